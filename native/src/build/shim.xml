@@ -1,0 +1,108 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The steps around NAR's compilation. Paths are relative to the Maven module that calls them. -->
+<project name="shim">
+  <dirname property="tools" file="${ant.file.shim}"/>
+  <property name="library" location="target/shim/libgangway-${shim.abi}.so"/>
+
+  <macrodef name="tool">
+    <attribute name="name"/>
+    <attribute name="output"/>
+    <element name="args" implicit="true"/>
+    <sequential>
+      <exec executable="${tools}/@{name}" outputproperty="@{output}" errorproperty="@{name}.error"
+            resultproperty="@{name}.status">
+        <args/>
+      </exec>
+      <fail message="${@{name}.error}">
+        <condition>
+          <isfailure code="${@{name}.status}"/>
+        </condition>
+      </fail>
+    </sequential>
+  </macrodef>
+
+  <!-- Finds the header, and decides whether NAR has anything to do. -->
+  <target name="plan" depends="find-header,discard-stale">
+    <condition property="skip" else="false">
+      <or>
+        <equals arg1="${include}" arg2=""/>
+        <isset property="current"/>
+      </or>
+    </condition>
+    <mkdir dir="target"/>
+    <propertyfile file="target/plan.properties">
+      <entry key="shim.include" value="${include}"/>
+      <entry key="shim.skip" value="${skip}"/>
+    </propertyfile>
+  </target>
+
+  <target name="find-header">
+    <tool name="find-header" output="include">
+      <arg value="${shim.abi}"/>
+      <arg value="${shim.requested}"/>
+    </tool>
+    <property file="target/plan.properties" prefix="previous"/>
+    <condition property="current">
+      <and>
+        <equals arg1="${include}" arg2="${previous.shim.include}"/>
+        <available file="${library}"/>
+        <uptodate targetfile="${library}">
+          <srcresources>
+            <!-- A folder's own time stamp reveals a deleted file. -->
+            <dirset dir="../src/main"/>
+            <fileset dir=".." includes="pom.xml,src/main/**,src/build/**"/>
+            <fileset dir="${include}" includes="mpi*.h"/>
+          </srcresources>
+        </uptodate>
+      </and>
+    </condition>
+  </target>
+
+  <target name="discard-stale" unless="current">
+    <delete dir="target/shim"/>
+    <delete dir="target/nar"/>
+  </target>
+
+  <!-- NAR succeeds even when it has compiled nothing, so its result is checked. -->
+  <target name="collect">
+    <pathconvert property="built">
+      <fileset dir="target" includes="nar/**/libgangway-${shim.abi}.so"/>
+    </pathconvert>
+    <tool name="check-shim" output="ignored">
+      <arg value="${built}"/>
+    </tool>
+    <copy file="${built}" tofile="${library}"/>
+  </target>
+
+  <!-- Puts the shims among jni-bridge's classes. -->
+  <target name="bundle">
+    <fileset id="shims" dir="../native" includes="*/target/shim/*.so"/>
+    <fail>
+      <condition>
+        <resourcecount refid="shims" count="0"/>
+      </condition>Found no MPI headers, so no shim was built. Install libopenmpi-dev or libmpich-dev (Debian), or
+openmpi-devel or mpich-devel (Fedora); or put mpicc on PATH; or name the folder that holds mpi.h with
+-Dgangway.openmpi.include=DIR or -Dgangway.mpich.include=DIR. scripts/demo installs what is missing.</fail>
+    <sync todir="target/classes/io/gangway/bridge/shims/linux-${os.arch}" granularity="0">
+      <mappedresources>
+        <fileset refid="shims"/>
+        <flattenmapper/>
+      </mappedresources>
+    </sync>
+    <pathconvert property="absent" pathsep=", " setonempty="false">
+      <restrict>
+        <filelist dir="../native">
+          <file name="openmpi/target/shim"/>
+          <file name="mpich/target/shim"/>
+          <file name="abi/target/shim"/>
+        </filelist>
+        <not xmlns="antlib:org.apache.tools.ant.types.resources.selectors">
+          <exists/>
+        </not>
+      </restrict>
+      <regexpmapper from="([a-z]+)/target/shim$" to="\1"/>
+    </pathconvert>
+    <echo xmlns:if="ant:if" if:set="absent" level="warning"
+          message="Shims left out, for want of their headers: ${absent}. See docs/building.md."/>
+  </target>
+</project>

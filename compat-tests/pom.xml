@@ -12,6 +12,11 @@
   <artifactId>gangway-compat-tests</artifactId>
   <description>One test suite, run on every MPI library found.</description>
 
+  <properties>
+    <!-- Holds against the profile compat-only; -DskipTests still wins. -->
+    <skipTests>false</skipTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.gangway</groupId>

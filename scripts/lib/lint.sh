@@ -18,7 +18,8 @@ on_c_files() {
 
 lint_java() {
   # Error Prone sees only what is compiled, so nothing may be left from an earlier build.
-  maven --quiet --activate-profiles lint -DskipTests --fail-at-end clean package
+  # With --quiet, Maven would hide the warnings that fail the build.
+  maven --activate-profiles lint -DskipTests --fail-at-end clean package
 }
 
 lint_clang_format() {

@@ -1,0 +1,202 @@
+package io.gangway.bridge.load;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What started this process, as told by its parent processes and its environment. */
+final class Launch {
+  private static final String OPEN_MPI_SIZE = "OMPI_COMM_WORLD_SIZE";
+  private static final String MVAPICH2_SIZE = "MV2_COMM_WORLD_SIZE";
+  private static final String PMI_SIZE = "PMI_SIZE";
+
+  /** Only srun sets this. SLURM_NTASKS is also set for the serial commands of a batch script. */
+  private static final String SLURM_SIZE = "SLURM_STEP_NUM_TASKS";
+
+  private static final String DELETED = " (deleted)";
+
+  private static @Nullable Launch current;
+
+  private final Map<String, String> environment;
+  private final @Nullable Path daemon;
+
+  private Launch(Map<String, String> environment, @Nullable Path daemon) {
+    this.environment = environment;
+    this.daemon = daemon;
+  }
+
+  static synchronized Launch current() {
+    if (current == null) {
+      current = of(System.getenv(), Path.of("/proc"));
+    }
+    return current;
+  }
+
+  static Launch of(Map<String, String> environment, Path proc) {
+    return new Launch(environment, nearestDaemon(proc));
+  }
+
+  /** The nearest counts, since mpirun starts its own daemons through srun inside a Slurm job. */
+  private static @Nullable Path nearestDaemon(Path proc) {
+    String pid = "self";
+    while (!pid.equals("0")) {
+      Path process = proc.resolve(pid);
+      String stat;
+      try (InputStream in = new FileInputStream(process.resolve("stat").toFile())) {
+        stat = new String(in.readAllBytes(), ISO_8859_1);
+      } catch (IOException e) {
+        return null; // The parent has ended, or /proc hides other users' processes.
+      }
+      // The format is "pid (name) state parent ...", and the name may hold any character.
+      int nameEnd = stat.lastIndexOf(')');
+      if (stat.startsWith(Vendors.SLURM_DAEMON, stat.indexOf('(') + 1)) {
+        return Path.of(Vendors.SLURM_DAEMON);
+      }
+      Path program = programOf(process);
+      if (program != null && Vendors.familyOfProgram(Folders.name(program)) != null) {
+        return program;
+      }
+      int parent = nameEnd + ") S ".length();
+      pid = stat.substring(parent, stat.indexOf(' ', parent));
+    }
+    return null;
+  }
+
+  private static @Nullable Path programOf(Path process) {
+    try {
+      Path program = Files.readSymbolicLink(process.resolve("exe"));
+      String text = program.toString();
+      // The kernel adds this when a package upgrade has replaced the running program.
+      return text.endsWith(DELETED)
+          ? Path.of(text.substring(0, text.length() - DELETED.length()))
+          : program;
+    } catch (IOException e) {
+      return null; // It is another user's process.
+    }
+  }
+
+  @Nullable String variable(String name) {
+    return environment.get(name);
+  }
+
+  /** Returns the MPI launcher's process among the parents, if there is one. */
+  @Nullable Path program() {
+    return daemon != null && daemon.isAbsolute() ? daemon : null;
+  }
+
+  /** Returns the launcher's family. In a container only its variables may be visible. */
+  @Nullable Abi family() {
+    if (daemon != null) {
+      return Vendors.familyOfProgram(Folders.name(daemon));
+    }
+    if (environment.containsKey(OPEN_MPI_SIZE)) {
+      return Abi.OPEN_MPI;
+    }
+    boolean hydra = environment.containsKey("MPI_LOCALNRANKS");
+    return hydra || environment.containsKey(MVAPICH2_SIZE) ? Abi.MPICH : null;
+  }
+
+  /** Returns the library that was installed with the launcher. */
+  @Nullable Path ownLibrary() {
+    Path program = program();
+    if (program == null) {
+      return null;
+    }
+    List<Path> folders = new ArrayList<>();
+    if (Folders.name(program).startsWith("prte")) {
+      folders.addAll(Folders.split(variable(Vendors.OPEN_MPI_LIBRARY_FOLDER)));
+    }
+    folders.addAll(Folders.beside(program));
+    return Folders.ownLibrary(folders, family());
+  }
+
+  /** Returns the variable in which the nearest launcher gives the number of ranks. */
+  private @Nullable String sizeVariable() {
+    Abi family = family();
+    List<String> names = List.of(SLURM_SIZE, PMI_SIZE);
+    if (family == Abi.OPEN_MPI) {
+      names = List.of(OPEN_MPI_SIZE);
+    } else if (family == Abi.MPICH) {
+      names = List.of(MVAPICH2_SIZE, PMI_SIZE);
+    }
+    for (String name : names) {
+      if (environment.containsKey(name)) {
+        return name;
+      }
+    }
+    return null;
+  }
+
+  private int ranks(String sizeVariable) {
+    try {
+      return Integer.parseInt(environment.getOrDefault(sizeVariable, "").strip());
+    } catch (NumberFormatException e) {
+      return 0; // No launcher wrote that.
+    }
+  }
+
+  /** Refuses a world of one where the launcher started more: each rank would run on its own. */
+  void requireWorld(int worldSize, LoadedLibrary library) {
+    String variable = sizeVariable();
+    if (worldSize == 1 && variable != null && ranks(variable) > 1) {
+      throw mismatch(
+          library,
+          "started "
+              + ranks(variable)
+              + " ranks ("
+              + variable
+              + "), but the library sees a world of one, so each rank would run alone");
+    }
+  }
+
+  /** Returns the error that names both sides and the cure, given what the launcher does. */
+  LoadException mismatch(LoadedLibrary library, String problem) {
+    return new LoadException(
+        "The launcher and the MPI library do not belong together: the launcher "
+            + problem
+            + ".\n  Launcher: "
+            + describe()
+            + "\n  Library:  "
+            + library.path()
+            + " ("
+            + library.abi().title()
+            + "), chosen because "
+            + library.reason()
+            + "\n"
+            + cure());
+  }
+
+  private boolean isSlurm() {
+    return family() == null && environment.containsKey(SLURM_SIZE);
+  }
+
+  private String describe() {
+    Abi family = family();
+    if (family == null) {
+      return isSlurm() ? "Slurm's srun" : "unknown, as it is not among the parent processes";
+    }
+    return (daemon == null ? "outside this container" : daemon) + " (" + family.title() + ")";
+  }
+
+  private String cure() {
+    if (isSlurm()) {
+      return "Give srun the interface that this library was built for: usually --mpi=pmix for"
+          + " Open MPI and --mpi=pmi2 for MPICH and MVAPICH (srun --mpi=list shows the choices)."
+          + " If the tasks are meant to run alone, start each with: env -u "
+          + SLURM_SIZE;
+    }
+    Path own = ownLibrary();
+    return "Start the job with that library's own mpirun, or "
+        + (own == null
+            ? "set GANGWAY_LIBMPI to the launcher's library."
+            : "leave GANGWAY_LIBMPI and gangway.libmpi unset to get the launcher's, " + own + ".");
+  }
+}

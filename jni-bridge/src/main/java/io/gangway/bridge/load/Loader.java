@@ -1,0 +1,138 @@
+package io.gangway.bridge.load;
+
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Loads one MPI library, and the shim for it, for the life of the process. */
+public final class Loader {
+  private static final String PROPERTY = "gangway.libmpi";
+  private static final String VARIABLE = "GANGWAY_LIBMPI";
+
+  private static @Nullable LoadedLibrary loaded;
+
+  private Loader() {}
+
+  /**
+   * Loads the library unless it is loaded already. Any thread may call this.
+   *
+   * @param explicitPath the library's file; null for the property {@code gangway.libmpi}, then
+   *     {@code GANGWAY_LIBMPI}, then the search
+   * @throws LoadException if there is no usable library, or another than the one named is loaded
+   */
+  public static synchronized LoadedLibrary load(@Nullable String explicitPath) {
+    if (loaded == null) {
+      Vendors.beforeOpening();
+      Launch launch = Launch.current();
+      Path present = OpenLibrary.inProcess();
+      OpenLibrary open = open(explicitPath, present, launch);
+      LoadedLibrary library = open.identify();
+      if (present != null && !present.equals(library.path())) {
+        throw secondLibrary(library.path(), present);
+      }
+      if (Vendors.abortsForLackOfPmix(open, launch)) {
+        throw launch.mismatch(library, "speaks PMIx, and the library was built without it");
+      }
+      Vendors.beforeInit(open.vendorVersion());
+      open.publish();
+      Shims.load(library);
+      loaded = library;
+    } else if (isSet(explicitPath)) {
+      Path named = Folders.real(resolve(explicitPath));
+      if (!named.equals(loaded.path())) {
+        throw secondLibrary(named, loaded.path());
+      }
+    }
+    return loaded;
+  }
+
+  /**
+   * Checks, after MPI_Init, that the library has joined the job that the launcher started. Under
+   * another MPI's launcher each rank silently becomes a job of its own.
+   *
+   * @param worldSize the size of MPI_COMM_WORLD
+   * @throws LoadException if the launcher started several ranks and the world has one
+   */
+  public static synchronized void requireMatchingLauncher(int worldSize) {
+    if (loaded == null) {
+      throw new IllegalStateException("No MPI library is loaded");
+    }
+    Launch.current().requireWorld(worldSize, loaded);
+  }
+
+  private static OpenLibrary open(
+      @Nullable String explicitPath, @Nullable Path present, Launch launch) {
+    if (isSet(explicitPath)) {
+      return OpenLibrary.at(resolve(explicitPath), "the program names it");
+    }
+    String property = System.getProperty(PROPERTY);
+    if (isSet(property)) {
+      return OpenLibrary.at(resolve(property), "the system property " + PROPERTY + " names it");
+    }
+    String variable = System.getenv(VARIABLE);
+    if (isSet(variable)) {
+      return OpenLibrary.at(resolve(variable), VARIABLE + " names it");
+    }
+    if (present != null) {
+      return OpenLibrary.at(present, "it was in this process already");
+    }
+    return search(launch);
+  }
+
+  private static OpenLibrary search(Launch launch) {
+    LibrarySearch search = new LibrarySearch(launch);
+    LibrarySearch.Choice choice = search.choose();
+    if (choice != null) {
+      return OpenLibrary.at(choice.path(), choice.reason());
+    }
+    List<String> errors = new ArrayList<>();
+    for (String name : Vendors.libraryFiles(launch.family())) {
+      try {
+        return new OpenLibrary(name, "the dynamic linker finds it as " + name);
+      } catch (LoadException e) {
+        errors.add(String.valueOf(e.getMessage()));
+      }
+    }
+    throw search.failure(errors);
+  }
+
+  private static boolean isSet(@Nullable String setting) {
+    return setting != null && !setting.isBlank();
+  }
+
+  /** Reads a setting, which may be padded. A folder is refused, since it may hold several MPIs. */
+  static Path resolve(String setting) {
+    Path path;
+    try {
+      path = Path.of(setting.strip()).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw new LoadException("The MPI library's path is not valid: " + e.getMessage(), e);
+    }
+    if (!Files.isDirectory(path)) {
+      return path;
+    }
+    List<Path> folders = new ArrayList<>(Folders.ofPrefix(path));
+    folders.add(0, path);
+    Path library = Folders.library(folders, null);
+    throw new LoadException(
+        VARIABLE
+            + " and "
+            + PROPERTY
+            + " take the MPI library's file, but "
+            + path
+            + " is a folder."
+            + (library == null ? "" : " Did you mean " + library + "?"));
+  }
+
+  private static LoadException secondLibrary(Path wanted, Path present) {
+    return new LoadException(
+        "Cannot load the MPI library "
+            + wanted
+            + ": this process has "
+            + present
+            + " already, and two would take each other's calls. Name that one, or none.");
+  }
+}

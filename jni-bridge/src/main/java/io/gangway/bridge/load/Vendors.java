@@ -1,0 +1,153 @@
+package io.gangway.bridge.load;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that is particular to one MPI: its names, and its quirks with their reasons. */
+public final class Vendors {
+  /** MPICH 5 installs this beside its native library. Later suffixes would be another ABI. */
+  static final List<String> STANDARD_FILES = List.of("libmpi_abi.so.1", "libmpi_abi.so");
+
+  /** The link for compilers. It says nothing of the family: Debian points it at either. */
+  static final String UNVERSIONED_FILE = "libmpi.so";
+
+  /** Open MPI 3 to 5. */
+  private static final List<String> OPEN_MPI_FILES = List.of("libmpi.so.40");
+
+  /** MPICH 3.1 to 5 and MVAPICH2 2.x; Debian's MPICH; MVAPICH 4.1. */
+  private static final List<String> MPICH_FILES =
+      List.of("libmpi.so.12", "libmpich.so.12", "libmpi.so.0");
+
+  /** Open MPI 4's run-time, Open MPI 5's, and the program behind the compiler wrappers of both. */
+  private static final List<String> OPEN_MPI_PROGRAMS =
+      List.of("orterun", "orted", "prte", "prted", "prterun", "opal_wrapper");
+
+  /** Hydra, MPICH's one-host launcher, and MVAPICH2 2.x's launcher with its per-node daemon. */
+  private static final List<String> MPICH_PROGRAMS =
+      List.of("hydra_pmi_proxy", "mpiexec.hydra", "mpiexec.gforker", "mpirun_rsh", "mpispawn");
+
+  /** The launchers to look for on PATH. Debian installs both families, told apart by a suffix. */
+  static final List<String> LAUNCHERS =
+      List.of("mpirun", "mpiexec", "mpirun.openmpi", "mpirun.mpich", "mpirun_rsh");
+
+  /** Slurm's parent of a task, which starts programs of any MPI. */
+  static final String SLURM_DAEMON = "slurmstepd";
+
+  /** Open MPI 5 can use a run-time from another prefix, so its mpirun names the library folder. */
+  static final String OPEN_MPI_LIBRARY_FOLDER = "OMPI_LIBDIR_LOC";
+
+  private Vendors() {}
+
+  /** Returns the file names of a family's library, or of every library for null; best first. */
+  static List<String> libraryFiles(@Nullable Abi family) {
+    if (family == Abi.OPEN_MPI) {
+      return OPEN_MPI_FILES;
+    }
+    if (family == Abi.MPICH) {
+      return MPICH_FILES;
+    }
+    if (family == Abi.STANDARD) {
+      return STANDARD_FILES;
+    }
+    List<String> all = new ArrayList<>(OPEN_MPI_FILES);
+    all.addAll(MPICH_FILES);
+    all.add(UNVERSIONED_FILE);
+    all.addAll(STANDARD_FILES);
+    return all;
+  }
+
+  /** Returns the family that a library's file name suggests. Only its symbols are proof. */
+  static @Nullable Abi familyOfLibrary(String fileName) {
+    for (Abi abi : Abi.values()) {
+      for (String name : libraryFiles(abi)) {
+        if (fileName.equals(name) || fileName.startsWith(name + ".")) {
+          return abi;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Returns the family of a launcher, daemon or compiler wrapper, if its name tells. */
+  static @Nullable Abi familyOfProgram(String name) {
+    if (OPEN_MPI_PROGRAMS.contains(name) || name.endsWith(".openmpi")) {
+      return Abi.OPEN_MPI;
+    }
+    return MPICH_PROGRAMS.contains(name) || name.endsWith(".mpich") ? Abi.MPICH : null;
+  }
+
+  /** Returns the family of a launcher from what it prints for {@code --version}. */
+  static @Nullable Abi familyOfBanner(String banner) {
+    // Open MPI 4 calls itself OpenRTE unless it is run by the name mpirun.
+    if (banner.contains("Open MPI") || banner.contains("OpenRTE")) {
+      return Abi.OPEN_MPI;
+    }
+    return banner.contains("HYDRA") ? Abi.MPICH : null;
+  }
+
+  /** Sets what a library's dependencies read in their constructors, unless the user has. */
+  static void beforeOpening() {
+    // UCX 1.x, which Debian's MPICH 4 links, replaces the handlers of SIGSEGV, SIGBUS, SIGILL and
+    // SIGFPE. Compiled Java code relies on those signals, so its next null check would be fatal.
+    NativeEnvironment.set("UCX_ERROR_SIGNALS", "");
+    // UCX 1.x takes SIGHUP as a request for debug output, so a hang-up would not end the rank.
+    NativeEnvironment.set("UCX_DEBUG_SIGNO", "0");
+    // PSM (InfiniPath) and PSM2 (Omni-Path), in all versions, take the same signals as UCX.
+    NativeEnvironment.set("IPATH_NO_BACKTRACE", "1");
+    NativeEnvironment.set("HFI_NO_BACKTRACE", "1");
+  }
+
+  /** Sets what one library reads in MPI_Init, unless the user has. */
+  static void beforeInit(String libraryVersion) {
+    // MVAPICH2 2.x binds each rank to one core by default, and then grants only
+    // MPI_THREAD_SINGLE, which rules the progress engine out.
+    if (libraryVersion.startsWith("MVAPICH2")) {
+      NativeEnvironment.set("MV2_ENABLE_AFFINITY", "0");
+    }
+  }
+
+  /** Returns a sentence for each of the user's settings that undoes one of the cures above. */
+  public static List<String> warnings(Map<String, String> environment) {
+    List<String> warnings = new ArrayList<>();
+    if (!environment.getOrDefault("UCX_ERROR_SIGNALS", "").isEmpty()) {
+      warnings.add(
+          "UCX_ERROR_SIGNALS is set. If UCX takes SIGSEGV from the JVM, a null check in compiled"
+              + " code kills the rank. Unset it, or leave it empty.");
+    }
+    if (!environment.getOrDefault("MV2_ENABLE_AFFINITY", "0").equals("0")) {
+      warnings.add(
+          "MV2_ENABLE_AFFINITY is on, so MVAPICH2 grants no threads and messages do not move in"
+              + " the background. Unset it, or set it to 0.");
+    }
+    return warnings;
+  }
+
+  /**
+   * Tells whether MPI_Init would abort the process. MPICH 5 takes PMIX_NAMESPACE, which Open MPI's
+   * launchers and srun --mpi=pmix set, as an order to use PMIx, even if it was built without it.
+   * Its version text includes its configure options.
+   */
+  static boolean abortsForLackOfPmix(OpenLibrary library, Launch launch) {
+    if (launch.variable("PMIX_NAMESPACE") == null
+        || launch.variable("MPIR_CVAR_PMI_VERSION") != null
+        || launch.family() == Abi.MPICH) {
+      return false;
+    }
+    String version = library.vendorVersion();
+    String label = "MPICH Version:";
+    return version.startsWith(label)
+        && version.substring(label.length()).strip().startsWith("5.")
+        && !version.contains("pmix")
+        && !library.has("PMIx_Init");
+  }
+
+  /**
+   * Tells whether the shim fits an Open MPI. It is built for versions 4 and 5, which share an ABI;
+   * the shim would bind to any other version's symbols too, and misread their sizes.
+   */
+  static boolean isSupportedOpenMpi(String libraryVersion) {
+    return libraryVersion.startsWith("Open MPI v4.") || libraryVersion.startsWith("Open MPI v5.");
+  }
+}

@@ -1,0 +1,98 @@
+package io.gangway.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The gangway command. It exits with 0 on success, 1 on a failure and 2 on wrong usage. */
+@Command(
+    name = "gangway",
+    description = "Tools for Java programs that use MPI.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Gangway.Version.class,
+    scope = ScopeType.INHERIT,
+    subcommands = {
+      ClasspathCommand.class,
+    })
+public final class Gangway {
+  private Gangway() {}
+
+  /** Runs one subcommand and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  /** Returns the command with its error handling, for tests to give their own streams. */
+  public static CommandLine commandLine() {
+    return new CommandLine(new Gangway())
+        // An @file among the arguments belongs to the java command that a subcommand starts.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((error, args) -> wrongUsage(error, args.length == 0))
+        .setExecutionExceptionHandler((error, command, parsed) -> failure(error, command));
+  }
+
+  /** Returns the version in the jar's manifest, which classes outside a jar do not have. */
+  public static String version() {
+    return Objects.requireNonNullElse(
+        Gangway.class.getPackage().getImplementationVersion(), "(unpackaged)");
+  }
+
+  private static int wrongUsage(ParameterException error, boolean noArguments) {
+    CommandLine command = error.getCommandLine();
+    PrintWriter err = command.getErr();
+    if (noArguments) {
+      command.usage(err);
+    } else {
+      String name = command.getCommandSpec().qualifiedName();
+      err.println(name + ": " + error.getMessage() + " (see '" + name + " --help')");
+      UnmatchedArgumentException.printSuggestions(error, err);
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int failure(Exception error, CommandLine command) {
+    Throwable cause = error instanceof UncheckedIOException io ? io.getCause() : error;
+    PrintWriter err = command.getErr();
+    err.print(command.getCommandSpec().qualifiedName() + ": ");
+    if (cause instanceof NoSuchFileException missing) {
+      err.println(missing.getFile() + ": no such file or folder");
+    } else if (cause instanceof AccessDeniedException denied) {
+      err.println(denied.getFile() + ": permission denied");
+    } else if (cause != null && isForUsers(cause)) {
+      err.println(cause.getMessage());
+    } else {
+      error.printStackTrace(err);
+    }
+    err.flush();
+    return ExitCode.SOFTWARE;
+  }
+
+  /** Any other exception is a fault of Gangway's, and whoever reports it needs the stack trace. */
+  private static boolean isForUsers(Throwable error) {
+    return error.getMessage() != null
+        && (error instanceof IOException
+            || error instanceof IllegalArgumentException
+            || error instanceof IllegalStateException
+            || error instanceof UnsupportedOperationException
+            || error.getClass().getName().startsWith("io.gangway."));
+  }
+
+  /** Answers --version. */
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"gangway " + version()};
+    }
+  }
+}

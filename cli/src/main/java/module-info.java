@@ -1,0 +1,15 @@
+/** The gangway command. It exports nothing: its interface is the command line. */
+@SuppressWarnings("requires-automatic")
+module io.gangway.cli {
+  requires static org.jspecify;
+  requires com.google.gson;
+  requires commons.math3;
+  requires info.picocli;
+  requires io.gangway.bridge;
+  requires jdk.management;
+  requires me.tongfei.progressbar;
+
+  opens io.gangway.cli to
+      com.google.gson,
+      info.picocli;
+}

@@ -61,7 +61,7 @@
             </goals>
             <configuration>
               <target>
-                <sync todir="target/gangway/lib" granularity="0">
+                <sync todir="target/gangway/lib">
                   <mappedresources>
                     <restrict>
                       <path>

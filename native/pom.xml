@@ -24,9 +24,16 @@
     <gangway.openmpi.include/>
     <gangway.mpich.include/>
     <gangway.abi.include/>
+    <shim.check>lenient</shim.check>
   </properties>
 
   <profiles>
+    <profile>
+      <id>lint</id>
+      <properties>
+        <shim.check>strict</shim.check>
+      </properties>
+    </profile>
     <profile>
       <!-- Active in the sub-modules only, which set shim.abi, shim.macro and shim.requested. -->
       <id>shim</id>

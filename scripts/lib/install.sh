@@ -10,8 +10,8 @@ readelf      binutils                   binutils                binutils
 openmpi      openmpi-bin,libopenmpi-dev openmpi,openmpi-devel   openmpi=5.0.11
 mpich        mpich,libmpich-dev         mpich,mpich-devel       mpich=5.0.2
 mvapich      -                          -                       mvapich=4.1
-clang-format clang-format               clang-tools-extra       clang-format
-clang-tidy   clang-tidy                 clang-tools-extra       clang-tools
+clang-format clang-format               clang-tools-extra       clang-format=14
+clang-tidy   clang-tidy                 clang-tools-extra       clang-tools=14
 shellcheck   shellcheck                 ShellCheck              shellcheck
 mpi4py       python3-mpi4py             python3-mpi4py-openmpi  -
 chromium     chromium                   chromium                -
@@ -93,7 +93,9 @@ provide_tool() {
     return
   fi
   mapfile -t packages < <(packages_for conda-forge "$1")
-  conda_install "$CACHE/tools" "${packages[@]}"
+  conda_install "$CACHE/tools" "${packages[@]}" || return
+  # With these files, conda-forge's gcc would write the cache into every shim as its run path.
+  rm -f "$CACHE"/tools/lib/gcc/*/*/{conda.,}specs
 }
 
 # Each conda-forge MPI has its own prefix, because their files have the same names.

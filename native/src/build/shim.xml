@@ -70,6 +70,7 @@
     </pathconvert>
     <tool name="check-shim" output="ignored">
       <arg value="${built}"/>
+      <arg value="${shim.check}"/>
     </tool>
     <copy file="${built}" tofile="${library}"/>
   </target>
@@ -83,7 +84,7 @@
       </condition>Found no MPI headers, so no shim was built. Install libopenmpi-dev or libmpich-dev (Debian), or
 openmpi-devel or mpich-devel (Fedora); or put mpicc on PATH; or name the folder that holds mpi.h with
 -Dgangway.openmpi.include=DIR or -Dgangway.mpich.include=DIR. scripts/demo installs what is missing.</fail>
-    <sync todir="target/classes/io/gangway/bridge/shims/linux-${os.arch}" granularity="0">
+    <sync todir="target/classes/io/gangway/bridge/shims/linux-${os.arch}">
       <mappedresources>
         <fileset refid="shims"/>
         <flattenmapper/>

@@ -36,6 +36,25 @@ public final class Installations {
     return List.copyOf(found);
   }
 
+  /** Like {@link #find()}, but first comes the installation whose launcher started this process. */
+  public static List<Installation> findWithOwn() {
+    Launch launch = Launch.current();
+    Path daemon = launch.program();
+    String searchPath = System.getenv().getOrDefault("PATH", "");
+    if (daemon == null) {
+      return find(searchPath);
+    }
+    // Users know an installation by its launcher, not by the daemon beside it.
+    List<Installation> found = new ArrayList<>(find(searchPath + ":" + daemon.getParent()));
+    Optional<Path> own = Optional.ofNullable(launch.ownLibrary());
+    for (int i = 1; i < found.size(); i++) {
+      if (found.get(i).library().equals(own)) {
+        found.add(0, found.remove(i));
+      }
+    }
+    return List.copyOf(found);
+  }
+
   /**
    * Returns the installation of a launcher, given by its path or by its name on PATH.
    *

@@ -27,10 +27,12 @@ final class Launch {
 
   private final Map<String, String> environment;
   private final @Nullable Path daemon;
+  private final boolean hasTerminal;
 
-  private Launch(Map<String, String> environment, @Nullable Path daemon) {
+  private Launch(Map<String, String> environment, @Nullable Path daemon, boolean hasTerminal) {
     this.environment = environment;
     this.daemon = daemon;
+    this.hasTerminal = hasTerminal;
   }
 
   static synchronized Launch current() {
@@ -41,31 +43,40 @@ final class Launch {
   }
 
   static Launch of(Map<String, String> environment, Path proc) {
-    return new Launch(environment, nearestDaemon(proc));
+    Stat self = Stat.of(proc.resolve("self"));
+    return new Launch(environment, nearestDaemon(proc, self), self.hasTerminal());
+  }
+
+  /** The fields of /proc/PID/stat that matter here. */
+  private record Stat(String name, String parent, boolean hasTerminal) {
+    static Stat of(Path process) {
+      try (InputStream in = new FileInputStream(process.resolve("stat").toFile())) {
+        // The line is "pid (name) state parent group session terminal ...". A name is any text.
+        String line = new String(in.readAllBytes(), ISO_8859_1);
+        int nameEnd = line.lastIndexOf(')');
+        String[] fields = line.substring(nameEnd + 2).split(" ", -1);
+        return new Stat(
+            line.substring(line.indexOf('(') + 1, nameEnd), fields[1], !fields[4].equals("0"));
+      } catch (IOException e) {
+        return new Stat("", "0", false); // It has ended, or /proc hides other users' processes.
+      }
+    }
   }
 
   /** The nearest counts, since mpirun starts its own daemons through srun inside a Slurm job. */
-  private static @Nullable Path nearestDaemon(Path proc) {
-    String pid = "self";
-    while (!pid.equals("0")) {
-      Path process = proc.resolve(pid);
-      String stat;
-      try (InputStream in = new FileInputStream(process.resolve("stat").toFile())) {
-        stat = new String(in.readAllBytes(), ISO_8859_1);
-      } catch (IOException e) {
-        return null; // The parent has ended, or /proc hides other users' processes.
-      }
-      // The format is "pid (name) state parent ...", and the name may hold any character.
-      int nameEnd = stat.lastIndexOf(')');
-      if (stat.startsWith(Vendors.SLURM_DAEMON, stat.indexOf('(') + 1)) {
+  private static @Nullable Path nearestDaemon(Path proc, Stat self) {
+    Stat stat = self;
+    while (!stat.parent().equals("0")) {
+      Path process = proc.resolve(stat.parent());
+      stat = Stat.of(process);
+      // Slurm's daemon belongs to root, so only its name can be read.
+      if (stat.name().startsWith(Vendors.SLURM_DAEMON)) {
         return Path.of(Vendors.SLURM_DAEMON);
       }
       Path program = programOf(process);
       if (program != null && Vendors.familyOfProgram(Folders.name(program)) != null) {
         return program;
       }
-      int parent = nameEnd + ") S ".length();
-      pid = stat.substring(parent, stat.indexOf(' ', parent));
     }
     return null;
   }
@@ -121,7 +132,9 @@ final class Launch {
   /** Returns the variable in which the nearest launcher gives the number of ranks. */
   private @Nullable String sizeVariable() {
     Abi family = family();
-    List<String> names = List.of(SLURM_SIZE, PMI_SIZE);
+    // A command typed into "srun -n 4 --pty bash" has the step's variables too, and only there
+    // does a process of a step have a terminal.
+    List<String> names = hasTerminal && isSlurm() ? List.of() : List.of(SLURM_SIZE, PMI_SIZE);
     if (family == Abi.OPEN_MPI) {
       names = List.of(OPEN_MPI_SIZE);
     } else if (family == Abi.MPICH) {

@@ -40,7 +40,7 @@ public final class Loader {
       open.publish();
       Shims.load(library);
       loaded = library;
-    } else if (isSet(explicitPath)) {
+    } else if (explicitPath != null && !explicitPath.isBlank()) {
       Path named = Folders.real(resolve(explicitPath));
       if (!named.equals(loaded.path())) {
         throw secondLibrary(named, loaded.path());
@@ -65,15 +65,15 @@ public final class Loader {
 
   private static OpenLibrary open(
       @Nullable String explicitPath, @Nullable Path present, Launch launch) {
-    if (isSet(explicitPath)) {
+    if (explicitPath != null && !explicitPath.isBlank()) {
       return OpenLibrary.at(resolve(explicitPath), "the program names it");
     }
-    String property = System.getProperty(PROPERTY);
-    if (isSet(property)) {
+    String property = System.getProperty(PROPERTY, "");
+    if (!property.isBlank()) {
       return OpenLibrary.at(resolve(property), "the system property " + PROPERTY + " names it");
     }
-    String variable = System.getenv(VARIABLE);
-    if (isSet(variable)) {
+    String variable = System.getenv().getOrDefault(VARIABLE, "");
+    if (!variable.isBlank()) {
       return OpenLibrary.at(resolve(variable), VARIABLE + " names it");
     }
     if (present != null) {
@@ -97,10 +97,6 @@ public final class Loader {
       }
     }
     throw search.failure(errors);
-  }
-
-  private static boolean isSet(@Nullable String setting) {
-    return setting != null && !setting.isBlank();
   }
 
   /** Reads a setting, which may be padded. A folder is refused, since it may hold several MPIs. */

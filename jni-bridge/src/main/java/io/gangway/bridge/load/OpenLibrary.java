@@ -3,7 +3,7 @@ package io.gangway.bridge.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.jna.Function;
-import com.sun.jna.Native;
+import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -95,9 +95,11 @@ final class OpenLibrary {
 
   /** Returns the text of MPI_Get_library_version, which may be called before MPI_Init. */
   String vendorVersion() {
-    byte[] text = new byte[VERSION_BYTES];
-    call("PMPI_Get_library_version", text, new int[1]);
-    return Native.toString(text);
+    try (Memory out = new Memory(Integer.BYTES + VERSION_BYTES)) {
+      out.clear();
+      call("PMPI_Get_library_version", out.share(Integer.BYTES), out);
+      return out.getString(Integer.BYTES);
+    }
   }
 
   /** Returns the name and number that start the version text. */
@@ -111,14 +113,15 @@ final class OpenLibrary {
   }
 
   private int[] version(String function) {
-    int[] major = new int[1];
-    int[] minor = new int[1];
-    call(function, major, minor);
-    return new int[] {major[0], minor[0]};
+    try (Memory out = new Memory(2L * Integer.BYTES)) {
+      call(function, out, out.share(Integer.BYTES));
+      return out.getIntArray(0, 2);
+    }
   }
 
-  private void call(String function, Object... arguments) {
-    int error = Function.getFunction(require(function)).invokeInt(arguments);
+  /** Takes pointers, because JNA's handling of arrays draws warnings from -Xcheck:jni. */
+  private void call(String function, Pointer first, Pointer second) {
+    int error = Function.getFunction(require(function)).invokeInt(new Object[] {first, second});
     if (error != 0) {
       throw unusable(function + " returned error " + error);
     }

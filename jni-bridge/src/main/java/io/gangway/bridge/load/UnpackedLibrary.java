@@ -55,12 +55,12 @@ final class UnpackedLibrary implements AutoCloseable {
     while (true) {
       String name = "gangway-" + Long.toHexString(System.nanoTime());
       Path file = folder.resolve(System.mapLibraryName(name));
+      // A launcher that ends the job sends SIGTERM to ranks that may still be starting.
+      file.toFile().deleteOnExit();
       try {
         Files.createFile(
             file,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        // A launcher that ends the job sends SIGTERM to ranks that may still be starting.
-        file.toFile().deleteOnExit();
         return new UnpackedLibrary(name, file);
       } catch (FileAlreadyExistsException e) {
         // Another rank read the same time. The next reading differs.

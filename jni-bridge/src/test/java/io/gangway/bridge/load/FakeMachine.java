@@ -9,6 +9,7 @@ import java.util.Map;
 /** MPI installations as empty files, and a chain of parent processes as /proc shows it. */
 final class FakeMachine {
   private final Path root;
+  private int terminal;
 
   FakeMachine(Path root) throws IOException {
     this.root = root.toRealPath();
@@ -48,6 +49,10 @@ final class FakeMachine {
     link("bin", "usr/bin");
   }
 
+  void attachTerminal() {
+    terminal = 34816;
+  }
+
   /** Returns the launch of a JVM with these parents, nearest first. */
   Launch launch(Map<String, String> environment, String... parents) throws IOException {
     Path proc = Files.createTempDirectory(root, "proc");
@@ -56,7 +61,8 @@ final class FakeMachine {
       Path process = Files.createDirectory(proc.resolve(i == 0 ? "self" : String.valueOf(i)));
       int parent = i == parents.length ? 0 : i + 1;
       Files.writeString(
-          process.resolve("stat"), i + " (" + program.getFileName() + ") S " + parent + " 7 7");
+          process.resolve("stat"),
+          i + " (" + program.getFileName() + ") S " + parent + " 7 7 " + terminal + " -1");
       Files.createSymbolicLink(process.resolve("exe"), program);
     }
     return Launch.of(environment, proc);

@@ -48,6 +48,14 @@ class LaunchTest {
   }
 
   @Test
+  void commandInAnInteractiveStepMayRunAlone() throws IOException {
+    FakeMachine machine = new FakeMachine(root);
+    machine.attachTerminal();
+    Launch launch = machine.launch(Map.of("SLURM_STEP_NUM_TASKS", "4"), "bash", "slurmstepd");
+    assertThatCode(() -> launch.requireWorld(1, LIBRARY)).doesNotThrowAnyException();
+  }
+
+  @Test
   void onlyTheNearestLauncherCounts() throws IOException {
     assertMayRunAlone(
         Map.of("OMPI_COMM_WORLD_SIZE", "1", "SLURM_STEP_NUM_TASKS", "4", "PMI_SIZE", "4"),

@@ -84,12 +84,18 @@
       </condition>Found no MPI headers, so no shim was built. Install libopenmpi-dev or libmpich-dev (Debian), or
 openmpi-devel or mpich-devel (Fedora); or put mpicc on PATH; or name the folder that holds mpi.h with
 -Dgangway.openmpi.include=DIR or -Dgangway.mpich.include=DIR. scripts/demo installs what is missing.</fail>
-    <sync todir="target/classes/io/gangway/bridge/shims/linux-${os.arch}">
-      <mappedresources>
-        <fileset refid="shims"/>
-        <flattenmapper/>
-      </mappedresources>
-    </sync>
+    <!-- Not <sync>, which touches the folder, so that every later module would be recompiled. -->
+    <property name="bundled" location="target/classes/io/gangway/bridge/shims/linux-${os.arch}"/>
+    <copy todir="${bundled}" flatten="true">
+      <fileset refid="shims"/>
+    </copy>
+    <delete>
+      <fileset dir="${bundled}">
+        <present present="srconly" targetdir="../native">
+          <regexpmapper from="libgangway-(.*)\.so" to="\1/target/shim/\0"/>
+        </present>
+      </fileset>
+    </delete>
     <pathconvert property="absent" pathsep=", " setonempty="false">
       <restrict>
         <filelist dir="../native">

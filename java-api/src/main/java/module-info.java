@@ -1,0 +1,8 @@
+/** MPI for Java. */
+module io.gangway {
+  requires io.gangway.bridge;
+  requires java.management;
+  requires static transitive org.jspecify;
+
+  exports io.gangway;
+}

@@ -1,0 +1,39 @@
+package io.gangway.bridge;
+
+/** Making, describing and freeing communicators ({@code communicators.c}). */
+public final class CommunicatorCalls {
+  private CommunicatorCalls() {}
+
+  /** {@code MPI_Comm_rank}. */
+  public static native int rank(long comm, long rank);
+
+  /** {@code MPI_Comm_size}. */
+  public static native int size(long comm, long size);
+
+  /** {@code MPI_Comm_test_inter}. */
+  public static native int testInter(long comm, long flag);
+
+  /** {@code MPI_Comm_remote_size}. */
+  public static native int remoteSize(long comm, long size);
+
+  /** {@code MPI_Comm_set_errhandler} with {@code MPI_ERRORS_RETURN}. */
+  public static native int returnErrors(long comm);
+
+  /** {@code MPI_Comm_get_attr} for a predefined attribute. */
+  public static native int intAttribute(long comm, int key, long value, long found);
+
+  /** {@code MPI_Group_translate_ranks} from the local or remote group to the world's. */
+  public static native int worldRanks(long comm, boolean remote, int count, long ranks, long translated);
+
+  /** {@code MPI_Comm_dup}. */
+  public static native int duplicate(long comm, long result);
+
+  /** {@code MPI_Comm_split}. */
+  public static native int split(long comm, int color, int key, long result);
+
+  /** {@code MPI_Comm_split_type}. */
+  public static native int splitType(long comm, int type, int key, long info, long result);
+
+  /** {@code MPI_Comm_free}. */
+  public static native int free(long handle);
+}

@@ -1,0 +1,154 @@
+/*
+ * Sends, receives and probes. A blocking call is a non-blocking one that is polled, so that it can
+ * stop when another thread wants the gate.
+ */
+#include "gate.h"
+#include "outcome.h"
+
+#define CHAPTER PointToPointCalls
+
+/* In the order of SendMode.java. */
+enum { STANDARD, SYNCHRONOUS, BUFFERED, READY };
+
+#define IN_MODE(mode, standard, synchronous, buffered, ready, ...)                                 \
+  ((mode) == STANDARD      ? standard(__VA_ARGS__)                                                 \
+   : (mode) == SYNCHRONOUS ? synchronous(__VA_ARGS__)                                              \
+   : (mode) == BUFFERED    ? buffered(__VA_ARGS__)                                                 \
+                           : ready(__VA_ARGS__))
+
+#define ISEND(mode, ...) IN_MODE(mode, MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Irsend, __VA_ARGS__)
+
+/* Returns 0 once the request is complete, the request if it is not, or the negated error code. */
+static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI_Status *status) {
+  while (error == MPI_SUCCESS) {
+    int done = 0;
+    error = MPI_Test(request, &done, status);
+    if (done) {
+      break;
+    }
+    if (error == MPI_SUCCESS && (--polls <= 0 || gw_gate_wanted())) {
+      return HANDLE(*request);
+    }
+  }
+  return -(jlong)error;
+}
+
+/* A pinned array must stay within one JNI call, so this waits here instead of returning to Java. */
+static jlong finish_pinned(int error, MPI_Request *request, int polls, jboolean shareGate,
+                           MPI_Status *status) {
+  jlong result = poll_request(error, request, polls, status);
+  while (result > 0) {
+    if (shareGate) {
+      gw_gate_pass();
+    }
+    result = poll_request(MPI_SUCCESS, request, polls, status);
+  }
+  return result;
+}
+
+SHIM(jlong, send, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm, jint mode,
+     jint polls) {
+  MPI_Request request;
+  int error = ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
+  return poll_request(error, &request, polls, MPI_STATUS_IGNORE);
+}
+
+SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
+     jint polls, jlong outcome) {
+  MPI_Request request;
+  MPI_Status status = {0};
+  int error = MPI_Irecv(PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
+  jlong result = poll_request(error, &request, polls, &status);
+  if (result == 0) {
+    gw_describe(&status, PTR(outcome));
+  }
+  return result;
+}
+
+SHIM(jlong, sendPinned, jobject array, jlong offset, jint count, jlong type, jint peer, jint tag,
+     jlong comm, jint mode, jint polls, jboolean shareGate) {
+  char *data = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+  if (data == NULL) {
+    return -MPI_ERR_NO_MEM;
+  }
+  MPI_Request request;
+  int error = ISEND(mode, data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
+  jlong result = finish_pinned(error, &request, polls, shareGate, MPI_STATUS_IGNORE);
+  (*env)->ReleasePrimitiveArrayCritical(env, array, data, JNI_ABORT);
+  return result;
+}
+
+SHIM(jlong, receivePinned, jobject array, jlong offset, jint count, jlong type, jint peer, jint tag,
+     jlong comm, jint polls, jboolean shareGate, jlong outcome) {
+  char *data = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+  if (data == NULL) {
+    return -MPI_ERR_NO_MEM;
+  }
+  MPI_Request request;
+  MPI_Status status = {0};
+  int error = MPI_Irecv(data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
+  jlong result = finish_pinned(error, &request, polls, shareGate, &status);
+  (*env)->ReleasePrimitiveArrayCritical(env, array, data, 0);
+  gw_describe(&status, PTR(outcome));
+  return result;
+}
+
+SHIM(jlong, startSend, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
+     jint mode) {
+  MPI_Request request;
+  return gw_started(ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
+                    &request);
+}
+
+SHIM(jlong, startReceive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm) {
+  MPI_Request request;
+  return gw_started(MPI_Irecv(PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
+                    &request);
+}
+
+SHIM(jlong, startMatchedReceive, jlong data, jint count, jlong type, jlong matched) {
+  MPI_Request request;
+  MPI_Message message = MESSAGE(matched);
+  return gw_started(MPI_Imrecv(PTR(data), count, TYPE(type), &message, &request), &request);
+}
+
+SHIM(jlong, sendInit, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
+     jint mode) {
+  MPI_Request request;
+  return gw_started(IN_MODE(mode, MPI_Send_init, MPI_Ssend_init, MPI_Bsend_init, MPI_Rsend_init,
+                            PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
+                    &request);
+}
+
+SHIM(jlong, receiveInit, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm) {
+  MPI_Request request;
+  return gw_started(MPI_Recv_init(PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
+                    &request);
+}
+
+SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls, jlong outcome) {
+  MPI_Status status = {0};
+  MPI_Message message = MPI_MESSAGE_NULL;
+  int found = 0;
+  do {
+    int error = match ? MPI_Improbe(peer, tag, COMM(comm), &found, &message, &status)
+                      : MPI_Iprobe(peer, tag, COMM(comm), &found, &status);
+    if (error != MPI_SUCCESS) {
+      return -error;
+    }
+  } while (!found && --polls > 0 && !gw_gate_wanted());
+  if (found) {
+    gw_outcome *result = PTR(outcome);
+    gw_describe(&status, result);
+    result->handle = HANDLE(message);
+  }
+  return found != 0;
+}
+
+SHIM(jint, attachBuffer, jlong buffer, jint bytes) { return MPI_Buffer_attach(PTR(buffer), bytes); }
+
+SHIM(jint, detachBuffer) {
+  void *buffer = NULL;
+  int bytes = 0;
+  return MPI_Buffer_detach((void *)&buffer, &bytes);
+}

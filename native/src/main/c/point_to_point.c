@@ -10,10 +10,10 @@
 /* In the order of SendMode.java. */
 enum { STANDARD, SYNCHRONOUS, BUFFERED, READY };
 
-#define IN_MODE(mode, standard, synchronous, buffered, ready, ...)                                 \
-  ((mode) == STANDARD      ? standard(__VA_ARGS__)                                                 \
-   : (mode) == SYNCHRONOUS ? synchronous(__VA_ARGS__)                                              \
-   : (mode) == BUFFERED    ? buffered(__VA_ARGS__)                                                 \
+#define IN_MODE(mode, standard, synchronous, buffered, ready, ...) \
+  ((mode) == STANDARD      ? standard(__VA_ARGS__)                 \
+   : (mode) == SYNCHRONOUS ? synchronous(__VA_ARGS__)              \
+   : (mode) == BUFFERED    ? buffered(__VA_ARGS__)                 \
                            : ready(__VA_ARGS__))
 
 #define ISEND(mode, ...) IN_MODE(mode, MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Irsend, __VA_ARGS__)

@@ -9,8 +9,10 @@ typedef struct {
   jlong value;
 } gw_constant;
 
-#define NUMBER_ENTRY(name) {#name, (jlong)(name)}
-#define HANDLE_ENTRY(name) {#name, HANDLE(name)}
+#define NUMBER_ENTRY(name) \
+  { #name, (jlong)(name) }
+#define HANDLE_ENTRY(name) \
+  { #name, HANDLE(name) }
 
 /* The value of the named entry, or INT64_MIN. */
 jlong gw_look_up(JNIEnv *env, jstring name, const gw_constant *table, size_t entries);

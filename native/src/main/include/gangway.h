@@ -22,8 +22,8 @@ _Static_assert(sizeof(MPI_Aint) == sizeof(jlong), "the shim needs a 64-bit machi
 /* Defines the native method `name` of the Java class that the file names as CHAPTER. */
 #define SHIM(type, name, ...) SHIM_IN(CHAPTER, type, name, ##__VA_ARGS__)
 #define SHIM_IN(chapter, type, name, ...) SHIM_NAMED(chapter, type, name, ##__VA_ARGS__)
-#define SHIM_NAMED(chapter, type, name, ...)                                                       \
-  JNIEXPORT type JNICALL Java_io_gangway_bridge_##chapter##_##name(                                \
+#define SHIM_NAMED(chapter, type, name, ...)                        \
+  JNIEXPORT type JNICALL Java_io_gangway_bridge_##chapter##_##name( \
       __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass owner, ##__VA_ARGS__)
 
 /* Handles are pointers or ints, by ABI. Java holds each as a positive long. */
@@ -49,13 +49,13 @@ void *gw_symbol(const char *name);
  * Calls a function newer than MPI 3.1, which the header may not declare and the library may not
  * have. No prototype converts the arguments, so each must already have its exact type.
  */
-#define OPTIONAL(function, ...)                                                                    \
-  ({                                                                                               \
-    static int (*gw_found)();                                                                      \
-    if (gw_found == NULL) {                                                                        \
-      gw_found = (int (*)())gw_symbol(#function);                                                  \
-    }                                                                                              \
-    gw_found == NULL ? MPI_ERR_UNSUPPORTED_OPERATION : gw_found(__VA_ARGS__);                      \
+#define OPTIONAL(function, ...)                                               \
+  ({                                                                          \
+    static int (*gw_found)();                                                 \
+    if (gw_found == NULL) {                                                   \
+      gw_found = (int (*)())gw_symbol(#function);                             \
+    }                                                                         \
+    gw_found == NULL ? MPI_ERR_UNSUPPORTED_OPERATION : gw_found(__VA_ARGS__); \
   })
 
 #endif

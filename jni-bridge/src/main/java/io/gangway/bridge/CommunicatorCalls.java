@@ -23,7 +23,8 @@ public final class CommunicatorCalls {
   public static native int intAttribute(long comm, int key, long value, long found);
 
   /** {@code MPI_Group_translate_ranks} from the local or remote group to the world's. */
-  public static native int worldRanks(long comm, boolean remote, int count, long ranks, long translated);
+  public static native int worldRanks(
+      long comm, boolean remote, int count, long ranks, long translated);
 
   /** {@code MPI_Comm_dup}. */
   public static native int duplicate(long comm, long result);

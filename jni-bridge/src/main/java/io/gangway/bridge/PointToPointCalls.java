@@ -1,38 +1,69 @@
 package io.gangway.bridge;
 
-/** Sends, receives and probes ({@code point_to_point.c}). A {@code long} result is a request, 0 for an operation that is already complete, or a negated error code. Polling stops after {@code polls} tries, or when another thread wants the gate. */
+/**
+ * Sends, receives and probes ({@code point_to_point.c}). A {@code long} result is a request, 0 for
+ * an operation that is already complete, or a negated error code. Polling stops after {@code polls}
+ * tries, or when another thread wants the gate.
+ */
 public final class PointToPointCalls {
   private PointToPointCalls() {}
 
   /** {@code MPI_Isend} or its sibling for the mode, then {@code MPI_Test}. */
-  public static native long send(long data, int count, long type, int peer, int tag, long comm, int mode, int polls);
+  public static native long send(
+      long data, int count, long type, int peer, int tag, long comm, int mode, int polls);
 
   /** {@code MPI_Irecv}, then {@code MPI_Test}. */
-  public static native long receive(long data, int count, long type, int peer, int tag, long comm, int polls, long outcome);
+  public static native long receive(
+      long data, int count, long type, int peer, int tag, long comm, int polls, long outcome);
 
   /** Like {@link #send} from a pinned array, but polls until the end. */
-  public static native long sendPinned(Object array, long offset, int count, long type, int peer, int tag, long comm, int mode, int polls, boolean shareGate);
+  public static native long sendPinned(
+      Object array,
+      long offset,
+      int count,
+      long type,
+      int peer,
+      int tag,
+      long comm,
+      int mode,
+      int polls,
+      boolean shareGate);
 
   /** Like {@link #receive} into a pinned array, but polls until the end. */
-  public static native long receivePinned(Object array, long offset, int count, long type, int peer, int tag, long comm, int polls, boolean shareGate, long outcome);
+  public static native long receivePinned(
+      Object array,
+      long offset,
+      int count,
+      long type,
+      int peer,
+      int tag,
+      long comm,
+      int polls,
+      boolean shareGate,
+      long outcome);
 
   /** {@code MPI_Isend} or its sibling for the mode. */
-  public static native long startSend(long data, int count, long type, int peer, int tag, long comm, int mode);
+  public static native long startSend(
+      long data, int count, long type, int peer, int tag, long comm, int mode);
 
   /** {@code MPI_Irecv}. */
-  public static native long startReceive(long data, int count, long type, int peer, int tag, long comm);
+  public static native long startReceive(
+      long data, int count, long type, int peer, int tag, long comm);
 
   /** {@code MPI_Imrecv}. */
   public static native long startMatchedReceive(long data, int count, long type, long matched);
 
   /** {@code MPI_Send_init} or its sibling for the mode. */
-  public static native long sendInit(long data, int count, long type, int peer, int tag, long comm, int mode);
+  public static native long sendInit(
+      long data, int count, long type, int peer, int tag, long comm, int mode);
 
   /** {@code MPI_Recv_init}. */
-  public static native long receiveInit(long data, int count, long type, int peer, int tag, long comm);
+  public static native long receiveInit(
+      long data, int count, long type, int peer, int tag, long comm);
 
   /** {@code MPI_Iprobe} or {@code MPI_Improbe}: 1 if found, 0 if not, or the negated error. */
-  public static native int probe(int peer, int tag, long comm, boolean match, int polls, long outcome);
+  public static native int probe(
+      int peer, int tag, long comm, boolean match, int polls, long outcome);
 
   /** {@code MPI_Buffer_attach}. */
   public static native int attachBuffer(long buffer, int bytes);

@@ -4,10 +4,16 @@ package io.gangway.bridge;
 public final class RequestCalls {
   private RequestCalls() {}
 
-  /** {@code MPI_Testsome} until something completes. Returns the number of outcomes written, or the negated error code. */
+  /**
+   * {@code MPI_Testsome} until something completes. Returns the number of outcomes written, or the
+   * negated error code.
+   */
   public static native int testSome(int count, long handles, int polls, long outcomes);
 
-  /** {@code MPI_Test} on each request in turn, stopping at the first that {@code polls} tries do not complete. Returns the number of outcomes written. */
+  /**
+   * {@code MPI_Test} on each request in turn, stopping at the first that {@code polls} tries do not
+   * complete. Returns the number of outcomes written.
+   */
   public static native int testInOrder(int count, long handles, int polls, long outcomes);
 
   /** {@code MPI_Test}, repeatedly, on a request that never completes. */

@@ -13,6 +13,9 @@ public final class SystemCalls {
   /** The CPU time of the calling thread so far. */
   public static native long threadCpuNanos();
 
-  /** Asks for a short time slice for the calling thread. From Linux 6.12 on, it then runs as soon as it wakes, even on a busy core. Older kernels ignore this. */
+  /**
+   * Asks for a short time slice for the calling thread. From Linux 6.12 on, it then runs as soon as
+   * it wakes, even on a busy core. Older kernels ignore this.
+   */
   public static native void requestTimeSlice(long nanos);
 }

@@ -5,10 +5,12 @@ public final class WireTypeCalls {
   private WireTypeCalls() {}
 
   /** A committed {@code MPI_Type_create_hvector}. */
-  public static native int strided(int blocks, int blockLength, long strideBytes, long item, long result);
+  public static native int strided(
+      int blocks, int blockLength, long strideBytes, long item, long result);
 
   /** A committed type of more consecutive items than an {@code int} can count. */
-  public static native int repeated(long count, long item, long lowerBound, long extent, long result);
+  public static native int repeated(
+      long count, long item, long lowerBound, long extent, long result);
 
   /** {@code MPI_Type_free}. */
   public static native int free(long handle);

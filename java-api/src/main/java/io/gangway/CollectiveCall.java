@@ -1,0 +1,264 @@
+package io.gangway;
+
+import io.gangway.bridge.CollectiveCalls;
+import io.gangway.bridge.Constants;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
+import io.gangway.internal.memory.Block;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a collective whose arguments have been checked: it pins or stages the memory, calls the shim
+ * and copies results back. The arguments travel loose, so that a blocking call allocates nothing.
+ */
+final class CollectiveCall {
+  /** Stands for the side that is {@code MPI_IN_PLACE}. */
+  static final Data IN_PLACE = Data.of(new byte[0]).as(Datatype.BYTE);
+
+  /** Stands for a side that this rank does not use. */
+  static final Data UNUSED = Data.of(new byte[0]).as(Datatype.BYTE);
+
+  /** Stands for the root of a collective that has none. */
+  static final int NO_ROOT = Caller.NONE;
+
+  private CollectiveCall() {}
+
+  /** Runs a collective without blocks. */
+  static @Nullable Object run(
+      Collective kind,
+      Form form,
+      Communicator comm,
+      Data send,
+      long sendCount,
+      Data receive,
+      long receiveCount,
+      long written,
+      @Nullable Op op,
+      int root) {
+    return run(
+        kind, form, comm, send, sendCount, null, receive, receiveCount, null, written, op, root);
+  }
+
+  /**
+   * Runs a collective, and returns nothing, a {@link Request} or a {@link PersistentRequest}, by
+   * its form.
+   *
+   * @param written how many items MPI writes at the start of {@code receive}, if it has no blocks
+   */
+  static @Nullable Object run(
+      Collective kind,
+      Form form,
+      Communicator comm,
+      Data send,
+      long sendCount,
+      @Nullable Blocks sendBlocks,
+      Data receive,
+      long receiveCount,
+      @Nullable Blocks receiveBlocks,
+      long written,
+      @Nullable Op op,
+      int root) {
+    String operation = kind.function(form);
+    Caller caller = Gate.enter(operation);
+    try {
+      long handle = comm.live(operation);
+      Datatype reduced = isReal(receive) ? receive.type : send.type;
+      long opHandle = op == null ? Constants.OP_NULL : op.liveFor(reduced, operation);
+      long sendType = send.type.live(operation);
+      long receiveType = receive.type.live(operation);
+      receive.requireWritable(operation);
+      int sendItems = narrow(operation, sendCount);
+      int receiveItems = narrow(operation, receiveCount);
+      long sendTable = sendBlocks == null ? 0 : sendBlocks.address(operation);
+      long receiveTable = receiveBlocks == null ? 0 : receiveBlocks.address(operation);
+      if (form == Form.PERSISTENT) {
+        Library.load().require(Feature.PERSISTENT_COLLECTIVES, operation);
+      }
+
+      boolean blocking = form == Form.BLOCKING;
+      boolean overlap = isReal(send) && isReal(receive) && Staging.mayOverlap(send, receive);
+      boolean pinSend = blocking && !overlap && Staging.shouldPin(send, caller);
+      boolean pinReceive = blocking && Staging.shouldPin(receive, caller);
+      boolean fill = send.equals(IN_PLACE) || kind.maySkipParts();
+      Block sendStage = overlap ? Staging.stage(send, true) : stage(send, pinSend, true);
+      Block receiveStage = stage(receive, pinReceive, fill);
+      long bytes = isReal(send) ? send.bytes : receive.bytes;
+
+      int holds = 0;
+      if (blocking) {
+        retainIfShared(comm, send, receive, op);
+        holds = Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
+      }
+      long result =
+          CollectiveCalls.call(
+              kind.ordinal(),
+              form.ordinal(),
+              pinSend ? send.memory.owner() : null,
+              pinSend ? send.offset : address(send, sendStage),
+              sendItems,
+              sendType,
+              sendTable,
+              pinReceive ? receive.memory.owner() : null,
+              pinReceive ? receive.offset : address(receive, receiveStage),
+              receiveItems,
+              receiveType,
+              receiveTable,
+              opHandle,
+              root == NO_ROOT ? 0 : Communicator.nativeRank(root),
+              handle);
+      if (blocking) {
+        Gate.endBlocking(caller, holds);
+        releaseIfShared(comm, send, receive, op);
+      }
+
+      if (blocking || result < 0) {
+        if (result >= 0) {
+          copyBack(receive, receiveStage, receiveBlocks, written);
+        }
+        Staging.finish(send, sendStage, 0);
+        Staging.finish(receive, receiveStage, 0);
+        Errors.result(result, operation);
+        return null;
+      }
+      Request request = new Request(operation, Request.Kind.OTHER);
+      request.address(comm, root < 0 ? NO_ROOT : root, Caller.NONE, bytes);
+      Held held =
+          new Held(
+              comm,
+              send,
+              sendStage,
+              sendBlocks,
+              receive,
+              receiveStage,
+              receiveBlocks,
+              fill,
+              written,
+              op);
+      retain(comm, send, receive, op);
+      request.attachment = held;
+      return form == Form.ASYNC
+          ? OpenRequests.started(request, result)
+          : new PersistentRequest(request, result);
+    } finally {
+      Gate.leave(caller);
+      Reference.reachabilityFence(send);
+      Reference.reachabilityFence(receive);
+      Reference.reachabilityFence(sendBlocks);
+      Reference.reachabilityFence(receiveBlocks);
+    }
+  }
+
+  /** The result of {@link #run} in the form {@code ASYNC}. */
+  static Request request(@Nullable Object started) {
+    return (Request) Objects.requireNonNull(started);
+  }
+
+  /** Whether this is the user's data, and not one of the stand-ins. */
+  static boolean isReal(Data data) {
+    return !data.equals(IN_PLACE) && !data.equals(UNUSED);
+  }
+
+  static int narrow(String operation, long count) {
+    if (count > Integer.MAX_VALUE) {
+      throw Errors.refuse(
+          operation, ErrorClass.COUNT, count + " items are more than this operation can count");
+    }
+    return (int) count;
+  }
+
+  private static @Nullable Block stage(Data data, boolean pinned, boolean fill) {
+    return pinned || !isReal(data) ? null : Staging.stageIfNeeded(data, fill);
+  }
+
+  private static long address(Data data, @Nullable Block stage) {
+    if (isReal(data)) {
+      return Staging.address(data, stage);
+    }
+    return data.equals(IN_PLACE) ? Constants.IN_PLACE : 0;
+  }
+
+  private static void copyBack(
+      Data receive, @Nullable Block stage, @Nullable Blocks blocks, long written) {
+    if (stage == null) {
+      return;
+    }
+    long itemBytes = receive.type.size();
+    if (blocks == null) {
+      Staging.copyOut(receive, stage, 0, written * itemBytes);
+      return;
+    }
+    for (int i = 0; i < blocks.size(); i++) {
+      Staging.copyOut(receive, stage, blocks.displacement(i), blocks.count(i) * itemBytes);
+    }
+  }
+
+  /** At {@code MULTIPLE}, another thread may close these while the call is outside the gate. */
+  private static void retainIfShared(Communicator comm, Data send, Data receive, @Nullable Op op) {
+    if (Gate.isMultiple()) {
+      retain(comm, send, receive, op);
+    }
+  }
+
+  private static void releaseIfShared(Communicator comm, Data send, Data receive, @Nullable Op op) {
+    if (Gate.isMultiple()) {
+      release(comm, send, receive, op);
+    }
+  }
+
+  private static void retain(Communicator comm, Data send, Data receive, @Nullable Op op) {
+    comm.retain();
+    send.type.retain();
+    receive.type.retain();
+    if (op != null) {
+      op.retain();
+    }
+  }
+
+  private static void release(Communicator comm, Data send, Data receive, @Nullable Op op) {
+    comm.release();
+    send.type.release();
+    receive.type.release();
+    if (op != null) {
+      op.release();
+    }
+  }
+
+  /** What a collective that outlives its call keeps alive. */
+  private record Held(
+      Communicator comm,
+      Data send,
+      @Nullable Block sendStage,
+      @Nullable Blocks sendBlocks,
+      Data receive,
+      @Nullable Block receiveStage,
+      @Nullable Blocks receiveBlocks,
+      boolean fill,
+      long written,
+      @Nullable Op op)
+      implements Attachment {
+    @Override
+    public void refill() {
+      if (sendStage != null) {
+        Staging.copyIn(send, sendStage);
+      }
+      if (receiveStage != null && fill) {
+        Staging.copyIn(receive, receiveStage);
+      }
+    }
+
+    @Override
+    public void succeeded(Status status) {
+      copyBack(receive, receiveStage, receiveBlocks, written);
+    }
+
+    @Override
+    public void release() {
+      Staging.finish(send, sendStage, 0);
+      Staging.finish(receive, receiveStage, 0);
+      CollectiveCall.release(comm, send, receive, op);
+    }
+  }
+}

@@ -1,0 +1,227 @@
+package io.gangway;
+
+import static io.gangway.CollectiveCall.IN_PLACE;
+import static io.gangway.CollectiveCall.request;
+
+import java.util.Objects;
+
+/**
+ * A {@link Communicator}'s operations that move data among all its ranks. Every rank must make the
+ * same calls in the same order, and a blocking call matches only blocking calls.
+ *
+ * <p>Counts follow from the data. Where each rank has a {@code part} of a {@code whole}, the parts
+ * lie in rank order and are of one size, unless {@link Blocks} say otherwise. What only the root
+ * uses is ignored elsewhere, so other ranks can pass {@link Data#empty}.
+ */
+public sealed interface Collectives permits Communicator {
+  private Communicator comm() {
+    return (Communicator) this;
+  }
+
+  /** Waits until every rank has called it ({@code MPI_Barrier}). */
+  default void barrier() {
+    Movements.barrier(Form.BLOCKING, comm());
+  }
+
+  /** Starts {@link #barrier()} ({@code MPI_Ibarrier}). */
+  default Request barrierAsync() {
+    return request(Movements.barrier(Form.ASYNC, comm()));
+  }
+
+  /** Copies the root's data to every rank ({@code MPI_Bcast}). */
+  default void broadcast(Data data, int root) {
+    Movements.broadcast(Form.BLOCKING, comm(), data, root);
+  }
+
+  /** Starts {@link #broadcast(Data, int)} ({@code MPI_Ibcast}). */
+  default Request broadcastAsync(Data data, int root) {
+    return request(Movements.broadcast(Form.ASYNC, comm(), data, root));
+  }
+
+  /** Collects every rank's part in the root's whole ({@code MPI_Gather}). */
+  default void gather(Data part, Data whole, int root) {
+    Movements.gather(Form.BLOCKING, comm(), part, whole, null, root);
+  }
+
+  /** Starts {@link #gather(Data, Data, int)} ({@code MPI_Igather}). */
+  default Request gatherAsync(Data part, Data whole, int root) {
+    return request(Movements.gather(Form.ASYNC, comm(), part, whole, null, root));
+  }
+
+  /**
+   * Gathers in place: the root passes the whole with its own part in it, and the others their parts
+   * ({@code MPI_Gather} with {@code MPI_IN_PLACE}).
+   */
+  default void gather(Data data, int root) {
+    Movements.gather(Form.BLOCKING, comm(), IN_PLACE, data, null, root);
+  }
+
+  /** Starts {@link #gather(Data, int)} ({@code MPI_Igather}). */
+  default Request gatherAsync(Data data, int root) {
+    return request(Movements.gather(Form.ASYNC, comm(), IN_PLACE, data, null, root));
+  }
+
+  /** Gathers parts of different sizes ({@code MPI_Gatherv}). */
+  default void gather(Data part, Data whole, Blocks blocks, int root) {
+    Movements.gather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks), root);
+  }
+
+  /** Starts {@link #gather(Data, Data, Blocks, int)} ({@code MPI_Igatherv}). */
+  default Request gatherAsync(Data part, Data whole, Blocks blocks, int root) {
+    return request(
+        Movements.gather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks), root));
+  }
+
+  /** Gathers parts of different sizes in place ({@code MPI_Gatherv} with {@code MPI_IN_PLACE}). */
+  default void gather(Data data, Blocks blocks, int root) {
+    Movements.gather(Form.BLOCKING, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root);
+  }
+
+  /** Starts {@link #gather(Data, Blocks, int)} ({@code MPI_Igatherv}). */
+  default Request gatherAsync(Data data, Blocks blocks, int root) {
+    return request(
+        Movements.gather(Form.ASYNC, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root));
+  }
+
+  /** Gives every rank its part of the root's whole ({@code MPI_Scatter}). */
+  default void scatter(Data whole, Data part, int root) {
+    Movements.scatter(Form.BLOCKING, comm(), whole, null, part, root);
+  }
+
+  /** Starts {@link #scatter(Data, Data, int)} ({@code MPI_Iscatter}). */
+  default Request scatterAsync(Data whole, Data part, int root) {
+    return request(Movements.scatter(Form.ASYNC, comm(), whole, null, part, root));
+  }
+
+  /**
+   * Scatters in place: the root passes the whole and keeps its own part there, and the others pass
+   * their parts ({@code MPI_Scatter} with {@code MPI_IN_PLACE}).
+   */
+  default void scatter(Data data, int root) {
+    Movements.scatter(Form.BLOCKING, comm(), data, null, IN_PLACE, root);
+  }
+
+  /** Starts {@link #scatter(Data, int)} ({@code MPI_Iscatter}). */
+  default Request scatterAsync(Data data, int root) {
+    return request(Movements.scatter(Form.ASYNC, comm(), data, null, IN_PLACE, root));
+  }
+
+  /** Scatters parts of different sizes ({@code MPI_Scatterv}). */
+  default void scatter(Data whole, Blocks blocks, Data part, int root) {
+    Movements.scatter(Form.BLOCKING, comm(), whole, Objects.requireNonNull(blocks), part, root);
+  }
+
+  /** Starts {@link #scatter(Data, Blocks, Data, int)} ({@code MPI_Iscatterv}). */
+  default Request scatterAsync(Data whole, Blocks blocks, Data part, int root) {
+    return request(
+        Movements.scatter(Form.ASYNC, comm(), whole, Objects.requireNonNull(blocks), part, root));
+  }
+
+  /**
+   * Scatters parts of different sizes in place ({@code MPI_Scatterv} with {@code MPI_IN_PLACE}).
+   */
+  default void scatter(Data data, Blocks blocks, int root) {
+    Movements.scatter(Form.BLOCKING, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root);
+  }
+
+  /** Starts {@link #scatter(Data, Blocks, int)} ({@code MPI_Iscatterv}). */
+  default Request scatterAsync(Data data, Blocks blocks, int root) {
+    return request(
+        Movements.scatter(
+            Form.ASYNC, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root));
+  }
+
+  /** Collects every rank's part in every rank's whole ({@code MPI_Allgather}). */
+  default void allGather(Data part, Data whole) {
+    Movements.allGather(Form.BLOCKING, comm(), part, whole, null);
+  }
+
+  /** Starts {@link #allGather(Data, Data)} ({@code MPI_Iallgather}). */
+  default Request allGatherAsync(Data part, Data whole) {
+    return request(Movements.allGather(Form.ASYNC, comm(), part, whole, null));
+  }
+
+  /**
+   * Fills in the other ranks' parts around this rank's own ({@code MPI_Allgather} with {@code
+   * MPI_IN_PLACE}).
+   */
+  default void allGather(Data whole) {
+    Movements.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, null);
+  }
+
+  /** Starts {@link #allGather(Data)} ({@code MPI_Iallgather}). */
+  default Request allGatherAsync(Data whole) {
+    return request(Movements.allGather(Form.ASYNC, comm(), IN_PLACE, whole, null));
+  }
+
+  /** Gathers parts of different sizes on every rank ({@code MPI_Allgatherv}). */
+  default void allGather(Data part, Data whole, Blocks blocks) {
+    Movements.allGather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks));
+  }
+
+  /** Starts {@link #allGather(Data, Data, Blocks)} ({@code MPI_Iallgatherv}). */
+  default Request allGatherAsync(Data part, Data whole, Blocks blocks) {
+    return request(
+        Movements.allGather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks)));
+  }
+
+  /**
+   * Fills in the other ranks' blocks around this rank's own ({@code MPI_Allgatherv} with {@code
+   * MPI_IN_PLACE}).
+   */
+  default void allGather(Data whole, Blocks blocks) {
+    Movements.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks));
+  }
+
+  /** Starts {@link #allGather(Data, Blocks)} ({@code MPI_Iallgatherv}). */
+  default Request allGatherAsync(Data whole, Blocks blocks) {
+    return request(
+        Movements.allGather(Form.ASYNC, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks)));
+  }
+
+  /** Sends each rank its part, and receives a part from each ({@code MPI_Alltoall}). */
+  default void allToAll(Data send, Data receive) {
+    Movements.allToAll(Form.BLOCKING, comm(), send, receive);
+  }
+
+  /** Starts {@link #allToAll(Data, Data)} ({@code MPI_Ialltoall}). */
+  default Request allToAllAsync(Data send, Data receive) {
+    return request(Movements.allToAll(Form.ASYNC, comm(), send, receive));
+  }
+
+  /**
+   * Swaps each part with the rank that it is for ({@code MPI_Alltoall} with {@code MPI_IN_PLACE}).
+   */
+  default void allToAll(Data data) {
+    Movements.allToAll(Form.BLOCKING, comm(), IN_PLACE, data);
+  }
+
+  /** Starts {@link #allToAll(Data)} ({@code MPI_Ialltoall}). */
+  default Request allToAllAsync(Data data) {
+    return request(Movements.allToAll(Form.ASYNC, comm(), IN_PLACE, data));
+  }
+
+  /** Exchanges parts of different sizes ({@code MPI_Alltoallv}). */
+  default void allToAll(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
+    Movements.allToAll(Form.BLOCKING, comm(), send, sendBlocks, receive, receiveBlocks);
+  }
+
+  /** Starts {@link #allToAll(Data, Blocks, Data, Blocks)} ({@code MPI_Ialltoallv}). */
+  default Request allToAllAsync(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
+    return request(
+        Movements.allToAll(Form.ASYNC, comm(), send, sendBlocks, receive, receiveBlocks));
+  }
+
+  /**
+   * Swaps each block with the rank that it is for, whose block must be as long ({@code
+   * MPI_Alltoallv} with {@code MPI_IN_PLACE}).
+   */
+  default void allToAll(Data data, Blocks blocks) {
+    Movements.allToAll(Form.BLOCKING, comm(), IN_PLACE, blocks, data, blocks);
+  }
+
+  /** Starts {@link #allToAll(Data, Blocks)} ({@code MPI_Ialltoallv}). */
+  default Request allToAllAsync(Data data, Blocks blocks) {
+    return request(Movements.allToAll(Form.ASYNC, comm(), IN_PLACE, blocks, data, blocks));
+  }
+}

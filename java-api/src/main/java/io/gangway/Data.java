@@ -1,0 +1,287 @@
+package io.gangway;
+
+import io.gangway.internal.Errors;
+import io.gangway.internal.memory.ArrayMemory;
+import io.gangway.internal.memory.Memory;
+import io.gangway.internal.memory.NativeMemory;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a message is sent from or received into: memory, a datatype and a count of items. It refers
+ * to the memory and holds no copy, so make it once and use it for many calls, from any thread.
+ *
+ * <p>MPI uses direct buffers where they are. Arrays and heap buffers are pinned or copied, and a
+ * receive changes only the elements that the message covers.
+ */
+public final class Data {
+  private static final Data EMPTY = new Data(new ArrayMemory(new byte[0], 1), 0, Datatype.BYTE, 0);
+
+  final Memory memory;
+
+  /** Where the first item is in the memory, in bytes. */
+  final long offset;
+
+  final Datatype type;
+  final long count;
+
+  /** The bytes of data, without gaps. */
+  final long bytes;
+
+  /** Items in a block, and items from one block to the next. The stride is 0 without gaps. */
+  final long blockLength;
+
+  final long stride;
+  final boolean writable;
+
+  /** The first item's address once it is known to be usable as it is, or else 0. */
+  long address;
+
+  /** The type that describes all of this data at once, if it has needed one. */
+  @Nullable WireType wireType;
+
+  private Data(Memory memory, long offset, Datatype type, long count) {
+    this(memory, offset, type, count, true);
+  }
+
+  Data(Memory memory, long offset, Datatype type, long count, boolean writable) {
+    this(memory, offset, type, count, 0, 0, writable);
+  }
+
+  private Data(
+      Memory memory,
+      long offset,
+      Datatype type,
+      long count,
+      long blockLength,
+      long stride,
+      boolean writable) {
+    this.memory = memory;
+    this.offset = offset;
+    this.type = type;
+    this.count = count;
+    this.bytes = count * type.size();
+    this.blockLength = blockLength;
+    this.stride = stride;
+    this.writable = writable;
+  }
+
+  private static Data ofArray(Object array, int length, Datatype type) {
+    return new Data(new ArrayMemory(array, (int) type.size()), 0, type, length);
+  }
+
+  /** The empty message. */
+  public static Data empty() {
+    return EMPTY;
+  }
+
+  /** The whole array, as {@link Datatype#BOOLEAN}. */
+  public static Data of(boolean[] array) {
+    return ofArray(array, array.length, Datatype.BOOLEAN);
+  }
+
+  /** The whole array, as {@link Datatype#INT8}. */
+  public static Data of(byte[] array) {
+    return ofArray(array, array.length, Datatype.INT8);
+  }
+
+  /** The whole array, as {@link Datatype#CHAR}. */
+  public static Data of(char[] array) {
+    return ofArray(array, array.length, Datatype.CHAR);
+  }
+
+  /** The whole array, as {@link Datatype#SHORT}. */
+  public static Data of(short[] array) {
+    return ofArray(array, array.length, Datatype.SHORT);
+  }
+
+  /** The whole array, as {@link Datatype#INT}. */
+  public static Data of(int[] array) {
+    return ofArray(array, array.length, Datatype.INT);
+  }
+
+  /** The whole array, as {@link Datatype#LONG}. */
+  public static Data of(long[] array) {
+    return ofArray(array, array.length, Datatype.LONG);
+  }
+
+  /** The whole array, as {@link Datatype#FLOAT}. */
+  public static Data of(float[] array) {
+    return ofArray(array, array.length, Datatype.FLOAT);
+  }
+
+  /** The whole array, as {@link Datatype#DOUBLE}. */
+  public static Data of(double[] array) {
+    return ofArray(array, array.length, Datatype.DOUBLE);
+  }
+
+  /**
+   * The elements between the buffer's present position and limit. No call moves those, and moving
+   * them later has no effect here. A direct typed view must be in native byte order.
+   */
+  public static Data of(Buffer buffer) {
+    return BufferData.of(buffer);
+  }
+
+  /** The buffer's remaining bytes as items of a type. The buffer must be in native byte order. */
+  public static Data of(ByteBuffer buffer, Datatype type) {
+    if (type.size() > 1) {
+      BufferData.requireNativeOrder(buffer.order());
+    }
+    return BufferData.of(buffer).as(type);
+  }
+
+  /**
+   * New, zeroed native memory, which may pass a buffer's limit of 2 GiB. Reach it with {@link
+   * #buffer}. It is freed when neither this data nor any slice or buffer of it is reachable.
+   */
+  public static Data allocate(Datatype type, long count) {
+    requireCount("Data.allocate", type, count);
+    Library.load();
+    long before = Math.max(0, -type.map.lowest(count));
+    long after = Math.max(type.map.highest(count), count * type.extent());
+    return new Data(new NativeMemory(before + after), before, type, count);
+  }
+
+  /** The type of the items. */
+  public Datatype type() {
+    return type;
+  }
+
+  /** The number of items. */
+  public long count() {
+    return count;
+  }
+
+  /** The size of the message, in bytes. */
+  public long byteSize() {
+    return bytes;
+  }
+
+  /** {@code length} consecutive items, from item {@code start}. */
+  public Data slice(long start, long length) {
+    requireUnstrided("Data.slice");
+    if (start < 0 || length < 0 || length > count - start) {
+      throw outside("Data.slice", length + " items from item " + start);
+    }
+    return new Data(memory, offset + start * type.extent(), type, length, writable);
+  }
+
+  /**
+   * Evenly spaced blocks of items, such as a matrix's column (like {@code MPI_Type_vector}). The
+   * other side of a message sees only their {@code blocks * blockLength} items.
+   *
+   * @param start the first item of the first block
+   * @param stride the items from the start of one block to the start of the next
+   */
+  public Data strided(long start, long blocks, long blockLength, long stride) {
+    String operation = "Data.strided";
+    requireUnstrided(operation);
+    if (blocks < 0 || blockLength < 0 || stride < blockLength) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COUNT,
+          "blocks, block length and stride are "
+              + List.of(blocks, blockLength, stride)
+              + ", but none may be negative and blocks may not overlap");
+    }
+    if (blocks == 0 || blockLength == 0) {
+      return slice(start, 0);
+    }
+    if (start < 0
+        || blockLength > count - start
+        || blocks - 1 > (count - start - blockLength) / stride) {
+      throw outside(
+          operation,
+          blocks + " blocks of " + blockLength + " from item " + start + " at stride " + stride);
+    }
+    long items = blocks * blockLength;
+    return blocks == 1 || stride == blockLength
+        ? slice(start, items)
+        : new Data(
+            memory, offset + start * type.extent(), type, items, blockLength, stride, writable);
+  }
+
+  /** The same memory as items of another type, which must fill it exactly. */
+  public Data as(Datatype other) {
+    long room = room();
+    if (other.extent() <= 0 || room % other.extent() != 0) {
+      throw Errors.refuse(
+          "Data.as",
+          ErrorClass.COUNT,
+          room + " bytes are not a whole number of " + other + " items of " + other.extent());
+    }
+    return as(other, room / other.extent());
+  }
+
+  /** The start of the same memory as {@code items} items of another type. */
+  public Data as(Datatype other, long items) {
+    String operation = "Data.as";
+    requireCount(operation, other, items);
+    if (other.map.lowest(items) < 0 || other.map.highest(items) > room()) {
+      throw outside(operation, items + " items of " + other);
+    }
+    if (other.map.granularity < memory.granularity()) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.TYPE,
+          other + " would split the elements of " + this + ": use a ByteBuffer or a byte[]");
+    }
+    return new Data(memory, offset, other, items, writable);
+  }
+
+  /**
+   * A buffer in native order over this data, which must be in native memory. Take a {@link #slice}
+   * first if it passes 2 GiB.
+   */
+  public ByteBuffer buffer() {
+    long room = room();
+    if (!(memory instanceof NativeMemory direct) || room > Integer.MAX_VALUE) {
+      String reason = memory instanceof NativeMemory ? "passes 2 GiB: slice it" : "is on the heap";
+      throw Errors.refuse("Data.buffer", ErrorClass.BUFFER, this + " " + reason);
+    }
+    Library.load();
+    ByteBuffer view = direct.view(offset, (int) room);
+    return writable ? view : view.asReadOnlyBuffer().order(ByteOrder.nativeOrder());
+  }
+
+  /** Throws if MPI may not write here. */
+  void requireWritable(String operation) {
+    if (!writable) {
+      throw Errors.refuse(operation, ErrorClass.BUFFER, "cannot receive into a read-only buffer");
+    }
+  }
+
+  /** The bytes from the first item on that are known to lie inside the memory. */
+  private long room() {
+    requireUnstrided("Data");
+    return type.map.highest(count);
+  }
+
+  private void requireUnstrided(String operation) {
+    if (stride != 0) {
+      throw Errors.refuse(
+          operation, ErrorClass.BUFFER, "strided data has gaps: start from the data it came from");
+    }
+  }
+
+  private static void requireCount(String operation, Datatype type, long items) {
+    long itemBytes = Math.max(1, Math.max(type.size(), Math.abs(type.extent())));
+    if (items < 0 || items > Long.MAX_VALUE / 4 / itemBytes) {
+      throw Errors.refuse(
+          operation, ErrorClass.COUNT, "cannot have " + items + " items of " + type);
+    }
+  }
+
+  private MpiException outside(String operation, String wanted) {
+    return Errors.refuse(operation, ErrorClass.COUNT, wanted + " reach outside " + this);
+  }
+
+  @Override
+  public String toString() {
+    return "data of " + count + " " + type + " items";
+  }
+}

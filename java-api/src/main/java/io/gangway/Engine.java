@@ -1,0 +1,170 @@
+package io.gangway;
+
+import io.gangway.bridge.SystemCalls;
+import io.gangway.internal.Activity;
+import io.gangway.internal.Callbacks;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Counters;
+import io.gangway.internal.Gate;
+import io.gangway.internal.Pace;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that runs the progress step while the program is outside MPI. */
+final class Engine implements Runnable {
+  private static final long TIME_SLICE_NANOS = 100_000;
+  private static final long CPU_REPORT_NANOS = 10_000_000;
+
+  private static volatile @Nullable Engine running;
+
+  private final Thread thread = new Thread(this, "gangway-progress");
+  private final Pace pace;
+  private volatile boolean urged;
+  private int seenStirs = Activity.stirs();
+  private int exclusions;
+
+  private Engine(Pace pace) {
+    this.pace = pace;
+  }
+
+  static void start(Pace pace) {
+    Engine engine = new Engine(pace);
+    running = engine;
+    engine.thread.setDaemon(true);
+    engine.thread.start();
+  }
+
+  /** Tells the engine to end. Once the caller has taken the gate, it makes no further call. */
+  static void stop() {
+    Engine engine = running;
+    running = null;
+    if (engine != null) {
+      LockSupport.unpark(engine.thread);
+    }
+  }
+
+  static boolean isRunning() {
+    return running != null;
+  }
+
+  /** Asks for a step soon, because a parked thread depends on it. */
+  static void urge() {
+    Engine engine = running;
+    if (engine != null && !engine.urged) {
+      engine.urged = true;
+      LockSupport.unpark(engine.thread);
+    }
+  }
+
+  @Override
+  public void run() {
+    SystemCalls.requestTimeSlice(TIME_SLICE_NANOS);
+    Caller caller = Caller.current();
+    long sampledAt = System.nanoTime();
+    long reportedAt = sampledAt;
+    while (isRunning()) {
+      boolean entered = enter(caller);
+      long now = System.nanoTime();
+      if (!entered || Waiter.anyWaiting()) {
+        Counters.blocked(now - sampledAt);
+      }
+      sampledAt = now;
+      long pause = entered ? stepAndLeave(caller, now) : pauseWhileExcluded(now);
+      if (now - reportedAt > CPU_REPORT_NANOS) {
+        reportedAt = now;
+        Counters.setEngineCpuNanos(SystemCalls.threadCpuNanos());
+      }
+      if (pause > 0) {
+        // An interrupt would turn every later pause into a spin.
+        boolean unused = Thread.interrupted();
+        LockSupport.parkNanos(pause);
+        Activity.wakeOnStir(null);
+      } else if (Gate.isWanted()) {
+        Thread.yield();
+      }
+    }
+    Counters.setEngineCpuNanos(SystemCalls.threadCpuNanos());
+  }
+
+  private boolean enter(Caller caller) {
+    if (Waiter.hasDriver()) {
+      return false;
+    }
+    if (Gate.tryLock(caller)) {
+      return true;
+    }
+    // The program's own calls move data, but complete nobody else's requests.
+    if (Waiter.anyWaiting() || RequestFuture.anyPending()) {
+      Gate.lock(caller, "the library for pending futures and virtual threads");
+      return true;
+    }
+    return false;
+  }
+
+  private long stepAndLeave(Caller caller, long start) {
+    try {
+      if (!isRunning()) {
+        return 0;
+      }
+      exclusions = 0;
+      boolean moved = Poller.step();
+      long now = System.nanoTime();
+      if (moved) {
+        pace.moved(now);
+      }
+      if (urged) {
+        urged = false;
+        pace.urged(now);
+      }
+      if (wasStirred() || OpenRequests.size() > 0 || Probe.anyPending()) {
+        pace.busy(now);
+      }
+      long pause = pace.pause(now, now - start);
+      if (pace.isIdle()) {
+        Activity.wakeOnStir(thread);
+      }
+      return pause;
+    } catch (RuntimeException | Error e) {
+      fail(e);
+      return 0;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  private long pauseWhileExcluded(long now) {
+    exclusions++;
+    urged = false;
+    if (exclusions > 2) {
+      // If the program has stayed in one call, sleep until that call's end stirs the engine.
+      Activity.wakeOnStir(seenStirs == Activity.stirs() ? thread : null);
+    }
+    if (!wasStirred() && exclusions > 2) {
+      return pace.heartbeat();
+    }
+    pace.busy(now);
+    return pace.pauseWhileExcluded(exclusions);
+  }
+
+  private boolean wasStirred() {
+    int before = seenStirs;
+    seenStirs = Activity.stirs();
+    return before != seenStirs;
+  }
+
+  /** Passes the failure to everyone who was relying on the engine. */
+  private static void fail(Throwable failure) {
+    running = null;
+    Gate.failNextCall(failure);
+    Waiter.wakeEveryone();
+    List<Request> open = OpenRequests.snapshot();
+    open.addAll(Probe.snapshot());
+    for (Request request : open) {
+      RequestFuture future = request.future;
+      if (future != null) {
+        Callbacks.submit(() -> future.completeExceptionally(failure));
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.gangway;
+
+import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.memory.Block;
+
+/**
+ * A message that a matched probe has claimed ({@code MPI_Message}). No other receive can take it,
+ * so receive it exactly once.
+ */
+public final class Message {
+  private final Communicator communicator;
+  private final Status status;
+
+  /** The library's handle until the message is received, then 0. Guarded by the gate. */
+  private long handle;
+
+  Message(Communicator communicator, long handle, Status status) {
+    this.communicator = communicator;
+    this.handle = handle;
+    this.status = status;
+  }
+
+  /** The message that {@link Outcomes#ONE} describes. */
+  static Message justMatched(Communicator communicator) {
+    communicator.retain();
+    return new Message(
+        communicator, Outcomes.handle(Outcomes.ONE, 0), Outcomes.status(Outcomes.ONE, 0, 1));
+  }
+
+  /** The message's source, tag and size. */
+  public Status status() {
+    return status;
+  }
+
+  /**
+   * Receives the message ({@code MPI_Mrecv}). If the data is too short this throws, and the message
+   * can still be received.
+   */
+  public Status receive(Data data) {
+    Request request = start("MPI_Mrecv", data);
+    Completion.await(request, Waiter.FOREVER, false);
+    return request.collect();
+  }
+
+  /** Starts receiving the message ({@code MPI_Imrecv}). */
+  public Request receiveAsync(Data data) {
+    return start("MPI_Imrecv", data);
+  }
+
+  private Request start(String operation, Data data) {
+    try (Call call = Call.open(operation)) {
+      Request request = new Request(operation, Request.Kind.RECEIVE);
+      if (status.source() == Communicator.NO_RANK) {
+        request.succeed(status);
+        return request;
+      }
+      if (handle == 0) {
+        throw call.refuse(ErrorClass.REQUEST, "the " + status + " has been received already");
+      }
+      if (status.byteSize() > data.bytes) {
+        throw call.refuse(ErrorClass.TRUNCATE, "the " + status + " does not fit " + data);
+      }
+      data.requireWritable(operation);
+      long type = WireType.of(data, operation);
+      Block stage = Sends.stage(data, false);
+      long result =
+          PointToPointCalls.startMatchedReceive(
+              Staging.address(data, stage), WireType.count(data), type, handle);
+      handle = 0;
+      // A matched message cannot be put back.
+      request.cancelAsked = true;
+      Sends.describe(request, communicator, data, stage, status.source(), status.tag(), result);
+      communicator.release();
+      return OpenRequests.started(request, result);
+    }
+  }
+}

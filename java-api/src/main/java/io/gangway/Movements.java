@@ -1,0 +1,125 @@
+package io.gangway;
+
+import static io.gangway.CollectiveCall.IN_PLACE;
+import static io.gangway.CollectiveCall.NO_ROOT;
+import static io.gangway.CollectiveCall.UNUSED;
+import static io.gangway.CollectiveCall.run;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out and checks each rank's counts for the collectives that move data. Each method serves
+ * every {@link Form}, and returns what {@link CollectiveCall#run} does.
+ */
+final class Movements {
+  private Movements() {}
+
+  static @Nullable Object barrier(Form form, Communicator comm) {
+    return run(Collective.BARRIER, form, comm, UNUSED, 0, UNUSED, 0, 0, null, NO_ROOT);
+  }
+
+  static @Nullable Object broadcast(Form form, Communicator comm, Data data, int root) {
+    Collective kind = Collective.BCAST;
+    return comm.isRoot(kind.function(form), root) || root == Communicator.NO_RANK
+        ? run(kind, form, comm, data, data.count, UNUSED, 0, 0, null, root)
+        : run(kind, form, comm, UNUSED, 0, data, data.count, data.count, null, root);
+  }
+
+  /** Gathers parts of equal size, or by blocks. In place, the root's part is where it belongs. */
+  static @Nullable Object gather(
+      Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks, int root) {
+    Collective kind = blocks == null ? Collective.GATHER : Collective.GATHERV;
+    String operation = kind.function(form);
+    if (!comm.isRoot(operation, root)) {
+      Data own = ownPart(operation, comm, part, whole, root);
+      return run(kind, form, comm, own, own.count, UNUSED, 0, 0, null, root);
+    }
+    long each = share(operation, comm, part, whole, blocks);
+    Data own = comm.inter ? UNUSED : part;
+    return run(
+        kind, form, comm, own, own.count, null, whole, each, blocks, each * comm.peers, null, root);
+  }
+
+  static @Nullable Object scatter(
+      Form form, Communicator comm, Data whole, @Nullable Blocks blocks, Data part, int root) {
+    Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTERV;
+    String operation = kind.function(form);
+    if (!comm.isRoot(operation, root)) {
+      Data own = ownPart(operation, comm, part, whole, root);
+      return run(kind, form, comm, UNUSED, 0, own, own.count, own.count, null, root);
+    }
+    long each = share(operation, comm, part, whole, blocks);
+    Data own = comm.inter ? UNUSED : part;
+    return run(kind, form, comm, whole, each, blocks, own, own.count, null, own.count, null, root);
+  }
+
+  static @Nullable Object allGather(
+      Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+    Collective kind = blocks == null ? Collective.ALLGATHER : Collective.ALLGATHERV;
+    long each = share(kind.function(form), comm, part, whole, blocks);
+    long written = each * comm.peers;
+    return run(
+        kind, form, comm, part, part.count, null, whole, each, blocks, written, null, NO_ROOT);
+  }
+
+  static @Nullable Object allToAll(Form form, Communicator comm, Data send, Data receive) {
+    Collective kind = Collective.ALLTOALL;
+    String operation = kind.function(form);
+    long sent = Parts.equalShare(operation, send, comm.peers);
+    long each =
+        sizesItself(operation, comm, send)
+            ? Parts.equalShare(operation, receive, comm.peers)
+            : Parts.matching(operation, send, sent, receive, comm.peers);
+    return run(kind, form, comm, send, sent, receive, each, each * comm.peers, null, NO_ROOT);
+  }
+
+  static @Nullable Object allToAll(
+      Form form, Communicator comm, Data send, Blocks sendBlocks, Data receive, Blocks blocks) {
+    Collective kind = Collective.ALLTOALLV;
+    String operation = kind.function(form);
+    blocks.requireFits(operation, comm.peers, receive);
+    if (CollectiveCall.isReal(send)) {
+      sendBlocks.requireFits(operation, comm.peers, send);
+    }
+    if (!sizesItself(operation, comm, send)) {
+      int rank = comm.rank();
+      Parts.requireOwnBlock(operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
+    }
+    return run(kind, form, comm, send, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
+  }
+
+  /** The data of a rank other than the root. An in-place call has only one to choose from. */
+  private static Data ownPart(
+      String operation, Communicator comm, Data part, Data whole, int root) {
+    if (part.equals(IN_PLACE)) {
+      Parts.requireOneGroup(operation, comm);
+      return whole;
+    }
+    return root == Communicator.NO_RANK ? UNUSED : part;
+  }
+
+  /** The items per rank in the whole, or 0 if it has blocks, once it is known to fit the part. */
+  private static long share(
+      String operation, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+    boolean alone = sizesItself(operation, comm, part);
+    if (blocks == null) {
+      return alone
+          ? Parts.equalShare(operation, whole, comm.peers)
+          : Parts.matching(operation, part, part.count, whole, comm.peers);
+    }
+    blocks.requireFits(operation, comm.peers, whole);
+    if (!alone) {
+      Parts.requireOwnBlock(operation, part, part.count, whole, blocks.count(comm.rank()));
+    }
+    return 0;
+  }
+
+  /** Whether this rank's own part says nothing about the size of the other ranks' parts. */
+  private static boolean sizesItself(String operation, Communicator comm, Data part) {
+    if (part.equals(IN_PLACE)) {
+      Parts.requireOneGroup(operation, comm);
+      return true;
+    }
+    return comm.inter;
+  }
+}

@@ -1,0 +1,202 @@
+package io.gangway;
+
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.JobCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Gate;
+import io.gangway.internal.Pinning;
+import io.gangway.internal.memory.Block;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's part in an MPI job.
+ *
+ * <pre>{@code
+ * Mpi.run(mpi -> {
+ *   Communicator world = mpi.world();
+ *   double total = world.allReduce(1.0, Op.SUM);
+ * });
+ * }</pre>
+ *
+ * <p>Start the program with the site's {@code mpirun}; without one it is a job of one rank. MPI can
+ * start once in a process. This class is not {@code AutoCloseable}, because finishing waits for the
+ * other ranks, and doing that with an exception in flight would hang the job.
+ */
+public final class Mpi {
+  /** The body of a job. */
+  @FunctionalInterface
+  public interface Job {
+    /** Runs on each rank. Whatever it throws ends the whole job. */
+    void run(Mpi mpi) throws Exception;
+  }
+
+  private static volatile @Nullable Mpi current;
+
+  private final Communicator world;
+  private final Communicator self;
+  private final ThreadLevel threadLevel;
+  private final Progress progress;
+  private final Shutdown shutdown;
+
+  Mpi(
+      Communicator world,
+      Communicator self,
+      ThreadLevel threadLevel,
+      Progress progress,
+      Shutdown shutdown) {
+    this.world = world;
+    this.self = self;
+    this.threadLevel = threadLevel;
+    this.progress = progress;
+    this.shutdown = shutdown;
+    current = this;
+  }
+
+  /** Starts MPI, runs the job and finishes. If the job throws, every rank ends with status 1. */
+  public static void run(Job job) {
+    builder().run(job);
+  }
+
+  /**
+   * Starts MPI ({@code MPI_Init_thread}). The same thread must call {@link #finish}; until then, an
+   * uncaught exception on it ends the whole job.
+   */
+  public static Mpi init() {
+    return builder().init();
+  }
+
+  /** Options for starting MPI. */
+  public static MpiBuilder builder() {
+    return new MpiBuilder();
+  }
+
+  /** The job, once it has started, and also after it has finished ({@code MPI_Initialized}). */
+  public static Optional<Mpi> current() {
+    return Optional.ofNullable(current);
+  }
+
+  /** The site's MPI library. This loads it, but does not start MPI. */
+  public static Library library() {
+    return Library.load();
+  }
+
+  /** Whether blocking calls in this JVM pin large arrays instead of copying them. */
+  public static boolean pinsArrays() {
+    if (current == null) {
+      Pinning.configure();
+    }
+    return Pinning.isEnabled();
+  }
+
+  /** The space that each buffered send needs besides its data ({@code MPI_BSEND_OVERHEAD}). */
+  public static int sendBufferOverhead() {
+    return SendBuffer.overhead();
+  }
+
+  /** All ranks of the job ({@code MPI_COMM_WORLD}). */
+  public Communicator world() {
+    return world;
+  }
+
+  /** This rank alone ({@code MPI_COMM_SELF}). */
+  public Communicator self() {
+    return self;
+  }
+
+  /** The level asked for, or the library's if that is lower ({@code MPI_Query_thread}). */
+  public ThreadLevel threadLevel() {
+    return threadLevel;
+  }
+
+  /** The progress engine's step and counters. */
+  public Progress progress() {
+    return progress;
+  }
+
+  /** Opens a scope for the requests that this thread starts. */
+  public RequestScope scope() {
+    return new RequestScope();
+  }
+
+  /** Begins a named region of the program. */
+  public Region region(String name) {
+    return new Region(name);
+  }
+
+  /** The name of this rank's host ({@code MPI_Get_processor_name}). */
+  public String processorName() {
+    try (Call call = Call.open("MPI_Get_processor_name")) {
+      Block name = call.reserve(Constants.number("MPI_MAX_PROCESSOR_NAME") + 1);
+      call.check(JobCalls.processorName(name.address()));
+      return name.asText();
+    }
+  }
+
+  /** The library's clock, in seconds ({@code MPI_Wtime}). */
+  public double time() {
+    try (Call unused = Call.open("MPI_Wtime")) {
+      return JobCalls.time();
+    }
+  }
+
+  /** The resolution of {@link #time}, in seconds ({@code MPI_Wtick}). */
+  public double timeResolution() {
+    try (Call unused = Call.open("MPI_Wtick")) {
+      return JobCalls.tick();
+    }
+  }
+
+  /**
+   * Sets aside space for {@link SendMode#BUFFERED} sends ({@code MPI_Buffer_attach}). Each pending
+   * one takes its own size plus {@link #sendBufferOverhead}.
+   */
+  public void attachSendBuffer(int bytes) {
+    try (Call call = Call.open("MPI_Buffer_attach")) {
+      SendBuffer.attach(call, bytes);
+    }
+  }
+
+  /** Waits until buffered sends have left, and frees their space ({@code MPI_Buffer_detach}). */
+  public void detachSendBuffer() {
+    try (Call call = Call.open("MPI_Buffer_detach")) {
+      SendBuffer.detach(call);
+    }
+  }
+
+  /**
+   * Runs native code that calls MPI itself. Below thread level {@code MULTIPLE}, the progress
+   * engine and all other threads keep out of MPI meanwhile.
+   */
+  public void callNative(Runnable code) {
+    String operation = "Mpi.callNative";
+    Caller caller = Gate.enter(operation);
+    int holds = Gate.beginBlocking(caller, operation, Caller.NONE, -1);
+    try {
+      code.run();
+    } finally {
+      Gate.endBlocking(caller, holds);
+      Gate.leave(caller);
+    }
+  }
+
+  /** Ends every rank of the job, with this exit status ({@code MPI_Abort}). It does not return. */
+  public void abort(int status) {
+    Shutdown.abort(status);
+  }
+
+  /**
+   * Ends this rank's use of MPI ({@code MPI_Finalize}), which may wait for the other ranks. Open
+   * sends and collectives get the shutdown time-out to finish, open receives are cancelled, and
+   * what never completed is reported. A second call does nothing.
+   */
+  public void finish() {
+    shutdown.finish();
+  }
+
+  /** Whether {@link #finish} has returned ({@code MPI_Finalized}). */
+  public boolean isFinished() {
+    return shutdown.isFinished();
+  }
+}

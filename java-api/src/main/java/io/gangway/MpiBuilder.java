@@ -1,0 +1,121 @@
+package io.gangway;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Options for starting MPI. Each overrides the system property and environment variable of the same
+ * setting, such as {@code gangway.progress} and {@code GANGWAY_PROGRESS}.
+ */
+public final class MpiBuilder {
+  private final Map<String, String> settings = new HashMap<>();
+  private final Map<String, String> variables = new LinkedHashMap<>();
+
+  MpiBuilder() {}
+
+  /** The MPI library's file, instead of the launcher's own ({@code GANGWAY_LIBMPI}). */
+  public MpiBuilder library(Path file) {
+    return set("libmpi", file);
+  }
+
+  /** The thread level to ask for ({@code GANGWAY_THREAD_LEVEL}). Default: {@code SERIALIZED}. */
+  public MpiBuilder threadLevel(ThreadLevel level) {
+    return set("thread.level", level);
+  }
+
+  /** When arrays are pinned ({@code GANGWAY_PINNING}). Default: {@code AUTO}. */
+  public MpiBuilder pinning(ArrayPinning pinning) {
+    return set("pinning", pinning);
+  }
+
+  /** Who keeps messages moving ({@code GANGWAY_PROGRESS}). Default: {@code AUTO}. */
+  public MpiBuilder progress(ProgressMode mode) {
+    return set("progress", mode);
+  }
+
+  /** The engine's pause while work is open ({@code GANGWAY_PROGRESS_INTERVAL}). Default: 1 ms. */
+  public MpiBuilder progressInterval(Duration interval) {
+    return setTime("progress.interval", interval);
+  }
+
+  /** The engine's pause while idle ({@code GANGWAY_PROGRESS_HEARTBEAT}). Default: 25 ms. */
+  public MpiBuilder progressHeartbeat(Duration heartbeat) {
+    return setTime("progress.heartbeat", heartbeat);
+  }
+
+  /**
+   * How long after a send or collective the engine turns idle ({@code GANGWAY_PROGRESS_LINGER}).
+   * Default: 750 ms.
+   */
+  public MpiBuilder progressLinger(Duration linger) {
+    return setTime("progress.linger", linger);
+  }
+
+  /**
+   * The share of a core, above 0 and at most 1, that polls may take while nothing moves ({@code
+   * GANGWAY_PROGRESS_BUDGET}). Default: 0.03.
+   */
+  public MpiBuilder progressBudget(double share) {
+    return set("progress.budget", share);
+  }
+
+  /** Reports any call that blocks longer than this ({@code GANGWAY_WATCHDOG}). Default: none. */
+  public MpiBuilder watchdog(Duration limit) {
+    return setTime("watchdog", limit);
+  }
+
+  /**
+   * How long {@link Mpi#finish} tries to deliver open sends ({@code GANGWAY_SHUTDOWN_TIMEOUT}).
+   * Default: 10 s.
+   */
+  public MpiBuilder shutdownTimeout(Duration timeout) {
+    return setTime("shutdown.timeout", timeout);
+  }
+
+  /** A tuning profile to apply ({@code GANGWAY_PROFILE}). */
+  public MpiBuilder profile(Path file) {
+    return set("profile", file);
+  }
+
+  /** Sets one of the library's control variables before it starts. */
+  public MpiBuilder variable(String name, String value) {
+    variables.put(Objects.requireNonNull(name), Objects.requireNonNull(value));
+    return this;
+  }
+
+  /** A folder to record a trace into ({@code GANGWAY_TRACE}). */
+  public MpiBuilder trace(Path folder) {
+    return set("trace", folder);
+  }
+
+  /** Like {@link Mpi#init}, with these options. */
+  public Mpi init() {
+    return Startup.start(settings, variables);
+  }
+
+  /** Like {@link Mpi#run}, with these options. */
+  public void run(Mpi.Job job) {
+    Objects.requireNonNull(job, "job");
+    Mpi mpi = init();
+    try {
+      job.run(mpi);
+      mpi.finish();
+    } catch (Throwable cause) {
+      Shutdown.abort("the job threw, which ends every rank", cause);
+    }
+  }
+
+  private MpiBuilder setTime(String name, Duration time) {
+    return set(name, TimeUnit.NANOSECONDS.convert(time) + "ns");
+  }
+
+  private MpiBuilder set(String name, Object value) {
+    settings.put(name, value.toString());
+    return this;
+  }
+}

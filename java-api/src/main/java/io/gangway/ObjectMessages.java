@@ -1,0 +1,4 @@
+package io.gangway;
+
+/** A {@link Communicator}'s messages and collectives of Java objects. */
+public sealed interface ObjectMessages permits Communicator {}

@@ -1,0 +1,167 @@
+package io.gangway;
+
+import io.gangway.bridge.RequestCalls;
+import io.gangway.internal.Activity;
+import io.gangway.internal.Errors;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Every request that the library has not completed. Being listed here keeps a request's memory
+ * alive, and lets any thread that polls complete it. Hold the gate.
+ */
+final class OpenRequests {
+  private static final List<Object> ABANDONED = new ArrayList<>();
+
+  private static Request[] open = new Request[0];
+  private static int size;
+
+  /** The requests being tested, and the shim's input and output for them. */
+  private static int[] tested = new int[0];
+
+  private static Block handles = BlockPool.take(0);
+  private static Block outcomes = BlockPool.take(0);
+  private static int listing;
+
+  private OpenRequests() {}
+
+  static int size() {
+    return size;
+  }
+
+  static List<Request> snapshot() {
+    return new ArrayList<>(Arrays.asList(open).subList(0, size));
+  }
+
+  /** Lists a request that the program will get. */
+  static Request started(Request request, long handle) {
+    add(request, handle);
+    RequestScope.capture(request);
+    return request;
+  }
+
+  /** Lists a request. */
+  static void add(Request request, long handle) {
+    if (size == open.length) {
+      open = Arrays.copyOf(open, Math.max(128, 2 * size));
+    }
+    request.handle = handle;
+    request.slot = size;
+    open[size++] = request;
+    Activity.stir();
+  }
+
+  static boolean anyOtherThan(Request.Kind kind) {
+    return Arrays.stream(open, 0, size).anyMatch(request -> request.kind != kind);
+  }
+
+  /** Fails a request that MPI has not completed. Its memory is kept, since MPI may yet use it. */
+  static void abandon(Request request) {
+    remove(request);
+    ABANDONED.add(Arrays.asList(request.data, request.stage, request.attachment));
+    if (request.kind == Request.Kind.SEND && request.attachment == null) {
+      RequestCalls.free(request.handle);
+    }
+    request.stage = null;
+    request.attachment = null;
+    request.collected = true;
+    request.fail(Errors.refuse(request.operation, ErrorClass.PENDING, Shutdown.FINISHED));
+  }
+
+  @SuppressWarnings("NullAway") // Slots past the size are never read.
+  private static void remove(Request request) {
+    Request last = open[--size];
+    if (request.slot != size) {
+      open[request.slot] = last;
+      last.slot = request.slot;
+    }
+    open[size] = null;
+  }
+
+  /** Tests everything open until something completes, and returns how many did. */
+  static int poll(int polls) {
+    int completed = Probe.pollAll();
+    if (size == 0) {
+      return completed;
+    }
+    makeRoom();
+    for (int i = 0; i < size; i++) {
+      handles.longs().put(i, open[i].handle);
+    }
+    // A poll's cost grows with the list, and the caller wants the gate back after a fixed time.
+    int tries = completed > 0 || Probe.anyPending() ? 1 : polls / (1 + size / 8);
+    int done = RequestCalls.testSome(size, handles.address(), tries, outcomes.address());
+    Errors.result(done, "MPI_Testsome");
+    ByteBuffer records = outcomes.bytes();
+    for (int i = 0; i < done; i++) {
+      tested[i] = Outcomes.index(records, i);
+    }
+    completeTested(done);
+    return completed + done;
+  }
+
+  /** Tests the unfinished requests from {@code first} on, in turn, until one does not complete. */
+  static void testInOrder(Request[] requests, int first, int polls) {
+    makeRoom();
+    int stamp = ++listing == 0 ? ++listing : listing;
+    int count = 0;
+    boolean anyOurs = false;
+    LongBuffer list = handles.longs();
+    for (int i = first; i < requests.length; i++) {
+      Request request = requests[i];
+      // A request that is given twice must be tested once: the first test may free it.
+      if (!request.isDone() && request.listedIn != stamp) {
+        request.listedIn = stamp;
+        if (request.handle == 0) {
+          anyOurs = true;
+        } else {
+          list.put(count, request.handle);
+          tested[count++] = request.slot;
+        }
+      }
+    }
+    completeTested(RequestCalls.testInOrder(count, handles.address(), polls, outcomes.address()));
+    if (anyOurs) {
+      poll(1);
+    }
+  }
+
+  /** Completes the requests in the first {@code done} slots that {@link #tested} names. */
+  private static void completeTested(int done) {
+    if (done == 0) {
+      return;
+    }
+    // Completing may start new requests, which only ever join the end, so the slots stay valid.
+    ByteBuffer records = outcomes.bytes();
+    int before = size;
+    for (int i = 0; i < done; i++) {
+      open[tested[i]].complete(records, i);
+    }
+    if (done == before && size == before) {
+      Arrays.fill(open, 0, size, null);
+      size = 0;
+      return;
+    }
+    Arrays.sort(tested, 0, done);
+    for (int i = done - 1; i >= 0; i--) {
+      remove(open[tested[i]]);
+    }
+  }
+
+  private static void makeRoom() {
+    if (tested.length < size) {
+      Block newHandles = BlockPool.take((long) open.length * Long.BYTES);
+      Block newOutcomes = BlockPool.take((long) open.length * Outcomes.BYTES);
+      BlockPool.give(handles);
+      BlockPool.give(outcomes);
+      handles = newHandles;
+      outcomes = newOutcomes;
+      tested = new int[open.length];
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.gangway;
+
+import io.gangway.internal.Errors;
+
+/** Checks that the two sides of a collective fit each other. */
+final class Parts {
+  private Parts() {}
+
+  /** The items in each of {@code ranks} equal parts that fill the data. */
+  static long equalShare(String operation, Data data, int ranks) {
+    if (data.count % ranks != 0) {
+      throw Errors.refuse(
+          operation, ErrorClass.COUNT, data + " cannot be shared equally by " + ranks + " ranks");
+    }
+    return data.count / ranks;
+  }
+
+  /**
+   * The items of {@code whole} that correspond to {@code items} of {@code part}, if it has room for
+   * that many from each of {@code ranks} ranks.
+   */
+  static long matching(String operation, Data part, long items, Data whole, int ranks) {
+    long count = convert(operation, part, items, whole);
+    if (count * ranks > whole.count) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COUNT,
+          whole + " is too short for " + count + " items for each of " + ranks + " ranks");
+    }
+    return count;
+  }
+
+  /** Throws unless this rank's own data is as long as its block of the whole. */
+  static void requireOwnBlock(String operation, Data own, long items, Data whole, long blockItems) {
+    if (convert(operation, own, items, whole) != blockItems) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COUNT,
+          "this rank gives " + items + " items of " + own + " for a block of " + blockItems);
+    }
+  }
+
+  /** Throws unless a reduction's result has the input's type and room for {@code items}. */
+  static void requireResult(String operation, Data input, Data result, long items) {
+    if (!input.type.equals(result.type)) {
+      throw mismatch(operation, input, result);
+    }
+    if (result.count < items) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COUNT,
+          result + " is too short for a result of " + items + " items");
+    }
+  }
+
+  /** Throws if the operation has no meaning between two groups. */
+  static void requireOneGroup(String operation, Communicator comm) {
+    if (comm.inter) {
+      throw Errors.refuse(
+          operation, ErrorClass.COMMUNICATOR, "an inter-communicator does not have this form");
+    }
+  }
+
+  private static long convert(String operation, Data from, long items, Data to) {
+    if (from.type.equals(to.type) || items == 0) {
+      return items;
+    }
+    long bytes = items * from.type.size();
+    if ((isTyped(from) && isTyped(to)) || to.type.size() == 0 || bytes % to.type.size() != 0) {
+      throw mismatch(operation, from, to);
+    }
+    return bytes / to.type.size();
+  }
+
+  private static boolean isTyped(Data data) {
+    Datatype.Category category = data.type.category;
+    return category != Datatype.Category.UNTYPED && category != Datatype.Category.DERIVED;
+  }
+
+  private static MpiException mismatch(String operation, Data a, Data b) {
+    return Errors.refuse(operation, ErrorClass.TYPE, a + " does not go with " + b);
+  }
+}

@@ -1,0 +1,228 @@
+package io.gangway;
+
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.PointToPointCalls;
+import io.gangway.bridge.RequestCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that is prepared once and started many times, such as one from {@link
+ * PointToPoint#sendInit}. Each start gives a new {@link Request}, which must finish before the next
+ * start. Gangway keeps the memory alive until this is closed.
+ */
+public class PersistentRequest extends Handle implements AutoCloseable {
+  /** Keeps those that the program dropped alive, and lets shutdown free them. */
+  private static final Set<PersistentRequest> OPEN = new HashSet<>();
+
+  /** What each start's request is like. It is never started itself. */
+  private final Request pattern;
+
+  private final @Nullable Attachment memory;
+  private final Attachment activation = new Activation();
+  private @Nullable Request active;
+
+  /** Takes over the handle, and the pattern's data, stage and attachment. Hold the gate. */
+  PersistentRequest(Request pattern, long handle) {
+    this.pattern = pattern;
+    this.handle = handle;
+    this.memory = pattern.attachment;
+    OPEN.add(this);
+  }
+
+  static PersistentRequest ofSend(Communicator comm, Data data, int peer, int tag, SendMode mode) {
+    try (Call call = Call.open(mode.persistentName)) {
+      long on = comm.checkSend(call.operation(), peer, tag);
+      return ofMessage(
+          new Request(call.operation(), Request.Kind.SEND),
+          comm,
+          data,
+          peer,
+          tag,
+          (address, type) ->
+              PointToPointCalls.sendInit(
+                  address, WireType.count(data), type, peer, tag, on, mode.ordinal()));
+    }
+  }
+
+  static PersistentRequest ofReceive(Communicator comm, Data data, int source, int tag) {
+    try (Call call = Call.open("MPI_Recv_init")) {
+      long on = comm.checkReceive(call.operation(), source, tag);
+      data.requireWritable(call.operation());
+      return ofMessage(
+          new Request(call.operation(), Request.Kind.RECEIVE),
+          comm,
+          data,
+          source,
+          tag,
+          (address, type) ->
+              PointToPointCalls.receiveInit(
+                  address,
+                  WireType.count(data),
+                  type,
+                  Communicator.nativeRank(source),
+                  Communicator.nativeTag(tag),
+                  on));
+    }
+  }
+
+  private static PersistentRequest ofMessage(
+      Request pattern, Communicator comm, Data data, int peer, int tag, LongBinaryOperator init) {
+    long type = WireType.of(data, pattern.operation);
+    if (peer == Communicator.NO_RANK) {
+      return new PersistentRequest(pattern, 0);
+    }
+    Block stage = Sends.stage(data, false);
+    long result = init.applyAsLong(Staging.address(data, stage), type);
+    Sends.describe(pattern, comm, data, stage, peer, tag, result);
+    return new PersistentRequest(pattern, result);
+  }
+
+  /** Starts the operation ({@code MPI_Start}). A send reads its data anew. */
+  public final Request start() {
+    Caller caller = Gate.enter("MPI_Start");
+    try {
+      requireInactive();
+      return activate();
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  /** Starts them in order ({@code MPI_Startall}), and returns their requests. */
+  public static Request[] startAll(PersistentRequest... operations) {
+    Caller caller = Gate.enter("MPI_Startall");
+    try {
+      for (PersistentRequest operation : operations) {
+        operation.requireInactive();
+      }
+      Request[] requests = new Request[operations.length];
+      for (int i = 0; i < requests.length; i++) {
+        // One may be listed twice.
+        operations[i].requireInactive();
+        requests[i] = operations[i].activate();
+      }
+      return requests;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  /** Frees the operation ({@code MPI_Request_free}), once its present start has finished. */
+  @Override
+  public final void close() {
+    closeHandle("MPI_Request_free");
+  }
+
+  /** The request of the start that has not finished, if there is one. Hold the gate. */
+  final @Nullable Request active() {
+    return active;
+  }
+
+  static boolean anyOpen() {
+    return !OPEN.isEmpty();
+  }
+
+  static void closeAll() {
+    for (PersistentRequest operation : new ArrayList<>(OPEN)) {
+      operation.close();
+    }
+  }
+
+  private void requireInactive() {
+    live("MPI_Start");
+    if (active != null) {
+      throw Errors.refuse(
+          "MPI_Start", ErrorClass.REQUEST, "await the previous start of " + pattern + " first");
+    }
+  }
+
+  private Request activate() {
+    Request request = new Request(pattern.operation, pattern.kind);
+    boolean sends = pattern.kind == Request.Kind.SEND;
+    if (handle == 0) {
+      request.succeed(sends ? Status.EMPTY : Status.FROM_NO_RANK);
+      return request;
+    }
+    if (sends && pattern.stage != null) {
+      Staging.copyIn(Objects.requireNonNull(pattern.data), pattern.stage);
+    }
+    if (memory != null) {
+      memory.refill();
+    }
+    Errors.check(RequestCalls.start(handle, Outcomes.ONE_ADDRESS), pattern.operation);
+    handle = Outcomes.ONE.getLong(0);
+    Communicator comm = Objects.requireNonNull(pattern.communicator);
+    request.address(comm, pattern.peer, pattern.tag, pattern.bytes);
+    request.data = pattern.data;
+    request.attachment = activation;
+    if (sends) {
+      comm.countSent(pattern.peer, pattern.bytes);
+    }
+    active = request;
+    retain();
+    return OpenRequests.started(request, handle);
+  }
+
+  /** Keeps the staged memory when one start finishes. */
+  private final class Activation implements Attachment {
+    @Override
+    public void succeeded(Status status) {
+      if (pattern.stage != null) {
+        Staging.copyOut(Objects.requireNonNull(pattern.data), pattern.stage, 0, status.byteSize());
+      }
+      if (memory != null) {
+        memory.succeeded(status);
+      }
+    }
+
+    @Override
+    public void release() {
+      boolean freedByMpi = Objects.requireNonNull(active).handle == Constants.REQUEST_NULL;
+      active = null;
+      if (freedByMpi) {
+        // Open MPI frees a persistent request that fails.
+        markFreed();
+        releaseMemory();
+      }
+      PersistentRequest.this.release();
+    }
+  }
+
+  @Override
+  final ErrorClass errorClass() {
+    return ErrorClass.REQUEST;
+  }
+
+  @Override
+  final int freeHandle() {
+    int error = handle == 0 ? 0 : RequestCalls.free(handle);
+    releaseMemory();
+    return error;
+  }
+
+  private void releaseMemory() {
+    OPEN.remove(this);
+    if (pattern.stage != null) {
+      BlockPool.give(pattern.stage);
+    }
+    if (memory != null) {
+      memory.release();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "the persistent " + pattern;
+  }
+}

@@ -1,0 +1,99 @@
+package io.gangway;
+
+import java.util.Optional;
+
+/**
+ * A {@link Communicator}'s messages from one rank to another. Threads that are blocked in these
+ * calls never hold each other up. An interrupt ends a blocked receive or probe, but not a send.
+ */
+public sealed interface PointToPoint permits Communicator {
+  private Communicator comm() {
+    return (Communicator) this;
+  }
+
+  /** Sends, and returns when the data may be changed again ({@code MPI_Send}). */
+  default void send(Data data, int destination, int tag) {
+    Sends.send(comm(), data, destination, tag, SendMode.STANDARD);
+  }
+
+  /** Sends in a mode ({@code MPI_Ssend}, {@code MPI_Bsend}, {@code MPI_Rsend}). */
+  default void send(Data data, int destination, int tag, SendMode mode) {
+    Sends.send(comm(), data, destination, tag, mode);
+  }
+
+  /** Starts a send ({@code MPI_Isend}). */
+  default Request sendAsync(Data data, int destination, int tag) {
+    return Sends.sendAsync(comm(), data, destination, tag, SendMode.STANDARD);
+  }
+
+  /** Starts a send in a mode ({@code MPI_Issend}, {@code MPI_Ibsend}, {@code MPI_Irsend}). */
+  default Request sendAsync(Data data, int destination, int tag, SendMode mode) {
+    return Sends.sendAsync(comm(), data, destination, tag, mode);
+  }
+
+  /** Prepares a send that can be started many times ({@code MPI_Send_init}). */
+  default PersistentRequest sendInit(Data data, int destination, int tag) {
+    return sendInit(data, destination, tag, SendMode.STANDARD);
+  }
+
+  /**
+   * Prepares a send in a mode ({@code MPI_Ssend_init}, {@code MPI_Bsend_init}, {@code
+   * MPI_Rsend_init}).
+   */
+  default PersistentRequest sendInit(Data data, int destination, int tag, SendMode mode) {
+    return PersistentRequest.ofSend(comm(), data, destination, tag, mode);
+  }
+
+  /**
+   * Receives a message ({@code MPI_Recv}). A shorter one leaves the rest of the data as it was; a
+   * longer one throws with class {@link ErrorClass#TRUNCATE}.
+   *
+   * @param source a rank, {@link Communicator#ANY_SOURCE} or {@link Communicator#NO_RANK}
+   * @param tag a tag or {@link Communicator#ANY_TAG}
+   */
+  default Status receive(Data data, int source, int tag) {
+    return Receives.receive(comm(), data, source, tag);
+  }
+
+  /** Starts a receive ({@code MPI_Irecv}). */
+  default Request receiveAsync(Data data, int source, int tag) {
+    return Receives.receiveAsync(comm(), data, source, tag);
+  }
+
+  /** Prepares a receive that can be started many times ({@code MPI_Recv_init}). */
+  default PersistentRequest receiveInit(Data data, int source, int tag) {
+    return PersistentRequest.ofReceive(comm(), data, source, tag);
+  }
+
+  /** Sends and receives at once, so that a ring of ranks cannot deadlock ({@code MPI_Sendrecv}). */
+  default Status sendReceive(
+      Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
+    return Receives.exchange(comm(), send, destination, sendTag, receive, source, receiveTag);
+  }
+
+  /** Sends the data and replaces it with what is received ({@code MPI_Sendrecv_replace}). */
+  default Status sendReceive(Data data, int destination, int sendTag, int source, int receiveTag) {
+    return sendReceive(data, destination, sendTag, data, source, receiveTag);
+  }
+
+  /** Waits for a message and describes it without receiving it ({@code MPI_Probe}). */
+  default Status probe(int source, int tag) {
+    return Probing.await("MPI_Probe", comm(), source, tag, false).status();
+  }
+
+  /** Describes a message if one has arrived ({@code MPI_Iprobe}). */
+  default Optional<Status> tryProbe(int source, int tag) {
+    return Optional.ofNullable(Probing.find("MPI_Iprobe", comm(), source, tag, false, false))
+        .map(Message::status);
+  }
+
+  /** Waits for a message and claims it, so that no other thread gets it ({@code MPI_Mprobe}). */
+  default Message matchedProbe(int source, int tag) {
+    return Probing.await("MPI_Mprobe", comm(), source, tag, true);
+  }
+
+  /** Claims a message if one has arrived ({@code MPI_Improbe}). */
+  default Optional<Message> tryMatchedProbe(int source, int tag) {
+    return Optional.ofNullable(Probing.find("MPI_Improbe", comm(), source, tag, true, false));
+  }
+}

@@ -1,0 +1,119 @@
+package io.gangway;
+
+import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.Activity;
+import io.gangway.internal.Errors;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wait for a message to arrive. MPI has no request for that, so whoever polls the open requests
+ * also probes for these. Hold the gate.
+ */
+final class Probe extends Request {
+  private static final List<Probe> PENDING = new ArrayList<>();
+
+  private final Communicator on;
+  private final boolean match;
+
+  /** The message, once a matching probe has succeeded. */
+  @Nullable Message message;
+
+  private Probe(String operation, Communicator on, int source, int tag, boolean match) {
+    super(operation, Kind.RECEIVE);
+    this.on = on;
+    this.match = match;
+    address(on, source, tag, -1);
+  }
+
+  /**
+   * Starts waiting for a message from a real or any source. Matching probes get their messages in
+   * the order in which they were started, as receives do.
+   */
+  static Probe start(String operation, Communicator on, int source, int tag, boolean match) {
+    Probe probe = new Probe(operation, on, source, tag, match);
+    on.retain();
+    PENDING.add(probe);
+    Activity.stir();
+    return probe;
+  }
+
+  static boolean anyPending() {
+    return !PENDING.isEmpty();
+  }
+
+  static List<Probe> snapshot() {
+    return new ArrayList<>(PENDING);
+  }
+
+  /** Probes in the shim. If a message is there, {@link Outcomes#ONE} describes it. */
+  static boolean look(
+      String operation, Communicator on, int source, int tag, boolean match, int polls) {
+    int found =
+        PointToPointCalls.probe(
+            Communicator.nativeRank(source),
+            Communicator.nativeTag(tag),
+            on.handle,
+            match,
+            polls,
+            Outcomes.ONE_ADDRESS);
+    return Errors.result(found, operation) != 0;
+  }
+
+  /** Probes once for each, and returns how many finished. */
+  static int pollAll() {
+    int finished = 0;
+    for (int i = 0; i < PENDING.size(); i++) {
+      Probe probe = PENDING.get(i);
+      if (probe.peek(probe.peer)) {
+        probe.settle();
+        finished++;
+        i--;
+      }
+    }
+    return finished;
+  }
+
+  private boolean peek(int source) {
+    return look(operation, on, source, tag, false, 1);
+  }
+
+  /**
+   * Gives the message just seen to its rightful probe: it may have come after an earlier looked.
+   */
+  private void settle() {
+    int source = Outcomes.source(Outcomes.ONE, 0);
+    int seenTag = Outcomes.tag(Outcomes.ONE, 0);
+    for (int i = 0; match && !equals(PENDING.get(i)); i++) {
+      Probe earlier = PENDING.get(i);
+      if (earlier.takes(on, source, seenTag) && earlier.peek(source)) {
+        earlier.settle();
+        return;
+      }
+    }
+    if (match) {
+      look(operation, on, source, seenTag, true, 1);
+      message = Message.justMatched(on);
+    }
+    end(Outcomes.status(Outcomes.ONE, 0, 1));
+  }
+
+  private boolean takes(Communicator from, int source, int messageTag) {
+    return match
+        && on.equals(from)
+        && (peer == source || peer == Communicator.ANY_SOURCE)
+        && (tag == messageTag || tag == Communicator.ANY_TAG);
+  }
+
+  @Override
+  void withdraw() {
+    end(Status.CANCELLED);
+  }
+
+  private void end(Status status) {
+    PENDING.remove(this);
+    succeed(status);
+    on.release();
+  }
+}

@@ -1,0 +1,179 @@
+package io.gangway;
+
+import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.Activity;
+import io.gangway.internal.Call;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
+import io.gangway.internal.Pinning;
+import io.gangway.internal.memory.Block;
+import java.lang.ref.Reference;
+
+/** Every way to receive a point-to-point message. */
+final class Receives {
+  private static final String RECEIVE = "MPI_Recv";
+  private static final String RECEIVE_ASYNC = "MPI_Irecv";
+
+  private Receives() {}
+
+  static Status receive(Communicator comm, Data data, int source, int tag) {
+    Request pending;
+    Caller caller = Gate.enter(RECEIVE);
+    try {
+      long handle = comm.checkReceive(RECEIVE, source, tag);
+      data.requireWritable(RECEIVE);
+      long type = WireType.of(data, RECEIVE);
+      if (source == Communicator.NO_RANK) {
+        return Status.FROM_NO_RANK;
+      }
+      if (Staging.shouldPin(data, caller)) {
+        // The array is pinned only once its message is there, so an idle receive pins nothing.
+        if (Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
+          return receivePinned(caller, comm, data, type);
+        }
+        pending = Probe.start(RECEIVE, comm, source, tag, false);
+        pending.bytes = data.bytes;
+      } else {
+        Block stage = Sends.stage(data, false);
+        long result =
+            PointToPointCalls.receive(
+                Staging.address(data, stage),
+                WireType.count(data),
+                type,
+                Communicator.nativeRank(source),
+                Communicator.nativeTag(tag),
+                handle,
+                Waiter.POLLS,
+                Outcomes.ONE_ADDRESS);
+        if (result == 0) {
+          Status status = received(comm, data);
+          Staging.finish(data, stage, status.byteSize());
+          return status;
+        }
+        pending = Waiter.current().spare(RECEIVE, Request.Kind.RECEIVE);
+        Sends.describe(pending, comm, data, stage, source, tag, result);
+        OpenRequests.add(pending, result);
+      }
+    } finally {
+      Gate.leave(caller);
+      Reference.reachabilityFence(data);
+    }
+    Status status = awaitOrWithdraw(pending);
+    return pending instanceof Probe ? receive(comm, data, source, tag) : status;
+  }
+
+  private static Status received(Communicator comm, Data data) {
+    Status status = Outcomes.status(Outcomes.ONE, 0, data.type.size());
+    comm.countReceived(status);
+    return status;
+  }
+
+  /** Receives the message that a probe has just described in {@link Outcomes#ONE}. */
+  private static Status receivePinned(Caller caller, Communicator comm, Data data, long type) {
+    int source = Outcomes.source(Outcomes.ONE, 0);
+    int tag = Outcomes.tag(Outcomes.ONE, 0);
+    caller.block(RECEIVE, source, tag, data.bytes);
+    Gate.addAway(1);
+    long result =
+        PointToPointCalls.receivePinned(
+            data.memory.owner(),
+            data.offset,
+            WireType.count(data),
+            type,
+            source,
+            tag,
+            comm.handle,
+            Waiter.POLLS,
+            Pinning.sharesGate(),
+            Outcomes.ONE_ADDRESS);
+    Gate.addAway(-1);
+    caller.unblock();
+    Activity.stir();
+    Errors.result(result, RECEIVE);
+    return received(comm, data);
+  }
+
+  /**
+   * Waits for a blocking call's receive. An interrupt withdraws it, unless a message came first.
+   */
+  static Status awaitOrWithdraw(Request request) {
+    try {
+      Completion.await(request, Waiter.FOREVER, true);
+    } catch (MpiException e) {
+      try (Call unused = Call.openAnytime(request.operation)) {
+        request.withdrawIfReceive();
+      }
+      Completion.await(request, Waiter.FOREVER, false);
+      if (request.status().isCancelled()) {
+        throw e;
+      }
+    }
+    Status status = request.collect();
+    if (status.isCancelled()) {
+      throw Errors.refuse(request.operation, ErrorClass.OTHER, Shutdown.FINISHED);
+    }
+    return status;
+  }
+
+  static Request receiveAsync(Communicator comm, Data data, int source, int tag) {
+    Caller caller = Gate.enter(RECEIVE_ASYNC);
+    try {
+      Request request = new Request(RECEIVE_ASYNC, Request.Kind.RECEIVE);
+      start(request, comm, data, source, tag);
+      RequestScope.capture(request);
+      return request;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  /** Starts a receive as the given request. Hold the gate. */
+  static void start(Request request, Communicator comm, Data data, int source, int tag) {
+    long handle = comm.checkReceive(request.operation, source, tag);
+    data.requireWritable(request.operation);
+    long type = WireType.of(data, request.operation);
+    if (source == Communicator.NO_RANK) {
+      request.succeed(Status.FROM_NO_RANK);
+      return;
+    }
+    Block stage = Sends.stage(data, false);
+    long result =
+        PointToPointCalls.startReceive(
+            Staging.address(data, stage),
+            WireType.count(data),
+            type,
+            Communicator.nativeRank(source),
+            Communicator.nativeTag(tag),
+            handle);
+    Sends.describe(request, comm, data, stage, source, tag, result);
+    OpenRequests.add(request, result);
+  }
+
+  /** Sends and receives at once. The two may share memory: then the send goes from a copy. */
+  static Status exchange(
+      Communicator comm, Data out, int peer, int sendTag, Data in, int source, int receiveTag) {
+    String operation = "MPI_Sendrecv";
+    Waiter waiter = Waiter.current();
+    Request send;
+    Request receive;
+    Caller caller = Gate.enter(operation);
+    try {
+      // Refuse before either half has started.
+      comm.checkReceive(operation, source, receiveTag);
+      in.requireWritable(operation);
+      in.type.live(operation);
+      send = waiter.spare(operation, Request.Kind.SEND);
+      Sends.start(send, comm, out, peer, sendTag, SendMode.STANDARD, Staging.mayOverlap(out, in));
+      receive = waiter.spare(operation, Request.Kind.RECEIVE);
+      start(receive, comm, in, source, receiveTag);
+    } finally {
+      Gate.leave(caller);
+    }
+    waiter.two[0] = receive;
+    waiter.two[1] = send;
+    Completion.untilAllDone(waiter.two, Waiter.FOREVER, false);
+    send.collect();
+    return awaitOrWithdraw(receive);
+  }
+}

@@ -1,0 +1,331 @@
+package io.gangway;
+
+import io.gangway.bridge.RequestCalls;
+import io.gangway.internal.Activity;
+import io.gangway.internal.Call;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Errors;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that has started and may not have finished ({@code MPI_Request}). Leave its memory
+ * alone until it has. Any thread may wait for it, any number of times.
+ *
+ * <p>A request may be dropped: Gangway keeps its memory alive and completes it. Waits honour
+ * interrupts with {@link MpiInterruptedException}; after that or a time-out the request is valid.
+ */
+public class Request {
+  /** What {@link #awaitAny} and {@link #testAny} return when they have no request to report. */
+  public static final int NONE = -1;
+
+  /** Which parts of MPI's status mean something, and whether the operation can be cancelled. */
+  enum Kind {
+    SEND,
+    RECEIVE,
+    /** Only the status's size is defined, as for a file access. */
+    SIZED,
+    OTHER
+  }
+
+  private static final VarHandle DONE = doneHandle();
+
+  // Everything here is guarded by the gate; the outcome is published by `done`.
+  String operation;
+  Kind kind;
+  int peer = Caller.NONE;
+  int tag = Caller.NONE;
+  long bytes = -1;
+  @Nullable Communicator communicator;
+
+  /** The library's request, or 0 for an operation that Gangway completes itself. */
+  long handle;
+
+  /** The place in {@link OpenRequests}. */
+  int slot;
+
+  /** The last list of requests to test that included this one. */
+  int listedIn;
+
+  /** The message's memory, which this reference keeps alive, and its staging. */
+  @Nullable Data data;
+
+  @Nullable Block stage;
+  @Nullable Attachment attachment;
+  @Nullable Waiter waiter;
+
+  /** Called under the gate when this finishes. It may start operations but not wait for any. */
+  @Nullable Consumer<Request> follower;
+
+  @Nullable RequestFuture future;
+  boolean cancelAsked;
+
+  /** Whether a wait or test has handed the outcome to the program. */
+  boolean collected;
+
+  private Status status = Status.EMPTY;
+  private @Nullable RuntimeException failure;
+
+  @SuppressWarnings("UnusedVariable") // Accessed through DONE.
+  private boolean done;
+
+  Request(String operation, Kind kind) {
+    this.operation = operation;
+    this.kind = kind;
+  }
+
+  private static VarHandle doneHandle() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Request.class, "done", boolean.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Request.done", e);
+    }
+  }
+
+  /** Waits until the operation has finished ({@code MPI_Wait}), and throws if it failed. */
+  public final Status await() {
+    Completion.await(this, Waiter.FOREVER, true);
+    return collect();
+  }
+
+  /** Like {@link #await()}, but returns nothing once the time has passed. */
+  public final Optional<Status> await(Duration timeout) {
+    return outcomeIf(Completion.await(this, Waiter.nanos(timeout), true));
+  }
+
+  /** Polls once, and returns the status if the operation has finished ({@code MPI_Test}). */
+  public final Optional<Status> test() {
+    return outcomeIf(Completion.await(this, 0, false));
+  }
+
+  /** Whether the operation is known to have finished or failed. This makes no MPI call. */
+  public final boolean isDone() {
+    return (boolean) DONE.getAcquire(this);
+  }
+
+  /**
+   * Asks to withdraw a receive ({@code MPI_Cancel}). Wait for the request afterwards: {@link
+   * Status#isCancelled} tells whether a message came first. A send always goes on, because
+   * libraries cannot withdraw one reliably and MPI 4 deprecates trying. Other operations refuse.
+   */
+  public final void cancel() {
+    if (isDone()) {
+      return;
+    }
+    try (Call call = Call.open("MPI_Cancel")) {
+      if (kind != Kind.SEND && kind != Kind.RECEIVE) {
+        throw call.refuse(ErrorClass.REQUEST, operation + " cannot be cancelled");
+      }
+      withdrawIfReceive();
+    }
+  }
+
+  /**
+   * A future that completes with this request, with no further call by the program. Its callbacks
+   * run on Gangway's callback threads, and may block or call MPI. Cancelling it calls {@link
+   * #cancel}, and succeeds only if that does.
+   */
+  public final CompletableFuture<Status> toFuture() {
+    return RequestFuture.of(this);
+  }
+
+  /** Waits for all of them ({@code MPI_Waitall}), then throws the first failure, if any. */
+  public static void awaitAll(Request... requests) {
+    Completion.all(requests, Waiter.FOREVER);
+  }
+
+  /** Like {@link #awaitAll(Request...)}. */
+  public static void awaitAll(Collection<? extends Request> requests) {
+    awaitAll(requests.toArray(new Request[0]));
+  }
+
+  /** Like {@link #awaitAll(Request...)}, but returns false once the time has passed. */
+  public static boolean awaitAll(Duration timeout, Request... requests) {
+    return Completion.all(requests, Waiter.nanos(timeout));
+  }
+
+  /** Polls once, and tells whether all have finished ({@code MPI_Testall}). */
+  public static boolean testAll(Request... requests) {
+    return Completion.all(requests, 0);
+  }
+
+  /**
+   * Waits for one that no wait or test has reported yet ({@code MPI_Waitany}), and returns its
+   * index, or {@link #NONE} if all have been reported. A failure is reported by throwing it.
+   */
+  public static int awaitAny(Request... requests) {
+    return Completion.any(requests, Waiter.FOREVER);
+  }
+
+  /** Like {@link #awaitAny(Request...)}, but returns {@link #NONE} once the time has passed. */
+  public static int awaitAny(Duration timeout, Request... requests) {
+    return Completion.any(requests, Waiter.nanos(timeout));
+  }
+
+  /** Like {@link #awaitAny(Request...)}, but polls only once ({@code MPI_Testany}). */
+  public static int testAny(Request... requests) {
+    return Completion.any(requests, 0);
+  }
+
+  /**
+   * Waits for at least one that has not been reported yet ({@code MPI_Waitsome}), and returns the
+   * indices of all such, or none if all have been reported. A failure is thrown by the first call
+   * that has no success to report.
+   */
+  public static int[] awaitSome(Request... requests) {
+    return Completion.some(requests, Waiter.FOREVER);
+  }
+
+  /** Like {@link #awaitSome(Request...)}, but returns none once the time has passed. */
+  public static int[] awaitSome(Duration timeout, Request... requests) {
+    return Completion.some(requests, Waiter.nanos(timeout));
+  }
+
+  /** Like {@link #awaitSome(Request...)}, but polls only once ({@code MPI_Testsome}). */
+  public static int[] testSome(Request... requests) {
+    return Completion.some(requests, 0);
+  }
+
+  /** Notes who the operation is with, for counters and reports. */
+  final void address(Communicator on, int peerRank, int messageTag, long messageBytes) {
+    communicator = on;
+    peer = peerRank;
+    tag = messageTag;
+    bytes = messageBytes;
+  }
+
+  /** Makes a finished request, which the program has never seen, ready for another operation. */
+  final void reuse(String newOperation, Kind newKind) {
+    operation = newOperation;
+    kind = newKind;
+    cancelAsked = false;
+    collected = false;
+    failure = null;
+    DONE.set(this, false);
+  }
+
+  final void withdrawIfReceive() {
+    if (kind == Kind.RECEIVE && !isDone() && !cancelAsked) {
+      cancelAsked = true;
+      withdraw();
+    }
+  }
+
+  /** Starts to cancel a receive. Operations that Gangway completes itself override this. */
+  void withdraw() {
+    Errors.check(RequestCalls.cancel(handle), "MPI_Cancel");
+    Activity.stir();
+  }
+
+  /** Finishes with what the shim reported. */
+  final void complete(ByteBuffer records, int record) {
+    handle = Outcomes.handle(records, record);
+    int error = Outcomes.error(records, record);
+    Data memory = data;
+    long itemBytes = memory == null ? 1 : memory.type.size();
+    if (error != 0) {
+      fail(Errors.fromCode(error, operation));
+    } else if (kind == Kind.SEND || kind == Kind.OTHER) {
+      succeed(Status.EMPTY);
+    } else if (kind == Kind.SIZED) {
+      long size = Outcomes.bytes(records, record);
+      succeed(Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, size, itemBytes));
+    } else if (cancelAsked && Outcomes.isCancelled(records, record)) {
+      succeed(Status.CANCELLED);
+    } else {
+      Status received = Outcomes.status(records, record, itemBytes);
+      Objects.requireNonNull(communicator).countReceived(received);
+      succeed(received);
+    }
+  }
+
+  /** Finishes successfully. A stage is copied back as far as the status's size says. */
+  final void succeed(Status outcome) {
+    status = outcome;
+    if (stage != null) {
+      Staging.copyOut(Objects.requireNonNull(data), stage, 0, outcome.byteSize());
+    }
+    if (attachment != null) {
+      try {
+        attachment.succeeded(outcome);
+      } catch (RuntimeException e) {
+        fail(e);
+        return;
+      }
+    }
+    finish();
+  }
+
+  /** Finishes with a failure. MPI must be done with the memory. */
+  final void fail(RuntimeException cause) {
+    failure = cause;
+    Shutdown.noteFailure(this, cause);
+    finish();
+  }
+
+  private void finish() {
+    if (stage != null) {
+      BlockPool.give(stage);
+      stage = null;
+    }
+    if (attachment != null) {
+      attachment.release();
+      attachment = null;
+    }
+    data = null;
+    DONE.setRelease(this, true);
+    if (waiter != null) {
+      Waiter.wake(waiter);
+      waiter = null;
+    }
+    if (future != null) {
+      future.requestFinished();
+    }
+    if (follower != null) {
+      follower.accept(this);
+    }
+  }
+
+  /** Why a finished request failed, or null. */
+  final @Nullable RuntimeException failure() {
+    return failure;
+  }
+
+  /** The status of a finished request, without handing it to the program. */
+  final Status status() {
+    return status;
+  }
+
+  /** Hands a finished request's outcome to the program. */
+  final Status collect() {
+    collected = true;
+    RuntimeException cause = failure;
+    if (cause == null) {
+      return status;
+    }
+    if (cause.getClass() == MpiException.class) {
+      // It was built on whichever thread happened to poll.
+      cause.fillInStackTrace();
+    }
+    throw cause;
+  }
+
+  private Optional<Status> outcomeIf(boolean finished) {
+    return finished ? Optional.of(collect()) : Optional.empty();
+  }
+
+  @Override
+  public String toString() {
+    return Caller.describe(operation, peer, tag, bytes);
+  }
+}

@@ -1,0 +1,87 @@
+package io.gangway;
+
+import io.gangway.internal.Activity;
+import io.gangway.internal.Callbacks;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Gate;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The future of one request. */
+final class RequestFuture extends DrivenFuture<Status> {
+  /** How many wait for their requests. Written under the gate. */
+  private static final AtomicInteger PENDING = new AtomicInteger();
+
+  private final Request request;
+
+  private RequestFuture(Request request) {
+    this.request = request;
+  }
+
+  static RequestFuture of(Request request) {
+    Caller caller = Caller.current();
+    Gate.lock(caller, "Request.toFuture");
+    try {
+      RequestFuture future = request.future;
+      if (future == null) {
+        future = new RequestFuture(request);
+        request.future = future;
+        if (request.isDone()) {
+          // Nothing depends on it yet, so no callback runs here.
+          future.settle();
+        } else {
+          PENDING.incrementAndGet();
+          Activity.stir();
+        }
+      }
+      return future;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  static boolean anyPending() {
+    return PENDING.get() > 0;
+  }
+
+  /** Called under the gate, where no callback may run. */
+  void requestFinished() {
+    PENDING.decrementAndGet();
+    Callbacks.submit(this::settle);
+  }
+
+  private void settle() {
+    RuntimeException failure = request.failure();
+    if (failure != null) {
+      completeExceptionally(failure);
+    } else if (request.status().isCancelled()) {
+      super.cancel(false);
+    } else {
+      complete(request.status());
+    }
+  }
+
+  @Override
+  void drive(long timeoutNanos, boolean interruptible) {
+    try {
+      // Polling here is quicker than the engine, and shows the wait to the watchdog.
+      if (!isDone() && Gate.admits(Caller.current())) {
+        Completion.await(request, Math.max(0, timeoutNanos), interruptible);
+      }
+    } catch (MpiInterruptedException e) {
+      // The flag is set, so the future's own wait throws InterruptedException.
+      return;
+    }
+    Callbacks.runDue();
+  }
+
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    if (!isDone() && request.kind == Request.Kind.RECEIVE) {
+      request.cancel();
+      if (Completion.await(request, 0, false)) {
+        settle();
+      }
+    }
+    return isCancelled();
+  }
+}

@@ -1,0 +1,121 @@
+package io.gangway;
+
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.JobCalls;
+import io.gangway.bridge.load.LoadException;
+import io.gangway.bridge.load.Loader;
+import io.gangway.internal.Call;
+import io.gangway.internal.Callbacks;
+import io.gangway.internal.Counters;
+import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
+import io.gangway.internal.Notices;
+import io.gangway.internal.Pace;
+import io.gangway.internal.Pinning;
+import io.gangway.internal.Settings;
+import io.gangway.internal.Watchdog;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.tuning.StartupSettings;
+import java.util.Map;
+
+/** Loads and initialises MPI, and starts Gangway's runtime on it. */
+final class Startup {
+  private static final String OPERATION = "MPI_Init_thread";
+  private static final long DEFAULT_SHUTDOWN_NANOS = 10_000_000_000L;
+
+  private static boolean attempted;
+
+  private Startup() {}
+
+  static synchronized Mpi start(Map<String, String> settings, Map<String, String> variables) {
+    if (attempted) {
+      throw Errors.refuse(OPERATION, ErrorClass.OTHER, "MPI can start only once in a process");
+    }
+    // Read every setting first: after MPI_Init, a failure would leave the other ranks waiting.
+    Settings.override(settings);
+    ThreadLevel wanted = Settings.choice("thread.level", ThreadLevel.SERIALIZED);
+    ProgressMode progress = Settings.choice("progress", ProgressMode.AUTO);
+    Pace pace = Pace.fromSettings();
+    long watchdogNanos = Settings.nanos("watchdog", Long.MAX_VALUE);
+    long shutdownNanos = Settings.nanos("shutdown.timeout", DEFAULT_SHUTDOWN_NANOS);
+    Pinning.configure();
+    StartupSettings.beforeLoad(Settings.text("profile"), variables);
+    Library.load(Settings.text("libmpi"));
+    attempted = true;
+
+    Mpi mpi;
+    try (Call call = Call.openAnytime(OPERATION)) {
+      boolean ours = initialise(call, wanted);
+      Block provided = call.out();
+      call.check(JobCalls.queryThread(provided.address()));
+      ThreadLevel granted = ThreadLevel.ofCode(provided.asInt());
+      ThreadLevel level = granted.compareTo(wanted) < 0 ? granted : wanted;
+      boolean oneThread = level.compareTo(ThreadLevel.SERIALIZED) < 0;
+      if (oneThread) {
+        Callbacks.keepOnCallersThread();
+        progress = progress == ProgressMode.AUTO ? ProgressMode.MANUAL : progress;
+      }
+      Datatype.bind();
+      Op.bind();
+      Gate.open(
+          level == ThreadLevel.MULTIPLE, oneThread ? Thread.currentThread() : null, watchdogNanos);
+      Communicator world = Communicator.predefined(Constants.COMM_WORLD, "the world communicator");
+      Communicator self = Communicator.predefined(Constants.COMM_SELF, "the self communicator");
+      requireMatchingLauncher(world.size());
+      Notices.setRank(world.rank());
+      Counters.start(world.size());
+      if (level != wanted && world.rank() == 0) {
+        noteLowerLevel(wanted, level, oneThread);
+      }
+      if (progress != ProgressMode.OFF) {
+        Poller.start(self);
+      }
+      Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
+      Shutdown shutdown = new Shutdown(ours, shutdownNanos, watchdog);
+      mpi = new Mpi(world, self, level, new Progress(progress), shutdown);
+    }
+    if (progress == ProgressMode.AUTO) {
+      Engine.start(pace);
+    }
+    StartupSettings.afterInit(mpi.world().rank());
+    return mpi;
+  }
+
+  /** Initialises MPI unless native code has done so, and tells whether it did. */
+  private static boolean initialise(Call call, ThreadLevel wanted) {
+    Block flag = call.out();
+    call.check(JobCalls.finalized(flag.address()));
+    if (flag.asInt() != 0) {
+      throw call.refuse(ErrorClass.OTHER, "native code in this process has finalized MPI");
+    }
+    call.check(JobCalls.initialized(flag.address()));
+    if (flag.asInt() != 0) {
+      return false;
+    }
+    StartupSettings.beforeInit();
+    call.check(JobCalls.initThread(wanted.code(), call.out().address()));
+    return true;
+  }
+
+  private static void requireMatchingLauncher(int worldSize) {
+    try {
+      Loader.requireMatchingLauncher(worldSize);
+    } catch (LoadException e) {
+      Gate.close("MPI did not start");
+      JobCalls.finish();
+      throw Library.failure(e);
+    }
+  }
+
+  private static void noteLowerLevel(ThreadLevel wanted, ThreadLevel level, boolean oneThread) {
+    Notices.print(
+        "asked for thread level "
+            + wanted
+            + ", but the MPI library grants only "
+            + level
+            + (oneThread
+                ? ". Only the initialising thread may call MPI, and no progress engine runs:"
+                    + " messages move during waits and Progress.step()."
+                : ". A blocking collective keeps this rank's other threads out of MPI."));
+  }
+}

@@ -1,0 +1,89 @@
+package io.gangway.internal;
+
+/** The progress engine's idle policy: how long to sleep after each step. */
+public final class Pace {
+  /** After movement, poll without a pause for this long: the peer's next piece is on its way. */
+  private static final long SPIN_NANOS = 100_000;
+
+  private static final long SHORTEST_NANOS = 50_000;
+
+  private final long intervalNanos;
+  private final long heartbeatNanos;
+  private final long lingerNanos;
+  private final double budget;
+
+  private long movedAt;
+  private long busyAt;
+  private long urgedAt;
+  private boolean idle;
+
+  /** A policy that starts out idle. */
+  public Pace(long intervalNanos, long heartbeatNanos, long lingerNanos, double budget, long now) {
+    this.intervalNanos = intervalNanos;
+    this.heartbeatNanos = Math.max(heartbeatNanos, intervalNanos);
+    this.lingerNanos = lingerNanos;
+    this.budget = budget;
+    movedAt = now - Math.max(lingerNanos, intervalNanos) - SPIN_NANOS;
+    busyAt = movedAt;
+    urgedAt = movedAt;
+  }
+
+  /** The policy that the settings ask for. */
+  public static Pace fromSettings() {
+    return new Pace(
+        Settings.nanos("progress.interval", 1_000_000),
+        Settings.nanos("progress.heartbeat", 25_000_000),
+        Settings.nanos("progress.linger", 750_000_000),
+        Settings.fraction("progress.budget", 0.03),
+        System.nanoTime());
+  }
+
+  /** Notes that data moved in the library. */
+  public void moved(long now) {
+    movedAt = now;
+    urged(now);
+  }
+
+  /** Notes a reason to look again soon, such as a thread that has just parked. */
+  public void urged(long now) {
+    urgedAt = now;
+    busy(now);
+  }
+
+  /** Notes an open request, or a call that may have left data in the library. */
+  public void busy(long now) {
+    busyAt = now;
+  }
+
+  /** The pause after a step that took {@code stepNanos}; 0 means poll again at once. */
+  public long pause(long now, long stepNanos) {
+    idle = now - busyAt > lingerNanos;
+    if (now - movedAt < SPIN_NANOS) {
+      return 0;
+    }
+    long withinBudget = (long) (stepNanos / budget) - stepNanos;
+    if (idle) {
+      return Math.max(heartbeatNanos, withinBudget);
+    }
+    // Each pause is as long as the quiet before it, so two ranks' engines fall into step.
+    long quiet = now - urgedAt;
+    return quiet < intervalNanos
+        ? Math.min(Math.max(quiet, SHORTEST_NANOS), intervalNanos)
+        : Math.max(intervalNanos, withinBudget);
+  }
+
+  /** Whether the latest pause was a heartbeat, which new work should cut short. */
+  public boolean isIdle() {
+    return idle;
+  }
+
+  /** The pause while the application itself is in MPI, and so drives the library. */
+  public long pauseWhileExcluded(int timesInARow) {
+    return timesInARow == 1 ? intervalNanos : 2 * intervalNanos;
+  }
+
+  /** The longest pause. */
+  public long heartbeat() {
+    return heartbeatNanos;
+  }
+}

@@ -1,0 +1,72 @@
+package io.gangway.internal.memory;
+
+/** A primitive array, which the collector may move. */
+public final class ArrayMemory extends Memory {
+  private final Object array;
+
+  /** Wraps an array whose elements have this size. */
+  public ArrayMemory(Object array, int elementBytes) {
+    super(elementBytes);
+    this.array = array;
+  }
+
+  @Override
+  public Object owner() {
+    return array;
+  }
+
+  @Override
+  void copyInView(boolean toBlock, long offset, Block block, int at, int bytes) {
+    if (toBlock) {
+      read((int) (offset >> shift), block, at >> shift, bytes >> shift);
+    } else {
+      write((int) (offset >> shift), block, at >> shift, bytes >> shift);
+    }
+  }
+
+  private void read(int from, Block block, int at, int count) {
+    if (array instanceof double[] values) {
+      block.doubles().put(at, values, from, count);
+    } else if (array instanceof int[] values) {
+      block.ints().put(at, values, from, count);
+    } else if (array instanceof byte[] values) {
+      block.bytes().put(at, values, from, count);
+    } else if (array instanceof long[] values) {
+      block.longs().put(at, values, from, count);
+    } else if (array instanceof float[] values) {
+      block.floats().put(at, values, from, count);
+    } else if (array instanceof short[] values) {
+      block.shorts().put(at, values, from, count);
+    } else if (array instanceof char[] values) {
+      block.chars().put(at, values, from, count);
+    } else {
+      boolean[] values = (boolean[]) array;
+      for (int i = 0; i < count; i++) {
+        block.bytes().put(at + i, (byte) (values[from + i] ? 1 : 0));
+      }
+    }
+  }
+
+  private void write(int to, Block block, int at, int count) {
+    if (array instanceof double[] values) {
+      block.doubles().get(at, values, to, count);
+    } else if (array instanceof int[] values) {
+      block.ints().get(at, values, to, count);
+    } else if (array instanceof byte[] values) {
+      block.bytes().get(at, values, to, count);
+    } else if (array instanceof long[] values) {
+      block.longs().get(at, values, to, count);
+    } else if (array instanceof float[] values) {
+      block.floats().get(at, values, to, count);
+    } else if (array instanceof short[] values) {
+      block.shorts().get(at, values, to, count);
+    } else if (array instanceof char[] values) {
+      block.chars().get(at, values, to, count);
+    } else {
+      boolean[] values = (boolean[]) array;
+      for (int i = 0; i < count; i++) {
+        values[to + i] = block.bytes().get(at + i) != 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.gangway.internal.memory;
+
+import io.gangway.bridge.MemoryCalls;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.nio.charset.StandardCharsets;
+
+/** A piece of native memory that Gangway owns, with views for copying to and from it. */
+public final class Block {
+  /** The most that one view covers. */
+  static final int VIEW_BYTES = 1 << 30;
+
+  private final long address;
+  private final long capacity;
+  private final ByteBuffer bytes;
+  private final CharBuffer chars;
+  private final ShortBuffer shorts;
+  private final IntBuffer ints;
+  private final LongBuffer longs;
+  private final FloatBuffer floats;
+  private final DoubleBuffer doubles;
+
+  Block(long address, long capacity) {
+    this.address = address;
+    this.capacity = capacity;
+    bytes =
+        MemoryCalls.view(address, (int) Math.min(capacity, VIEW_BYTES))
+            .order(ByteOrder.nativeOrder());
+    chars = bytes.asCharBuffer();
+    shorts = bytes.asShortBuffer();
+    ints = bytes.asIntBuffer();
+    longs = bytes.asLongBuffer();
+    floats = bytes.asFloatBuffer();
+    doubles = bytes.asDoubleBuffer();
+  }
+
+  /** Where it starts. */
+  public long address() {
+    return address;
+  }
+
+  /** Its size in bytes. */
+  public long capacity() {
+    return capacity;
+  }
+
+  /** The first {@code int}. */
+  public int asInt() {
+    return bytes.getInt(0);
+  }
+
+  /** The first {@code long}, or the handle that MPI wrote into zeroed memory. */
+  public long asLong() {
+    return bytes.getLong(0);
+  }
+
+  /** The first {@code count} {@code int}s. */
+  public int[] asInts(int count) {
+    int[] values = new int[count];
+    ints.get(0, values);
+    return values;
+  }
+
+  /** The first {@code count} {@code long}s. */
+  public long[] asLongs(int count) {
+    long[] values = new long[count];
+    longs.get(0, values);
+    return values;
+  }
+
+  /** The C string at its start. */
+  public String asText() {
+    int length = 0;
+    while (length < bytes.capacity() && bytes.get(length) != 0) {
+      length++;
+    }
+    byte[] encoded = new byte[length];
+    bytes.get(0, encoded);
+    return new String(encoded, StandardCharsets.UTF_8);
+  }
+
+  /** A view of up to the first GiB. Use only absolute accessors on it. */
+  public ByteBuffer bytes() {
+    return bytes;
+  }
+
+  /** The same memory as {@code int}s. */
+  public IntBuffer ints() {
+    return ints;
+  }
+
+  /** The same memory as {@code long}s. */
+  public LongBuffer longs() {
+    return longs;
+  }
+
+  CharBuffer chars() {
+    return chars;
+  }
+
+  ShortBuffer shorts() {
+    return shorts;
+  }
+
+  FloatBuffer floats() {
+    return floats;
+  }
+
+  DoubleBuffer doubles() {
+    return doubles;
+  }
+}

@@ -1,0 +1,67 @@
+package io.gangway.internal.memory;
+
+import io.gangway.ErrorClass;
+import io.gangway.bridge.MemoryCalls;
+import io.gangway.internal.Errors;
+import java.util.Arrays;
+
+/**
+ * Reuses native memory, since fresh pages cost more to fault in than to copy. Sizes are powers of
+ * two. Hold the gate.
+ */
+public final class BlockPool {
+  private static final long SMALLEST_BYTES = 64;
+  private static final long KEPT_BYTES = 256L << 20;
+
+  /** Free blocks by size class, as stacks. */
+  private static final Block[][] FREE = new Block[Long.SIZE][4];
+
+  private static final int[] DEPTHS = new int[Long.SIZE];
+  private static long keptBytes;
+
+  private BlockPool() {}
+
+  /** A block of at least this size, with any contents. */
+  public static Block take(long bytes) {
+    int sizeClass = sizeClass(bytes);
+    if (DEPTHS[sizeClass] == 0) {
+      long capacity = bytes > KEPT_BYTES ? bytes : 1L << sizeClass;
+      return new Block(allocate(capacity), capacity);
+    }
+    Block block = FREE[sizeClass][--DEPTHS[sizeClass]];
+    keptBytes -= block.capacity();
+    return block;
+  }
+
+  /** Takes back a block that neither Java nor MPI will touch again. */
+  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
+  public static void give(Block block) {
+    if (keptBytes + block.capacity() > KEPT_BYTES) {
+      MemoryCalls.free(block.address());
+      return;
+    }
+    int sizeClass = sizeClass(block.capacity());
+    int depth = DEPTHS[sizeClass]++;
+    if (depth == FREE[sizeClass].length) {
+      FREE[sizeClass] = Arrays.copyOf(FREE[sizeClass], 2 * depth);
+    }
+    if (FREE[sizeClass][depth] != block) {
+      FREE[sizeClass][depth] = block;
+    }
+    keptBytes += block.capacity();
+  }
+
+  /** The address of new, zeroed memory. */
+  static long allocate(long bytes) {
+    long address = MemoryCalls.allocate(Math.max(bytes, 1));
+    if (address == 0) {
+      throw Errors.refuse(
+          "allocate", ErrorClass.NO_MEMORY, "cannot get " + bytes + " bytes of native memory");
+    }
+    return address;
+  }
+
+  private static int sizeClass(long bytes) {
+    return Long.SIZE - Long.numberOfLeadingZeros(Math.max(bytes, SMALLEST_BYTES) - 1);
+  }
+}

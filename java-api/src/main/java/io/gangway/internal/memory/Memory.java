@@ -1,0 +1,37 @@
+package io.gangway.internal.memory;
+
+/** Where a message's elements live. Offsets and lengths are in bytes, and whole elements. */
+public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMemory {
+  /** An element has {@code 1 << shift} bytes. */
+  final int shift;
+
+  Memory(int elementBytes) {
+    shift = Integer.numberOfTrailingZeros(elementBytes);
+  }
+
+  /** The smallest unit that can be copied. */
+  public final int granularity() {
+    return 1 << shift;
+  }
+
+  /** The array or buffer behind this memory. */
+  public abstract Object owner();
+
+  /** Copies between this memory and a block, in the direction that {@code toBlock} gives. */
+  public final void copy(boolean toBlock, long offset, Block block, long at, long bytes) {
+    if (at + bytes <= Block.VIEW_BYTES) {
+      copyInView(toBlock, offset, block, (int) at, (int) bytes);
+    } else {
+      copyInPieces(toBlock, offset, block.address() + at, bytes);
+    }
+  }
+
+  private void copyInPieces(boolean toBlock, long offset, long address, long bytes) {
+    for (long done = 0; done < bytes; done += Block.VIEW_BYTES) {
+      int piece = (int) Math.min(bytes - done, Block.VIEW_BYTES);
+      copyInView(toBlock, offset + done, new Block(address + done, piece), 0, piece);
+    }
+  }
+
+  abstract void copyInView(boolean toBlock, long offset, Block block, int at, int bytes);
+}

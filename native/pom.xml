@@ -108,6 +108,7 @@
               <skip>${shim.skip}</skip>
               <!-- NAR has Linux defaults under the name of g++ only; gcc does the work all the same. -->
               <aol>${os.arch}-Linux-gpp</aol>
+              <targetDirectory>${shim.work}</targetDirectory>
               <output>gangway-${shim.abi}</output>
               <c>
                 <name>gcc</name>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- The steps around NAR's compilation. Paths are relative to the Maven module that calls them. -->
-<project name="shim">
+<project name="shim" xmlns:if="ant:if">
   <dirname property="tools" file="${ant.file.shim}"/>
   <property name="library" location="target/shim/libgangway-${shim.abi}.so"/>
 
@@ -29,9 +29,21 @@
         <isset property="current"/>
       </or>
     </condition>
+    <!-- NAR 3.10 cannot link objects whose path has a space, so then it works elsewhere. -->
+    <condition property="elsewhere">
+      <and>
+        <isfalse value="${skip}"/>
+        <contains string="${basedir}" substring=" "/>
+      </and>
+    </condition>
+    <exec if:set="elsewhere" executable="mktemp" outputproperty="work" failonerror="true">
+      <arg line="-d /tmp/gangway-nar.XXXXXXXX"/>
+    </exec>
+    <property name="work" location="target/nar"/>
     <mkdir dir="target"/>
     <propertyfile file="target/plan.properties">
       <entry key="shim.include" value="${include}"/>
+      <entry key="shim.work" value="${work}"/>
       <entry key="shim.skip" value="${skip}"/>
     </propertyfile>
   </target>
@@ -66,13 +78,14 @@
   <!-- NAR succeeds even when it has compiled nothing, so its result is checked. -->
   <target name="collect">
     <pathconvert property="built">
-      <fileset dir="target" includes="nar/**/libgangway-${shim.abi}.so"/>
+      <fileset dir="${shim.work}" includes="**/libgangway-${shim.abi}.so" erroronmissingdir="false"/>
     </pathconvert>
     <tool name="check-shim" output="ignored">
       <arg value="${built}"/>
       <arg value="${shim.check}"/>
     </tool>
     <copy file="${built}" tofile="${library}"/>
+    <delete dir="${shim.work}"/>
   </target>
 
   <!-- Puts the shims among jni-bridge's classes. -->
@@ -109,7 +122,7 @@ openmpi-devel or mpich-devel (Fedora); or put mpicc on PATH; or name the folder 
       </restrict>
       <regexpmapper from="([a-z]+)/target/shim$" to="\1"/>
     </pathconvert>
-    <echo xmlns:if="ant:if" if:set="absent" level="warning"
+    <echo if:set="absent" level="warning"
           message="Shims left out, for want of their headers: ${absent}. See docs/building.md."/>
   </target>
 </project>

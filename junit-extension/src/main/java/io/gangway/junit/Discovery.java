@@ -1,0 +1,99 @@
+package io.gangway.junit;
+
+import io.gangway.bridge.load.Installation;
+import io.gangway.bridge.load.Installations;
+import io.gangway.junit.MpiLauncher.Family;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds and names the libraries that tests run on. */
+final class Discovery {
+  private static final Pattern VERSION = Pattern.compile("\\d+(\\.\\d+)+");
+  private static final Pattern LIBFABRIC =
+      Pattern.compile("(Device:\\s*|device=)ch4:(ucx[ ,])?ofi");
+  private static final Map<List<String>, List<MpiLauncher>> FOUND = new ConcurrentHashMap<>();
+  private static final Map<Path, String> DESCRIPTIONS = new ConcurrentHashMap<>();
+
+  private Discovery() {}
+
+  static List<MpiLauncher> selected() {
+    List<MpiLauncher> found = FOUND.computeIfAbsent(Settings.launchers(), Discovery::find);
+    List<String> only = Settings.only();
+    List<MpiLauncher> selected =
+        found.stream().filter(launcher -> only.isEmpty() || isNamed(launcher, only)).toList();
+    if (selected.isEmpty()) {
+      throw new IllegalStateException(
+          "gangway.test.only=" + String.join(",", only) + " matches none of " + found);
+    }
+    return selected;
+  }
+
+  /** Tells whether a library of the MPICH family was built with the libfabric network layer. */
+  static boolean hasLibfabric(MpiLauncher launcher) {
+    return LIBFABRIC.matcher(description(launcher.family(), launcher.path())).find();
+  }
+
+  private static boolean isNamed(MpiLauncher launcher, List<String> parts) {
+    return parts.stream().anyMatch(part -> launcher.name().contains(part.toLowerCase(Locale.ROOT)));
+  }
+
+  private static List<MpiLauncher> find(List<String> named) {
+    List<Installation> installations =
+        named.isEmpty()
+            ? Installations.find()
+            : named.stream().map(name -> Installations.of(Path.of(name))).toList();
+    if (installations.isEmpty()) {
+      throw new IllegalStateException(
+          "No MPI launcher was found, so no MPI test can run. Install Open MPI or MPICH, or set"
+              + " GANGWAY_TEST_MPIRUN to the path of mpirun.");
+    }
+    List<MpiLauncher> launchers = new ArrayList<>();
+    Map<String, Integer> uses = new HashMap<>();
+    for (Installation installation : installations) {
+      Family family = Family.valueOf(installation.abi().name());
+      Path path = installation.launcher();
+      String product = product(family, description(family, path));
+      int use = uses.merge(product, 1, Integer::sum);
+      String name = use == 1 ? product : product + "#" + use;
+      launchers.add(
+          new MpiLauncher(name, family, false, path, installation.library().orElse(null)));
+      installation
+          .standardAbiLibrary()
+          .ifPresent(abi -> launchers.add(new MpiLauncher(name + "-abi", family, true, path, abi)));
+    }
+    return List.copyOf(launchers);
+  }
+
+  private static String product(Family family, String description) {
+    String mpich = description.startsWith("MVAPICH") ? "mvapich" : "mpich";
+    String product = family == Family.OPEN_MPI ? "openmpi" : mpich;
+    Matcher version = VERSION.matcher(description);
+    return version.find() ? product + "-" + version.group() : product;
+  }
+
+  /** What an installation says about itself. Hydra knows only the MPICH that it was taken from. */
+  private static String description(Family family, Path launcher) {
+    Path mpichversion = Folders.holding(launcher).resolve("mpichversion");
+    List<String> command =
+        family == Family.MPICH && Files.isExecutable(mpichversion)
+            ? List.of(mpichversion.toString())
+            : List.of(launcher.toString(), "--version");
+    return DESCRIPTIONS.computeIfAbsent(launcher, unused -> outputOf(command));
+  }
+
+  private static String outputOf(List<String> command) {
+    try (RunningJob job =
+        new RunningJob(new ProcessBuilder(command), Folders.create(), Duration.ofSeconds(30))) {
+      return job.await().stdout();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.gangway.junit;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+
+/** Everything that tests must agree on to share a job. */
+record JobSpec(
+    MpiLauncher launcher, int ranks, List<String> jvmArgs, Map<String, String> environment) {
+
+  static JobSpec of(MpiLauncher launcher, int ranks, MpiTest test) {
+    Map<String, String> environment = new HashMap<>();
+    if (test.tcp()) {
+      environment.putAll(VendorSettings.tcp(launcher));
+    }
+    for (String entry : test.environment()) {
+      int equals = entry.indexOf('=');
+      if (equals < 1) {
+        throw new ExtensionConfigurationException(
+            "@MpiTest(environment) needs NAME=value, but has \"" + entry + "\"");
+      }
+      environment.put(entry.substring(0, equals).strip(), entry.substring(equals + 1));
+    }
+    return new JobSpec(launcher, ranks, List.of(test.jvmArgs()), Map.copyOf(environment));
+  }
+
+  /** Tells whether this is a job with default settings, which later tests are likely to want. */
+  boolean isPlain() {
+    return jvmArgs.isEmpty() && environment.isEmpty();
+  }
+
+  boolean checksJni() {
+    return jvmArgs.contains("-Xcheck:jni") || Settings.jvmArgs().contains("-Xcheck:jni");
+  }
+
+  String name() {
+    return launcher.name() + ", " + ranks + (ranks == 1 ? " rank" : " ranks");
+  }
+}

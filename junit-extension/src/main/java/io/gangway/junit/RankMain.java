@@ -1,0 +1,106 @@
+package io.gangway.junit;
+
+import io.gangway.Communicator;
+import io.gangway.Mpi;
+import io.gangway.Request;
+import io.gangway.junit.Message.Kind;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import org.opentest4j.TestAbortedException;
+
+/** The program of a test job's ranks: runs the tests that the host names, one after another. */
+final class RankMain {
+  private static final long POLL_NANOS = 1_000_000;
+
+  private final BlockingQueue<Message> commands = new LinkedBlockingQueue<>();
+  private final Thread mainThread = Thread.currentThread();
+  private final Channel host;
+  private final MpiLauncher launcher;
+
+  private RankMain(Channel host, MpiLauncher launcher) {
+    this.host = host;
+    this.launcher = launcher;
+  }
+
+  /** Takes the host's socket, followed by the description of the launcher. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Channel host = new Channel(SocketChannel.open(UnixDomainSocketAddress.of(args[0])));
+    new RankMain(host, MpiLauncher.fromArguments(List.of(args).subList(1, args.length))).serve();
+    // A thread that a test has left running must not keep the job alive.
+    System.exit(0);
+  }
+
+  private void serve() throws InterruptedException {
+    host.send(Message.of(Kind.HELLO, String.valueOf(ProcessHandle.current().pid())));
+    Thread listener = new Thread(this::listen, "gangway-test-control");
+    listener.setDaemon(true);
+    listener.start();
+
+    Mpi mpi = Mpi.init();
+    Communicator own = mpi.world().duplicate();
+    report(Message.of(Kind.READY, String.valueOf(own.rank()), String.valueOf(own.size())));
+    for (Message next = commands.take(); next.kind() == Kind.RUN; next = commands.take()) {
+      Message outcome = runTest(mpi, next.words());
+      if (outcome.kind() == Kind.FAILED) {
+        report(outcome);
+      } else {
+        // Begun before the report, so that a test that has left MPI unusable gets the blame.
+        Request barrier = own.barrierAsync();
+        report(outcome);
+        awaitOtherRanks(barrier);
+      }
+    }
+    mpi.finish();
+    report(Message.of(Kind.PASSED));
+  }
+
+  private Message runTest(Mpi mpi, List<String> words) {
+    try {
+      // Never freed: a library reuses a freed communicator's identity, stray messages included.
+      Communicator world = mpi.world().duplicate();
+      List<Object> arguments = List.of(mpi, world, Path.of(words.get(0)), launcher);
+      TestMethod.fromWords(words.subList(1, words.size())).run(arguments);
+      return Message.of(Kind.PASSED);
+    } catch (TestAbortedException e) {
+      return Message.of(Kind.SKIPPED, String.valueOf(e.getMessage()));
+    } catch (Throwable e) {
+      return Message.of(Kind.FAILED, Stacks.of(e));
+    } finally {
+      // An interrupt that the test has left pending would close the socket.
+      Thread.interrupted();
+    }
+  }
+
+  private void report(Message message) {
+    System.out.flush();
+    System.err.flush();
+    host.send(message);
+  }
+
+  /**
+   * Keeps the library moving, since it may hold data that a slower rank needs from this one. A
+   * blocking barrier would spin, and take a core from that rank.
+   */
+  private static void awaitOtherRanks(Request barrier) {
+    while (barrier.test().isEmpty()) {
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+  }
+
+  private void listen() {
+    for (Message next = host.receive(); next.kind() != Kind.GONE; next = host.receive()) {
+      if (next.kind() == Kind.DUMP) {
+        host.send(Message.of(Kind.STACKS, Stacks.ofThreads(mainThread)));
+      } else {
+        commands.add(next);
+      }
+    }
+    Runtime.getRuntime().halt(1);
+  }
+}

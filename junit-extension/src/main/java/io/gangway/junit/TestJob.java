@@ -1,0 +1,206 @@
+package io.gangway.junit;
+
+import io.gangway.junit.Message.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.opentest4j.TestAbortedException;
+
+/** A job whose ranks run {@link RankMain}, and the verdict on each thing that they are asked. */
+final class TestJob {
+  private static final Duration START_OR_FINISH = Duration.ofMinutes(2);
+
+  /** Every step has a limit of its own, so the job as a whole may live as long as the run. */
+  private static final Duration LIFETIME = Duration.ofDays(365);
+
+  /** How long the other ranks get once one has failed. They may be waiting for it for ever. */
+  private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
+
+  private static final Duration AFTER_SKIP = Duration.ofSeconds(3);
+  private static final Duration LAST_WORDS = Duration.ofSeconds(5);
+
+  /** Each test keeps a communicator, and MPICH has about two thousand. */
+  private static final int MOST_TESTS = 500;
+
+  /**
+   * Gives each rank a file for its output. Through the launcher, output would arrive late and
+   * mixed, and could not be tied to a rank and a test.
+   */
+  private static final String REDIRECT = "exec \"$@\" >\"$0/$$.out\" 2>&1";
+
+  private final JobSpec spec;
+  private final Path folder = Folders.create();
+  private final Ranks ranks = Folders.unchecked(() -> new Ranks(folder));
+  private final RunningJob job;
+  private int testsRun;
+  private boolean healthy;
+
+  private TestJob(JobSpec spec) {
+    this.spec = spec;
+    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", REDIRECT, folder.toString()));
+    command.addAll(JavaCommand.of(spec.jvmArgs(), JavaCommand.ownClassPath(), folder));
+    command.add(RankMain.class.getName());
+    command.add(ranks.socket().toString());
+    command.addAll(spec.launcher().toArguments());
+    JobBuilder builder = spec.launcher().job().timeLimit(LIFETIME);
+    VendorSettings.quickEnd().forEach(builder::environment);
+    spec.environment().forEach(builder::environment);
+    job = builder.command(spec.ranks(), command.toArray(String[]::new)).startIn(folder);
+    job.whenEnded(ranks::wake);
+  }
+
+  /** Launches a job and waits until all its ranks have initialised MPI. */
+  static TestJob start(JobSpec spec) throws InterruptedException {
+    TestJob job = new TestJob(spec);
+    try {
+      job.awaitStart();
+      return job;
+    } finally {
+      job.ranks.stopListening();
+      if (!job.healthy) {
+        job.kill();
+      }
+    }
+  }
+
+  JobSpec spec() {
+    return spec;
+  }
+
+  /** Tells whether the ranks are in step. After a failure, anything may be pending. */
+  boolean isHealthy() {
+    return healthy;
+  }
+
+  boolean isWornOut() {
+    return testsRun >= MOST_TESTS;
+  }
+
+  /** Runs a test on all ranks, and throws what JUnit needs to fail or skip it. */
+  void run(TestMethod test, Duration timeout) throws InterruptedException {
+    healthy = false;
+    Path shared = Folders.unchecked(() -> Files.createDirectory(folder.resolve("test" + testsRun)));
+    testsRun++;
+    List<String> words = new ArrayList<>(List.of(shared.toString()));
+    words.addAll(test.toWords());
+    ranks.all().forEach(rank -> rank.ask(new Message(Kind.RUN, words)));
+
+    Predicate<Rank> skipped = rank -> rank.answered(Kind.SKIPPED);
+    Predicate<Rank> failed = rank -> rank.answered(Kind.FAILED);
+    boolean inTime =
+        ranks.await(timeout, () -> isQuiet() || hasDied() || ranks.any(failed.or(skipped)));
+    if (!inTime) {
+      throw failure("timed out after " + timeout.toSeconds() + " s");
+    }
+    ranks.await(AFTER_SKIP, () -> isQuiet() || hasDied() || ranks.any(failed));
+    if (ranks.any(failed)) {
+      ranks.await(AFTER_FAILURE, this::isQuiet);
+      throw failure(first(failed).map(TestJob::summary).orElseThrow());
+    }
+    if (hasDied()) {
+      throw death("during the test");
+    }
+    passOnOutput();
+    // Where only some ranks skipped, the others' messages to them may still be under way.
+    healthy = !ranks.any(skipped) || !ranks.any(skipped.negate());
+    Folders.delete(shared);
+    Optional<Message> reason = first(skipped).map(Rank::answer);
+    if (reason.isPresent()) {
+      throw new TestAbortedException(reason.get().text());
+    }
+  }
+
+  void beginFinish() {
+    ranks.all().forEach(rank -> rank.ask(Message.of(Kind.FINISH)));
+  }
+
+  void awaitFinish() throws InterruptedException {
+    if (!ranks.await(START_OR_FINISH, () -> !job.isAlive() && isQuiet())) {
+      throw failure("the job did not finish within " + START_OR_FINISH.toSeconds() + " s");
+    }
+    if (job.await().exitCode() != 0 || ranks.any(rank -> !rank.answered(Kind.PASSED))) {
+      throw death("while the job was finishing");
+    }
+    passOnOutput();
+  }
+
+  void kill() {
+    job.close();
+  }
+
+  private void awaitStart() throws InterruptedException {
+    if (!ranks.await(
+        START_OR_FINISH, () -> hasDied() || (ranks.all().size() == spec.ranks() && isQuiet()))) {
+      throw failure("the job did not start within " + START_OR_FINISH.toSeconds() + " s");
+    }
+    if (hasDied()) {
+      throw death("while the job was starting");
+    }
+    if (ranks.all().get(spec.ranks() - 1).number() != spec.ranks() - 1) {
+      throw failure("the ranks did not form one job: the launcher and the library do not match");
+    }
+    healthy = true;
+  }
+
+  private boolean isQuiet() {
+    return !ranks.any(Rank::isBusy);
+  }
+
+  private boolean hasDied() {
+    return ranks.any(Rank::isGone) || !job.isAlive();
+  }
+
+  private Optional<Rank> first(Predicate<Rank> condition) {
+    return ranks.all().stream().filter(condition).findFirst();
+  }
+
+  /** Shows the ranks' output as the test's own, unless it holds a reason to fail the test. */
+  private void passOnOutput() {
+    Map<String, String> outputs = takeOutputs();
+    if (spec.checksJni() && outputs.values().stream().anyMatch(JniWarnings::areIn)) {
+      Report report = new Report();
+      outputs.forEach(report::output);
+      throw report.failure(spec.name() + ": -Xcheck:jni printed a warning");
+    }
+    outputs.forEach(
+        (name, text) -> text.lines().forEach(line -> System.out.println("[" + name + "] " + line)));
+  }
+
+  private Map<String, String> takeOutputs() {
+    Map<String, String> outputs = new LinkedHashMap<>();
+    for (Rank rank : ranks.all()) {
+      outputs.put(rank.name(), JniWarnings.withoutThoseOfJna(rank.takeOutput()));
+    }
+    return outputs;
+  }
+
+  private AssertionError death(String when) throws InterruptedException {
+    ranks.await(LAST_WORDS, () -> !job.isAlive() && isQuiet());
+    Rank first = ranks.firstGone();
+    String who = first == null ? "the launcher" : first.name();
+    String code = job.isAlive() ? "" : " (exit code " + job.await().exitCode() + ")";
+    return failure(who + " ended " + when + code);
+  }
+
+  private AssertionError failure(String headline) throws InterruptedException {
+    ranks.all().stream().filter(Rank::isBusy).forEach(Rank::askForStacks);
+    ranks.await(LAST_WORDS, () -> !ranks.any(rank -> rank.isBusy() && rank.stacks() == null));
+    Report report = new Report().states(ranks.all());
+    takeOutputs().forEach(report::output);
+    // A JVM that refuses its arguments never gets as far as to connect.
+    ranks.outputOfUnconnected().forEach(report::output);
+    return report.output("the launcher", job.output()).failure(spec.name() + ": " + headline);
+  }
+
+  private static String summary(Rank failed) {
+    String trace = Objects.requireNonNull(failed.answer()).text();
+    return failed.name() + " threw " + trace.lines().findFirst().orElse("").strip();
+  }
+}

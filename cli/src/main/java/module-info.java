@@ -5,11 +5,15 @@ module io.gangway.cli {
   requires com.google.gson;
   requires commons.math3;
   requires info.picocli;
+  requires io.gangway;
   requires io.gangway.bridge;
   requires jdk.management;
   requires me.tongfei.progressbar;
 
   opens io.gangway.cli to
+      com.google.gson,
+      info.picocli;
+  opens io.gangway.cli.doctor to
       com.google.gson,
       info.picocli;
 }

@@ -1,5 +1,6 @@
 package io.gangway.cli;
 
+import io.gangway.cli.doctor.DoctorCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -23,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     subcommands = {
       ClasspathCommand.class,
+      DoctorCommand.class,
     })
 public final class Gangway {
   private Gangway() {}

@@ -2,6 +2,7 @@ package io.gangway;
 
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
+import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
@@ -106,6 +107,13 @@ public final class Communicator extends Handle
   /** The largest tag that the library allows, at least 32767 ({@code MPI_TAG_UB}). */
   public int maxTag() {
     return maxTag;
+  }
+
+  /** The ranks on this process's side ({@code MPI_Comm_group}). */
+  public Group group() {
+    try (Call call = Call.open("MPI_Comm_group")) {
+      return Group.fetch(call, out -> GroupCalls.ofCommunicator(live(call), false, out));
+    }
   }
 
   /** The same ranks with a channel of their own ({@code MPI_Comm_dup}). Collective. */

@@ -22,6 +22,12 @@
     <property name="files" value="/classic-api/src/main/java/mpi/"/>
   </module>
 
+  <!-- Error Prone asks for this name when a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused"/>
+  </module>
+
   <module name="SuppressWarningsFilter"/>
 
   <module name="TreeWalker">

@@ -1,0 +1,31 @@
+/* The C loops that the benchmarks alternate with their Java twins, inside one process. */
+#ifndef GANGWAY_TWINS_H
+#define GANGWAY_TWINS_H
+
+#include <jni.h>
+#include <mpi.h>
+
+/* Defines the static native method `name` of the benchmarks' class `owner`. */
+#define TWIN(owner, type, name, ...)                                                               \
+  JNIEXPORT type JNICALL Java_io_gangway_benchmarks_##owner##_##name(                              \
+      __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass cls, ##__VA_ARGS__)
+
+#define ADDRESS(buffer) ((char *)(*env)->GetDirectBufferAddress(env, buffer))
+
+static inline int world_rank(void) {
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank;
+}
+
+/* MPI_Wait, or the MPI_Test loop that some libraries run faster. */
+static inline void finish(MPI_Request *request, int polled) {
+  if (!polled) {
+    MPI_Wait(request, MPI_STATUS_IGNORE);
+  }
+  for (int done = !polled; !done;) {
+    MPI_Test(request, &done, MPI_STATUS_IGNORE);
+  }
+}
+
+#endif

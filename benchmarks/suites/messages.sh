@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Latency, bandwidth, message rate, collectives, persistent requests and staged arrays.
+run_java io.gangway.benchmarks.MessagesSuite

@@ -1,0 +1,24 @@
+package io.gangway.analysis.cause;
+
+import java.util.Locale;
+
+/** How time was lost. */
+public enum Kind {
+  LATE_SENDER,
+  LATE_RECEIVER,
+  STALLED_TRANSFER,
+  LATE_TO_COLLECTIVE,
+  PENDING_TRAFFIC,
+  UNMATCHED,
+  DEADLOCK;
+
+  /** Returns the name that scripts rely on. */
+  public String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Tells whether the rank at fault posted late, and so may itself have been kept waiting. */
+  boolean isLateness() {
+    return this == LATE_SENDER || this == LATE_RECEIVER || this == LATE_TO_COLLECTIVE;
+  }
+}

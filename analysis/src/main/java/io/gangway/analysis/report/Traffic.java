@@ -1,0 +1,113 @@
+package io.gangway.analysis.report;
+
+import io.gangway.analysis.cause.Delivery;
+import io.gangway.analysis.cause.Diagnosis;
+import io.gangway.analysis.cause.Splits;
+import io.gangway.analysis.cause.Stray;
+import io.gangway.analysis.match.CollectiveMatcher;
+import io.gangway.analysis.model.Calls;
+import io.gangway.analysis.model.Ops;
+import io.gangway.analysis.model.Table;
+import io.gangway.analysis.model.Trace;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Totals of a trace's messages and collectives, and the slowest of each. */
+public final class Traffic {
+  /** How many messages and collectives a report lists unless it is asked for all. */
+  static final int LISTED = 100;
+
+  private final Diagnosis diagnosis;
+  private final Ops ops;
+  private final Slowest slowestMessages = new Slowest(LISTED);
+  private final Slowest slowestCollectives = new Slowest(LISTED);
+  private long messages;
+  private long measured;
+  private long unexpected;
+  private long collectives;
+
+  /** One collective, as seen by the member that spent longest in it. */
+  record Collective(int[] members, int slowest, int lastRank, Splits.Split split) {}
+
+  /** Counts a diagnosed trace's traffic. */
+  public Traffic(Diagnosis diagnosis) {
+    this.diagnosis = diagnosis;
+    Trace trace = diagnosis.trace();
+    ops = trace.ops();
+    allMessages()
+        .forEach(
+            op -> {
+              Optional<Delivery> exact = Delivery.measure(trace, op);
+              messages++;
+              measured += exact.isPresent() ? 1 : 0;
+              unexpected += Delivery.isUnexpected(trace, op) ? 1 : 0;
+              slowestMessages.offer(op, blocked(op));
+            });
+    CollectiveMatcher.forEach(
+        ops,
+        members -> {
+          collectives++;
+          slowestCollectives.offer(members[0], blocked(slowest(members)));
+        });
+  }
+
+  long messages() {
+    return messages;
+  }
+
+  long measured() {
+    return measured;
+  }
+
+  long unexpected() {
+    return unexpected;
+  }
+
+  long collectives() {
+    return collectives;
+  }
+
+  long neverReceived() {
+    return diagnosis.strays().stream().mapToLong(Stray::count).sum();
+  }
+
+  /** Returns the receives of all delivered messages, or of those that blocked longest. */
+  IntStream receives(boolean all) {
+    return all ? allMessages() : slowestMessages.rows();
+  }
+
+  /** Returns all collectives, or those that blocked longest. */
+  Stream<Collective> collectiveList(boolean all) {
+    IntStream firsts =
+        all
+            ? IntStream.range(0, ops.size()).filter(op -> ops.is(op, Ops.FIRST_MEMBER))
+            : slowestCollectives.rows();
+    return firsts.mapToObj(
+        first -> {
+          int[] members = IntStream.iterate(first, op -> op != Table.NONE, ops::link).toArray();
+          int slowest = slowest(members);
+          return new Collective(
+              members, slowest, ops.rank(ops.partner(slowest)), diagnosis.splits().split(slowest));
+        });
+  }
+
+  private IntStream allMessages() {
+    return IntStream.range(0, ops.size())
+        .filter(op -> ops.is(op, Ops.RECEIVE) && ops.isDone(op) && ops.partner(op) != Table.NONE);
+  }
+
+  private int slowest(int[] members) {
+    int slowest = members[0];
+    for (int member : members) {
+      slowest = blocked(member) > blocked(slowest) ? member : slowest;
+    }
+    return slowest;
+  }
+
+  private long blocked(int op) {
+    Calls calls = diagnosis.trace().calls();
+    int call = ops.waitCall(op);
+    return call == Table.NONE ? 0 : calls.end(call) - calls.begin(call);
+  }
+}

@@ -65,16 +65,17 @@ public final class Loader {
 
   private static OpenLibrary open(
       @Nullable String explicitPath, @Nullable Path present, Launch launch) {
-    if (explicitPath != null && !explicitPath.isBlank()) {
-      return OpenLibrary.at(resolve(explicitPath), "the program names it");
+    String property = System.getProperty(PROPERTY, "").strip();
+    String variable = System.getenv().getOrDefault(VARIABLE, "").strip();
+    String setting = property.isEmpty() ? variable : property;
+    String named = explicitPath == null ? "" : explicitPath.strip();
+    // A caller may pass the user's setting on, and the user should hear of it by its name.
+    if (!named.isEmpty() && !named.equals(setting)) {
+      return OpenLibrary.at(resolve(named), "the program names it");
     }
-    String property = System.getProperty(PROPERTY, "");
-    if (!property.isBlank()) {
-      return OpenLibrary.at(resolve(property), "the system property " + PROPERTY + " names it");
-    }
-    String variable = System.getenv().getOrDefault(VARIABLE, "");
-    if (!variable.isBlank()) {
-      return OpenLibrary.at(resolve(variable), VARIABLE + " names it");
+    if (!setting.isEmpty()) {
+      String source = property.isEmpty() ? VARIABLE : "the system property " + PROPERTY;
+      return OpenLibrary.at(resolve(setting), source + " names it");
     }
     if (present != null) {
       return OpenLibrary.at(present, "it was in this process already");

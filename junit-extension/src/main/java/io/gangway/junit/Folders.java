@@ -1,12 +1,12 @@
 package io.gangway.junit;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import java.util.Arrays;
 
 /** File operations without checked exceptions. */
 final class Folders {
@@ -29,13 +29,13 @@ final class Folders {
         : "";
   }
 
-  /** Deletes what can be deleted; the rest goes with the job's folder. */
-  static void delete(Path folder) {
-    if (Files.exists(folder)) {
-      try (Stream<Path> files = unchecked(() -> Files.walk(folder))) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      }
+  /** Deletes what can be deleted, without following links; the rest goes with the job's folder. */
+  static void delete(Path path) {
+    File[] entries = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
+    if (entries != null) {
+      Arrays.stream(entries).forEach(entry -> delete(entry.toPath()));
     }
+    path.toFile().delete();
   }
 
   static <T> T unchecked(Io<T> operation) {

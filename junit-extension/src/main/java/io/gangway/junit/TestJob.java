@@ -125,8 +125,9 @@ final class TestJob {
     if (!ranks.await(START_OR_FINISH, () -> !job.isAlive() && isQuiet())) {
       throw failure("the job did not finish within " + START_OR_FINISH.toSeconds() + " s");
     }
-    if (job.await().exitCode() != 0 || ranks.any(rank -> !rank.answered(Kind.PASSED))) {
-      throw death("while the job was finishing");
+    int exitCode = job.await().exitCode();
+    if (exitCode != 0 || ranks.any(rank -> !rank.answered(Kind.PASSED))) {
+      throw failure("the job failed while it was finishing (exit code " + exitCode + ")");
     }
     passOnOutput();
   }

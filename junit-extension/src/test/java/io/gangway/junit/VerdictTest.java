@@ -109,7 +109,7 @@ class VerdictTest {
   void aFailureWhileFinishingFailsTheRun() {
     assertThat(run.message("spoilsTheFinish", SUCCESSFUL)).isEmpty();
     assertThat(run.overall().getThrowable().orElseThrow())
-        .hasStackTraceContaining("while the job was finishing (exit code 7)");
+        .hasStackTraceContaining("failed while it was finishing (exit code 7)");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.gangway.junit;
 
 import io.gangway.junit.Message.Kind;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -60,7 +61,7 @@ final class Ranks {
 
   /** Returns what was printed by processes that never introduced themselves, by their names. */
   Map<String, String> outputOfUnconnected() {
-    try (Stream<Path> files = Folders.unchecked(() -> Files.list(folder))) {
+    try (Stream<Path> files = Files.list(folder)) {
       return files
           .filter(file -> file.toString().endsWith(".out"))
           .filter(file -> !any(rank -> rank.outputFile().equals(file)))
@@ -68,6 +69,8 @@ final class Ranks {
               Collectors.toMap(
                   file -> "process " + folder.relativize(file).toString().replace(".out", ""),
                   Folders::read));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

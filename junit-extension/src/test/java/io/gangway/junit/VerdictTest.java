@@ -44,7 +44,8 @@ class VerdictTest {
   @Test
   void aJobServesTestsUntilOneFails() {
     List<Long> first = SampleRun.pids(records, "passes");
-    assertThat(first).hasSize(2).doesNotContain(ProcessHandle.current().pid());
+    // A launcher that also has the standard ABI gives a second job.
+    assertThat(first).hasSizeBetween(2, 4).doesNotContain(ProcessHandle.current().pid());
     assertThat(SampleRun.pids(records, "skips")).containsAll(first);
     assertThat(SampleRun.pids(records, "failsOnRankOne")).containsAll(first);
     assertThat(SampleRun.pids(records, "hangs")).isNotEmpty().doesNotContainAnyElementsOf(first);

@@ -50,7 +50,7 @@ final class Alarm {
     for (int wait = 0; wait < waits.size(); wait++) {
       waited[waits.rank(wait)] += waits.end(wait) - waits.begin(wait);
     }
-    double much = Math.max(minDelay, RUN_SHARE * (trace.end() - trace.start()));
+    double much = Math.max((double) minDelay, RUN_SHARE * (trace.end() - trace.start()));
     // Every rank's collector may take its turn at holding the job up.
     long collecting =
         causes.stream()

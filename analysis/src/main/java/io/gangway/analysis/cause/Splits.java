@@ -113,7 +113,14 @@ public final class Splits extends Table {
                         && ops.waitCall(op) == ops.postCall(op)
                         && ops.isDone(op))
             .toArray();
-    for (int op = ops.from(rank), to = ops.to(rank); op < to && blocking.length > 0; op++) {
+    int next = 0;
+    for (int op = ops.from(rank), to = ops.to(rank); op < to; op++) {
+      while (next < blocking.length && ops.done(blocking[next]) <= ops.begin(op)) {
+        next++;
+      }
+      if (next == blocking.length || ops.done(op) <= ops.begin(blocking[next])) {
+        continue;
+      }
       int partner = ops.partner(op);
       if (partner == NONE
           || !ops.is(op, Ops.SEND | Ops.RECEIVE)
@@ -122,7 +129,7 @@ public final class Splits extends Table {
         continue;
       }
       long posted = Math.max(ops.begin(op), ops.begin(partner));
-      int first = firstWhere(0, blocking.length, i -> ops.done(blocking[i]) > posted);
+      int first = firstWhere(next, blocking.length, i -> ops.done(blocking[i]) > posted);
       for (int i = first;
           i < Math.min(blocking.length, first + MAX_CARRIERS)
               && ops.begin(blocking[i]) < ops.done(op);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -22,17 +23,18 @@ public final class Scratch implements AutoCloseable {
     heapLeft = heapBytes;
   }
 
-  ByteBuffer allocate(int bytes) {
+  LongBuffer allocate(int words) {
+    int bytes = words * Long.BYTES;
     if (bytes <= heapLeft) {
       heapLeft -= bytes;
-      return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+      return LongBuffer.allocate(words);
     }
     if (slab.remaining() < bytes) {
       slab = nextSlab();
     }
     ByteBuffer chunk = slab.slice(slab.position(), bytes);
     slab.position(slab.position() + bytes);
-    return chunk.order(ByteOrder.nativeOrder());
+    return chunk.order(ByteOrder.nativeOrder()).asLongBuffer();
   }
 
   private ByteBuffer nextSlab() {

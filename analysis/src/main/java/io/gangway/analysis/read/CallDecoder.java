@@ -7,8 +7,10 @@ import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -26,7 +28,7 @@ final class CallDecoder implements Consumer<Slot> {
   private final Definitions defined;
   private final int rank;
   private final Map<Integer, Integer> requests = new HashMap<>();
-  private final Map<Integer, Caller> callers = new HashMap<>();
+  private final List<Caller> callers = new ArrayList<>();
   private long firstTime = Table.NEVER;
   private long now;
   private long end;
@@ -70,7 +72,7 @@ final class CallDecoder implements Consumer<Slot> {
   public void accept(Slot slot) {
     now = Math.max(now, slot.time());
     firstTime = Math.min(firstTime, now);
-    Caller caller = callers.computeIfAbsent(slot.thread(), thread -> new Caller());
+    Caller caller = caller(slot.thread());
     switch (slot.type()) {
       case Slot.CALL -> {
         opaque |= slot.has(Slot.NATIVE);
@@ -95,6 +97,13 @@ final class CallDecoder implements Consumer<Slot> {
       case Slot.VARIABLE -> span(Spans.Type.VARIABLE, slot, now, slot.value());
       default -> {}
     }
+  }
+
+  private Caller caller(int thread) {
+    while (callers.size() <= thread) {
+      callers.add(new Caller());
+    }
+    return callers.get(thread);
   }
 
   private long endOf(Slot slot) {

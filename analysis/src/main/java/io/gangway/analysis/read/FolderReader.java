@@ -5,6 +5,7 @@ import io.gangway.analysis.model.Scratch;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ public final class FolderReader {
 
   private final Trace trace;
   private final Map<String, BitSet> flaws = new LinkedHashMap<>();
+  private final ByteBuffer block = Ring.newBlock();
   private long overwritten;
   private long unreadable;
 
@@ -124,14 +126,15 @@ public final class FolderReader {
     try (FileChannel file = FileChannel.open(member.path())) {
       trace.beginRank(rank);
       Definitions defined = new Definitions(file, header, trace.names(), trace.communicators());
-      Ring calls = new Ring(file, header, Header.CALLS, Slot.CALL, Slot.VARIABLE);
+      Ring calls = new Ring(file, block, header, Header.CALLS, Slot.CALL, Slot.VARIABLE);
       CallDecoder decoder = new CallDecoder(trace, rank, defined);
       calls.forEach(decoder);
-      Ring samples = new Ring(file, header, Header.SAMPLES, Slot.USAGE, Slot.STACK);
+      Ring samples = new Ring(file, block, header, Header.SAMPLES, Slot.USAGE, Slot.STACK);
       SampleDecoder sampled = new SampleDecoder(defined);
       samples.forEach(sampled);
       sampled.store(trace, rank, header.samplePeriod());
-      Ring peruse = new Ring(file, header, Header.PERUSE, Slot.FIRST_PERUSE, Slot.LAST_PERUSE);
+      Ring peruse =
+          new Ring(file, block, header, Header.PERUSE, Slot.FIRST_PERUSE, Slot.LAST_PERUSE);
       peruse.forEach(new PeruseDecoder(trace, rank, defined));
 
       Rank.Ending ending = calls.lostEnd() ? Rank.Ending.CUT : header.ending();

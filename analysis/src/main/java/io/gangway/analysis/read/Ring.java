@@ -9,12 +9,13 @@ import java.util.function.Consumer;
 
 /** The longest undamaged stretch of one ring. Sequence numbers make up for what precedes it. */
 final class Ring {
-  private static final int BLOCK_RECORDS = 1 << 13;
+  private static final int BLOCK_RECORDS = 1 << 11;
 
   /** A step back in time that is taken for a writer's race, and not for damage. */
   private static final long TOLERATED_STEP_BACK = Words.SECOND;
 
   private final FileChannel file;
+  private final ByteBuffer block;
   private final Header.Area area;
   private final Slot slot;
   private final long oldest;
@@ -27,7 +28,14 @@ final class Ring {
     void visit(long number, Slot slot);
   }
 
-  Ring(FileChannel file, Header header, int index, int firstType, int lastType) throws IOException {
+  /** Returns a buffer to read through, which rings can share. */
+  static ByteBuffer newBlock() {
+    return ByteBuffer.allocateDirect(BLOCK_RECORDS * Slot.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  Ring(FileChannel file, ByteBuffer block, Header header, int index, int firstType, int lastType)
+      throws IOException {
+    this.block = block;
     this.file = file;
     area = header.areas().get(index);
     slot = new Slot(header.anchor());
@@ -77,9 +85,7 @@ final class Ring {
   }
 
   private void visit(long first, long end, Visitor visitor) throws IOException {
-    ByteBuffer block =
-        ByteBuffer.allocate((int) Math.min(BLOCK_RECORDS, end - first) * Slot.BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN);
+
     long number = first;
     while (number < end) {
       long index = number % area.capacity();

@@ -49,6 +49,7 @@ public final class JsonReport {
     json.name("largestDrift").value(diagnosis.clocks().largestDrift()).endObject();
     json.name("totals").beginObject().name("messages").value(traffic.messages());
     json.name("measured").value(traffic.measured()).name("unexpected").value(traffic.unexpected());
+    json.name("underWay").value(traffic.underWay());
     json.name("neverReceived").value(traffic.neverReceived());
     json.name("collectives").value(traffic.collectives()).endObject();
     // A stream's iterator holds one element at a time, so ten million messages need no memory.
@@ -139,7 +140,7 @@ public final class JsonReport {
     setting(collective.slowest());
     split(collective.slowest());
     if (all) {
-      each("members", IntStream.of(collective.members()).iterator(), this::split);
+      each("members", traffic.members(collective.first()).iterator(), this::split);
     }
   }
 

@@ -92,8 +92,12 @@ public final class TextReport {
                     "measured by PERUSE for %,d, and estimated from the calls for the rest",
                     traffic.measured());
     return Words.format(
-        "%,d received, %,d of them unexpected (there before their receive); %,d never received. Times are %s.",
-        traffic.messages(), traffic.unexpected(), traffic.neverReceived(), source);
+        "%,d received, %s%,d never received. %,d came unexpected (before their receive). Times are %s.",
+        traffic.messages(),
+        traffic.underWay() == 0 ? "" : Words.format("%,d under way, ", traffic.underWay()),
+        traffic.neverReceived(),
+        traffic.unexpected(),
+        source);
   }
 
   private void finding(int number, Finding finding) {

@@ -9,7 +9,6 @@ import io.gangway.analysis.model.Calls;
 import io.gangway.analysis.model.Ops;
 import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,27 +22,31 @@ public final class Traffic {
   private final Slowest slowestMessages = new Slowest(LISTED);
   private final Slowest slowestCollectives = new Slowest(LISTED);
   private long messages;
+  private long underWay;
   private long measured;
   private long unexpected;
   private long collectives;
 
   /** One collective, as seen by the member that spent longest in it. */
-  record Collective(int[] members, int slowest, int lastRank, Splits.Split split) {}
+  record Collective(int first, int slowest, int lastRank, Splits.Split split) {}
 
   /** Counts a diagnosed trace's traffic. */
   public Traffic(Diagnosis diagnosis) {
     this.diagnosis = diagnosis;
     Trace trace = diagnosis.trace();
     ops = trace.ops();
-    allMessages()
-        .forEach(
-            op -> {
-              Optional<Delivery> exact = Delivery.measure(trace, op);
-              messages++;
-              measured += exact.isPresent() ? 1 : 0;
-              unexpected += Delivery.isUnexpected(trace, op) ? 1 : 0;
-              slowestMessages.offer(op, blocked(op));
-            });
+    for (int op = 0; op < ops.size(); op++) {
+      if (ops.is(op, Ops.RECEIVE) && ops.partner(op) != Table.NONE) {
+        unexpected += Delivery.isUnexpected(trace, op) ? 1 : 0;
+        if (ops.isDone(op)) {
+          messages++;
+          measured += Delivery.measure(trace, op).isPresent() ? 1 : 0;
+          slowestMessages.offer(op, blocked(op));
+        } else {
+          underWay++;
+        }
+      }
+    }
     CollectiveMatcher.forEach(
         ops,
         members -> {
@@ -54,6 +57,11 @@ public final class Traffic {
 
   long messages() {
     return messages;
+  }
+
+  /** Returns how many had met their receive and were not complete when the trace ended. */
+  long underWay() {
+    return underWay;
   }
 
   long measured() {
@@ -85,11 +93,15 @@ public final class Traffic {
             : slowestCollectives.rows();
     return firsts.mapToObj(
         first -> {
-          int[] members = IntStream.iterate(first, op -> op != Table.NONE, ops::link).toArray();
-          int slowest = slowest(members);
+          int slowest = slowest(members(first).toArray());
           return new Collective(
-              members, slowest, ops.rank(ops.partner(slowest)), diagnosis.splits().split(slowest));
+              first, slowest, ops.rank(ops.partner(slowest)), diagnosis.splits().split(slowest));
         });
+  }
+
+  /** Returns the operations of the collective that begins with {@code first}. */
+  IntStream members(int first) {
+    return IntStream.iterate(first, op -> op != Table.NONE, ops::link);
   }
 
   private IntStream allMessages() {

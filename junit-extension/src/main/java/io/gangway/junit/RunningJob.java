@@ -1,7 +1,11 @@
 package io.gangway.junit;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -129,11 +133,20 @@ public final class RunningJob implements AutoCloseable {
     if (closed != null) {
       return;
     }
-    processes();
+    noteSharedMemory();
     JobResult last = snapshot();
     guard.endJob();
     seen.forEach(ProcessHandle::destroyForcibly);
     closed = new JobResult(process.onExit().join().exitValue(), last.stdout(), last.stderr());
+  }
+
+  /** Has the guard remove the shared memory that the job is using now, however the job ends. */
+  void noteSharedMemory() {
+    List<String> segments =
+        processes().stream().flatMap(member -> SharedMemory.mappedBy(member).stream()).toList();
+    if (!segments.isEmpty()) {
+      Folders.unchecked(() -> Files.write(folder.resolve("segments"), segments, CREATE, APPEND));
+    }
   }
 
   /** Has another thread run the action once the launcher has ended. */

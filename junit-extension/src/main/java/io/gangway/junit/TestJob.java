@@ -147,6 +147,7 @@ final class TestJob {
     if (ranks.all().get(spec.ranks() - 1).number() != spec.ranks() - 1) {
       throw failure("the ranks did not form one job: the launcher and the library do not match");
     }
+    job.noteSharedMemory();
     healthy = true;
   }
 

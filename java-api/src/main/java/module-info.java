@@ -2,7 +2,7 @@
 module io.gangway {
   requires io.gangway.bridge;
   requires java.management;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports io.gangway;
 }

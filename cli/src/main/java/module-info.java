@@ -6,6 +6,7 @@ module io.gangway.cli {
   requires commons.math3;
   requires info.picocli;
   requires io.gangway;
+  requires io.gangway.analysis;
   requires io.gangway.bridge;
   requires jdk.management;
   requires me.tongfei.progressbar;
@@ -15,5 +16,7 @@ module io.gangway.cli {
       info.picocli;
   opens io.gangway.cli.doctor to
       com.google.gson,
+      info.picocli;
+  opens io.gangway.cli.explain to
       info.picocli;
 }

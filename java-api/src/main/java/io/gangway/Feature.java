@@ -10,6 +10,10 @@ public enum Feature {
   PARTITIONED_COMMUNICATION("MPI_Psend_init", "MPI 4.0"),
   /** Sessions and their process sets. */
   SESSIONS("MPI_Session_init", "MPI 4.0"),
+  /** Splitting a communicator by a kind of hardware. It came with sessions, and has no symbol. */
+  HARDWARE_SPLITS("MPI_Session_init", "MPI 4.0"),
+  /** The list of the hardware that a rank is bound to. */
+  HARDWARE_INFO("MPI_Get_hw_resource_info", "MPI 4.1"),
   /** The event functions of MPI_T. */
   TOOL_EVENTS("MPI_T_event_get_num", "MPI 4.0"),
   /** Open MPI's callbacks for the steps of each message. */

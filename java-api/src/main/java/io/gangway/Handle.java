@@ -38,6 +38,11 @@ abstract class Handle {
     return closed;
   }
 
+  /** Whether something has retained this object. */
+  final boolean isInUse() {
+    return users > 0;
+  }
+
   /** Puts off the freeing until {@link #release}. */
   final void retain() {
     users++;

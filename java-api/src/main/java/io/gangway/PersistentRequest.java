@@ -133,6 +133,10 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     return !OPEN.isEmpty();
   }
 
+  static boolean anyOpenOn(Communicator comm) {
+    return OPEN.stream().anyMatch(open -> comm.equals(open.pattern.communicator));
+  }
+
   static void closeAll() {
     for (PersistentRequest operation : new ArrayList<>(OPEN)) {
       operation.close();

@@ -1,6 +1,7 @@
 package io.gangway.cli;
 
 import io.gangway.cli.doctor.DoctorCommand;
+import io.gangway.cli.explain.ExplainCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -24,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     subcommands = {
       ClasspathCommand.class,
+      ExplainCommand.class,
       DoctorCommand.class,
     })
 public final class Gangway {

@@ -1,0 +1,75 @@
+package io.gangway.cli.explain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.gangway.cli.Gangway;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExplainCommandTest {
+  private static final Path SAMPLE =
+      Path.of(
+          System.getProperty("gangway.test.root"), "analysis/src/test/resources/traces/version-1");
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  @TempDir Path folder;
+
+  private int explain(Object... arguments) {
+    return Gangway.commandLine()
+        .setOut(new PrintWriter(out))
+        .setErr(new PrintWriter(err))
+        .execute(
+            Stream.concat(Stream.of("explain"), Stream.of(arguments).map(String::valueOf))
+                .toArray(String[]::new));
+  }
+
+  @Test
+  void printsJsonAndWritesBothPictures() {
+    Path page = folder.resolve("report.html");
+    Path timeline = folder.resolve("timeline.json");
+    assertThat(explain("--json", SAMPLE, "--html", page, "--chrome", timeline)).isZero();
+    JsonObject finding =
+        JsonParser.parseString(out.toString())
+            .getAsJsonObject()
+            .getAsJsonArray("findings")
+            .get(0)
+            .getAsJsonObject();
+    assertThat(finding.keySet()).contains("kind", "rank", "reason", "seconds", "waiters", "site");
+    assertThat(page).content().startsWith("<!doctype html>").endsWith("</html>\n");
+    assertThat(timeline).content().startsWith("{\"traceEvents\":[").endsWith("]}");
+  }
+
+  @Test
+  void aHigherThresholdSilencesTheAlarm() {
+    assertThat(explain(SAMPLE, "--min-delay", 5000)).isZero();
+    assertThat(out.toString()).contains("No delay stands out.", "The largest: Rank 1 sent late");
+  }
+
+  @Test
+  void refusesToOverwriteWhatItReads() throws IOException {
+    Path log = Files.writeString(folder.resolve("log"), "precious");
+    assertThat(explain(log, "--html", log)).isEqualTo(1);
+    assertThat(err.toString()).contains("would overwrite it");
+    assertThat(log).hasContent("precious");
+  }
+
+  @Test
+  void namesBadArguments() {
+    assertThat(explain(folder)).isEqualTo(1);
+    assertThat(explain(SAMPLE, "--chrome", folder.resolve("no/such.json"))).isEqualTo(1);
+    assertThat(explain(SAMPLE, "--run", 0)).isEqualTo(2);
+    assertThat(err.toString())
+        .contains("holds no trace files", "a folder that exists", "--run must be 1 or more");
+    assertThat(out.toString()).isEmpty();
+  }
+}

@@ -1,0 +1,185 @@
+package io.gangway.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.gangway.Feature;
+import io.gangway.junit.JobBuilder;
+import io.gangway.junit.JobResult;
+import io.gangway.junit.MpiLauncher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The packaged distribution as a user meets it: its classpath and doctor commands. */
+class DistributionTest {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+  private static final String GANGWAY =
+      System.getProperty("gangway.test.root") + "/cli/target/gangway/bin/gangway";
+
+  private static final String SUM =
+      """
+      package job;
+
+      public class Sum {
+        public static void main(String[] args) {
+          io.gangway.Mpi.run(mpi ->
+              System.out.println("sum " + mpi.world().allReduce(21, io.gangway.Op.SUM)));
+        }
+      }
+      """;
+
+  @TempDir private static Path folder;
+  private static String classPath;
+  private static Path source;
+  private static Path classes;
+
+  @BeforeAll
+  static void compileJobAgainstTheDistribution() throws IOException {
+    classPath = gangway(plain(), "classpath").assertSuccess().stdout().strip();
+    classes = folder.resolve("classes");
+    source = Files.writeString(folder.resolve("Sum.java"), SUM);
+    compile("-cp", classPath, "-d", classes.toString(), source.toString());
+  }
+
+  private static void compile(String... arguments) {
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
+  }
+
+  private static JobBuilder plain() {
+    return MpiLauncher.all().get(0).job().withoutLauncher();
+  }
+
+  private static JobResult gangway(JobBuilder job, String... args) {
+    String[] command = Stream.concat(Stream.of(GANGWAY), Stream.of(args)).toArray(String[]::new);
+    return job.environment("JAVA_HOME", System.getProperty("java.home")).command(1, command).run();
+  }
+
+  private static JsonObject json(JobResult result) {
+    return JsonParser.parseString(result.stdout()).getAsJsonObject();
+  }
+
+  private static void assertJobRuns(MpiLauncher launcher, String... options) {
+    List<String> command = new ArrayList<>(List.of(options));
+    command.add(0, JAVA);
+    command.add("job.Sum");
+    JobResult result = launcher.job().command(2, command.toArray(String[]::new)).run();
+    assertThat(result.assertSuccess().stdout()).contains("sum 42");
+    assertThat(result.stderr()).doesNotContain("restricted method");
+  }
+
+  @Test
+  void classPathHoldsOnlyWhatJobsNeed() {
+    assertThat(classPath.split(":"))
+        .extracting(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
+        .containsExactly(
+            "gangway-java-api", "gangway-classic-api", "gangway-jni-bridge", "jna-jpms");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
+  void classPathRunsJob(MpiLauncher launcher) {
+    assertJobRuns(launcher, "--enable-native-access=ALL-UNNAMED", "-cp", classPath + ":" + classes);
+  }
+
+  @Test
+  void sameJarsServeModularJob() throws IOException {
+    Path descriptor = folder.resolve("module-info.java");
+    Files.writeString(descriptor, "module job { requires io.gangway; }");
+    Path module = folder.resolve("module");
+    compile("-p", classPath, "-d", module.toString(), descriptor.toString(), source.toString());
+    assertJobRuns(
+        MpiLauncher.all().get(0),
+        "--enable-native-access=io.gangway.bridge,com.sun.jna",
+        "--module-path=" + classPath + ":" + module,
+        "--add-modules=job");
+  }
+
+  @Test
+  void sameJarsRunWhenShaded() throws IOException {
+    Path shaded = folder.resolve("shaded.jar");
+    Set<String> names = new HashSet<>();
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(shaded))) {
+      for (String jar : classPath.split(":")) {
+        try (ZipFile in = new ZipFile(jar)) {
+          for (ZipEntry entry : in.stream().toList()) {
+            if (!entry.getName().endsWith("module-info.class") && names.add(entry.getName())) {
+              out.putNextEntry(new ZipEntry(entry.getName()));
+              try (InputStream content = in.getInputStream(entry)) {
+                content.transferTo(out);
+              }
+            }
+          }
+        }
+      }
+    }
+    assertJobRuns(
+        MpiLauncher.all().get(0),
+        "--enable-native-access=ALL-UNNAMED",
+        "-cp",
+        shaded + ":" + classes);
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  void doctorUnderLauncherReportsItsPair(MpiLauncher launcher) throws IOException {
+    JsonObject report = json(gangway(launcher.job(), "doctor", "--json").assertSuccess());
+    JsonObject chosen = report.getAsJsonObject("chosen");
+    assertThat(launcher.library().orElseThrow().toRealPath())
+        .hasToString(chosen.get("library").getAsString());
+    assertThat(Path.of(chosen.get("launcher").getAsString()).toRealPath())
+        .isEqualTo(launcher.path().toRealPath());
+    assertThat(launcher.name()).contains(chosen.get("version").getAsString());
+    assertThat(chosen.getAsJsonObject("features").size()).isEqualTo(Feature.values().length);
+    assertThat(report.getAsJsonArray("shims")).contains(chosen.get("abi"));
+    assertThat(report.getAsJsonArray("warnings").toString()).doesNotContain("does not belong");
+    assertThat(report.getAsJsonObject("arrays").get("pinnedOnOneCore").getAsBoolean()).isFalse();
+    assertThat(report.has("error")).isFalse();
+  }
+
+  @Test
+  void doctorTellsPeopleTheSame() throws IOException {
+    JobBuilder withG1 = plain().environment("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
+    assertThat(gangway(withG1, "doctor").assertSuccess().stdout())
+        .contains(
+            MpiLauncher.all().get(0).library().orElseThrow().toRealPath().toString(),
+            "because   GANGWAY_LIBMPI names it",
+            "one core  " + (Runtime.version().feature() >= 22 ? "pinned" : "copied"));
+  }
+
+  @Test
+  void doctorWithoutMpiFailsUsefully(@TempDir Path bin) throws IOException {
+    // The start script needs this much of PATH.
+    Files.copy(Path.of("/usr/bin/readlink"), bin.resolve("readlink"));
+    JobResult result = gangway(NoMpi.job(bin), "doctor", "--json");
+    assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
+    JsonObject report = json(result);
+    assertThat(report.getAsJsonArray("launchers")).isEmpty();
+    assertThat(report.getAsJsonArray("shims")).isNotEmpty();
+    assertThat(report.has("chosen")).isFalse();
+    assertThat(report.get("error").getAsString()).contains("No MPI library", "apt-get install");
+  }
+
+  @Test
+  void versionIsThatOfTheJars() {
+    String version = gangway(plain(), "--version").assertSuccess().stdout().strip();
+    assertThat(classPath).contains(version.replace("gangway ", "gangway-java-api-") + ".jar");
+  }
+}

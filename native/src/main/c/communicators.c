@@ -58,3 +58,47 @@ SHIM(jint, free, jlong handle) {
   MPI_Comm comm = COMM(handle);
   return MPI_Comm_free(&comm);
 }
+
+SHIM(jint, duplicateWithHints, jlong comm, jlong info, jlong result) {
+  return MPI_Comm_dup_with_info(COMM(comm), INFO(info), PTR(result));
+}
+
+SHIM(jlong, duplicateAsync, jlong comm, jlong info, jlong result) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  int error = INFO(info) == MPI_INFO_NULL ? MPI_Comm_idup(COMM(comm), PTR(result), &request)
+                                          : OPTIONAL(MPI_Comm_idup_with_info, COMM(comm),
+                                                     INFO(info), PTR(result), &request);
+  return gw_started(error, &request);
+}
+
+SHIM(jint, create, jlong comm, jlong group, jlong result) {
+  return MPI_Comm_create(COMM(comm), GROUP(group), PTR(result));
+}
+
+SHIM(jint, createAmong, jlong comm, jlong group, jint tag, jlong result) {
+  return MPI_Comm_create_group(COMM(comm), GROUP(group), tag, PTR(result));
+}
+
+SHIM(jint, createInter, jlong comm, jint leader, jlong bridge, jint remoteLeader, jint tag,
+     jlong result) {
+  return MPI_Intercomm_create(COMM(comm), leader, COMM(bridge), remoteLeader, tag, PTR(result));
+}
+
+SHIM(jint, merge, jlong comm, jboolean high, jlong result) {
+  return MPI_Intercomm_merge(COMM(comm), high, PTR(result));
+}
+
+SHIM(jint, compare, jlong first, jlong second, jlong result) {
+  return MPI_Comm_compare(COMM(first), COMM(second), PTR(result));
+}
+
+SHIM(jint, name, jlong comm, jlong name) {
+  int length = 0;
+  return MPI_Comm_get_name(COMM(comm), PTR(name), &length);
+}
+
+SHIM(jint, setName, jlong comm, jlong name) { return MPI_Comm_set_name(COMM(comm), PTR(name)); }
+
+SHIM(jint, hints, jlong comm, jlong result) { return MPI_Comm_get_info(COMM(comm), PTR(result)); }
+
+SHIM(jint, setHints, jlong comm, jlong info) { return MPI_Comm_set_info(COMM(comm), INFO(info)); }

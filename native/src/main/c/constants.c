@@ -4,6 +4,17 @@
 
 #define CHAPTER Constants
 
+/* What MPI 4 added. The header may be older than the library, so these are each ABI's values. */
+#if defined(GW_ABI_OPENMPI)
+#define NEWER_ENTRY(name, open_mpi, mpich) \
+  { #name, open_mpi }
+#elif defined(GW_ABI_MPICH)
+#define NEWER_ENTRY(name, open_mpi, mpich) \
+  { #name, mpich }
+#else
+#define NEWER_ENTRY(name, open_mpi, mpich) NUMBER_ENTRY(name)
+#endif
+
 jlong gw_look_up(JNIEnv *env, jstring name, const gw_constant *table, size_t entries) {
   jlong value = INT64_MIN;
   const char *wanted = (*env)->GetStringUTFChars(env, name, NULL);
@@ -164,6 +175,13 @@ SHIM(jlong, lookUp, jstring name) {
       NUMBER_ENTRY(MPI_ERR_UNSUPPORTED_DATAREP),
       NUMBER_ENTRY(MPI_ERR_UNSUPPORTED_OPERATION),
       NUMBER_ENTRY(MPI_ERR_WIN),
+      NUMBER_ENTRY(MPI_ERR_LASTCODE),
+      NUMBER_ENTRY(MPI_KEYVAL_INVALID),
+      NEWER_ENTRY(MPI_ERR_PROC_ABORTED, 74, 76),
+      NEWER_ENTRY(MPI_ERR_SESSION, 78, 75),
+      NEWER_ENTRY(MPI_ERR_VALUE_TOO_LARGE, 79, 77),
+      NEWER_ENTRY(MPI_COMM_TYPE_HW_UNGUIDED, 12, 3),
+      NEWER_ENTRY(MPI_COMM_TYPE_HW_GUIDED, 13, 2),
   };
   return LOOK_UP(name, table);
 }

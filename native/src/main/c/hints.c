@@ -24,3 +24,5 @@ SHIM(jint, free, jlong handle) {
   MPI_Info info = INFO(handle);
   return MPI_Info_free(&info);
 }
+
+SHIM(jint, hardware, jlong result) { return OPTIONAL(MPI_Get_hw_resource_info, PTR(result)); }

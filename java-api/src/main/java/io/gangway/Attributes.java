@@ -63,6 +63,13 @@ public final class Attributes {
     }
   }
 
+  /** Takes over values that were copied before their owner existed. No callback runs. */
+  void takeOver(Attributes copied) {
+    for (Entry<?> entry : copied.snapshot()) {
+      replace(entry.key(), entry);
+    }
+  }
+
   /**
    * Deletes every value, newest first, and then frees the owner, whatever the callbacks throw. Do
    * not hold the gate.

@@ -6,15 +6,17 @@ import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
+import io.gangway.internal.Notices;
 import io.gangway.internal.memory.Block;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks and a private channel between them ({@code MPI_Comm}). Its operations are
- * grouped by chapter: {@link PointToPoint}, {@link Collectives} and {@link Reductions}.
+ * grouped by chapter: {@link PointToPoint}, {@link Collectives}, {@link Reductions}, {@link
+ * Constructors}, {@link Topologies}, {@link NeighborCollectives} and {@link Processes}.
  */
 public final class Communicator extends Handle
     implements PointToPoint,
@@ -24,6 +26,10 @@ public final class Communicator extends Handle
         PartitionedMessages,
         SelfSizing,
         ObjectMessages,
+        Constructors,
+        Topologies,
+        NeighborCollectives,
+        Processes,
         AutoCloseable {
   // These are far from -1, which means any source in Open MPI and no rank in MPICH.
 
@@ -52,14 +58,24 @@ public final class Communicator extends Handle
   /** How many ranks can be addressed: the remote group's on an inter-communicator. */
   final int peers;
 
+  final Origin origin;
+
+  /** Whether it may hold processes that came through a port or socket. Set once, by adopt. */
+  boolean connected;
+
+  /** The topology, once it has been needed. Guarded by the gate. */
+  @Nullable Topology knownTopology;
+
+  private final Attributes attributes = new Attributes(this);
   private final @Nullable String predefinedName;
   private final boolean isWorld;
 
   /** Each peer's world rank, once one has been needed. */
   private int @Nullable [] worldRanks;
 
-  private Communicator(Call call, long handle, @Nullable String predefinedName) {
+  private Communicator(Call call, long handle, Origin origin, @Nullable String predefinedName) {
     this.handle = handle;
+    this.origin = origin;
     this.predefinedName = predefinedName;
     this.isWorld = handle == Constants.COMM_WORLD;
     Block answer = call.out();
@@ -76,9 +92,11 @@ public final class Communicator extends Handle
     peers = answer.asInt();
   }
 
-  /** Wraps a communicator that the library has just made. */
-  static Communicator adopt(Call call, long handle) {
-    return new Communicator(call, handle, null);
+  /** Wraps a communicator. Every one but the world and self passes through here, under the gate. */
+  static Communicator adopt(Call call, long handle, Origin origin, @Nullable Communicator parent) {
+    Communicator made = new Communicator(call, handle, origin, null);
+    made.connected = origin.isConnected(made, parent);
+    return made;
   }
 
   static Communicator predefined(long handle, String name) {
@@ -90,7 +108,21 @@ public final class Communicator extends Handle
             CommunicatorCalls.intAttribute(handle, key, value.address(), call.out().address()));
         maxTag = value.asInt();
       }
-      return new Communicator(call, handle, name);
+      Communicator made = new Communicator(call, handle, Origin.PREDEFINED, name);
+      if (!made.isWorld) {
+        // As in C, this lets a library clean up at the start of MPI_Finalize.
+        Shutdown.beforeFinish(made::deleteAttributesAtFinish);
+      }
+      return made;
+    }
+  }
+
+  private void deleteAttributesAtFinish() {
+    try {
+      attributes.deleteAllThen(() -> {});
+    } catch (RuntimeException e) {
+      // The other ranks are waiting for this one to finish.
+      Notices.print("deleting an attribute of " + this + " failed", e);
     }
   }
 
@@ -116,75 +148,112 @@ public final class Communicator extends Handle
     }
   }
 
-  /** The same ranks with a channel of their own ({@code MPI_Comm_dup}). Collective. */
-  public Communicator duplicate() {
-    return derive("MPI_Comm_dup", CommunicatorCalls::duplicate).orElseThrow();
+  /** Whether it joins two groups, and ranks address the other ({@code MPI_Comm_test_inter}). */
+  public boolean isInter() {
+    return inter;
   }
 
-  /**
-   * The ranks that pass the same colour, ordered by key and then by rank ({@code MPI_Comm_split}).
-   * Collective.
-   *
-   * @param color any number from 0; a rank that wants no part calls {@link #splitWithout}
-   */
-  public Communicator split(int color, int key) {
-    if (color < 0) {
-      throw Errors.refuse(
-          "MPI_Comm_split",
-          ErrorClass.ARGUMENT,
-          "the colour is " + color + "; to be left out, call splitWithout()");
+  /** The number of ranks on an inter-communicator's other side ({@code MPI_Comm_remote_size}). */
+  public int remoteSize() {
+    requireInter("MPI_Comm_remote_size");
+    return peers;
+  }
+
+  /** The ranks on an inter-communicator's other side ({@code MPI_Comm_remote_group}). */
+  public Group remoteGroup() {
+    try (Call call = Call.open("MPI_Comm_remote_group")) {
+      requireInter(call.operation());
+      return Group.fetch(call, out -> GroupCalls.ofCommunicator(live(call), true, out));
     }
-    return derive("MPI_Comm_split", (comm, out) -> CommunicatorCalls.split(comm, color, key, out))
-        .orElseThrow();
   }
 
-  /** Takes part in a {@link #split} and joins no group ({@code MPI_UNDEFINED} as the colour). */
-  public void splitWithout() {
-    derive(
-        "MPI_Comm_split",
-        (comm, out) -> CommunicatorCalls.split(comm, Constants.UNDEFINED, 0, out));
+  /** How alike two communicators are ({@code MPI_Comm_compare}). */
+  public Similarity compare(Communicator other) {
+    try (Call call = Call.open("MPI_Comm_compare")) {
+      Block result = call.out();
+      call.check(CommunicatorCalls.compare(live(call), other.live(call), result.address()));
+      return Similarity.ofCode(result.asInt());
+    }
   }
 
-  /** The ranks that can share memory with this one ({@code MPI_Comm_split_type}). Collective. */
-  public Communicator splitShared() {
-    int shared = Constants.number("MPI_COMM_TYPE_SHARED");
-    return derive(
-            "MPI_Comm_split_type",
-            (comm, out) ->
-                CommunicatorCalls.splitType(comm, shared, rank, Constants.INFO_NULL, out))
-        .orElseThrow();
+  /** The name on this rank, or an empty string ({@code MPI_Comm_get_name}). */
+  public String name() {
+    try (Call call = Call.open("MPI_Comm_get_name")) {
+      Block name = call.reserve(Constants.number("MPI_MAX_OBJECT_NAME") + 1);
+      call.check(CommunicatorCalls.name(live(call), name.address()));
+      return name.asText();
+    }
   }
 
   /**
-   * Frees the communicator ({@code MPI_Comm_free}). It waits for no other rank, and open requests
-   * still finish. The world and self communicators cannot be closed.
+   * Names it on this rank, for debuggers and the library's messages ({@code MPI_Comm_set_name}).
+   */
+  public void setName(String name) {
+    try (Call call = Call.open("MPI_Comm_set_name")) {
+      long text =
+          name.isEmpty()
+              ? call.text("")
+              : Hints.bounded(call, "the name", name, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
+      call.check(CommunicatorCalls.setName(live(call), text));
+    }
+  }
+
+  /** The hints that the library is using ({@code MPI_Comm_get_info}). */
+  public Map<String, String> hints() {
+    try (Call call = Call.open("MPI_Comm_get_info")) {
+      return Hints.fetch(call, out -> CommunicatorCalls.hints(live(call), out));
+    }
+  }
+
+  /** Gives the library hints, which it may ignore ({@code MPI_Comm_set_info}). Collective. */
+  public void setHints(Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Comm_set_info");
+        Hints info = Hints.neverNull(call, hints)) {
+      Construction.blocking(call, () -> CommunicatorCalls.setHints(handle, info.handle()), this);
+    }
+  }
+
+  /** The values kept on this communicator. {@link JobInfo} has MPI's predefined ones. */
+  public Attributes attributes() {
+    return attributes;
+  }
+
+  /**
+   * Deletes the attributes and frees the communicator ({@code MPI_Comm_free}). It waits for no
+   * other rank, and open requests still finish. The world and self communicators cannot be closed.
    */
   @Override
   public void close() {
+    requireClosable("MPI_Comm_free");
+    attributes.deleteAllThen(() -> closeHandle("MPI_Comm_free"));
+  }
+
+  void requireClosable(String operation) {
     if (predefinedName != null) {
-      throw Errors.refuse("MPI_Comm_free", ErrorClass.COMMUNICATOR, this + " cannot be closed");
+      throw Errors.refuse(operation, ErrorClass.COMMUNICATOR, this + " cannot be closed");
     }
-    closeHandle("MPI_Comm_free");
   }
 
-  /** A shim function that makes a communicator from another and writes it to an address. */
-  interface Constructor {
-    int call(long comm, long result);
+  void requireInter(String operation) {
+    if (!inter) {
+      throw Errors.refuse(
+          operation, ErrorClass.COMMUNICATOR, this + " is not an inter-communicator");
+    }
   }
 
-  /** Runs a collective constructor. The result is empty on ranks that it leaves out. */
-  Optional<Communicator> derive(String operation, Constructor constructor) {
-    try (Call call = Call.open(operation)) {
-      long comm = live(call);
-      Block result = call.out();
-      retain();
-      try {
-        call.checkBlocking(() -> constructor.call(comm, result.address()));
-      } finally {
-        release();
-      }
-      long made = result.asLong();
-      return made == Constants.COMM_NULL ? Optional.empty() : Optional.of(adopt(call, made));
+  void requireIntra(String operation) {
+    if (inter) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COMMUNICATOR,
+          "an inter-communicator cannot do this; merge() it first");
+    }
+  }
+
+  /** Throws unless this is the rank of a peer. */
+  void requireRank(String operation, int peer) {
+    if (peer < 0 || peer >= peers) {
+      throw badRank(operation, ErrorClass.RANK, peer, "");
     }
   }
 
@@ -259,13 +328,20 @@ public final class Communicator extends Handle
   }
 
   private int[] translate() {
+    int[] table = worldRanksOf(inter);
+    worldRanks = table;
+    return table;
+  }
+
+  /** What {@link #worldRank} gives, for every rank of the local or the remote group. */
+  int[] worldRanksOf(boolean remote) {
     try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
-      Block translated = call.reserve(peers * Integer.BYTES);
-      long ranks = call.ints(IntStream.range(0, peers).toArray());
-      call.check(CommunicatorCalls.worldRanks(handle, inter, peers, ranks, translated.address()));
-      int[] table = translated.asInts(peers);
+      int count = remote ? peers : size;
+      Block translated = call.reserve(count * Integer.BYTES);
+      long ranks = call.ints(IntStream.range(0, count).toArray());
+      call.check(CommunicatorCalls.worldRanks(handle, remote, count, ranks, translated.address()));
+      int[] table = translated.asInts(count);
       Arrays.setAll(table, i -> table[i] == Constants.UNDEFINED ? Counters.peers() : table[i]);
-      worldRanks = table;
       return table;
     }
   }
@@ -281,7 +357,7 @@ public final class Communicator extends Handle
       // A message may yet be counted, and the handle will be gone by then.
       worldRank(0);
     }
-    return CommunicatorCalls.free(handle);
+    return origin == Origin.BORROWED ? 0 : CommunicatorCalls.free(handle);
   }
 
   @Override

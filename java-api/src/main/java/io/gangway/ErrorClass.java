@@ -117,7 +117,13 @@ public enum ErrorClass {
   /** The library lacks that function. */
   UNSUPPORTED_OPERATION("MPI_ERR_UNSUPPORTED_OPERATION"),
   /** A window has been freed. */
-  WINDOW("MPI_ERR_WIN");
+  WINDOW("MPI_ERR_WIN"),
+  /** A process that the operation needs has aborted. */
+  PROCESS_ABORTED("MPI_ERR_PROC_ABORTED"),
+  /** A session has finished. */
+  SESSION("MPI_ERR_SESSION"),
+  /** A value is too large for the place where it is to be stored. */
+  VALUE_TOO_LARGE("MPI_ERR_VALUE_TOO_LARGE");
 
   private final String constant;
 

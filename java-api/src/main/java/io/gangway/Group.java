@@ -175,7 +175,7 @@ public final class Group extends Handle implements AutoCloseable {
     return call.ints(given);
   }
 
-  private int requireRank(String operation, int member) {
+  int requireRank(String operation, int member) {
     if (member < 0 || member >= size) {
       throw Errors.refuse(operation, ErrorClass.RANK, "there is no rank " + member + " in " + this);
     }

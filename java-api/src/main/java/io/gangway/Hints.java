@@ -79,11 +79,14 @@ final class Hints implements AutoCloseable {
    * limits, such as {@code MPI_MAX_PORT_NAME}.
    */
   static long bounded(Call call, String what, String text, String limit, ErrorClass kind) {
-    int most = Constants.number(limit) - 1;
+    return bounded(call, what, text, Constants.number(limit) - 1, kind);
+  }
+
+  /** The address of a C copy of a string that has from 1 to {@code most} bytes. */
+  static long bounded(Call call, String what, String text, int most, ErrorClass kind) {
     int length = text.getBytes(StandardCharsets.UTF_8).length;
     if (length == 0 || length > most) {
-      throw call.refuse(
-          kind, what + " has " + length + " bytes, and this library takes 1 to " + most);
+      throw call.refuse(kind, what + " has " + length + " bytes, and must have 1 to " + most);
     }
     return call.text(text);
   }

@@ -37,4 +37,38 @@ public final class CommunicatorCalls {
 
   /** {@code MPI_Comm_free}. */
   public static native int free(long handle);
+
+  /** {@code MPI_Comm_dup_with_info}. */
+  public static native int duplicateWithHints(long comm, long info, long result);
+
+  /** {@code MPI_Comm_idup}, or with hints {@code MPI_Comm_idup_with_info}. */
+  public static native long duplicateAsync(long comm, long info, long result);
+
+  /** {@code MPI_Comm_create}. */
+  public static native int create(long comm, long group, long result);
+
+  /** {@code MPI_Comm_create_group}. */
+  public static native int createAmong(long comm, long group, int tag, long result);
+
+  /** {@code MPI_Intercomm_create}. */
+  public static native int createInter(
+      long comm, int leader, long bridge, int remoteLeader, int tag, long result);
+
+  /** {@code MPI_Intercomm_merge}. */
+  public static native int merge(long comm, boolean high, long result);
+
+  /** {@code MPI_Comm_compare}. */
+  public static native int compare(long first, long second, long result);
+
+  /** {@code MPI_Comm_get_name}. */
+  public static native int name(long comm, long name);
+
+  /** {@code MPI_Comm_set_name}. */
+  public static native int setName(long comm, long name);
+
+  /** {@code MPI_Comm_get_info}. */
+  public static native int hints(long comm, long result);
+
+  /** {@code MPI_Comm_set_info}. */
+  public static native int setHints(long comm, long info);
 }

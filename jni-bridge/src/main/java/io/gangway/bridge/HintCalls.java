@@ -21,4 +21,7 @@ public final class HintCalls {
 
   /** {@code MPI_Info_free}. */
   public static native int free(long handle);
+
+  /** {@code MPI_Get_hw_resource_info}. */
+  public static native int hardware(long result);
 }

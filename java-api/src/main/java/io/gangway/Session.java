@@ -1,0 +1,250 @@
+package io.gangway;
+
+import io.gangway.bridge.SessionCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.memory.Block;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongToIntFunction;
+
+/**
+ * A library's own view of the job's processes, from which it makes communicators without touching
+ * the world's ({@code MPI_Session}). It needs {@link Feature#SESSIONS} and a running {@link Mpi},
+ * whose thread level and progress engine it shares.
+ *
+ * <p>It is not {@code AutoCloseable}, because finishing may wait for other ranks.
+ */
+public final class Session extends Handle {
+  /** The process set of all ranks that the launcher started together. */
+  public static final String WORLD = "mpi://WORLD";
+
+  /** The process set of this rank alone. */
+  public static final String SELF = "mpi://SELF";
+
+  /** The shortest {@code MPI_MAX_STRINGTAG_LEN} among the ABIs, without its terminator. */
+  private static final int TAG_BYTES = 255;
+
+  /** Those that the program has not finished. A library would not shut down with one left. */
+  private static final List<Session> OPEN = new CopyOnWriteArrayList<>();
+
+  static {
+    Shutdown.beforeFinish(() -> OPEN.forEach(Session::finish));
+  }
+
+  /** What finishing closes. Guarded by the gate. */
+  private final List<Handle> made = new ArrayList<>();
+
+  private Session(long handle) {
+    this.handle = handle;
+  }
+
+  /** The body of a session. */
+  @FunctionalInterface
+  public interface Body {
+    /** Uses the session. Whatever it throws ends the whole job. */
+    void run(Session session) throws Exception;
+  }
+
+  /** Opens a session, runs the body and finishes. If the body throws, every rank ends. */
+  public static void run(Body body) {
+    Session session = open(Map.of());
+    try {
+      body.run(session);
+    } catch (Exception | Error e) {
+      Shutdown.abort("the body of a session threw, which ends the job", e);
+    }
+    session.finish();
+  }
+
+  /** Opens a session, whose errors are exceptions ({@code MPI_Session_init}). */
+  public static Session open(Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Session_init");
+        Hints info = Hints.of(call, hints)) {
+      Library.load().require(Feature.SESSIONS, call.operation());
+      Block result = call.out();
+      call.check(SessionCalls.open(info.handle(), result.address()));
+      Session session = new Session(result.asLong());
+      OPEN.add(session);
+      return session;
+    }
+  }
+
+  /** The hints that the library is using ({@code MPI_Session_get_info}). */
+  public Map<String, String> hints() {
+    try (Call call = Call.open("MPI_Session_get_info")) {
+      return Hints.fetch(call, out -> SessionCalls.hints(live(call), out));
+    }
+  }
+
+  /**
+   * The names of the process sets ({@code MPI_Session_get_num_psets}, {@code
+   * MPI_Session_get_nth_pset}).
+   */
+  public List<String> processSets() {
+    try (Call call = Call.open("MPI_Session_get_nth_pset")) {
+      Block count = call.out();
+      call.check(SessionCalls.setCount(live(call), count.address()));
+      List<String> names = new ArrayList<>();
+      for (int i = 0; i < count.asInt(); i++) {
+        // Given no room, the library says how much the name needs.
+        Block length = call.out();
+        call.check(SessionCalls.setName(handle, i, length.address(), call.out().address()));
+        Block name = call.reserve(length.asInt() + 1);
+        length.ints().put(0, length.asInt() + 1);
+        call.check(SessionCalls.setName(handle, i, length.address(), name.address()));
+        names.add(name.asText());
+      }
+      return List.copyOf(names);
+    }
+  }
+
+  /**
+   * What is known of a process set, such as {@code mpi_size} ({@code MPI_Session_get_pset_info}).
+   */
+  public Map<String, String> processSetHints(String name) {
+    try (Call call = Call.open("MPI_Session_get_pset_info")) {
+      long set = known(call, name);
+      return Hints.fetch(call, out -> SessionCalls.setHints(handle, set, out));
+    }
+  }
+
+  /** The members of a process set ({@code MPI_Group_from_session_pset}). */
+  public Group group(String name) {
+    try (Call call = Call.open("MPI_Group_from_session_pset")) {
+      long set = known(call, name);
+      return keep(Group.fetch(call, out -> SessionCalls.group(handle, set, out)));
+    }
+  }
+
+  /**
+   * A communicator for a group that comes from this session ({@code MPI_Comm_create_from_group}).
+   * All members call it, and no others.
+   *
+   * @param tag tells this call from others, such as {@code org.example.solver}
+   */
+  public Communicator createCommunicator(Group group, String tag, Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Comm_create_from_group");
+        Hints info = Hints.of(call, hints)) {
+      requireMember(call, group);
+      long text = checkedTag(call, tag);
+      return assemble(
+          call,
+          out -> SessionCalls.communicator(group.handle, text, info.handle(), out),
+          this,
+          group);
+    }
+  }
+
+  /**
+   * An inter-communicator between two groups that come from this session and do not overlap ({@code
+   * MPI_Intercomm_create_from_groups}). All members of both call it, with the same tag.
+   */
+  public Communicator createInter(
+      Group local,
+      int localLeader,
+      Group remote,
+      int remoteLeader,
+      String tag,
+      Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Intercomm_create_from_groups");
+        Hints info = Hints.of(call, hints)) {
+      requireMember(call, local);
+      local.requireRank(call.operation(), localLeader);
+      remote.requireRank(call.operation(), remoteLeader);
+      if (Arrays.stream(remote.ranksIn(local)).anyMatch(rank -> rank != Communicator.NO_RANK)) {
+        throw call.refuse(ErrorClass.GROUP, "the two groups must not overlap");
+      }
+      long text = checkedTag(call, tag);
+      return assemble(
+          call,
+          out ->
+              SessionCalls.interCommunicator(
+                  local.handle, localLeader, remote.handle, remoteLeader, text, info.handle(), out),
+          this,
+          local,
+          remote);
+    }
+  }
+
+  /**
+   * Closes the groups and communicators that this session returned, and ends it ({@code
+   * MPI_Session_finalize}). Close what was made from those first. A second call does nothing, and
+   * {@link Mpi#finish} ends the sessions that are left.
+   */
+  public void finish() {
+    if (!OPEN.remove(this)) {
+      return;
+    }
+    List<Handle> left;
+    try (Call unused = Call.open("MPI_Session_finalize")) {
+      left = List.copyOf(made);
+    }
+    for (Handle one : left) {
+      if (one instanceof Communicator comm) {
+        comm.close();
+      } else {
+        one.closeHandle("MPI_Group_free");
+      }
+    }
+    try (Call call = Call.open("MPI_Session_finalize")) {
+      markFreed();
+      call.checkBlocking(() -> SessionCalls.finish(handle));
+    }
+  }
+
+  private Communicator assemble(Call call, LongToIntFunction constructor, Handle... used) {
+    return keep(
+        Construction.present(
+            call, Construction.make(call, Origin.ASSEMBLED, null, constructor, used)));
+  }
+
+  private <T extends Handle> T keep(T one) {
+    made.removeIf(Handle::isClosed);
+    made.add(one);
+    return one;
+  }
+
+  private long known(Call call, String name) {
+    live(call);
+    List<String> names = processSets();
+    String listed =
+        names.stream()
+            .filter(name::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    call.refuse(
+                        ErrorClass.ARGUMENT,
+                        "there is no process set \"" + name + "\": use one of " + names));
+    return call.text(names.contains(name) ? name : listed);
+  }
+
+  private static void requireMember(Call call, Group group) {
+    if (group.rank().isEmpty()) {
+      throw call.refuse(
+          ErrorClass.GROUP, "this rank is not in " + group + "; only its members make this call");
+    }
+  }
+
+  private static long checkedTag(Call call, String tag) {
+    return Hints.bounded(call, "the tag", tag, TAG_BYTES, ErrorClass.ARGUMENT);
+  }
+
+  @Override
+  ErrorClass errorClass() {
+    return ErrorClass.SESSION;
+  }
+
+  @Override
+  int freeHandle() {
+    return SessionCalls.finish(handle);
+  }
+
+  @Override
+  public String toString() {
+    return "the session";
+  }
+}

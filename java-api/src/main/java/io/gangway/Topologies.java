@@ -1,0 +1,258 @@
+package io.gangway;
+
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.TopologyCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.Errors;
+import io.gangway.internal.memory.Block;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A {@link Communicator}'s ways to arrange its ranks as a grid or a graph, and to ask about that.
+ * Making an arrangement is collective. With {@code reorder}, the library may number the ranks anew
+ * to suit the machine. {@link NeighborCollectives} then moves data along the edges.
+ */
+public sealed interface Topologies permits Communicator {
+  private Communicator comm() {
+    return (Communicator) this;
+  }
+
+  /** The arrangement of this communicator's ranks, if it has one ({@code MPI_Topo_test}). */
+  default Optional<Topology> topology() {
+    Communicator comm = comm();
+    try (Call call = Call.open("MPI_Topo_test")) {
+      long handle = comm.live(call);
+      if (comm.knownTopology == null) {
+        Block kind = call.out();
+        call.check(TopologyCalls.kind(handle, kind.address()));
+        if (kind.asInt() == Constants.number("MPI_CART")) {
+          comm.knownTopology = Cartesian.read(call, comm);
+        } else if (kind.asInt() == Constants.number("MPI_GRAPH")) {
+          comm.knownTopology = Graph.read(call, comm);
+        } else if (kind.asInt() == Constants.number("MPI_DIST_GRAPH")) {
+          comm.knownTopology = DistributedGraph.read(call, comm);
+        }
+      }
+      return Optional.ofNullable(comm.knownTopology);
+    }
+  }
+
+  /** This communicator's grid ({@code MPI_Cart_get}). Throws if it has none. */
+  default Cartesian cartesian() {
+    return topology(Cartesian.class, "MPI_Cart_get", "createCartesian");
+  }
+
+  /** This communicator's graph ({@code MPI_Graph_get}). Throws if it has none. */
+  default Graph graph() {
+    return topology(Graph.class, "MPI_Graph_get", "createGraph");
+  }
+
+  /** This rank's edges ({@code MPI_Dist_graph_neighbors}). Throws without a distributed graph. */
+  default DistributedGraph distributedGraph() {
+    return topology(DistributedGraph.class, "MPI_Dist_graph_neighbors", "createDistributedGraph");
+  }
+
+  private <T extends Topology> T topology(Class<T> kind, String operation, String maker) {
+    return topology()
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .orElseThrow(
+            () ->
+                Errors.refuse(
+                    operation,
+                    ErrorClass.TOPOLOGY,
+                    this + " has no such topology; use the one that " + maker + " returns"));
+  }
+
+  /**
+   * A grid of ranks, or nothing on the ranks that it has no place for ({@code MPI_Cart_create}).
+   *
+   * @param dimensions the length of each dimension; see {@link Cartesian#balance}
+   * @param periodic whether each dimension wraps around
+   */
+  default Optional<Communicator> createCartesian(
+      int[] dimensions, boolean[] periodic, boolean reorder) {
+    Communicator comm = comm();
+    try (Call call = Call.open("MPI_Cart_create")) {
+      Cartesian.requireFits(call, comm, dimensions, periodic);
+      long lengths = call.ints(dimensions);
+      long wraps = Cartesian.flags(call, periodic);
+      return Construction.derive(
+          call,
+          comm,
+          out ->
+              TopologyCalls.createCartesian(
+                  comm.handle, dimensions.length, lengths, wraps, reorder, out));
+    }
+  }
+
+  /** The rank that this one would best have in such a grid, if any ({@code MPI_Cart_map}). */
+  default OptionalInt mapCartesian(int[] dimensions, boolean[] periodic) {
+    try (Call call = Call.open("MPI_Cart_map")) {
+      Cartesian.requireFits(call, comm(), dimensions, periodic);
+      Block rank = call.out();
+      call.check(
+          TopologyCalls.mapCartesian(
+              comm().live(call),
+              dimensions.length,
+              call.ints(dimensions),
+              Cartesian.flags(call, periodic),
+              rank.address()));
+      return defined(rank);
+    }
+  }
+
+  /**
+   * The slice of this grid that holds this rank, such as its row ({@code MPI_Cart_sub}).
+   * Collective.
+   *
+   * @param keep whether the slice has each dimension
+   */
+  default Communicator subgrid(boolean... keep) {
+    Communicator comm = comm();
+    try (Call call = Call.open("MPI_Cart_sub")) {
+      Cartesian grid = topology(Cartesian.class, call.operation(), "createCartesian");
+      if (keep.length != grid.dimensions().length) {
+        throw call.refuse(ErrorClass.DIMENSIONS, keep.length + " flags do not go with " + grid);
+      }
+      long flags = Cartesian.flags(call, keep);
+      Optional<Communicator> slice =
+          Construction.derive(call, comm, out -> TopologyCalls.subgrid(comm.handle, flags, out));
+      // When no dimension is kept, the MPICH family gives a grid to rank 0 alone.
+      return Construction.present(
+          call,
+          slice.or(
+              () ->
+                  Construction.derive(
+                      call,
+                      comm,
+                      out ->
+                          TopologyCalls.createCartesian(
+                              Constants.COMM_SELF, 0, flags, flags, false, out))));
+    }
+  }
+
+  /**
+   * A graph of ranks, or nothing on the ranks that it has no node for ({@code MPI_Graph_create}).
+   *
+   * @param adjacency each node's neighbours; the same on every rank
+   */
+  default Optional<Communicator> createGraph(int[][] adjacency, boolean reorder) {
+    Communicator comm = comm();
+    try (Call call = Call.open("MPI_Graph_create")) {
+      long index = Graph.index(call, comm, adjacency);
+      long edges = Graph.edges(call, adjacency);
+      return Construction.derive(
+          call,
+          comm,
+          out ->
+              TopologyCalls.createGraph(comm.handle, adjacency.length, index, edges, reorder, out));
+    }
+  }
+
+  /** The rank that this one would best have in such a graph, if any ({@code MPI_Graph_map}). */
+  default OptionalInt mapGraph(int[][] adjacency) {
+    try (Call call = Call.open("MPI_Graph_map")) {
+      long handle = comm().live(call);
+      long index = Graph.index(call, comm(), adjacency);
+      if (adjacency.length == 0) {
+        return OptionalInt.empty();
+      }
+      Block rank = call.out();
+      call.check(
+          TopologyCalls.mapGraph(
+              handle, adjacency.length, index, Graph.edges(call, adjacency), rank.address()));
+      return defined(rank);
+    }
+  }
+
+  /**
+   * A directed graph for which each rank gives its own edges ({@code
+   * MPI_Dist_graph_create_adjacent}). Both ends must name an edge. All ranks give weights, or none.
+   */
+  default Communicator createDistributedGraph(
+      Neighbors sources, Neighbors destinations, boolean reorder) {
+    return createDistributedGraph(sources, destinations, reorder, Map.of());
+  }
+
+  /** The same, with hints ({@code MPI_Dist_graph_create_adjacent}). */
+  default Communicator createDistributedGraph(
+      Neighbors sources, Neighbors destinations, boolean reorder, Map<String, String> hints) {
+    Communicator comm = comm();
+    try (Call call = Call.open("MPI_Dist_graph_create_adjacent");
+        Hints info = Hints.of(call, hints)) {
+      comm.requireIntra(call.operation());
+      long from = sources.checkedRanks(call, comm);
+      long to = destinations.checkedRanks(call, comm);
+      long fromWeights = sources.nativeWeights(call);
+      long toWeights = destinations.nativeWeights(call);
+      if ((fromWeights == 0) != (toWeights == 0)) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT, "sources and destinations must both have weights, or neither");
+      }
+      return Construction.present(
+          call,
+          Construction.derive(
+              call,
+              comm,
+              out ->
+                  TopologyCalls.createAdjacent(
+                      comm.handle,
+                      sources.size(),
+                      from,
+                      fromWeights,
+                      destinations.size(),
+                      to,
+                      toWeights,
+                      info.handle(),
+                      reorder,
+                      out)));
+    }
+  }
+
+  /**
+   * A directed graph for which any rank may give any edge ({@code MPI_Dist_graph_create}). Edge
+   * {@code i} leads from {@code from[i]} to the {@code i}th of {@code to}. All ranks give weights,
+   * or none. The library chooses the order of each rank's neighbours.
+   */
+  default Communicator createDistributedGraphOfEdges(
+      int[] from, Neighbors to, boolean reorder, Map<String, String> hints) {
+    Communicator comm = comm();
+    try (Call call = Call.open("MPI_Dist_graph_create");
+        Hints info = Hints.of(call, hints)) {
+      comm.requireIntra(call.operation());
+      if (from.length != to.size()) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT,
+            from.length + " starts of edges do not go with " + to.size() + " ends");
+      }
+      long starts = Neighbors.of(from).checkedRanks(call, comm);
+      long degrees = call.ints(Arrays.stream(from).map(start -> 1).toArray());
+      long ends = to.checkedRanks(call, comm);
+      long weights = to.nativeWeights(call);
+      return Construction.present(
+          call,
+          Construction.derive(
+              call,
+              comm,
+              out ->
+                  TopologyCalls.createFromEdges(
+                      comm.handle,
+                      from.length,
+                      starts,
+                      degrees,
+                      ends,
+                      weights,
+                      info.handle(),
+                      reorder,
+                      out)));
+    }
+  }
+
+  private static OptionalInt defined(Block rank) {
+    return rank.asInt() == Constants.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(rank.asInt());
+  }
+}

@@ -6,6 +6,7 @@ import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
 import java.lang.ref.Reference;
 import java.nio.channels.SocketChannel;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,7 +15,8 @@ import java.util.Optional;
  * any means, such as a file or {@link #publish}. Ports have no authentication of their own.
  */
 public final class Port extends Handle implements AutoCloseable {
-  private static final String LIMIT = "MPI_MAX_PORT_NAME";
+  /** Room for a name, since MPICH's outgrow its {@code MPI_MAX_PORT_NAME} on some networks. */
+  private static final int NAME_BYTES = 4096;
 
   /** Services are as short as the shortest limit among the launchers' name servers. */
   private static final int SERVICE_BYTES = 255;
@@ -33,8 +35,8 @@ public final class Port extends Handle implements AutoCloseable {
   /** Opens a port, with hints such as {@code ip_port} ({@code MPI_Open_port}). */
   public static Port open(Map<String, String> hints) {
     try (Call call = Call.open("MPI_Open_port");
-        Hints info = Hints.of(call, hints)) {
-      Block name = call.reserve(Constants.number(LIMIT) + 1);
+        Hints info = Hints.of(call, withRoom(hints))) {
+      Block name = call.reserve(NAME_BYTES + 1);
       call.check(ProcessCalls.openPort(info.handle(), name.address()));
       return new Port(name.asText());
     }
@@ -78,9 +80,9 @@ public final class Port extends Handle implements AutoCloseable {
   /** Like {@link #lookUp(String)}, with hints ({@code MPI_Lookup_name}). */
   public static Optional<String> lookUp(String service, Map<String, String> hints) {
     try (Call call = Call.open("MPI_Lookup_name");
-        Hints info = Hints.of(call, hints)) {
+        Hints info = Hints.of(call, withRoom(hints))) {
       long wanted = checkedService(call, service);
-      Block port = call.reserve(Constants.number(LIMIT) + 1);
+      Block port = call.reserve(NAME_BYTES + 1);
       call.checkBlocking(() -> ProcessCalls.lookUp(wanted, info.handle(), port.address()));
       return Optional.of(port.asText());
     } catch (MpiException e) {
@@ -127,7 +129,16 @@ public final class Port extends Handle implements AutoCloseable {
 
   /** The address of a C copy of a port's name, without the line end that a file may have added. */
   static long checkedName(Call call, String port) {
-    return Hints.bounded(call, "the port's name", port.strip(), LIMIT, ErrorClass.PORT);
+    boolean fixed = Library.load().name().equals("Open MPI");
+    int room = fixed ? Constants.number("MPI_MAX_PORT_NAME") : NAME_BYTES;
+    return Hints.bounded(call, "the port's name", port.strip(), room - 1, ErrorClass.PORT);
+  }
+
+  /** From 4.1 on, the MPICH family writes a long name only if it is told that there is room. */
+  private static Map<String, String> withRoom(Map<String, String> hints) {
+    Map<String, String> all = new HashMap<>(hints);
+    all.put("port_name_size", Integer.toString(NAME_BYTES));
+    return all;
   }
 
   /** MPICH's launcher gets a service's name unquoted, in a line of {@code key=value} words. */

@@ -63,6 +63,11 @@ final class Staging {
     copy(true, data, block, 0, data.bytes);
   }
 
+  /** Copies in {@code bytes} of the message, from item {@code start}. */
+  static void copyIn(Data data, Block block, long start, long bytes) {
+    copy(true, data, block, start, bytes);
+  }
+
   /** Copies back the first {@code bytes} of a message that starts at item {@code start}. */
   static void copyOut(Data data, Block block, long start, long bytes) {
     if (bytes > 0) {

@@ -1,7 +1,7 @@
 package io.gangway.internal.memory;
 
 /** Where a message's elements live. Offsets and lengths are in bytes, and whole elements. */
-public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMemory {
+public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMemory, VirtualMemory {
   /** An element has {@code 1 << shift} bytes. */
   final int shift;
 

@@ -6,6 +6,9 @@
 /* In the order of Form.java. */
 enum { BLOCKING, ASYNC, PERSISTENT };
 
+/* Added to a form for the functions with large counts. */
+enum { WIDE = 4 };
+
 /* In the order of Collective.java. */
 enum {
   BARRIER,
@@ -18,6 +21,7 @@ enum {
   ALLGATHERV,
   ALLTOALL,
   ALLTOALLV,
+  ALLTOALLW,
   REDUCE,
   ALLREDUCE,
   REDUCE_SCATTER_BLOCK,
@@ -28,6 +32,7 @@ enum {
   NEIGHBOR_ALLGATHERV,
   NEIGHBOR_ALLTOALL,
   NEIGHBOR_ALLTOALLV,
+  NEIGHBOR_ALLTOALLW,
 };
 
 /* One side of an operation. The v forms use counts and displacements, and the others count. */
@@ -39,6 +44,14 @@ typedef struct {
   const int *displacements;
 } side;
 
+typedef struct {
+  void *data;
+  MPI_Count count;
+  MPI_Datatype type;
+  const MPI_Count *counts;
+  const MPI_Aint *displacements;
+} wide_side;
+
 #define WHOLE(s) (s).data, (s).count, (s).type
 #define BLOCKS(s) (s).data, (s).counts, (s).displacements, (s).type
 
@@ -47,70 +60,92 @@ typedef struct {
    : form == ASYNC  ? async(__VA_ARGS__, request) \
                     : OPTIONAL(blocking##_init, __VA_ARGS__, MPI_INFO_NULL, request))
 
+#define IN_WIDE_FORM(blocking, async, ...)                      \
+  (form == BLOCKING ? OPTIONAL(blocking##_c, __VA_ARGS__)       \
+   : form == ASYNC  ? OPTIONAL(async##_c, __VA_ARGS__, request) \
+                    : OPTIONAL(blocking##_init_c, __VA_ARGS__, MPI_INFO_NULL, request))
+
+/* The operations that have counts. A broadcast or reduction takes only one count and type. */
+#define CASES(CALL)                                                                               \
+  case BCAST:                                                                                     \
+    return CALL(MPI_Bcast, MPI_Ibcast, WHOLE(only), root, comm);                                  \
+  case GATHER:                                                                                    \
+    return CALL(MPI_Gather, MPI_Igather, WHOLE(out), WHOLE(in), root, comm);                      \
+  case GATHERV:                                                                                   \
+    return CALL(MPI_Gatherv, MPI_Igatherv, WHOLE(out), BLOCKS(in), root, comm);                   \
+  case SCATTER:                                                                                   \
+    return CALL(MPI_Scatter, MPI_Iscatter, WHOLE(out), WHOLE(in), root, comm);                    \
+  case SCATTERV:                                                                                  \
+    return CALL(MPI_Scatterv, MPI_Iscatterv, BLOCKS(out), WHOLE(in), root, comm);                 \
+  case ALLGATHER:                                                                                 \
+    return CALL(MPI_Allgather, MPI_Iallgather, WHOLE(out), WHOLE(in), comm);                      \
+  case ALLGATHERV:                                                                                \
+    return CALL(MPI_Allgatherv, MPI_Iallgatherv, WHOLE(out), BLOCKS(in), comm);                   \
+  case ALLTOALL:                                                                                  \
+    return CALL(MPI_Alltoall, MPI_Ialltoall, WHOLE(out), WHOLE(in), comm);                        \
+  case ALLTOALLV:                                                                                 \
+    return CALL(MPI_Alltoallv, MPI_Ialltoallv, BLOCKS(out), BLOCKS(in), comm);                    \
+  case REDUCE:                                                                                    \
+    return CALL(MPI_Reduce, MPI_Ireduce, out.data, in.data, only.count, only.type, op, root,      \
+                comm);                                                                            \
+  case ALLREDUCE:                                                                                 \
+    return CALL(MPI_Allreduce, MPI_Iallreduce, out.data, WHOLE(in), op, comm);                    \
+  case REDUCE_SCATTER_BLOCK:                                                                      \
+    return CALL(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, out.data, WHOLE(in), op,     \
+                comm);                                                                            \
+  case REDUCE_SCATTER:                                                                            \
+    return CALL(MPI_Reduce_scatter, MPI_Ireduce_scatter, out.data, in.data, out.counts, in.type,  \
+                op, comm);                                                                        \
+  case SCAN:                                                                                      \
+    return CALL(MPI_Scan, MPI_Iscan, out.data, WHOLE(in), op, comm);                              \
+  case EXSCAN:                                                                                    \
+    return CALL(MPI_Exscan, MPI_Iexscan, out.data, WHOLE(in), op, comm);                          \
+  case NEIGHBOR_ALLGATHER:                                                                        \
+    return CALL(MPI_Neighbor_allgather, MPI_Ineighbor_allgather, WHOLE(out), WHOLE(in), comm);    \
+  case NEIGHBOR_ALLGATHERV:                                                                       \
+    return CALL(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv, WHOLE(out), BLOCKS(in), comm); \
+  case NEIGHBOR_ALLTOALL:                                                                         \
+    return CALL(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall, WHOLE(out), WHOLE(in), comm);      \
+  case NEIGHBOR_ALLTOALLV:                                                                        \
+    return CALL(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv, BLOCKS(out), BLOCKS(in), comm)
+
 static inline int dispatch(int kind, int form, side out, side in, MPI_Op op, int root,
                            MPI_Comm comm, MPI_Request *request) {
-  /* A broadcast or reduction takes one count and type, and either side may be absent. */
   side only = in.data != NULL ? in : out;
   switch (kind) {
     case BARRIER:
       return IN_FORM(MPI_Barrier, MPI_Ibarrier, comm);
-    case BCAST:
-      return IN_FORM(MPI_Bcast, MPI_Ibcast, WHOLE(only), root, comm);
-    case GATHER:
-      return IN_FORM(MPI_Gather, MPI_Igather, WHOLE(out), WHOLE(in), root, comm);
-    case GATHERV:
-      return IN_FORM(MPI_Gatherv, MPI_Igatherv, WHOLE(out), BLOCKS(in), root, comm);
-    case SCATTER:
-      return IN_FORM(MPI_Scatter, MPI_Iscatter, WHOLE(out), WHOLE(in), root, comm);
-    case SCATTERV:
-      return IN_FORM(MPI_Scatterv, MPI_Iscatterv, BLOCKS(out), WHOLE(in), root, comm);
-    case ALLGATHER:
-      return IN_FORM(MPI_Allgather, MPI_Iallgather, WHOLE(out), WHOLE(in), comm);
-    case ALLGATHERV:
-      return IN_FORM(MPI_Allgatherv, MPI_Iallgatherv, WHOLE(out), BLOCKS(in), comm);
-    case ALLTOALL:
-      return IN_FORM(MPI_Alltoall, MPI_Ialltoall, WHOLE(out), WHOLE(in), comm);
-    case ALLTOALLV:
-      return IN_FORM(MPI_Alltoallv, MPI_Ialltoallv, BLOCKS(out), BLOCKS(in), comm);
-    case REDUCE:
-      return IN_FORM(MPI_Reduce, MPI_Ireduce, out.data, in.data, only.count, only.type, op, root,
-                     comm);
-    case ALLREDUCE:
-      return IN_FORM(MPI_Allreduce, MPI_Iallreduce, out.data, WHOLE(in), op, comm);
-    case REDUCE_SCATTER_BLOCK:
-      return IN_FORM(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, out.data, WHOLE(in), op,
-                     comm);
-    case REDUCE_SCATTER:
-      return IN_FORM(MPI_Reduce_scatter, MPI_Ireduce_scatter, out.data, in.data, out.counts,
-                     in.type, op, comm);
-    case SCAN:
-      return IN_FORM(MPI_Scan, MPI_Iscan, out.data, WHOLE(in), op, comm);
-    case EXSCAN:
-      return IN_FORM(MPI_Exscan, MPI_Iexscan, out.data, WHOLE(in), op, comm);
-    case NEIGHBOR_ALLGATHER:
-      return IN_FORM(MPI_Neighbor_allgather, MPI_Ineighbor_allgather, WHOLE(out), WHOLE(in), comm);
-    case NEIGHBOR_ALLGATHERV:
-      return IN_FORM(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv, WHOLE(out), BLOCKS(in),
-                     comm);
-    case NEIGHBOR_ALLTOALL:
-      return IN_FORM(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall, WHOLE(out), WHOLE(in), comm);
-    case NEIGHBOR_ALLTOALLV:
-      return IN_FORM(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv, BLOCKS(out), BLOCKS(in),
-                     comm);
+      CASES(IN_FORM);
+    default:
+      return MPI_ERR_ARG;
+  }
+}
+
+static int dispatch_wide(int kind, int form, wide_side out, wide_side in, MPI_Op op, int root,
+                         MPI_Comm comm, MPI_Request *request) {
+  wide_side only = in.data != NULL ? in : out;
+  switch (kind) {
+    CASES(IN_WIDE_FORM);
     default:
       return MPI_ERR_ARG;
   }
 }
 
 /* Java lays out blocks as their number, then the counts, then the displacements. */
-static inline side side_of(void *data, jint count, jlong type, jlong blocks) {
+static inline side side_of(void *data, jlong count, jlong type, jlong blocks) {
   const int *table = PTR(blocks);
-  return (side){data, count, TYPE(type), table ? table + 1 : NULL,
+  return (side){data, (int)count, TYPE(type), table ? table + 1 : NULL,
                 table ? table + 1 + table[0] : NULL};
 }
 
-SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jint sendCount,
-     jlong sendType, jlong sendBlocks, jobject receiveArray, jlong receive, jint receiveCount,
+static wide_side wide_side_of(void *data, jlong count, jlong type, jlong blocks) {
+  const jlong *table = PTR(blocks);
+  return (wide_side){data, count, TYPE(type), table ? (const void *)(table + 1) : NULL,
+                     table ? (const void *)(table + 1 + table[0]) : NULL};
+}
+
+SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jlong sendCount,
+     jlong sendType, jlong sendBlocks, jobject receiveArray, jlong receive, jlong receiveCount,
      jlong receiveType, jlong receiveBlocks, jlong op, jint root, jlong comm) {
   void *sendBase = sendArray ? (*env)->GetPrimitiveArrayCritical(env, sendArray, NULL) : NULL;
   void *receiveBase =
@@ -118,10 +153,15 @@ SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jint send
   MPI_Request request = MPI_REQUEST_NULL;
   int error = MPI_ERR_NO_MEM;
   if ((sendBase || !sendArray) && (receiveBase || !receiveArray)) {
-    side out = side_of(PTR((intptr_t)sendBase + send), sendCount, sendType, sendBlocks);
-    side in =
-        side_of(PTR((intptr_t)receiveBase + receive), receiveCount, receiveType, receiveBlocks);
-    error = dispatch(kind, form, out, in, OP(op), root, COMM(comm), &request);
+    void *out = PTR((intptr_t)sendBase + send);
+    void *in = PTR((intptr_t)receiveBase + receive);
+    error = form < WIDE ? dispatch(kind, form, side_of(out, sendCount, sendType, sendBlocks),
+                                   side_of(in, receiveCount, receiveType, receiveBlocks), OP(op),
+                                   root, COMM(comm), &request)
+                        : dispatch_wide(kind, form - WIDE,
+                                        wide_side_of(out, sendCount, sendType, sendBlocks),
+                                        wide_side_of(in, receiveCount, receiveType, receiveBlocks),
+                                        OP(op), root, COMM(comm), &request);
   }
   if (receiveBase) {
     (*env)->ReleasePrimitiveArrayCritical(env, receiveArray, receiveBase, 0);
@@ -130,4 +170,18 @@ SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jint send
     (*env)->ReleasePrimitiveArrayCritical(env, sendArray, sendBase, JNI_ABORT);
   }
   return gw_started(error, &request);
+}
+
+#define TYPED(side) PTR(side), PTR(side##Counts), PTR(side##Displacements), PTR(side##Types)
+
+SHIM(jlong, exchange, jint kind, jint form, jlong send, jlong sendCounts, jlong sendDisplacements,
+     jlong sendTypes, jlong receive, jlong receiveCounts, jlong receiveDisplacements,
+     jlong receiveTypes, jlong comm) {
+  MPI_Request started = MPI_REQUEST_NULL;
+  MPI_Request *request = &started;
+  int error = kind == ALLTOALLW
+                  ? IN_FORM(MPI_Alltoallw, MPI_Ialltoallw, TYPED(send), TYPED(receive), COMM(comm))
+                  : IN_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED(send),
+                            TYPED(receive), COMM(comm));
+  return gw_started(error, request);
 }

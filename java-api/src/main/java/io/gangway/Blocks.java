@@ -3,6 +3,7 @@ package io.gangway;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.Errors;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,19 @@ public final class Blocks {
   private final long[] displacements;
   private final long total;
   private final long end;
+  private final long largest;
+
+  /**
+   * The items that {@link #address} takes off every displacement. An {@code int} also counts below
+   * zero, so this doubles the reach of the functions that lack large counts.
+   */
+  final long shift;
 
   /** The shim's form: the number of blocks, the counts, the displacements. Guarded by the gate. */
   private @Nullable IntBuffer table;
 
   private long tableAddress;
+  private @Nullable LongBuffer wideTable;
 
   private Blocks(long[] counts, long[] displacements) {
     if (counts.length != displacements.length) {
@@ -32,6 +41,8 @@ public final class Blocks {
     }
     long sum = 0;
     long last = 0;
+    long most = 0;
+    long farthest = 0;
     for (int i = 0; i < counts.length; i++) {
       sum += counts[i];
       if ((counts[i] | displacements[i] | sum | counts[i] + displacements[i]) < 0) {
@@ -41,11 +52,15 @@ public final class Blocks {
             "rank " + i + " cannot have " + counts[i] + " items at " + displacements[i]);
       }
       last = counts[i] == 0 ? last : Math.max(last, displacements[i] + counts[i]);
+      most = Math.max(most, counts[i]);
+      farthest = counts[i] == 0 ? farthest : Math.max(farthest, displacements[i]);
     }
     this.counts = counts;
     this.displacements = displacements;
     this.total = sum;
     this.end = last;
+    this.largest = most;
+    this.shift = Math.max(0, farthest - Integer.MAX_VALUE);
   }
 
   /** Parts with these counts, one after the other. */
@@ -72,7 +87,7 @@ public final class Blocks {
     return new Blocks(counts.clone(), displacements.clone());
   }
 
-  private static long[] widen(int[] values) {
+  static long[] widen(int[] values) {
     return Arrays.stream(values).asLongStream().toArray();
   }
 
@@ -96,6 +111,23 @@ public final class Blocks {
     return total;
   }
 
+  /** The items in the largest part. */
+  long largest() {
+    return largest;
+  }
+
+  /** The greatest number that a library may work out from these blocks. */
+  long reach() {
+    return Math.max(total, end);
+  }
+
+  /** The same blocks, counted in units of which an item has {@code factor}. */
+  Blocks times(long factor) {
+    return new Blocks(
+        Arrays.stream(counts).map(count -> count * factor).toArray(),
+        Arrays.stream(displacements).map(at -> Math.min(at, end) * factor).toArray());
+  }
+
   /** Throws unless there is one part per rank, and all lie inside the data. */
   void requireFits(String operation, int ranks, Data data) {
     if (counts.length != ranks) {
@@ -114,13 +146,24 @@ public final class Blocks {
       IntBuffer ints = Buffers.ints(1 + 2 * counts.length).put(0, counts.length);
       for (int i = 0; i < counts.length; i++) {
         ints.put(1 + i, CollectiveCall.narrow(operation, counts[i]));
-        long displacement = counts[i] == 0 ? 0 : displacements[i];
+        long displacement = counts[i] == 0 ? 0 : displacements[i] - shift;
         ints.put(1 + counts.length + i, CollectiveCall.narrow(operation, displacement));
       }
       tableAddress = MemoryCalls.addressOf(ints);
       table = ints;
     }
     return tableAddress;
+  }
+
+  /** Like {@link #address}, for the functions with large counts. It ignores the shift. */
+  long wideAddress() {
+    if (wideTable == null) {
+      wideTable = Buffers.longs(1 + 2 * counts.length).put(counts.length).put(counts);
+      for (int i = 0; i < counts.length; i++) {
+        wideTable.put(counts[i] == 0 ? 0 : displacements[i]);
+      }
+    }
+    return MemoryCalls.addressOf(wideTable);
   }
 
   @Override

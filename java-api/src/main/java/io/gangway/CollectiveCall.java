@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.CollectiveArguments.Side;
 import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.Caller;
@@ -61,6 +62,51 @@ final class CollectiveCall {
       long written,
       @Nullable Op op,
       int root) {
+    if (CollectiveCheck.isOn()
+        || (op != null && !(send.type.isPredefined() && receive.type.isPredefined()))
+        || LargeCounts.mayApply(comm, sendCount | receiveCount, sendBlocks, receiveBlocks)) {
+      return new CollectiveArguments(
+              kind,
+              form,
+              comm,
+              new Side(send, sendCount, sendBlocks),
+              new Side(receive, receiveCount, receiveBlocks),
+              written,
+              op,
+              root)
+          .run();
+    }
+    return execute(
+        kind,
+        form,
+        false,
+        comm,
+        send,
+        sendCount,
+        sendBlocks,
+        receive,
+        receiveCount,
+        receiveBlocks,
+        written,
+        op,
+        root);
+  }
+
+  /** Like {@link #run}, as exactly one MPI call: one with large counts if {@code wide}. */
+  static @Nullable Object execute(
+      Collective kind,
+      Form form,
+      boolean wide,
+      Communicator comm,
+      Data send,
+      long sendCount,
+      @Nullable Blocks sendBlocks,
+      Data receive,
+      long receiveCount,
+      @Nullable Blocks receiveBlocks,
+      long written,
+      @Nullable Op op,
+      int root) {
     String operation = kind.function(form);
     Caller caller = Gate.enter(operation);
     try {
@@ -70,57 +116,65 @@ final class CollectiveCall {
       long sendType = send.type.live(operation);
       long receiveType = receive.type.live(operation);
       receive.requireWritable(operation);
-      int sendItems = narrow(operation, sendCount);
-      int receiveItems = narrow(operation, receiveCount);
-      long sendTable = sendBlocks == null ? 0 : sendBlocks.address(operation);
-      long receiveTable = receiveBlocks == null ? 0 : receiveBlocks.address(operation);
+      long sendItems = wide ? sendCount : narrow(operation, sendCount);
+      long receiveItems = wide ? receiveCount : narrow(operation, receiveCount);
+      long sendTable = table(operation, sendBlocks, wide);
+      long receiveTable = table(operation, receiveBlocks, wide);
       if (form == Form.PERSISTENT) {
         Library.load().require(Feature.PERSISTENT_COLLECTIVES, operation);
       }
 
       boolean blocking = form == Form.BLOCKING;
       boolean overlap = isReal(send) && isReal(receive) && Staging.mayOverlap(send, receive);
-      boolean pinSend = blocking && !overlap && Staging.shouldPin(send, caller);
-      boolean pinReceive = blocking && Staging.shouldPin(receive, caller);
+      boolean mayPin = blocking && (op == null || op.isPredefined());
+      boolean pinSend = mayPin && !overlap && Staging.shouldPin(send, caller);
+      boolean pinReceive = mayPin && Staging.shouldPin(receive, caller);
       boolean fill = send.equals(IN_PLACE) || kind.maySkipParts();
       Block sendStage = overlap ? Staging.stage(send, true) : stage(send, pinSend, true);
       Block receiveStage = stage(receive, pinReceive, fill);
       long bytes = isReal(send) ? send.bytes : receive.bytes;
 
+      JavaReduction lambda = JavaReduction.begin(op, reduced, operation);
+
       int holds = 0;
       if (blocking) {
-        retainIfShared(comm, send, receive, op);
+        retainIfShared(comm, send, receive);
         holds = Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
       }
       long result =
           CollectiveCalls.call(
               kind.ordinal(),
-              form.ordinal(),
+              form.ordinal() | (wide ? CollectiveCalls.WIDE : 0),
               pinSend ? send.memory.owner() : null,
-              pinSend ? send.offset : address(send, sendStage),
+              (pinSend ? send.offset : address(send, sendStage)) + shift(send, sendBlocks, wide),
               sendItems,
-              sendType,
+              lambda == null ? sendType : lambda.typeHandle,
               sendTable,
               pinReceive ? receive.memory.owner() : null,
-              pinReceive ? receive.offset : address(receive, receiveStage),
+              (pinReceive ? receive.offset : address(receive, receiveStage))
+                  + shift(receive, receiveBlocks, wide),
               receiveItems,
-              receiveType,
+              lambda == null ? receiveType : lambda.typeHandle,
               receiveTable,
               opHandle,
               root == NO_ROOT ? 0 : Communicator.nativeRank(root),
               handle);
       if (blocking) {
         Gate.endBlocking(caller, holds);
-        releaseIfShared(comm, send, receive, op);
+        releaseIfShared(comm, send, receive);
       }
 
       if (blocking || result < 0) {
-        if (result >= 0) {
+        RuntimeException thrown = lambda == null ? null : lambda.end();
+        if (result >= 0 && thrown == null) {
           copyBack(receive, receiveStage, receiveBlocks, written);
         }
         Staging.finish(send, sendStage, 0);
         Staging.finish(receive, receiveStage, 0);
         Errors.result(result, operation);
+        if (thrown != null) {
+          throw thrown;
+        }
         return null;
       }
       Request request = new Request(operation, Request.Kind.OTHER);
@@ -136,8 +190,8 @@ final class CollectiveCall {
               receiveBlocks,
               fill,
               written,
-              op);
-      retain(comm, send, receive, op);
+              lambda);
+      retain(comm, send, receive);
       request.attachment = held;
       return form == Form.ASYNC
           ? OpenRequests.started(request, result)
@@ -156,17 +210,30 @@ final class CollectiveCall {
     return (Request) Objects.requireNonNull(started);
   }
 
+  /** The result of {@link #run} in the form {@code PERSISTENT}. */
+  static PersistentRequest persistent(@Nullable Object prepared) {
+    return (PersistentRequest) Objects.requireNonNull(prepared);
+  }
+
   /** Whether this is the user's data, and not one of the stand-ins. */
   static boolean isReal(Data data) {
     return !data.equals(IN_PLACE) && !data.equals(UNUSED);
   }
 
   static int narrow(String operation, long count) {
-    if (count > Integer.MAX_VALUE) {
-      throw Errors.refuse(
-          operation, ErrorClass.COUNT, count + " items are more than this operation can count");
+    if (count != (int) count) {
+      throw LargeCounts.refuse(
+          operation, "a count or displacement of " + Math.abs(count) + " items");
     }
     return (int) count;
+  }
+
+  private static long table(String operation, @Nullable Blocks blocks, boolean wide) {
+    return blocks == null ? 0 : wide ? blocks.wideAddress() : blocks.address(operation);
+  }
+
+  private static long shift(Data data, @Nullable Blocks blocks, boolean wide) {
+    return blocks == null || wide || !isReal(data) ? 0 : blocks.shift * data.type.extent();
   }
 
   private static @Nullable Block stage(Data data, boolean pinned, boolean fill) {
@@ -196,34 +263,28 @@ final class CollectiveCall {
   }
 
   /** At {@code MULTIPLE}, another thread may close these while the call is outside the gate. */
-  private static void retainIfShared(Communicator comm, Data send, Data receive, @Nullable Op op) {
+  private static void retainIfShared(Communicator comm, Data send, Data receive) {
     if (Gate.isMultiple()) {
-      retain(comm, send, receive, op);
+      retain(comm, send, receive);
     }
   }
 
-  private static void releaseIfShared(Communicator comm, Data send, Data receive, @Nullable Op op) {
+  private static void releaseIfShared(Communicator comm, Data send, Data receive) {
     if (Gate.isMultiple()) {
-      release(comm, send, receive, op);
+      release(comm, send, receive);
     }
   }
 
-  private static void retain(Communicator comm, Data send, Data receive, @Nullable Op op) {
+  private static void retain(Communicator comm, Data send, Data receive) {
     comm.retain();
     send.type.retain();
     receive.type.retain();
-    if (op != null) {
-      op.retain();
-    }
   }
 
-  private static void release(Communicator comm, Data send, Data receive, @Nullable Op op) {
+  private static void release(Communicator comm, Data send, Data receive) {
     comm.release();
     send.type.release();
     receive.type.release();
-    if (op != null) {
-      op.release();
-    }
   }
 
   /** What a collective that outlives its call keeps alive. */
@@ -237,7 +298,7 @@ final class CollectiveCall {
       @Nullable Blocks receiveBlocks,
       boolean fill,
       long written,
-      @Nullable Op op)
+      @Nullable JavaReduction lambda)
       implements Attachment {
     @Override
     public void refill() {
@@ -251,6 +312,10 @@ final class CollectiveCall {
 
     @Override
     public void succeeded(Status status) {
+      RuntimeException thrown = lambda == null ? null : lambda.takeFailure();
+      if (thrown != null) {
+        throw thrown;
+      }
       copyBack(receive, receiveStage, receiveBlocks, written);
     }
 
@@ -258,7 +323,10 @@ final class CollectiveCall {
     public void release() {
       Staging.finish(send, sendStage, 0);
       Staging.finish(receive, receiveStage, 0);
-      CollectiveCall.release(comm, send, receive, op);
+      CollectiveCall.release(comm, send, receive);
+      if (lambda != null) {
+        lambda.end();
+      }
     }
   }
 }

@@ -224,4 +224,30 @@ public sealed interface Collectives permits Communicator {
   default Request allToAllAsync(Data data, Blocks blocks) {
     return request(Movements.allToAll(Form.ASYNC, comm(), IN_PLACE, blocks, data, blocks));
   }
+
+  /**
+   * Exchanges parts that each have their own memory and type, one for each rank ({@code
+   * MPI_Alltoallw}). {@link Data#at} cuts such parts from one buffer.
+   */
+  default void allToAll(Data[] send, Data[] receive) {
+    Movements.allToAll(Form.BLOCKING, comm(), Objects.requireNonNull(send), receive);
+  }
+
+  /** Starts {@link #allToAll(Data[], Data[])} ({@code MPI_Ialltoallw}). */
+  default Request allToAllAsync(Data[] send, Data[] receive) {
+    return request(Movements.allToAll(Form.ASYNC, comm(), Objects.requireNonNull(send), receive));
+  }
+
+  /**
+   * Swaps each part with the rank that it is for, whose part must be as long ({@code MPI_Alltoallw}
+   * with {@code MPI_IN_PLACE}).
+   */
+  default void allToAll(Data[] parts) {
+    Movements.allToAll(Form.BLOCKING, comm(), null, parts);
+  }
+
+  /** Starts {@link #allToAll(Data[])} ({@code MPI_Ialltoallw}). */
+  default Request allToAllAsync(Data[] parts) {
+    return request(Movements.allToAll(Form.ASYNC, comm(), null, parts));
+  }
 }

@@ -8,6 +8,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,6 +120,49 @@ public final class Data {
   }
 
   /**
+   * The rows of a rectangular array, one after the other. It refers to the rows that the array has
+   * now, so swapping or replacing rows later has no effect here.
+   */
+  public static Data of(double[][] rows) {
+    return Rows.of(rows, Datatype.DOUBLE);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(boolean[][] rows) {
+    return Rows.of(rows, Datatype.BOOLEAN);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(byte[][] rows) {
+    return Rows.of(rows, Datatype.INT8);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(char[][] rows) {
+    return Rows.of(rows, Datatype.CHAR);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(short[][] rows) {
+    return Rows.of(rows, Datatype.SHORT);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(int[][] rows) {
+    return Rows.of(rows, Datatype.INT);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(long[][] rows) {
+    return Rows.of(rows, Datatype.LONG);
+  }
+
+  /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
+  public static Data of(float[][] rows) {
+    return Rows.of(rows, Datatype.FLOAT);
+  }
+
+  /**
    * The elements between the buffer's present position and limit. No call moves those, and moving
    * them later has no effect here. A direct typed view must be in native byte order.
    */
@@ -139,11 +183,25 @@ public final class Data {
    * #buffer}. It is freed when neither this data nor any slice or buffer of it is reachable.
    */
   public static Data allocate(Datatype type, long count) {
-    requireCount("Data.allocate", type, count);
     Library.load();
+    return allocate("Data.allocate", type, count, NativeMemory::new);
+  }
+
+  /**
+   * New, zeroed memory from the library ({@code MPI_Alloc_mem}), which some networks reach faster.
+   * It ends with MPI and so has no {@link #buffer}: use {@link #copyTo}. Once it is unreachable, a
+   * later call of this method frees it ({@code MPI_Free_mem}).
+   */
+  public static Data allocateFromLibrary(Datatype type, long count) {
+    return allocate("MPI_Alloc_mem", type, count, LibraryMemory::allocate);
+  }
+
+  private static Data allocate(
+      String operation, Datatype type, long count, LongFunction<Memory> source) {
+    requireCount(operation, type, count);
     long before = Math.max(0, -type.map.lowest(count));
-    long after = Math.max(type.map.highest(count), count * type.extent());
-    return new Data(new NativeMemory(before + after), before, type, count);
+    long after = Math.max(Math.max(0, type.map.highest(count)), count * type.extent());
+    return new Data(source.apply(before + after), before, type, count);
   }
 
   /** The type of the items. */
@@ -219,18 +277,39 @@ public final class Data {
 
   /** The start of the same memory as {@code items} items of another type. */
   public Data as(Datatype other, long items) {
+    return at(0, other, items);
+  }
+
+  /**
+   * Items of another type, the first of which is {@code byteOffset} bytes into the same memory. The
+   * type may reach below that offset, but not outside this data.
+   */
+  public Data at(long byteOffset, Datatype other, long items) {
     String operation = "Data.as";
     requireCount(operation, other, items);
-    if (other.map.lowest(items) < 0 || other.map.highest(items) > room()) {
-      throw outside(operation, items + " items of " + other);
+    long room = room();
+    if (byteOffset < 0
+        || byteOffset > room
+        || byteOffset + other.map.lowest(items) < 0
+        || byteOffset + other.map.highest(items) > room) {
+      String from = byteOffset == 0 ? "" : " from byte " + byteOffset;
+      throw outside(operation, items + " items of " + other + from);
     }
-    if (other.map.granularity < memory.granularity()) {
+    if (((other.map.granularity | byteOffset) & memory.granularity() - 1) != 0) {
       throw Errors.refuse(
           operation,
           ErrorClass.TYPE,
           other + " would split the elements of " + this + ": use a ByteBuffer or a byte[]");
     }
-    return new Data(memory, offset, other, items, writable);
+    return new Data(memory, offset + byteOffset, other, items, writable);
+  }
+
+  /**
+   * Copies these items to the start of the target, as a message to this rank itself would. Either
+   * side may have gaps. MPI must be running.
+   */
+  public void copyTo(Data target) {
+    Compaction.copy(this, target);
   }
 
   /**
@@ -244,6 +323,7 @@ public final class Data {
       throw Errors.refuse("Data.buffer", ErrorClass.BUFFER, this + " " + reason);
     }
     Library.load();
+    LibraryMemory.requireOurs("Data.buffer", direct);
     ByteBuffer view = direct.view(offset, (int) room);
     return writable ? view : view.asReadOnlyBuffer().order(ByteOrder.nativeOrder());
   }
@@ -258,7 +338,11 @@ public final class Data {
   /** The bytes from the first item on that are known to lie inside the memory. */
   private long room() {
     requireUnstrided("Data");
-    return type.map.highest(count);
+    if (type.extent() < 0) {
+      throw Errors.refuse(
+          "Data", ErrorClass.BUFFER, this + " runs backwards: start from the data it came from");
+    }
+    return Math.max(0, type.map.highest(count));
   }
 
   private void requireUnstrided(String operation) {
@@ -268,7 +352,8 @@ public final class Data {
     }
   }
 
-  private static void requireCount(String operation, Datatype type, long items) {
+  /** Throws if the count is negative, or so large that offsets could overflow. */
+  static void requireCount(String operation, Datatype type, long items) {
     long itemBytes = Math.max(1, Math.max(type.size(), Math.abs(type.extent())));
     if (items < 0 || items > Long.MAX_VALUE / 4 / itemBytes) {
       throw Errors.refuse(

@@ -30,12 +30,18 @@ final class Movements {
       Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks, int root) {
     Collective kind = blocks == null ? Collective.GATHER : Collective.GATHERV;
     String operation = kind.function(form);
+    boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
     if (!comm.isRoot(operation, root)) {
       Data own = ownPart(operation, comm, part, whole, root);
-      return run(kind, form, comm, own, own.count, UNUSED, 0, 0, null, root);
+      return exchanged
+          ? LargeCounts.exchangeRooted(form, comm, true, own, UNUSED, null, root)
+          : run(kind, form, comm, own, own.count, UNUSED, 0, 0, null, root);
     }
     long each = share(operation, comm, part, whole, blocks);
     Data own = comm.inter ? UNUSED : part;
+    if (exchanged) {
+      return LargeCounts.exchangeRooted(form, comm, true, own, whole, blocks, root);
+    }
     return run(
         kind, form, comm, own, own.count, null, whole, each, blocks, each * comm.peers, null, root);
   }
@@ -44,12 +50,18 @@ final class Movements {
       Form form, Communicator comm, Data whole, @Nullable Blocks blocks, Data part, int root) {
     Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTERV;
     String operation = kind.function(form);
+    boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
     if (!comm.isRoot(operation, root)) {
       Data own = ownPart(operation, comm, part, whole, root);
-      return run(kind, form, comm, UNUSED, 0, own, own.count, own.count, null, root);
+      return exchanged
+          ? LargeCounts.exchangeRooted(form, comm, false, own, UNUSED, null, root)
+          : run(kind, form, comm, UNUSED, 0, own, own.count, own.count, null, root);
     }
     long each = share(operation, comm, part, whole, blocks);
     Data own = comm.inter ? UNUSED : part;
+    if (exchanged) {
+      return LargeCounts.exchangeRooted(form, comm, false, own, whole, blocks, root);
+    }
     return run(kind, form, comm, whole, each, blocks, own, own.count, null, own.count, null, root);
   }
 
@@ -86,6 +98,21 @@ final class Movements {
       Parts.requireOwnBlock(operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
     }
     return run(kind, form, comm, send, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
+  }
+
+  /** Exchanges parts that each have their own memory and type; in place if there is no send. */
+  static @Nullable Object allToAll(
+      Form form, Communicator comm, Data @Nullable [] send, Data[] receive) {
+    Collective kind = Collective.ALLTOALLW;
+    String operation = kind.function(form);
+    int rank = comm.rank();
+    if (send == null) {
+      Parts.requireOneGroup(operation, comm);
+    } else if (!comm.inter && send.length == comm.peers && receive.length == comm.peers) {
+      Parts.requireOwnBlock(
+          operation, send[rank], send[rank].count, receive[rank], receive[rank].count);
+    }
+    return TypedExchange.run(kind, form, comm, send, comm.peers, receive, comm.peers);
   }
 
   /** The data of a rank other than the root. An in-place call has only one to choose from. */

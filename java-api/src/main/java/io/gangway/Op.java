@@ -3,10 +3,24 @@ package io.gangway;
 import io.gangway.Datatype.Category;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.Errors;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** A reduction operation ({@code MPI_Op}). */
+/**
+ * A reduction operation ({@code MPI_Op}): one of MPI's, or a lambda. MPI's also work on a derived
+ * type that is made of one predefined type.
+ *
+ * <p>A lambda must be associative. It runs inside MPI, on whichever thread drives the reduction, so
+ * it may not call MPI or wait for a thread that does. If it throws, the reduction still ends on all
+ * ranks, with undefined results, and then throws that exception on this rank.
+ */
 public final class Op extends Handle {
   private static final List<Op> PREDEFINED = new ArrayList<>();
 
@@ -48,6 +62,17 @@ public final class Op extends Handle {
   /** {@code MPI_MAXLOC}, for pair types such as {@link Datatype#DOUBLE_INT}. */
   public static final Op MAX_LOCATION = predefine("MPI_MAXLOC", Category.PAIR);
 
+  /** Overwrites the target of a one-sided accumulation ({@code MPI_REPLACE}). */
+  public static final Op REPLACE = predefine("MPI_REPLACE");
+
+  /** Leaves the target of a fetching one-sided accumulation as it is ({@code MPI_NO_OP}). */
+  public static final Op NO_OP = predefine("MPI_NO_OP");
+
+  /** The lambda, or null if the operation is predefined. */
+  final @Nullable Reducer reducer;
+
+  private final @Nullable Predicate<Datatype> suitsReducer;
+  private final boolean commutative;
   private final String name;
 
   /** A bit for each category of datatype that the standard defines this operation on. */
@@ -56,6 +81,101 @@ public final class Op extends Handle {
   private Op(String name, int categories) {
     this.name = name;
     this.categories = categories;
+    this.reducer = null;
+    this.suitsReducer = null;
+    this.commutative = categories != 0;
+  }
+
+  private Op(
+      String name,
+      @Nullable Predicate<Datatype> suitsReducer,
+      Reducer reducer,
+      boolean commutative) {
+    this.name = name;
+    this.categories = 0;
+    this.reducer = Objects.requireNonNull(reducer, "reducer");
+    this.suitsReducer = suitsReducer;
+    this.commutative = commutative;
+  }
+
+  /**
+   * An operation on items of any type ({@code MPI_Op_create}), which combines the ranks' items in
+   * rank order. It needs no freeing ({@code MPI_Op_free}), and can be made before MPI starts.
+   */
+  public static Op of(Reducer reducer) {
+    return new Op("a Java reduction", type -> true, reducer, false);
+  }
+
+  /** Like {@link #of}, for {@code int}s. The first operand comes from the lower ranks. */
+  public static Op ofInts(IntBinaryOperator function) {
+    return ofNumbers(
+        List.of(Datatype.INT, Datatype.UINT32),
+        function,
+        (in, out, at) -> out.putInt(at, function.applyAsInt(in.getInt(at), out.getInt(at))));
+  }
+
+  /** Like {@link #of}, for {@code long}s. The first operand comes from the lower ranks. */
+  public static Op ofLongs(LongBinaryOperator function) {
+    return ofNumbers(
+        List.of(Datatype.LONG, Datatype.UINT64),
+        function,
+        (in, out, at) -> out.putLong(at, function.applyAsLong(in.getLong(at), out.getLong(at))));
+  }
+
+  /** Like {@link #of}, for {@code double}s. The first operand comes from the lower ranks. */
+  public static Op ofDoubles(DoubleBinaryOperator function) {
+    return ofNumbers(
+        List.of(Datatype.DOUBLE),
+        function,
+        (in, out, at) ->
+            out.putDouble(at, function.applyAsDouble(in.getDouble(at), out.getDouble(at))));
+  }
+
+  /** Combines the items at one offset of a {@link Reducer}'s buffers. */
+  interface ItemReducer {
+    void combine(ByteBuffer input, ByteBuffer inOut, int offset);
+  }
+
+  private static Op ofNumbers(List<Datatype> types, Object function, ItemReducer each) {
+    Objects.requireNonNull(function, "function");
+    return ofItems("a Java reduction of " + types.get(0), types::contains, each);
+  }
+
+  static Op ofItems(String name, Predicate<Datatype> suits, ItemReducer each) {
+    Reducer all =
+        (input, inOut, count, type) -> {
+          int extent = (int) type.extent();
+          for (int i = 0; i < count; i++) {
+            each.combine(input, inOut, i * extent);
+          }
+        };
+    return new Op(name, suits, all, false);
+  }
+
+  /** The same lambda, with the promise that MPI may swap its operands, which is often faster. */
+  public Op commutative() {
+    if (reducer == null && !commutative) {
+      throw Errors.refuse("MPI_Op_create", ErrorClass.OP, name + " is not commutative");
+    }
+    return reducer == null ? this : new Op(name, suitsReducer, reducer, true);
+  }
+
+  /** Whether MPI may swap the operands ({@code MPI_Op_commutative}). */
+  public boolean isCommutative() {
+    return commutative;
+  }
+
+  /** Whether this is one of the constants, and not a lambda. */
+  public boolean isPredefined() {
+    return reducer == null;
+  }
+
+  /**
+   * Combines each item of the input with that of {@code inOut}, in this order, and puts the result
+   * in {@code inOut} ({@code MPI_Reduce_local}).
+   */
+  public void reduceLocal(Data input, Data inOut) {
+    LocalReduction.run(this, input, inOut);
   }
 
   private static Op predefine(String name, Category... allowed) {
@@ -75,16 +195,48 @@ public final class Op extends Handle {
     }
   }
 
-  /** The handle, unless this operation is closed or not defined on the type. */
+  /** The handle for a collective, unless this operation is not defined on the type. */
   long liveFor(Datatype type, String operation) {
-    if ((categories & 1 << type.category.ordinal()) == 0) {
-      String cure =
-          type.category == Category.UNTYPED
-              ? "; say what the bytes hold, as in Data.of(bytes, Datatype.DOUBLE)"
-              : "";
-      throw Errors.refuse(operation, ErrorClass.OP, name + " is not defined on " + type + cure);
+    if (!isDefinedOn(type)) {
+      throw undefined(type, operation);
     }
-    return live(operation);
+    return reducer == null ? handle : JavaReduction.operation(this, type, operation);
+  }
+
+  /** The handle for a one-sided accumulation, which may also fetch the target's old value. */
+  long liveForAccumulate(Datatype type, boolean fetches, String operation) {
+    if (reducer != null || (equals(NO_OP) && !fetches)) {
+      throw Errors.refuse(operation, ErrorClass.OP, name + " cannot be used in this operation");
+    }
+    if (type.element == null || (categories != 0 && !isDefinedOn(type.element))) {
+      throw undefined(type, operation);
+    }
+    return handle;
+  }
+
+  /** The type whose items this operation combines, if those are the given type's elements. */
+  @Nullable Datatype elementOf(Datatype type) {
+    Datatype element = type.element;
+    return element != null && element.map.gapless && !isDefinedOn(type) && isDefinedOn(element)
+        ? element
+        : null;
+  }
+
+  private boolean isDefinedOn(Datatype type) {
+    return (categories & 1 << type.category.ordinal()) != 0
+        || (suitsReducer != null && suitsReducer.test(type));
+  }
+
+  private MpiException undefined(Datatype type, String operation) {
+    String cure = "";
+    if (reducer == null && categories == 0 && type.element != null) {
+      cure = "; it serves only one-sided accumulations";
+    } else if (type.category == Category.UNTYPED) {
+      cure = "; say what the bytes hold, as in Data.of(bytes, Datatype.DOUBLE)";
+    } else if (type.element == null) {
+      cure = ", which is not made of one predefined type";
+    }
+    return Errors.refuse(operation, ErrorClass.OP, name + " is not defined on " + type + cure);
   }
 
   @Override

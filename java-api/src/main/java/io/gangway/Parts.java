@@ -1,6 +1,9 @@
 package io.gangway;
 
+import io.gangway.Datatype.Category;
 import io.gangway.internal.Errors;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that the two sides of a collective fit each other. */
 final class Parts {
@@ -21,7 +24,8 @@ final class Parts {
    */
   static long matching(String operation, Data part, long items, Data whole, int ranks) {
     long count = convert(operation, part, items, whole);
-    if (count * ranks > whole.count) {
+    if (Math.multiplyHigh(count, ranks) != 0
+        || Long.compareUnsigned(count * ranks, whole.count) > 0) {
       throw Errors.refuse(
           operation,
           ErrorClass.COUNT,
@@ -32,7 +36,8 @@ final class Parts {
 
   /** Throws unless this rank's own data is as long as its block of the whole. */
   static void requireOwnBlock(String operation, Data own, long items, Data whole, long blockItems) {
-    if (convert(operation, own, items, whole) != blockItems) {
+    if (convert(operation, own, items, whole) * whole.type.size()
+        != blockItems * whole.type.size()) {
       throw Errors.refuse(
           operation,
           ErrorClass.COUNT,
@@ -61,23 +66,35 @@ final class Parts {
     }
   }
 
+  /** Whether the two are made of different elements, as far as their types tell at a glance. */
+  static boolean clash(Data a, Data b) {
+    Datatype first = a.type.element;
+    Datatype second = b.type.element;
+    return isTyped(first) && isTyped(second) && !Objects.equals(first, second);
+  }
+
   private static long convert(String operation, Data from, long items, Data to) {
     if (from.type.equals(to.type) || items == 0) {
       return items;
     }
     long bytes = items * from.type.size();
-    if ((isTyped(from) && isTyped(to)) || to.type.size() == 0 || bytes % to.type.size() != 0) {
+    if (bytes == 0) {
+      return 0;
+    }
+    if (clash(from, to) || to.type.size() == 0 || bytes % to.type.size() != 0) {
       throw mismatch(operation, from, to);
     }
     return bytes / to.type.size();
   }
 
-  private static boolean isTyped(Data data) {
-    Datatype.Category category = data.type.category;
-    return category != Datatype.Category.UNTYPED && category != Datatype.Category.DERIVED;
+  private static boolean isTyped(@Nullable Datatype element) {
+    return element != null
+        && element.category != Category.UNTYPED
+        && element.category != Category.PACKED
+        && element.category != Category.PAIR;
   }
 
-  private static MpiException mismatch(String operation, Data a, Data b) {
+  static MpiException mismatch(String operation, Data a, Data b) {
     return Errors.refuse(operation, ErrorClass.TYPE, a + " does not go with " + b);
   }
 }

@@ -6,6 +6,7 @@ import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A datatype that describes a whole message as one item: strided native memory, or more items than
@@ -41,6 +42,13 @@ final class WireType extends Handle {
   static long of(Data data, String operation) {
     long item = data.type.live(operation);
     return data.count > Integer.MAX_VALUE || describesStrides(data) ? whole(data, operation) : item;
+  }
+
+  /** The object whose handle {@link #of} has just returned, for a caller that must retain it. */
+  static Handle behind(Data data) {
+    return data.count > Integer.MAX_VALUE || describesStrides(data)
+        ? Objects.requireNonNull(data.wireType)
+        : data.type;
   }
 
   /** The type of {@code count} consecutive items. Retain it to use it outside the gate. */
@@ -91,12 +99,16 @@ final class WireType extends Handle {
     }
   }
 
-  /** Frees them all, since some libraries list leaked types as they finish. */
+  /**
+   * Frees every type that Gangway has made, since some libraries list leaked types as they finish.
+   */
   static void closeAll() {
     for (WireType type : RECENT.values()) {
       type.closeHandle("MPI_Finalize");
     }
     RECENT.clear();
+    DerivedTypes.closeAll();
+    JavaReduction.closeAll();
   }
 
   @Override

@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collective operations ({@code collectives.c}). */
 public final class CollectiveCalls {
+  /** Added to a form for the function with large counts, whose blocks are 64-bit numbers. */
+  public static final int WIDE = 4;
+
   private CollectiveCalls() {}
 
   /**
@@ -15,15 +18,29 @@ public final class CollectiveCalls {
       int form,
       @Nullable Object sendArray,
       long send,
-      int sendCount,
+      long sendCount,
       long sendType,
       long sendBlocks,
       @Nullable Object receiveArray,
       long receive,
-      int receiveCount,
+      long receiveCount,
       long receiveType,
       long receiveBlocks,
       long op,
       int root,
+      long comm);
+
+  /** Like {@link #call}, for {@code MPI_Alltoallw} and {@code MPI_Neighbor_alltoallw}. */
+  public static native long exchange(
+      int kind,
+      int form,
+      long send,
+      long sendCounts,
+      long sendDisplacements,
+      long sendTypes,
+      long receive,
+      long receiveCounts,
+      long receiveDisplacements,
+      long receiveTypes,
       long comm);
 }

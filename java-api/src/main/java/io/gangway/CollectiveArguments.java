@@ -1,0 +1,82 @@
+package io.gangway;
+
+import static io.gangway.CollectiveCall.isReal;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments of {@link CollectiveCall#run} as an object, for the calls that need more than one
+ * plain MPI call: checked ones, large ones, and reductions of a derived type's elements.
+ */
+record CollectiveArguments(
+    Collective kind,
+    Form form,
+    Communicator comm,
+    Side send,
+    Side receive,
+    long written,
+    @Nullable Op op,
+    int root) {
+
+  /** One direction: the data, and either its items per rank or its blocks. */
+  record Side(Data data, long count, @Nullable Blocks blocks) {
+    private Side inElements(Datatype element, long factor) {
+      return new Side(
+          isReal(data) ? Compaction.as(data, element) : data,
+          count * factor,
+          blocks == null ? null : blocks.times(factor));
+    }
+  }
+
+  @Nullable Object run() {
+    return CollectiveCheck.isOn()
+        ? CollectiveCheck.around(CollectiveSummary.of(this), this::runUnchecked)
+        : runUnchecked();
+  }
+
+  private @Nullable Object runUnchecked() {
+    Datatype type = source().type;
+    Datatype element = op == null ? null : op.elementOf(type);
+    if (element == null) {
+      return LargeCounts.run(this);
+    }
+    type.live(operation());
+    long factor = type.size() / element.size();
+    return LargeCounts.run(
+        with(
+            send.inElements(element, factor),
+            receive.inElements(element, factor),
+            written * factor));
+  }
+
+  String operation() {
+    return kind.function(form);
+  }
+
+  /** What a reduction or broadcast reads, or else what it writes. */
+  Data source() {
+    return isReal(send.data) ? send.data : receive.data;
+  }
+
+  CollectiveArguments with(Side newSend, Side newReceive, long newWritten) {
+    return new CollectiveArguments(kind, form, comm, newSend, newReceive, newWritten, op, root);
+  }
+
+  /** Makes the one MPI call, with large counts if {@code wide}. */
+  @Nullable Object execute(boolean wide) {
+    return CollectiveCall.execute(
+        kind,
+        form,
+        wide,
+        comm,
+        send.data,
+        send.count,
+        send.blocks,
+        receive.data,
+        receive.count,
+        receive.blocks,
+        written,
+        op,
+        root);
+  }
+}

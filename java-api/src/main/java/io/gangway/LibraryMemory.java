@@ -1,0 +1,71 @@
+package io.gangway;
+
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.bridge.MemoryCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.Errors;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.NativeMemory;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Memory from {@code MPI_Alloc_mem}. Java touches it only under the open gate, since it may vanish
+ * when MPI finishes. The collector may not call MPI, so allocating frees what has become garbage.
+ */
+final class LibraryMemory {
+  private static final long LEAST_SLACK_BYTES = 64L << 20;
+
+  private record Allocation(Reference<NativeMemory> user, long bytes) {}
+
+  /** By address. Changed under the gate. */
+  private static final Map<Long, Allocation> LIVE = new ConcurrentHashMap<>();
+
+  private static long liveBytes;
+  private static long collectAboveBytes = LEAST_SLACK_BYTES;
+
+  private LibraryMemory() {}
+
+  static NativeMemory allocate(long bytes) {
+    try (Call call = Call.open("MPI_Alloc_mem")) {
+      if (liveBytes > 0 && bytes > collectAboveBytes - liveBytes) {
+        // The collector cannot see this memory, so prompt it, as the JDK does for direct buffers.
+        System.gc();
+        freeGarbage(call);
+        collectAboveBytes = 2 * liveBytes + LEAST_SLACK_BYTES;
+      }
+      Block address = call.out();
+      call.check(
+          DatatypeCalls.allocate(Math.max(bytes, 1), Constants.INFO_NULL, address.address()));
+      NativeMemory memory = new NativeMemory(MemoryCalls.view(address.asLong(), 1));
+      LIVE.put(address.asLong(), new Allocation(new PhantomReference<>(memory, null), bytes));
+      liveBytes += bytes;
+      return memory;
+    }
+  }
+
+  private static void freeGarbage(Call call) {
+    for (Iterator<Map.Entry<Long, Allocation>> all = LIVE.entrySet().iterator(); all.hasNext(); ) {
+      Map.Entry<Long, Allocation> entry = all.next();
+      if (entry.getValue().user.refersTo(null)) {
+        all.remove();
+        liveBytes -= entry.getValue().bytes;
+        call.check(DatatypeCalls.deallocate(entry.getKey()));
+      }
+    }
+  }
+
+  /** Throws if the memory is the library's, which no buffer may view. */
+  static void requireOurs(String operation, NativeMemory memory) {
+    if (!LIVE.isEmpty() && LIVE.containsKey(memory.address())) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.BUFFER,
+          "a buffer could outlive the library's memory: reach it with Data.copyTo");
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.gangway;
+
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.memory.Block;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns items into plain bytes and back. The bytes are any {@link Data} of bytes; send them as
+ * {@link Datatype#PACKED}. Positions and sizes may pass 2 GiB.
+ */
+public final class Packer {
+  private static final Packer EXTERNAL32 = new Packer(null);
+
+  /** MPI's positions are {@code int}s, so long data is packed in several calls. */
+  private static final long PIECE_BYTES = 1 << 30;
+
+  private final @Nullable Communicator comm;
+
+  private Packer(@Nullable Communicator comm) {
+    this.comm = comm;
+  }
+
+  /** Packs in the library's own form, for the ranks of a communicator. */
+  public static Packer of(Communicator comm) {
+    return new Packer(Objects.requireNonNull(comm));
+  }
+
+  /** Packs in the standard's portable form {@code external32}, which is big-endian. */
+  public static Packer external32() {
+    return EXTERNAL32;
+  }
+
+  /**
+   * The most bytes that these items take ({@code MPI_Pack_size}, {@code MPI_Pack_external_size}).
+   */
+  public long size(Datatype type, long count) {
+    try (Call call = Call.open(comm == null ? "MPI_Pack_external_size" : "MPI_Pack_size")) {
+      Data.requireCount(call.operation(), type, count);
+      long handle = type.live(call);
+      if (comm == null) {
+        External32.requireSupported(call, type.map);
+        return count * type.size();
+      }
+      long total = 0;
+      Block size = call.out();
+      long most = itemsPerCall(call, type);
+      for (long piece : new long[] {most, count % most}) {
+        call.check(DatatypeCalls.packSize((int) piece, handle, comm.live(call), size.address()));
+        total += size.asInt() * (piece == most ? count / most : 1);
+      }
+      return total;
+    }
+  }
+
+  /**
+   * Writes the items from a position on, and returns the position after them ({@code MPI_Pack},
+   * {@code MPI_Pack_external}).
+   */
+  public long pack(Data items, Data packed, long position) {
+    return convert(comm == null ? "MPI_Pack_external" : "MPI_Pack", true, items, packed, position);
+  }
+
+  /**
+   * Fills the items from a position on, and returns the position after them ({@code MPI_Unpack},
+   * {@code MPI_Unpack_external}).
+   */
+  public long unpack(Data packed, long position, Data items) {
+    String operation = comm == null ? "MPI_Unpack_external" : "MPI_Unpack";
+    return convert(operation, false, items, packed, position);
+  }
+
+  private long convert(String operation, boolean packs, Data items, Data packed, long position) {
+    try (Call call = Call.open(operation)) {
+      (packs ? packed : items).requireWritable(operation);
+      if (packed.type.size() != 1 || !packed.type.map.gapless || packed.memory.granularity() != 1) {
+        throw call.refuse(ErrorClass.TYPE, "packed data must be bytes, not " + packed);
+      }
+      long most = size(items.type, items.count);
+      if (position < 0 || items.bytes > packed.count - position) {
+        throw call.refuse(
+            position < 0 ? ErrorClass.ARGUMENT : ErrorClass.TRUNCATE,
+            items.bytes + " bytes from position " + position + " reach outside " + packed);
+      }
+      if (items.bytes == 0) {
+        return position;
+      }
+      Data bytes = packed.slice(position, Math.min(most, packed.count - position));
+      if (comm == null) {
+        External32.convert(packs, items, bytes);
+        return position + items.bytes;
+      }
+      return position + throughLibrary(call, comm.live(call), packs, items, bytes);
+    } finally {
+      Reference.reachabilityFence(items);
+      Reference.reachabilityFence(packed);
+    }
+  }
+
+  private static long throughLibrary(Call call, long comm, boolean packs, Data items, Data bytes) {
+    long most = itemsPerCall(call, items.type);
+    Block itemStage = Staging.stageIfNeeded(items, packs);
+    Block byteStage =
+        Staging.mayOverlap(items, bytes)
+            ? Staging.stage(bytes, !packs)
+            : Staging.stageIfNeeded(bytes, !packs);
+    long used = 0;
+    int error = 0;
+    for (long done = 0; done < items.count && error == 0; done += most) {
+      Block advance = call.out();
+      error =
+          DatatypeCalls.pack(
+              packs,
+              Staging.address(items, itemStage) + done * items.type.extent(),
+              (int) Math.min(most, items.count - done),
+              items.type.handle,
+              Staging.address(bytes, byteStage) + bytes.type.map.first + used,
+              (int) Math.min(Integer.MAX_VALUE, bytes.count - used),
+              advance.address(),
+              comm);
+      used += advance.asInt();
+    }
+    Staging.finish(items, itemStage, packs || error != 0 ? 0 : items.bytes);
+    Staging.finish(bytes, byteStage, packs && error == 0 ? used : 0);
+    call.check(error);
+    return used;
+  }
+
+  private static long itemsPerCall(Call call, Datatype type) {
+    if (type.size() > Integer.MAX_VALUE) {
+      throw call.refuse(ErrorClass.TYPE, "cannot pack items of over 2 GiB each: use smaller ones");
+    }
+    return Math.max(1, PIECE_BYTES / Math.max(1, type.size()));
+  }
+}

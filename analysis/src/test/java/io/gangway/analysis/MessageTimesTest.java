@@ -106,6 +106,19 @@ class MessageTimesTest {
         .containsExactly("0>2 11", "0>2 10");
   }
 
+  @Test
+  void findsPeersOfAnIntercommunicatorInItsRemoteGroup() {
+    SimulatedJob job = new SimulatedJob(folder, 3, Clocks.SHARED).barrier();
+    job.rank(0).file.define(4, 9, 0, "", 1, 0, 1, 1, 1, 1, 1, 2);
+    job.rank(2).file.define(4, 9, 0, "", 1, 1, 1, 2, 1, 0, 1, 1);
+    job.rank(0).end(job.rank(0).begin(SEND, 0, 9, 1, 5, 10));
+    job.rank(2).compute(MS).end(job.rank(2).begin(RECEIVE, 0, 9, 0, 5, 10));
+    job.finish();
+    assertThat(Report.of(folder).list("messages"))
+        .map(message -> message.get("from") + ">" + message.get("to"))
+        .containsExactly("0>2");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
   void pairsTheRightCallsWhenRingsDroppedDifferentStretches(int talkative) {

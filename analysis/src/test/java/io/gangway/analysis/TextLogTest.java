@@ -101,6 +101,24 @@ class TextLogTest {
   }
 
   @Test
+  void keepsASecondSendersMessagesApart() throws IOException {
+    Report report =
+        read(
+            LOG
+                + """
+        PROC2: 9.990000; RECV_REQ_ACTIVATE, count=90000, peer=4
+        PROC4: 77.000000; SEND_REQ_ACTIVATE, count=50000, peer=2
+        PROC4: 77.000090; SEND_REQ_COMPLETE, count=50000, peer=2
+        PROC2: 9.990100; RECV_MSG_MATCH_POSTED_REQ, count=90000, peer=4
+        PROC2: 9.990300; RECV_REQ_COMPLETE, count=90000, peer=4
+        """);
+    report.only("stalled-transfer 2 unknown", 0.35, 7);
+    assertThat(report.list("messages"))
+        .map(message -> message.get("bytes").getAsInt())
+        .containsExactly(50_000, 60_000, 60_000);
+  }
+
+  @Test
   void raisesNoAlarmWithoutTheStall() throws IOException {
     read(LOG.replace(".350", ".003")).assertNoAlarm();
   }

@@ -49,7 +49,7 @@ public record Diagnosis(
     Splits splits = new Splits(trace);
     Hangs hangs = new Hangs(trace, minDelay);
     progress.accept(0.5);
-    Waits waits = WaitFinder.find(trace, splits, hangs);
+    Waits waits = WaitFinder.find(trace, splits, hangs, clocks.uncertainty());
     progress.accept(0.7);
     Alarm alarm = new Alarm(trace, minDelay);
     List<Cause> causes = Blame.assign(trace, waits, alarm);

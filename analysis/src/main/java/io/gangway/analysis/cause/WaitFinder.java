@@ -32,6 +32,7 @@ final class WaitFinder {
   private final Splits splits;
   private final Hangs hangs;
   private final Waits waits;
+  private final long clockError;
 
   /** When the current rank last heard from each rank; valid where {@code heardBy} names it. */
   private final long[] heard;
@@ -44,8 +45,9 @@ final class WaitFinder {
   private long usualIdle;
   private int rank;
 
-  private WaitFinder(Trace trace, Splits splits, Hangs hangs) {
+  private WaitFinder(Trace trace, Splits splits, Hangs hangs, long clockError) {
     this.trace = trace;
+    this.clockError = clockError;
     this.splits = splits;
     this.hangs = hangs;
     calls = trace.calls();
@@ -56,8 +58,8 @@ final class WaitFinder {
     Arrays.fill(heardBy, Table.NONE);
   }
 
-  static Waits find(Trace trace, Splits splits, Hangs hangs) {
-    WaitFinder finder = new WaitFinder(trace, splits, hangs);
+  static Waits find(Trace trace, Splits splits, Hangs hangs, long clockError) {
+    WaitFinder finder = new WaitFinder(trace, splits, hangs, clockError);
     trace.ranks().forEach(rank -> finder.scan(rank.id()));
     return finder.waits;
   }
@@ -165,8 +167,9 @@ final class WaitFinder {
     if (partner == Table.NONE || (!ops.isDone(op) && !calls.is(call, Calls.OPEN))) {
       return Long.MIN_VALUE;
     }
-    // A send that ended before its receive was posted did not need it.
-    return ops.is(op, Ops.SEND) && ops.begin(partner) > end + SHORTEST_WAIT
+    // A send that ended before its receive was posted did not need it, unless clocks err.
+    long slack = Math.min(clockError, (end - calls.begin(call)) / 4);
+    return ops.is(op, Ops.SEND) && ops.begin(partner) > end + slack
         ? Long.MIN_VALUE
         : Math.min(end, ops.begin(partner));
   }

@@ -19,10 +19,10 @@ final class ClockBounds {
   /** Bounds this close together are trusted over the moment at which the ranks left MPI_Init. */
   private static final long TIGHT = Words.MILLISECOND;
 
-  /** How far that moment may differ between ranks, and how fast good clocks may part after it. */
+  /** How far that moment may differ between ranks, and how fast slewed clocks may part after it. */
   private static final long START_ERROR = 20 * Words.MILLISECOND;
 
-  private static final double USUAL_DRIFT = 200e-6;
+  private static final double USUAL_DRIFT = 1e-3;
   private static final int MANY_MESSAGES = 8;
 
   private final long span;

@@ -38,7 +38,7 @@ use_tcp() {
   if [[ $(launcher_family "$LAUNCHER") == openmpi ]]; then
     export OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo
   elif ldd "$C_SIDE/level" | grep -q libfabric; then
-    export MPIR_CVAR_NOLOCAL=1 FI_PROVIDER=tcp
+    export MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp FI_TCP_IFACE=lo
   else
     export MPIR_CVAR_NOLOCAL=1 UCX_TLS=tcp,self UCX_NET_DEVICES=lo
   fi

@@ -4,6 +4,7 @@
  */
 #include "gate.h"
 #include "outcome.h"
+#include "overrun_guard.h"
 
 #define CHAPTER PointToPointCalls
 
@@ -54,10 +55,11 @@ SHIM(jlong, send, jlong data, jint count, jlong type, jint peer, jint tag, jlong
 }
 
 SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
-     jint polls, jlong outcome) {
+     jint guard, jint polls, jlong outcome) {
   MPI_Request request;
   MPI_Status status = {0};
-  int error = MPI_Irecv(PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
+  int error =
+      GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
   jlong result = poll_request(error, &request, polls, &status);
   if (result == 0) {
     gw_describe(&status, PTR(outcome));
@@ -100,10 +102,12 @@ SHIM(jlong, startSend, jlong data, jint count, jlong type, jint peer, jint tag, 
                     &request);
 }
 
-SHIM(jlong, startReceive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm) {
+SHIM(jlong, startReceive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
+     jint guard) {
   MPI_Request request;
-  return gw_started(MPI_Irecv(PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
-                    &request);
+  return gw_started(
+      GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
+      &request);
 }
 
 SHIM(jlong, startMatchedReceive, jlong data, jint count, jlong type, jlong matched) {
@@ -120,10 +124,12 @@ SHIM(jlong, sendInit, jlong data, jint count, jlong type, jint peer, jint tag, j
                     &request);
 }
 
-SHIM(jlong, receiveInit, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm) {
+SHIM(jlong, receiveInit, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
+     jint guard) {
   MPI_Request request;
-  return gw_started(MPI_Recv_init(PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
-                    &request);
+  return gw_started(
+      GUARDED(MPI_Recv_init, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
+      &request);
 }
 
 SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls, jlong outcome) {

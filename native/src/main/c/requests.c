@@ -88,6 +88,9 @@ SHIM(jint, burst, jlong standing, jint polls) {
   int error = MPI_SUCCESS;
   for (int i = 0; i < polls && error == MPI_SUCCESS; i++) {
     error = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    if (gw_gate_wanted()) {
+      break;
+    }
   }
   return error;
 }

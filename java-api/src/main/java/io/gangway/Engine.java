@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** The thread that runs the progress step while the program is outside MPI. */
 final class Engine implements Runnable {
   private static final long TIME_SLICE_NANOS = 100_000;
-  private static final long CPU_REPORT_NANOS = 10_000_000;
 
   private static volatile @Nullable Engine running;
 
@@ -62,7 +61,6 @@ final class Engine implements Runnable {
     SystemCalls.requestTimeSlice(TIME_SLICE_NANOS);
     Caller caller = Caller.current();
     long sampledAt = System.nanoTime();
-    long reportedAt = sampledAt;
     while (isRunning()) {
       boolean entered = enter(caller);
       long now = System.nanoTime();
@@ -70,11 +68,7 @@ final class Engine implements Runnable {
         Counters.blocked(now - sampledAt);
       }
       sampledAt = now;
-      long pause = entered ? stepAndLeave(caller, now) : pauseWhileExcluded(now);
-      if (now - reportedAt > CPU_REPORT_NANOS) {
-        reportedAt = now;
-        Counters.setEngineCpuNanos(SystemCalls.threadCpuNanos());
-      }
+      long pause = entered ? stepAndLeave(caller) : pauseWhileExcluded(now);
       if (pause > 0) {
         // An interrupt would turn every later pause into a spin.
         boolean unused = Thread.interrupted();
@@ -102,13 +96,16 @@ final class Engine implements Runnable {
     return false;
   }
 
-  private long stepAndLeave(Caller caller, long start) {
+  private long stepAndLeave(Caller caller) {
     try {
       if (!isRunning()) {
         return 0;
       }
       exclusions = 0;
+      long cpuBefore = SystemCalls.threadCpuNanos();
       boolean moved = Poller.step();
+      long cpu = SystemCalls.threadCpuNanos();
+      Counters.setEngineCpuNanos(cpu);
       long now = System.nanoTime();
       if (moved) {
         pace.moved(now);
@@ -120,7 +117,7 @@ final class Engine implements Runnable {
       if (wasStirred() || OpenRequests.size() > 0 || Probe.anyPending()) {
         pace.busy(now);
       }
-      long pause = pace.pause(now, now - start);
+      long pause = pace.pause(now, cpu - cpuBefore);
       if (pace.isIdle()) {
         Activity.wakeOnStir(thread);
       }

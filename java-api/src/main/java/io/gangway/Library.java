@@ -43,7 +43,10 @@ public final class Library {
   }
 
   static MpiException failure(LoadException cause) {
-    return Errors.refuse("Mpi.init", ErrorClass.OTHER, String.valueOf(cause.getMessage()));
+    MpiException failure =
+        Errors.refuse("Loading MPI", ErrorClass.OTHER, String.valueOf(cause.getMessage()));
+    failure.initCause(cause.getCause());
+    return failure;
   }
 
   /** The library's file. */

@@ -33,6 +33,19 @@ public final class MpiBuilder {
     return set("pinning", pinning);
   }
 
+  /**
+   * Whether to keep Open MPI from writing past a receive buffer that is too short for its message
+   * ({@code GANGWAY_OVERRUN_GUARD}, {@code on} or {@code off}). Default: on.
+   */
+  public MpiBuilder overrunGuard(boolean on) {
+    return set("overrun.guard", on ? "on" : "off");
+  }
+
+  /** Whether ranks compare the arguments of each collective ({@code GANGWAY_CHECK_COLLECTIVES}). */
+  public MpiBuilder checkCollectives(boolean on) {
+    return set("check.collectives", on ? "on" : "off");
+  }
+
   /** Who keeps messages moving ({@code GANGWAY_PROGRESS}). Default: {@code AUTO}. */
   public MpiBuilder progress(ProgressMode mode) {
     return set("progress", mode);

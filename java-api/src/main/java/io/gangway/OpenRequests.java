@@ -85,7 +85,7 @@ final class OpenRequests {
 
   /** Tests everything open until something completes, and returns how many did. */
   static int poll(int polls) {
-    int completed = Probe.pollAll();
+    int completed = Probe.pollAll(size == 0 ? polls : 1);
     if (size == 0) {
       return completed;
     }

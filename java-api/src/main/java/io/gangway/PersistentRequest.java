@@ -31,6 +31,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   private final @Nullable Attachment memory;
   private final Attachment activation = new Activation();
   private @Nullable Request active;
+  private SendMode mode = SendMode.STANDARD;
 
   /** Takes over the handle, and the pattern's data, stage and attachment. Hold the gate. */
   PersistentRequest(Request pattern, long handle) {
@@ -43,15 +44,18 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   static PersistentRequest ofSend(Communicator comm, Data data, int peer, int tag, SendMode mode) {
     try (Call call = Call.open(mode.persistentName)) {
       long on = comm.checkSend(call.operation(), peer, tag);
-      return ofMessage(
-          new Request(call.operation(), Request.Kind.SEND),
-          comm,
-          data,
-          peer,
-          tag,
-          (address, type) ->
-              PointToPointCalls.sendInit(
-                  address, WireType.count(data), type, peer, tag, on, mode.ordinal()));
+      PersistentRequest send =
+          ofMessage(
+              new Request(call.operation(), Request.Kind.SEND),
+              comm,
+              data,
+              peer,
+              tag,
+              (address, type) ->
+                  PointToPointCalls.sendInit(
+                      address, WireType.count(data), type, peer, tag, on, mode.ordinal()));
+      send.mode = mode;
+      return send;
     }
   }
 
@@ -68,11 +72,12 @@ public class PersistentRequest extends Handle implements AutoCloseable {
           (address, type) ->
               PointToPointCalls.receiveInit(
                   address,
-                  WireType.count(data),
+                  OverrunGuard.count(data),
                   type,
                   Communicator.nativeRank(source),
                   Communicator.nativeTag(tag),
-                  on));
+                  on,
+                  OverrunGuard.of(data)));
     }
   }
 
@@ -158,6 +163,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
       request.succeed(sends ? Status.EMPTY : Status.FROM_NO_RANK);
       return request;
     }
+    SendBuffer.requireRoom(pattern.operation, mode, pattern.bytes);
     if (sends && pattern.stage != null) {
       Staging.copyIn(Objects.requireNonNull(pattern.data), pattern.stage);
     }

@@ -2,6 +2,7 @@ package io.gangway;
 
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.bridge.RequestCalls;
+import io.gangway.bridge.SystemCalls;
 import io.gangway.internal.Caller;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
@@ -26,9 +27,12 @@ final class Poller {
 
   private static final long WARM_SLACK_NANOS = 1_500;
 
+  /** The CPU time that losing the core and getting it back may cost. */
+  private static final long PREEMPTION_NANOS = 20_000;
+
   private static @Nullable Communicator quiet;
   private static long standing;
-  private static long quickestNanos = Long.MAX_VALUE / 8;
+  private static long quickestNanos = Long.MAX_VALUE / 16;
   private static volatile boolean moved;
 
   private Poller() {}
@@ -36,7 +40,9 @@ final class Poller {
   static void start(Communicator self) {
     Communicator comm = self.duplicate();
     quiet = comm;
-    long request = PointToPointCalls.startReceive(0, 0, Datatype.BYTE.handle, 0, 0, comm.handle);
+    long request =
+        PointToPointCalls.startReceive(
+            0, 0, Datatype.BYTE.handle, 0, 0, comm.handle, OverrunGuard.UNGUARDED);
     standing = Errors.result(request, "MPI_Irecv");
   }
 
@@ -58,13 +64,7 @@ final class Poller {
     boolean slow = false;
     int polls = 1;
     if (standing != 0) {
-      long cold = burst();
-      long warm = burst();
-      // The estimate creeps up, so that one lucky burst does not set it for ever.
-      quickestNanos = Math.min(Math.min(cold, warm), quickestNanos + quickestNanos / 256 + 1);
-      slow =
-          cold > 4 * quickestNanos + COLD_SLACK_NANOS
-              || warm > 2 * quickestNanos + WARM_SLACK_NANOS;
+      slow = burstsFindWork();
       polls += 2 * BURST;
     }
     int completed = OpenRequests.poll(1);
@@ -91,6 +91,26 @@ final class Poller {
   /** Whether the latest step moved anything. */
   static boolean moved() {
     return moved;
+  }
+
+  private static boolean burstsFindWork() {
+    long preemptions = SystemCalls.threadPreemptions();
+    long cpu = SystemCalls.threadCpuNanos();
+    long cold = burst();
+    long warm = burst();
+    if (Gate.isWanted()) {
+      // The bursts were cut short, and their times mean nothing.
+      return false;
+    }
+    // The estimate creeps up, so that one lucky burst does not set it for ever.
+    quickestNanos = Math.min(Math.min(cold, warm), quickestNanos + quickestNanos / 256 + 1);
+    long coldLimit = 4 * quickestNanos + COLD_SLACK_NANOS;
+    if (cold <= coldLimit && warm <= 2 * quickestNanos + WARM_SLACK_NANOS) {
+      return false;
+    }
+    // With more ranks than cores, Open MPI gives the core away in every idle poll.
+    long lost = SystemCalls.threadPreemptions() - preemptions;
+    return lost == 0 || SystemCalls.threadCpuNanos() - cpu - lost * PREEMPTION_NANOS > coldLimit;
   }
 
   private static long burst() {

@@ -14,17 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class Probe extends Request {
   private static final List<Probe> PENDING = new ArrayList<>();
 
-  private final Communicator on;
+  private Communicator on;
   private final boolean match;
 
   /** The message, once a matching probe has succeeded. */
   @Nullable Message message;
 
-  private Probe(String operation, Communicator on, int source, int tag, boolean match) {
+  private Probe(String operation, Communicator on, boolean match) {
     super(operation, Kind.RECEIVE);
     this.on = on;
     this.match = match;
-    address(on, source, tag, -1);
   }
 
   /**
@@ -32,11 +31,17 @@ final class Probe extends Request {
    * the order in which they were started, as receives do.
    */
   static Probe start(String operation, Communicator on, int source, int tag, boolean match) {
-    Probe probe = new Probe(operation, on, source, tag, match);
-    on.retain();
-    PENDING.add(probe);
+    return new Probe(operation, on, match).begin(on, source, tag);
+  }
+
+  /** Starts this probe, which is new or has been made ready for reuse. */
+  Probe begin(Communicator comm, int source, int messageTag) {
+    on = comm;
+    address(comm, source, messageTag, -1);
+    comm.retain();
+    PENDING.add(this);
     Activity.stir();
-    return probe;
+    return this;
   }
 
   static boolean anyPending() {
@@ -61,12 +66,15 @@ final class Probe extends Request {
     return Errors.result(found, operation) != 0;
   }
 
-  /** Probes once for each, and returns how many finished. */
-  static int pollAll() {
+  /**
+   * Probes for each, in the shim's own loop if there is just one, and returns how many finished.
+   */
+  static int pollAll(int polls) {
     int finished = 0;
+    int tries = PENDING.size() == 1 ? polls : 1;
     for (int i = 0; i < PENDING.size(); i++) {
       Probe probe = PENDING.get(i);
-      if (probe.peek(probe.peer)) {
+      if (look(probe.operation, probe.on, probe.peer, probe.tag, false, tries)) {
         probe.settle();
         finished++;
         i--;

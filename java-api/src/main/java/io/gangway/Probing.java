@@ -22,7 +22,7 @@ final class Probing {
       if (Probe.anyPending()) {
         // Probes that were started earlier have the first claim.
         probe = Probe.start(operation, comm, source, tag, match);
-        Probe.pollAll();
+        Probe.pollAll(1);
         if (!wait) {
           probe.withdrawIfReceive();
         }

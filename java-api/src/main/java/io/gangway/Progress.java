@@ -50,7 +50,7 @@ public final class Progress {
     return Counters.completions();
   }
 
-  /** The CPU time that the engine's thread has used, up to its latest wake-ups. */
+  /** The CPU time that the engine's thread has used, up to its latest step. */
   public Duration engineCpuTime() {
     return Duration.ofNanos(Counters.engineCpuNanos());
   }

@@ -9,6 +9,7 @@ import io.gangway.internal.Gate;
 import io.gangway.internal.Pinning;
 import io.gangway.internal.memory.Block;
 import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /** Every way to receive a point-to-point message. */
 final class Receives {
@@ -27,32 +28,36 @@ final class Receives {
       if (source == Communicator.NO_RANK) {
         return Status.FROM_NO_RANK;
       }
-      if (Staging.shouldPin(data, caller)) {
-        // The array is pinned only once its message is there, so an idle receive pins nothing.
-        if (Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
-          return receivePinned(caller, comm, data, type);
-        }
-        pending = Probe.start(RECEIVE, comm, source, tag, false);
+      // An array is pinned only once its message is there, so an idle receive pins nothing.
+      boolean pins = Staging.shouldPin(data, caller);
+      boolean probes = pins || OverrunGuard.prefersProbe(data);
+      if (probes && !Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
+        pending = Waiter.current().spareProbe(RECEIVE, comm, source, tag);
         pending.bytes = data.bytes;
       } else {
+        boolean fits = probes && Outcomes.bytes(Outcomes.ONE, 0) <= data.bytes;
+        int from = probes ? Outcomes.source(Outcomes.ONE, 0) : source;
+        int with = probes ? Outcomes.tag(Outcomes.ONE, 0) : tag;
+        if (pins && fits) {
+          return receivePinned(caller, comm, data, type, from, with);
+        }
         Block stage = Sends.stage(data, false);
         long result =
             PointToPointCalls.receive(
                 Staging.address(data, stage),
-                WireType.count(data),
+                OverrunGuard.count(data),
                 type,
-                Communicator.nativeRank(source),
-                Communicator.nativeTag(tag),
+                Communicator.nativeRank(from),
+                Communicator.nativeTag(with),
                 handle,
+                fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
                 Waiter.POLLS,
                 Outcomes.ONE_ADDRESS);
         if (result == 0) {
-          Status status = received(comm, data);
-          Staging.finish(data, stage, status.byteSize());
-          return status;
+          return received(comm, data, stage);
         }
         pending = Waiter.current().spare(RECEIVE, Request.Kind.RECEIVE);
-        Sends.describe(pending, comm, data, stage, source, tag, result);
+        Sends.describe(pending, comm, data, stage, from, with, result);
         OpenRequests.add(pending, result);
       }
     } finally {
@@ -63,16 +68,20 @@ final class Receives {
     return pending instanceof Probe ? receive(comm, data, source, tag) : status;
   }
 
-  private static Status received(Communicator comm, Data data) {
+  private static Status received(Communicator comm, Data data, @Nullable Block stage) {
     Status status = Outcomes.status(Outcomes.ONE, 0, data.type.size());
+    boolean fits = status.byteSize() <= data.bytes;
+    Staging.finish(data, stage, fits ? status.byteSize() : 0);
+    if (!fits) {
+      throw OverrunGuard.tooLong(RECEIVE, data);
+    }
     comm.countReceived(status);
     return status;
   }
 
-  /** Receives the message that a probe has just described in {@link Outcomes#ONE}. */
-  private static Status receivePinned(Caller caller, Communicator comm, Data data, long type) {
-    int source = Outcomes.source(Outcomes.ONE, 0);
-    int tag = Outcomes.tag(Outcomes.ONE, 0);
+  /** Receives the message that a probe has just seen. */
+  private static Status receivePinned(
+      Caller caller, Communicator comm, Data data, long type, int source, int tag) {
     caller.block(RECEIVE, source, tag, data.bytes);
     Gate.addAway(1);
     long result =
@@ -91,7 +100,7 @@ final class Receives {
     caller.unblock();
     Activity.stir();
     Errors.result(result, RECEIVE);
-    return received(comm, data);
+    return received(comm, data, null);
   }
 
   /**
@@ -141,11 +150,12 @@ final class Receives {
     long result =
         PointToPointCalls.startReceive(
             Staging.address(data, stage),
-            WireType.count(data),
+            OverrunGuard.count(data),
             type,
             Communicator.nativeRank(source),
             Communicator.nativeTag(tag),
-            handle);
+            handle,
+            OverrunGuard.of(data));
     Sends.describe(request, comm, data, stage, source, tag, result);
     OpenRequests.add(request, result);
   }

@@ -242,6 +242,8 @@ public class Request {
       succeed(Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, size, itemBytes));
     } else if (cancelAsked && Outcomes.isCancelled(records, record)) {
       succeed(Status.CANCELLED);
+    } else if (memory != null && Outcomes.bytes(records, record) > memory.bytes) {
+      fail(OverrunGuard.tooLong(operation, memory));
     } else {
       Status received = Outcomes.status(records, record, itemBytes);
       Objects.requireNonNull(communicator).countReceived(received);

@@ -24,6 +24,7 @@ final class Sends {
       if (peer == Communicator.NO_RANK) {
         return;
       }
+      SendBuffer.requireRoom(operation, mode, data.bytes);
       if (Staging.shouldPin(data, caller)) {
         sendPinned(caller, comm, data, type, peer, tag, mode);
         return;
@@ -111,6 +112,7 @@ final class Sends {
       request.succeed(Status.EMPTY);
       return;
     }
+    SendBuffer.requireRoom(request.operation, mode, data.bytes);
     Block stage = copy ? Staging.stage(data, true) : stage(data, true);
     long result =
         PointToPointCalls.startSend(

@@ -39,6 +39,7 @@ final class Startup {
     long watchdogNanos = Settings.nanos("watchdog", Long.MAX_VALUE);
     long shutdownNanos = Settings.nanos("shutdown.timeout", DEFAULT_SHUTDOWN_NANOS);
     Pinning.configure();
+    OverrunGuard.configure();
     StartupSettings.beforeLoad(Settings.text("profile"), variables);
     Library.load(Settings.text("libmpi"));
     attempted = true;
@@ -57,6 +58,7 @@ final class Startup {
       }
       Datatype.bind();
       Op.bind();
+      OverrunGuard.start();
       Gate.open(
           level == ThreadLevel.MULTIPLE, oneThread ? Thread.currentThread() : null, watchdogNanos);
       Communicator world = Communicator.predefined(Constants.COMM_WORLD, "the world communicator");

@@ -46,6 +46,7 @@ final class Waiter {
   private final Caller caller;
   private @Nullable Request spareSend;
   private @Nullable Request spareReceive;
+  private @Nullable Probe spareProbe;
   private int parkedAt = -1;
   private int cursor;
   private int napsLeft;
@@ -113,6 +114,16 @@ final class Waiter {
       spareReceive = request;
     }
     return request;
+  }
+
+  /** Starts a probe that matches nothing, for a blocking call of this thread. */
+  Probe spareProbe(String operation, Communicator comm, int source, int tag) {
+    if (spareProbe != null && spareProbe.isDone()) {
+      spareProbe.reuse(operation, Request.Kind.RECEIVE);
+      return spareProbe.begin(comm, source, tag);
+    }
+    spareProbe = Probe.start(operation, comm, source, tag, false);
+    return spareProbe;
   }
 
   /**

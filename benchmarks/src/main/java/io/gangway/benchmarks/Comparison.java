@@ -1,15 +1,16 @@
 package io.gangway.benchmarks;
 
 import com.sun.management.ThreadMXBean;
-import java.util.regex.Pattern;
 import io.gangway.Communicator;
 import io.gangway.Mpi;
 import io.gangway.Op;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ final class Comparison {
   private static final long SAMPLE_NANOS = 10_000_000;
   private static final long WARM_NANOS = 150_000_000;
   private static final long LONGEST_WARM_NANOS = 2_000_000_000;
+  private static final long MUCH_BYTES = 4 << 20;
   private static final int LEAST_TIMES = 2;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -102,6 +104,7 @@ final class Comparison {
     long start = System.nanoTime();
     long quietSince = start;
     long compiling = 0;
+    long allocatedBefore = threads.getCurrentThreadAllocatedBytes();
     boolean warm = false;
     while (!warm) {
       long nanos = world.allReduce(time(java, times), Op.MAX);
@@ -114,10 +117,21 @@ final class Comparison {
       long compiled = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
       quietSince = compiled > compiling + 2 ? now : quietSince;
       compiling = compiled;
-      boolean ready = now - quietSince > WARM_NANOS || now - start > LONGEST_WARM_NANOS;
+      // Until its first collection, a loop that allocates pays for fresh pages of the heap.
+      boolean heapWarm =
+          collections() > 0
+              || threads.getCurrentThreadAllocatedBytes() - allocatedBefore < MUCH_BYTES;
+      boolean ready =
+          (heapWarm && now - quietSince > WARM_NANOS) || now - start > LONGEST_WARM_NANOS;
       warm = world.allReduce(ready ? 1 : 0, Op.MIN) == 1;
     }
     return times;
+  }
+
+  private static long collections() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+        .sum();
   }
 
   private static long time(Loop loop, int times) {

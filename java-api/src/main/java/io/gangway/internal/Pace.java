@@ -23,7 +23,7 @@ public final class Pace {
     this.heartbeatNanos = Math.max(heartbeatNanos, intervalNanos);
     this.lingerNanos = lingerNanos;
     this.budget = budget;
-    movedAt = now - Math.max(lingerNanos, intervalNanos) - SPIN_NANOS;
+    movedAt = now - Math.max(lingerNanos, this.heartbeatNanos) - SPIN_NANOS;
     busyAt = movedAt;
     urgedAt = movedAt;
   }
@@ -47,7 +47,6 @@ public final class Pace {
   /** Notes a reason to look again soon, such as a thread that has just parked. */
   public void urged(long now) {
     urgedAt = now;
-    busy(now);
   }
 
   /** Notes an open request, or a call that may have left data in the library. */
@@ -55,21 +54,19 @@ public final class Pace {
     busyAt = now;
   }
 
-  /** The pause after a step that took {@code stepNanos}; 0 means poll again at once. */
+  /** The pause after a step that used {@code stepNanos} of CPU time; 0 means poll again at once. */
   public long pause(long now, long stepNanos) {
     idle = now - busyAt > lingerNanos;
     if (now - movedAt < SPIN_NANOS) {
       return 0;
     }
     long withinBudget = (long) (stepNanos / budget) - stepNanos;
-    if (idle) {
-      return Math.max(heartbeatNanos, withinBudget);
-    }
+    long longest = idle ? heartbeatNanos : intervalNanos;
     // Each pause is as long as the quiet before it, so two ranks' engines fall into step.
     long quiet = now - urgedAt;
-    return quiet < intervalNanos
-        ? Math.min(Math.max(quiet, SHORTEST_NANOS), intervalNanos)
-        : Math.max(intervalNanos, withinBudget);
+    return quiet < longest
+        ? Math.min(Math.max(quiet, SHORTEST_NANOS), longest)
+        : Math.max(longest, withinBudget);
   }
 
   /** Whether the latest pause was a heartbeat, which new work should cut short. */

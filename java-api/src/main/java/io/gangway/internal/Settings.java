@@ -29,7 +29,7 @@ public final class Settings {
     if (value == null) {
       value = System.getProperty("gangway.".concat(name));
     }
-    if (value == null) {
+    if (value == null || value.isBlank()) {
       value = System.getenv(variable(name));
     }
     return value == null || value.isBlank() ? null : value.strip();

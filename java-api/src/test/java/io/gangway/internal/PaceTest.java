@@ -1,6 +1,7 @@
 package io.gangway.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class PaceTest {
@@ -10,6 +11,7 @@ class PaceTest {
 
   @Test
   void spinsAfterMovementThenBacksOffToTheInterval() {
+    pace.busy(0);
     pace.moved(0);
     assertThat(pace.pause(10_000, 1000)).isZero();
     assertThat(pace.pause(200_000, 1000)).isEqualTo(200_000);

@@ -14,7 +14,15 @@ public final class PointToPointCalls {
 
   /** {@code MPI_Irecv}, then {@code MPI_Test}. */
   public static native long receive(
-      long data, int count, long type, int peer, int tag, long comm, int polls, long outcome);
+      long data,
+      int count,
+      long type,
+      int peer,
+      int tag,
+      long comm,
+      int guard,
+      int polls,
+      long outcome);
 
   /** Like {@link #send} from a pinned array, but polls until the end. */
   public static native long sendPinned(
@@ -48,7 +56,7 @@ public final class PointToPointCalls {
 
   /** {@code MPI_Irecv}. */
   public static native long startReceive(
-      long data, int count, long type, int peer, int tag, long comm);
+      long data, int count, long type, int peer, int tag, long comm, int guard);
 
   /** {@code MPI_Imrecv}. */
   public static native long startMatchedReceive(long data, int count, long type, long matched);
@@ -59,11 +67,14 @@ public final class PointToPointCalls {
 
   /** {@code MPI_Recv_init}. */
   public static native long receiveInit(
-      long data, int count, long type, int peer, int tag, long comm);
+      long data, int count, long type, int peer, int tag, long comm, int guard);
 
   /** {@code MPI_Iprobe} or {@code MPI_Improbe}: 1 if found, 0 if not, or the negated error. */
   public static native int probe(
       int peer, int tag, long comm, boolean match, int polls, long outcome);
+
+  /** Whether the running library is Open MPI with its messaging layer ob1. */
+  public static native boolean usesOb1();
 
   /** {@code MPI_Buffer_attach}. */
   public static native int attachBuffer(long buffer, int bytes);

@@ -1,6 +1,5 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.gangway.Communicator.ANY_SOURCE;
 import static io.gangway.Communicator.ANY_TAG;
 import static io.gangway.Communicator.NO_RANK;
@@ -11,6 +10,8 @@ import static io.gangway.compat.core.Fixtures.next;
 import static io.gangway.compat.core.Fixtures.pattern;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Sends, receives and probes. */
 class PointToPointTest {
@@ -40,7 +42,8 @@ class PointToPointTest {
     mpi.attachSendBuffer(3 * (300_000 + Mpi.sendBufferOverhead()));
     for (int size : new int[] {8, 300_000}) {
       for (SendMode mode : SendMode.values()) {
-        List<ByteBuffer> got = List.of(Buffers.bytes(size), Buffers.bytes(size), Buffers.bytes(size));
+        List<ByteBuffer> got =
+            List.of(Buffers.bytes(size), Buffers.bytes(size), Buffers.bytes(size));
         List<Request> receives = new ArrayList<>();
         got.forEach(to -> receives.add(world.receiveAsync(Data.of(to), previous(world), TAG)));
         world.barrierAsync().await();
@@ -99,7 +102,8 @@ class PointToPointTest {
     assertPattern(direct, previous(world));
     IntBuffer grid = Buffers.ints(4).put(0, new int[] {world.rank(), -1, world.rank(), -1});
     world.sendReceive(Data.of(grid).strided(0, 2, 1, 2), next(world), TAG, previous(world), TAG);
-    assertThat(grid).isEqualTo(IntBuffer.wrap(new int[] {previous(world), -1, previous(world), -1}));
+    assertThat(grid)
+        .isEqualTo(IntBuffer.wrap(new int[] {previous(world), -1, previous(world), -1}));
   }
 
   @MpiTest(ranks = 1)
@@ -149,24 +153,29 @@ class PointToPointTest {
 
   @MpiTest(ranks = {1, 2})
   void aMessageThatIsTooLongIsAnErrorAndTheJobGoesOn(Communicator world) {
-    for (int size : new int[] {16, 5000, 300_000}) {
-      for (int form = 0; form < 3; form++) {
-        ByteBuffer room = Buffers.bytes(size);
-        Data half = form == 2 ? Data.of(new byte[size / 2]) : Data.of(room).slice(0, size / 2);
-        Request send = world.sendAsync(Data.of(pattern(size, 1)), next(world), TAG);
-        boolean async = form == 1;
-        refused(
-            ErrorClass.TRUNCATE,
-            "on rank " + world.rank(),
-            () -> {
-              if (async) {
-                world.receiveAsync(half, previous(world), TAG).await();
-              } else {
-                world.receive(half, previous(world), TAG);
+    int source = previous(world);
+    List<Consumer<Data>> receives =
+        List.of(
+            data -> world.receive(data, source, TAG),
+            data -> world.receiveAsync(data, source, TAG).await(),
+            data -> {
+              try (PersistentRequest receive = world.receiveInit(data, source, TAG)) {
+                receive.start().await();
               }
             });
-        send.await();
-        assertThat(room.position(size / 2).mismatch(ByteBuffer.allocate(size / 2))).isEqualTo(-1);
+    for (int size : new int[] {16, 5000, 1 << 20}) {
+      for (int room : new int[] {0, 4, size - 4}) {
+        ByteBuffer memory = Buffers.bytes(size);
+        for (Data data : List.of(Data.of(memory).slice(0, room), Data.of(new byte[room]))) {
+          for (Consumer<Data> receive : receives) {
+            Request send = world.sendAsync(Data.of(pattern(size, 1)), next(world), TAG);
+            refused(ErrorClass.TRUNCATE, "on rank " + world.rank(), () -> receive.accept(data));
+            send.await();
+          }
+        }
+        assertThat(memory.position(room).mismatch(ByteBuffer.allocate(size - room)))
+            .as("bytes past %d of %d", room, size)
+            .isEqualTo(-1);
       }
     }
     assertThat(world.allReduce(1, Op.SUM)).isEqualTo(world.size());
@@ -186,7 +195,10 @@ class PointToPointTest {
     refused(ErrorClass.BUFFER, "read-only", () -> world.sendReceive(readOnly, 0, TAG, 0, TAG));
     refused(ErrorClass.ROOT, "no rank 5", () -> world.broadcast(one, 5));
     refused(ErrorClass.OP, "Datatype", () -> world.allReduce(Data.of(Buffers.bytes(8)), Op.SUM));
-    refused(ErrorClass.BUFFER, "", () -> world.send(Data.of(new byte[9000]), 0, 0, SendMode.BUFFERED));
+    refused(
+        ErrorClass.BUFFER,
+        "attachSendBuffer",
+        () -> world.send(Data.of(new byte[9000]), 0, 0, SendMode.BUFFERED));
     Communicator closed = world.duplicate();
     closed.close();
     closed.close();

@@ -1,7 +1,5 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.gangway.compat.core.Fixtures.TAG;
 import static io.gangway.compat.core.Fixtures.assertPattern;
 import static io.gangway.compat.core.Fixtures.directPattern;
@@ -10,6 +8,9 @@ import static io.gangway.compat.core.Fixtures.next;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.refused;
 import static io.gangway.compat.core.Fixtures.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -38,7 +39,7 @@ class RequestTest {
   }
 
   private static void send(Communicator world, int tag) {
-    world.send(Data.of(new int[] {10 + tag}), 0, tag);
+    world.sendAsync(Data.of(new int[] {10 + tag}), 0, tag);
   }
 
   @MpiTest(ranks = 1)

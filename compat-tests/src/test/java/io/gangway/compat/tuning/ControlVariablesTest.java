@@ -1,0 +1,161 @@
+package io.gangway.compat.tuning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.gangway.Communicator;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.Op;
+import io.gangway.junit.MpiLauncher;
+import io.gangway.junit.MpiLauncher.Family;
+import io.gangway.junit.MpiTest;
+import io.gangway.tuning.Binding;
+import io.gangway.tuning.Category;
+import io.gangway.tuning.ControlVariable;
+import io.gangway.tuning.Effect;
+import io.gangway.tuning.Scope;
+import io.gangway.tuning.Tuning;
+import io.gangway.tuning.Value;
+import io.gangway.tuning.ValueType;
+import io.gangway.tuning.Verbosity;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+class ControlVariablesTest {
+  static void assertRefused(ThrowingCallable call, ErrorClass errorClass, String... words) {
+    assertThatExceptionOfType(MpiException.class)
+        .isThrownBy(call)
+        .withMessageContainingAll(words)
+        .extracting(MpiException::errorClass)
+        .isEqualTo(errorClass);
+  }
+
+  private static String byFamily(MpiLauncher library, String openMpi, String mpich) {
+    return library.family() == Family.OPEN_MPI ? openMpi : "MPIR_CVAR_" + mpich;
+  }
+
+  @MpiTest
+  void everyVariableIsReadAndItsValueParsesBack() {
+    try (Tuning tuning = Tuning.open()) {
+      List<ControlVariable> all = tuning.controlVariables();
+      List<String> unreadable = new ArrayList<>();
+      for (ControlVariable variable : all) {
+        assertThat(variable.scope()).isNotEqualTo(Scope.OTHER);
+        assertThat(variable.verbosity()).isNotEqualTo(Verbosity.OTHER);
+        assertThat(variable.binding()).isEqualTo(Binding.NONE);
+        Value value;
+        try {
+          value = variable.read();
+        } catch (MpiException e) {
+          unreadable.add(variable.name());
+          continue;
+        }
+        // Open MPI leaves some constants without a value of their enumeration.
+        if (variable.scope() != Scope.CONSTANT && value.type() != ValueType.STRING) {
+          assertThat(variable.parse(value.toString())).as(variable.name()).isEqualTo(value);
+        }
+      }
+      assertThat(all).hasSizeGreaterThan(300);
+      assertThat(unreadable).hasSizeLessThan(12);
+    }
+  }
+
+  @MpiTest
+  void categoriesHoldTheVariables(MpiLauncher library) {
+    try (Tuning tuning = Tuning.open()) {
+      boolean openMpi = library.family() == Family.OPEN_MPI;
+      assertThat(tuning.category(openMpi ? "ompi_coll_tuned" : "COLLECTIVE").controlVariables())
+          .extracting(ControlVariable::name)
+          .contains(byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_INTRA_ALGORITHM"));
+      if (openMpi) {
+        assertThat(tuning.category("ompi_coll").categories())
+            .extracting(Category::name)
+            .contains("ompi_coll_tuned");
+        assertThat(tuning.category("ompi_pml_ob1").performanceVariables()).hasSize(2);
+      }
+    }
+  }
+
+  @MpiTest
+  void badNamesValuesAndObjectsAreRefused(Communicator world, MpiLauncher library) {
+    try (Tuning tuning = Tuning.open()) {
+      String size = byFamily(library, "btl_tcp_eager_limit", "BCAST_SHORT_MSG_SIZE");
+      ControlVariable number = tuning.controlVariable(size);
+      ControlVariable choice =
+          tuning.controlVariable(
+              byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_INTRA_ALGORITHM"));
+      ControlVariable text =
+          tuning.controlVariable(byFamily(library, "btl_tcp_if_include", "CH4_NETMOD"));
+
+      assertRefused(() -> tuning.controlVariable(size + "s"), ErrorClass.ARGUMENT, "mean " + size);
+      for (String bad : List.of("", "abc", "1,024", "1.5", "010", "9".repeat(20))) {
+        assertRefused(() -> number.write(bad), ErrorClass.ARGUMENT, "an integer from");
+      }
+      assertRefused(() -> choice.write("fastest"), ErrorClass.ARGUMENT, "one of: ", "binomial");
+      assertRefused(() -> choice.write(99), ErrorClass.ARGUMENT, "one of: ");
+      assertRefused(() -> text.write("x".repeat(5000)), ErrorClass.ARGUMENT, "at most");
+      assertRefused(() -> number.boundTo(world), ErrorClass.ARGUMENT, "the whole process");
+      assertThat(List.of("32768", "32k", "32 KiB", "0x8000"))
+          .allSatisfy(typed -> assertThat(number.parse(typed).asLong()).isEqualTo(32768));
+      assertThat(choice.parse("Binomial").asLong()).isEqualTo(choice.enumeration().get("binomial"));
+    }
+  }
+
+  @MpiTest
+  void aWriteThatComesTooLateSaysHowToSetTheVariable(MpiLauncher library) {
+    // Of these four, the libraries themselves refuse only the first.
+    List<String> names =
+        List.of(
+            byFamily(library, "btl_tcp_eager_limit", "NOLOCAL"),
+            byFamily(library, "btl_vader_fbox_size", "CH4_SHM_POSIX_IQUEUE_CELL_SIZE"));
+    try (Tuning tuning = Tuning.open()) {
+      for (String name : names) {
+        ControlVariable variable = tuning.controlVariable(name);
+        Value before = variable.read();
+
+        assertRefused(
+            () -> variable.write(1),
+            ErrorClass.READ_ONLY,
+            "Mpi.builder().variable(\"" + name,
+            "GANGWAY_PROFILE",
+            variable.environmentName() + "=1");
+        assertThat(variable.read()).isEqualTo(before);
+      }
+    }
+  }
+
+  @MpiTest
+  void aWriteIsReadBackAndTellsItsEffect(Communicator world, MpiLauncher library) {
+    try (Tuning tuning = Tuning.open()) {
+      ControlVariable algorithm =
+          tuning.controlVariable(
+              byFamily(library, "coll_tuned_allreduce_algorithm", "ALLREDUCE_INTRA_ALGORITHM"));
+      long before = algorithm.read().asLong();
+
+      assertThat(algorithm.write("recursive_doubling"))
+          .isEqualTo(library.family() == Family.OPEN_MPI ? Effect.IGNORED : Effect.IMMEDIATE);
+      assertThat(algorithm.read().asLong()).isEqualTo(3).isNotEqualTo(before);
+      assertThat(world.allReduce(1, Op.SUM)).isEqualTo(2);
+      algorithm.write(before);
+    }
+  }
+
+  @MpiTest
+  void collectivesRunAfterTheInterfaceIsClosed(Communicator world) {
+    Tuning tuning = Tuning.open();
+    ControlVariable variable = tuning.controlVariables().get(0);
+    tuning.close();
+    tuning.close();
+
+    try (Communicator copy = world.duplicate()) {
+      copy.barrier();
+      assertThat(copy.allReduce(world.rank() + 1, Op.SUM)).isEqualTo(3);
+    }
+    assertRefused(variable::read, ErrorClass.ARGUMENT, "has been closed");
+    try (Tuning again = Tuning.open()) {
+      assertThat(again.findControlVariable(variable.name())).isPresent();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.gangway.compat.tuning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.gangway.ErrorClass;
+import io.gangway.compat.support.CCompiler;
+import io.gangway.junit.MpiLauncher;
+import io.gangway.junit.MpiLauncher.Family;
+import io.gangway.junit.MpiTest;
+import io.gangway.tuning.Event;
+import io.gangway.tuning.EventQueue;
+import io.gangway.tuning.EventType;
+import io.gangway.tuning.PerformanceClass;
+import io.gangway.tuning.PerformanceHandle;
+import io.gangway.tuning.PerformanceVariable;
+import io.gangway.tuning.Tuning;
+import io.gangway.tuning.Value;
+import io.gangway.tuning.ValueType;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What no tested library offers, against a stand-in that is preloaded over a real one. */
+class EventsTest {
+  @MpiTest
+  void anUnknownEventTypeIsRefused() {
+    try (Tuning tuning = Tuning.open()) {
+      ControlVariablesTest.assertRefused(
+          () -> tuning.eventType("arrival"), ErrorClass.ARGUMENT, "has no event type 'arrival'");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
+  void eventsAndEveryClassOfVariableReachJava(MpiLauncher launcher) {
+    assumeTrue(launcher.family() == Family.MPICH, "Open MPI 4 and 5 have no MPI_T events");
+    launcher
+        .job()
+        .withoutLauncher()
+        .environment(
+            "LD_PRELOAD",
+            CCompiler.sharedLibrary(launcher, "/c/fake_tools.c", "-Wno-unused-parameter")
+                .toString())
+        .java(1, Listener.class)
+        .run()
+        .assertSuccess();
+  }
+
+  static final class Listener {
+    public static void main(String[] args) {
+      try (Tuning tuning = Tuning.open()) {
+        assertThat(tuning.performanceVariables())
+            .extracting(PerformanceVariable::performanceClass)
+            .startsWith(PerformanceClass.values());
+        EventType type = tuning.eventType("fake_arrival");
+        assertThat(type.elementTypes()).containsExactly(ValueType.INT, ValueType.DOUBLE);
+        EventQueue queue = type.listen(2);
+        PerformanceHandle handle = tuning.newSession().bind(tuning.performanceVariable("fake_6"));
+
+        handle.start().stop();
+        assertThat(queue.drain())
+            .extracting(Event::toString)
+            .containsExactly(
+                "Event[source=source_4, seconds=0.5, elements=[-1, 0.25]]",
+                "Event[source=source_4, seconds=1.0, elements=[-2, 0.5]]");
+        assertThat(queue.dropped()).as("one to the full queue, two by the library").isEqualTo(3);
+
+        Value read = handle.readAndReset();
+        assertThat(read.asLong()).isEqualTo(4_000_000_001L);
+        assertThat(handle.read().asLong()).isZero();
+        handle.write(read);
+        assertThat(handle.read()).isEqualTo(read);
+        handle.reset();
+        assertThat(handle.read().asLong()).isEqualTo(7);
+
+        handle.start();
+        assertThat(queue.drain()).extracting(Event::seconds).containsExactly(2.0, 2.5);
+        queue.close();
+        ControlVariablesTest.assertRefused(queue::drain, ErrorClass.ARGUMENT, "has been closed");
+      }
+    }
+  }
+}

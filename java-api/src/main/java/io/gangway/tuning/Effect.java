@@ -1,0 +1,11 @@
+package io.gangway.tuning;
+
+/** When a value that was written to a control variable starts to count. */
+public enum Effect {
+  /** At once; or, if MPI has not started yet, from its start. */
+  IMMEDIATE,
+  /** Only for the communicators, windows and files that are created from now on. */
+  NEW_OBJECTS,
+  /** Never in this job, because another variable's value makes the library ignore it. */
+  IGNORED
+}

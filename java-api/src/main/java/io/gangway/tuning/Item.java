@@ -1,0 +1,95 @@
+package io.gangway.tuning;
+
+import io.gangway.ErrorClass;
+import io.gangway.internal.Call;
+import io.gangway.internal.tuning.BoundObjects;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What variables and event types have in common. */
+public abstract sealed class Item permits ControlVariable, PerformanceVariable, EventType {
+  private static final Map<ErrorClass, Binding> KINDS =
+      Map.of(
+          ErrorClass.COMMUNICATOR, Binding.COMMUNICATOR,
+          ErrorClass.TYPE, Binding.DATATYPE,
+          ErrorClass.FILE, Binding.FILE,
+          ErrorClass.GROUP, Binding.GROUP,
+          ErrorClass.OP, Binding.OPERATION,
+          ErrorClass.REQUEST, Binding.REQUEST,
+          ErrorClass.WINDOW, Binding.WINDOW);
+
+  final Tuning tuning;
+  final int index;
+  private final String name;
+  private final String description;
+  private final Verbosity verbosity;
+  private final Binding binding;
+
+  Item(Tuning tuning, int index, Reply reply) {
+    this.tuning = tuning;
+    this.index = index;
+    name = reply.name();
+    description = reply.description();
+    verbosity = reply.verbosity();
+    binding = reply.binding();
+  }
+
+  /** Makes one of Gangway's own. */
+  Item(Tuning tuning, String name, String description) {
+    this.tuning = tuning;
+    this.index = -1;
+    this.name = name;
+    this.description = description;
+    verbosity = Verbosity.USER_BASIC;
+    binding = Binding.NONE;
+  }
+
+  /** Returns the library's name for it. */
+  public final String name() {
+    return name;
+  }
+
+  /** Returns the library's description, which may be empty or have several lines. */
+  public final String description() {
+    return description;
+  }
+
+  /** Returns for whom it is meant. */
+  public final Verbosity verbosity() {
+    return verbosity;
+  }
+
+  /** Returns the kind of object that it must be bound to. */
+  public final Binding binding() {
+    return binding;
+  }
+
+  /** Checks an object against the binding, and returns the address of its handle, or 0. */
+  final long objectAddress(Call call, @Nullable Object object) {
+    Binding given =
+        object == null
+            ? Binding.NONE
+            : BoundObjects.access().kind(object).map(KINDS::get).orElse(null);
+    if (given != binding) {
+      String owner =
+          binding == Binding.NONE
+              ? "the whole process"
+              : "one " + binding.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      String offered = object == null ? "no object was given" : "was given " + object;
+      throw call.refuse(ErrorClass.ARGUMENT, name + " belongs to " + owner + ", but " + offered);
+    }
+    if (object == null) {
+      return 0;
+    }
+    // This refuses once MPI has finished, when every handle is stale.
+    Call.open(call.operation()).close();
+    // The machine is little-endian, so a 4-byte handle is at the same address.
+    return call.longs(BoundObjects.access().live(object, call.operation()));
+  }
+
+  @Override
+  public final String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,78 @@
+package io.gangway.tuning;
+
+import io.gangway.internal.Counters;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * One of Gangway's own counters.
+ *
+ * @param totals its elements since init; nanoseconds for a timer
+ */
+record OwnCounter(String name, PerformanceClass kind, String description, Supplier<long[]> totals) {
+  static final List<OwnCounter> ALL =
+      List.of(
+          byPeer("messages_sent", "messages sent to", Counters::messagesSent),
+          byPeer("bytes_sent", "bytes sent to", Counters::bytesSent),
+          byPeer("messages_received", "messages received from", Counters::messagesReceived),
+          byPeer("bytes_received", "bytes received from", Counters::bytesReceived),
+          single(
+              "blocked_seconds",
+              PerformanceClass.TIMER,
+              "Time during which some thread was blocked in MPI, as the progress engine samples it."
+                  + " It stays 0 unless progress is auto.",
+              Counters::blockedNanos),
+          single(
+              "progress_polls",
+              PerformanceClass.COUNTER,
+              "Polls of the library by progress steps.",
+              Counters::polls),
+          single(
+              "progress_completions",
+              PerformanceClass.COUNTER,
+              "Requests that progress steps completed.",
+              Counters::completions),
+          single(
+              "progress_cpu_seconds",
+              PerformanceClass.TIMER,
+              "CPU time of the progress engine's thread.",
+              Counters::engineCpuNanos));
+
+  private static OwnCounter byPeer(String name, String what, IntToLongFunction count) {
+    return new OwnCounter(
+        "gangway_" + name,
+        name.startsWith("bytes") ? PerformanceClass.AGGREGATE : PerformanceClass.COUNTER,
+        "Point-to-point "
+            + what
+            + " each rank of the world. One more element counts all processes outside it.",
+        () -> IntStream.rangeClosed(0, Counters.peers()).mapToLong(count).toArray());
+  }
+
+  private static OwnCounter single(
+      String name, PerformanceClass kind, String description, LongSupplier count) {
+    return new OwnCounter(
+        "gangway_" + name, kind, description, () -> new long[] {count.getAsLong()});
+  }
+
+  ValueType type() {
+    return kind == PerformanceClass.TIMER ? ValueType.DOUBLE : ValueType.LONG;
+  }
+
+  Value value(long[] counts) {
+    long[] elements = counts.clone();
+    if (kind == PerformanceClass.TIMER) {
+      elements[0] = Double.doubleToLongBits(counts[0] / 1e9);
+    }
+    return new Value(type(), elements, Map.of());
+  }
+
+  long[] counts(Value value) {
+    return kind == PerformanceClass.TIMER
+        ? new long[] {Math.round(value.asDouble() * 1e9)}
+        : value.asLongs();
+  }
+}

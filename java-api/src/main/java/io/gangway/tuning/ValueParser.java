@@ -1,0 +1,130 @@
+package io.gangway.tuning;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.internal.Errors;
+import io.gangway.internal.tuning.Literals;
+import java.math.BigInteger;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Turns text into a value that a variable can hold. Libraries check little themselves: Open MPI
+ * reads "abc" as 0, and MPICH aborts on a long text or on an algorithm's unknown number.
+ *
+ * @param count the number of elements, or the room for a text with its closing zero
+ * @param choices the names that the variable takes, if it is limited to some
+ */
+record ValueParser(String name, ValueType type, int count, Map<String, Long> choices) {
+  /** Returns the value, with the labels that the variable's own values have. */
+  Value parse(String text, Map<String, Long> labels) {
+    return type == ValueType.STRING
+        ? new Value(text(text))
+        : new Value(type, numbers(text), labels);
+  }
+
+  private long[] numbers(String text) {
+    String[] parts = count == 1 ? new String[] {text} : text.split(":", -1);
+    if (parts.length != count) {
+      throw refusal(text);
+    }
+    long[] elements = new long[count];
+    for (int i = 0; i < count; i++) {
+      elements[i] = element(parts[i].strip()).orElseThrow(() -> refusal(text));
+    }
+    return elements;
+  }
+
+  private String text(String text) {
+    if (text.getBytes(UTF_8).length >= count || text.indexOf('\0') >= 0) {
+      throw refusal(text);
+    }
+    return text;
+  }
+
+  private Optional<Long> element(String text) {
+    if (type == ValueType.DOUBLE) {
+      return text.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,2})?")
+          ? Optional.of(Double.doubleToLongBits(Double.parseDouble(text)))
+          : Optional.empty();
+    }
+    return named(text).or(() -> Literals.integer(text).filter(this::fits).map(Number::longValue));
+  }
+
+  private Optional<Long> named(String text) {
+    long value = 0;
+    for (String part : isFlags() ? text.split(",", -1) : new String[] {text}) {
+      Optional<Long> item =
+          choices.entrySet().stream()
+              .filter(choice -> choice.getKey().equalsIgnoreCase(part.strip()))
+              .map(Map.Entry::getValue)
+              .findFirst();
+      if (item.isEmpty()) {
+        return item;
+      }
+      value |= item.get();
+    }
+    return Optional.of(value);
+  }
+
+  /** Open MPI presents sets of bits, and the named steps of a scale, as enumerations too. */
+  private boolean isFlags() {
+    return !choices.isEmpty()
+        && (name.endsWith("_flags")
+            || choices.values().stream().allMatch(v -> Long.bitCount(v) == 1));
+  }
+
+  private boolean isClosed() {
+    return !choices.isEmpty() && !isFlags() && !name.endsWith("_verbose");
+  }
+
+  private boolean fits(BigInteger number) {
+    return number.compareTo(least()) >= 0
+        && number.compareTo(most()) <= 0
+        && (!isClosed() || choices.containsValue(number.longValue()));
+  }
+
+  private boolean isSigned() {
+    return type == ValueType.INT || type == ValueType.LONG;
+  }
+
+  private BigInteger least() {
+    return isSigned() ? most().not() : BigInteger.ZERO;
+  }
+
+  private BigInteger most() {
+    int bits = type == ValueType.BOOLEAN ? 1 : Byte.SIZE * type.bytes() - (isSigned() ? 1 : 0);
+    return BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
+  }
+
+  private MpiException refusal(String text) {
+    String shown = text.length() > 60 ? text.substring(0, 60) + "..." : text;
+    return Errors.refuse(
+        "ControlVariable.parse",
+        ErrorClass.ARGUMENT,
+        name + " cannot be '" + shown + "'. It takes " + allowed());
+  }
+
+  private String allowed() {
+    if (type == ValueType.STRING) {
+      return "a text of at most " + (count - 1) + " bytes";
+    }
+    if (type == ValueType.BOOLEAN) {
+      return "true or false";
+    }
+    if (!choices.isEmpty()) {
+      return (isFlags() ? "any of: " : "one of: ") + String.join(", ", choices.keySet());
+    }
+    String each =
+        type == ValueType.DOUBLE
+            ? "a number such as 2.5"
+            : "an integer from "
+                + least()
+                + " to "
+                + most()
+                + ", such as 65536 or 64k, with no separators or leading zeros";
+    return count == 1 ? each : count + " values joined by ':', each " + each;
+  }
+}

@@ -1,0 +1,134 @@
+package io.gangway.internal.tuning;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ProfileTest {
+  private static Profile parse(String text) throws IOException {
+    return Profile.parse(Line.split(text, "job.properties"));
+  }
+
+  @Test
+  void readsTheSampleOfFormat1() throws IOException {
+    Profile profile = Profile.read(Path.of("src/test/resources/profiles/format-1.properties"));
+
+    assertThat(profile.library()).isEqualTo("Open MPI 4.1.4");
+    assertThat(profile.settings())
+        .extracting(Setting::name, Setting::value)
+        .containsExactly(
+            tuple("btl_vader_eager_limit", "32k"),
+            tuple("coll_tuned_use_dynamic_rules", "true"),
+            tuple("coll_tuned_allreduce_algorithm", "ring"),
+            tuple("btl", "self,vader"),
+            tuple("env.UCX_RNDV_THRESH", "262144"));
+    assertThat(profile.settings().get(0).origin()).endsWith("format-1.properties:5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "btl=self,tcp",
+        "\uFEFFbtl = self,tcp\r\n\r\n",
+        "\r  btl\t:\tself,tcp  \r",
+        "BTL self,tcp",
+        "btl\u00A0=\u00A0\u201Cself,tcp\u201D",
+        "! note\n# ends in \\\nbtl = 'self,tcp'  # it's the network",
+        "btl = self,\\\n    tcp",
+        "export OMPI_MCA_btl=\"self,tcp\"",
+        "--mca btl self,tcp",
+        "btl = self,tcp\nbtl = self,tcp"
+      })
+  void readsALineHoweverItIsTyped(String text) throws IOException {
+    assertThat(parse(text).settings())
+        .extracting(Setting::name, Setting::value)
+        .containsExactly(tuple("btl", "self,tcp"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mpir_cvar_nolocal, MPIR_CVAR_NOLOCAL",
+    "MPICH_NOLOCAL, MPIR_CVAR_NOLOCAL",
+    "MVP_NOLOCAL, MPIR_CVAR_NOLOCAL",
+    "ENV.Mixed_case, env.Mixed_case"
+  })
+  void spellsNamesAsTheLibraryDoes(String typed, String name) throws IOException {
+    assertThat(parse(typed + " = 1").settings().get(0).name()).isEqualTo(name);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "btl                | expected 'variable = value'",
+        "[section]          | expected 'variable = value'",
+        "= 4                | is not a variable's name",
+        "eager-limit = 4    | 'eager-limit' is not a variable's name",
+        "env. = 4           | is not a variable's name",
+        "a = 2              | is set to '2' here, but to '1' at job.properties:1",
+        "b = x\\ny          | must be one line",
+        "b = C:\\users      | write a backslash",
+        "profile.format = 2 | needs a later Gangway"
+      })
+  void namesTheLineAndTheFault(String line, String fault) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> parse("a = 1\n\n" + line))
+        .withMessageStartingWith("job.properties:3: ")
+        .withMessageContaining(fault);
+  }
+
+  @Test
+  void refusesWhatIsNoSmallTextFile(@TempDir Path folder) throws IOException {
+    Path wide = Files.writeString(folder.resolve("wide"), "a = 1", UTF_16);
+    Path large = Files.write(folder.resolve("large"), new byte[(1 << 20) + 1]);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Profile.read(wide))
+        .withMessageContaining("Save it as UTF-8");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Profile.read(large))
+        .withMessageContaining("1 MiB");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Profile.read(folder))
+        .withMessageContaining("is a folder");
+  }
+
+  @Test
+  void anyValueThatIsWrittenReadsBack() throws IOException {
+    Random random = new Random(6);
+    String alphabet = "a1 #!=:\\\"'\u00A0\u201C\u00E9";
+    for (int i = 0; i < 2000; i++) {
+      StringBuilder value = new StringBuilder();
+      random.ints(i % 7, 0, alphabet.length()).forEach(at -> value.append(alphabet.charAt(at)));
+      Profile written = new Profile("MPICH 5.0.2", List.of(Setting.of("a", "" + value, "test")));
+
+      Profile read = parse(written.text("a comment\nb = not a setting"));
+
+      assertThat(read.library()).isEqualTo("MPICH 5.0.2");
+      assertThat(read.settings()).extracting(Setting::value).containsExactly("" + value);
+    }
+  }
+
+  @Test
+  void suggestsOnlyNamesThatAreNear() {
+    List<String> names = List.of("btl_tcp_eager_limit", "btl_tcp_links", "MPIR_CVAR_NOLOCAL");
+
+    assertThat(Suggestions.didYouMean("btl_tcp_eagre_limit", names))
+        .isEqualTo(" Did you mean btl_tcp_eager_limit?");
+    assertThat(Suggestions.didYouMean("nolocal", names)).contains("MPIR_CVAR_NOLOCAL");
+    assertThat(Suggestions.didYouMean("MPIR_CVAR_COLOUR", names)).isEmpty();
+  }
+}

@@ -1,0 +1,188 @@
+package io.gangway;
+
+import io.gangway.bridge.FileCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.memory.Block;
+import java.util.Map;
+import java.util.Set;
+
+/** A file's view, its two pointers, and where the file ends in the view. Guarded by the gate. */
+final class FilePointers {
+  private static final long LAST_BYTE = Long.MAX_VALUE / 4;
+  private static final Set<String> REPRESENTATIONS = Set.of("native", "internal", "external32");
+
+  private final ParallelFile file;
+  private FileView view = new FileView(0, Datatype.BYTE, Datatype.BYTE);
+  private long elementBytes = 1;
+  private long lastOffset = LAST_BYTE;
+  private boolean gapless = true;
+  private boolean converts;
+
+  FilePointers(ParallelFile file) {
+    this.file = file;
+  }
+
+  FileView view() {
+    return view;
+  }
+
+  long elementBytes() {
+    return elementBytes;
+  }
+
+  /** Whether the view is one run of bytes that are the same as in memory. */
+  boolean isPlain() {
+    return gapless && !converts;
+  }
+
+  void setView(Call call, FileView wanted, Map<String, String> hints) {
+    long handle = file.live(call);
+    Datatype element = wanted.elementType();
+    Datatype pattern = wanted.fileType();
+    check(call.operation(), wanted);
+    long elementHandle = element.live(call);
+    long patternHandle = pattern.live(call);
+    long name = call.text(wanted.representation());
+    boolean current = wanted.displacement() == FileView.CURRENT;
+    long start = wanted.displacement();
+    long given = current ? FileCalls.constant("MPI_DISPLACEMENT_CURRENT") : start;
+    try (Hints info = Hints.of(call, hints)) {
+      element.retain();
+      pattern.retain();
+      int code =
+          file.blocking(
+              call,
+              () ->
+                  FileCalls.setView(
+                      handle, given, elementHandle, patternHandle, name, info.handle()));
+      element.release();
+      pattern.release();
+      file.check(code, call.operation());
+    }
+    if (current) {
+      Block found = call.out();
+      file.check(FileCalls.viewDisplacement(handle, found.address()), call.operation());
+      start = found.asLong();
+    }
+    view = new FileView(start, element, pattern, wanted.representation());
+    elementBytes = element.size();
+    gapless = pattern.map.gapless && pattern.map.first == 0;
+    converts = !wanted.representation().equals("native");
+    long perPattern = pattern.size() / elementBytes;
+    lastOffset = perPattern == 0 ? 0 : LAST_BYTE / Math.max(pattern.extent(), pattern.size());
+    lastOffset *= perPattern;
+  }
+
+  private void check(String operation, FileView wanted) {
+    long start = wanted.displacement();
+    Datatype element = wanted.elementType();
+    Datatype pattern = wanted.fileType();
+    if (file.sequential != (start == FileView.CURRENT)) {
+      throw file.refuse(
+          operation, ErrorClass.ARGUMENT, "SEQUENTIAL files, and no others, take FileView.CURRENT");
+    }
+    if (!file.sequential && (start < 0 || start > LAST_BYTE)) {
+      throw file.refuse(operation, ErrorClass.ARGUMENT, "a view cannot start at byte " + start);
+    }
+    if (element.size() == 0 || pattern.size() % element.size() != 0) {
+      throw file.refuse(operation, ErrorClass.TYPE, pattern + " is not made of " + element);
+    }
+    if (pattern.size() > 0 && (pattern.map.first < 0 || pattern.extent() <= 0)) {
+      throw file.refuse(operation, ErrorClass.TYPE, pattern + " does not ascend from 0");
+    }
+    if (!REPRESENTATIONS.contains(wanted.representation())) {
+      throw file.refuse(
+          operation,
+          ErrorClass.UNSUPPORTED_REPRESENTATION,
+          "\"" + wanted.representation() + "\" is not native, internal or external32");
+    }
+  }
+
+  /** Throws unless the view has this element. */
+  void requireOffset(String operation, long offset) {
+    if (offset < 0 || offset > lastOffset) {
+      throw file.refuse(operation, ErrorClass.ARGUMENT, "there is no offset " + offset);
+    }
+  }
+
+  /** Throws unless the data is whole elements of a view that has some. */
+  void requireWholeElements(String operation, Data data) {
+    if (elementBytes != 1 && data.bytes % elementBytes != 0) {
+      throw file.refuse(
+          operation,
+          ErrorClass.TYPE,
+          data + " is not a whole number of the view's " + view.elementType());
+    }
+    if (lastOffset == 0 && data.bytes > 0) {
+      throw file.refuse(operation, ErrorClass.COUNT, "this rank's view is empty");
+    }
+  }
+
+  long position(boolean shared) {
+    try (Call call = Call.open(shared ? "MPI_File_get_position_shared" : "MPI_File_get_position")) {
+      long handle = shared ? file.live(call) : file.liveForSeeking(call.operation());
+      Block offset = call.out();
+      file.check(FileCalls.position(handle, shared, offset.address()), call.operation());
+      return offset.asLong();
+    }
+  }
+
+  /** Libraries misplace the end of a view with holes, so this finds the element itself. */
+  void seek(boolean shared, long offset, SeekOrigin origin) {
+    try (Call call = Call.open(shared ? "MPI_File_seek_shared" : "MPI_File_seek")) {
+      long handle = file.liveForSeeking(call.operation());
+      boolean absolute = !shared || origin == SeekOrigin.START;
+      long target = offset;
+      if (absolute) {
+        target +=
+            switch (origin) {
+              case START -> 0;
+              case CURRENT -> position(false);
+              case END -> elementsInFile(0, lastOffset);
+            };
+        requireOffset(call.operation(), target);
+      }
+      // The shared pointer and the size may change until all ranks are in the call.
+      String whence = origin == SeekOrigin.END ? "MPI_SEEK_END" : "MPI_SEEK_CUR";
+      int from = (int) FileCalls.constant(absolute ? "MPI_SEEK_SET" : whence);
+      long by = target;
+      int code = file.blocking(call, () -> FileCalls.seek(handle, shared, by, from));
+      file.check(code, call.operation());
+    }
+  }
+
+  long byteOffset(long offset) {
+    try (Call call = Call.open("MPI_File_get_byte_offset")) {
+      long handle = file.live(call);
+      requireOffset(call.operation(), offset);
+      if (gapless || lastOffset == 0) {
+        return view.displacement() + offset * elementBytes;
+      }
+      Block bytes = call.out();
+      file.check(FileCalls.byteOffset(handle, offset, bytes.address()), call.operation());
+      return bytes.asLong();
+    }
+  }
+
+  /** How many of the wanted bytes, from an element on, are in whole elements of the file. */
+  long bytesInFile(long offset, long wanted) {
+    return elementsInFile(offset, wanted / elementBytes) * elementBytes;
+  }
+
+  private long elementsInFile(long offset, long most) {
+    long size = file.size();
+    TypeMap element = view.elementType().map;
+    long lastStart = size - (element.end - element.first);
+    long low = 0;
+    long high = Math.min(Math.min(most, lastOffset - offset), size / elementBytes);
+    // Most reads lie wholly inside the file, so the search tries that first.
+    for (long tried = high; low < high; tried = (low + high + 1) / 2) {
+      if (byteOffset(offset + tried - 1) <= lastStart) {
+        low = tried;
+      } else {
+        high = tried - 1;
+      }
+    }
+    return low;
+  }
+}

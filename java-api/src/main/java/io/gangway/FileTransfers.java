@@ -1,0 +1,282 @@
+package io.gangway;
+
+import io.gangway.bridge.FileCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.Caller;
+import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
+import io.gangway.internal.memory.Block;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's reads and writes, in every form. Guarded by the gate.
+ *
+ * <p>At the end of a file, collective reads and reads with holes report all that was asked for and
+ * fill it with rubbish. So Gangway works out how much the file has, and delivers only that.
+ */
+final class FileTransfers {
+  /** The parts of an access that outlives its call. */
+  private record Transfer(
+      FileAccess kind, boolean writes, Data data, @Nullable Block stage, Handle type, long items) {
+    long address() {
+      return Staging.address(data, stage);
+    }
+  }
+
+  private final ParallelFile file;
+  private final FilePointers pointers;
+  private final Set<Request> open = new HashSet<>();
+
+  @SuppressWarnings("ModifiedButNotUsed") // It keeps their memory alive.
+  private final List<Transfer> failed = new ArrayList<>();
+
+  private @Nullable Transfer split;
+
+  /** The result of a split collective that ran to its end as it began. */
+  private @Nullable Status splitResult;
+
+  FileTransfers(ParallelFile file, FilePointers pointers) {
+    this.file = file;
+    this.pointers = pointers;
+  }
+
+  /** A blocking access. A write allocates nothing. */
+  Status run(FileAccess kind, boolean writes, long offset, Data data) {
+    String operation = kind.function(writes);
+    Caller caller = Gate.enter(operation);
+    try {
+      long handle = admit(operation, kind, writes, offset, data);
+      boolean placed = !writes && !kind.usesSharedPointer();
+      long start = placed && kind.usesOwnPointer() ? pointers.position(false) : offset;
+      boolean trusted = !kind.isCollective() && pointers.isPlain() && data.type.map.gapless;
+      // The read is not shortened: the file may grow until every rank is in the call.
+      boolean passesEnd =
+          placed && !trusted && pointers.bytesInFile(start, data.bytes) < data.bytes;
+      Handle type = typeFor(operation, data, data.count);
+      Block stage = passesEnd ? Staging.stage(data, false) : Staging.stageIfNeeded(data, writes);
+      long address = Staging.address(data, stage);
+      type.retain();
+      int holds = file.beginBlocking(caller, operation, Caller.NONE, data.bytes);
+      long moved =
+          FileCalls.access(
+              kind.ordinal(), writes, handle, offset, address, narrow(data.count), type.handle);
+      file.endBlocking(caller, holds);
+      type.release();
+      if (passesEnd && moved > 0) {
+        moved = Math.min(moved, pointers.bytesInFile(start, data.bytes));
+      }
+      Status status = finish(operation, writes, data, stage, moved);
+      if (placed && kind.usesOwnPointer() && moved < data.bytes) {
+        pointers.seek(false, start + status.byteSize() / pointers.elementBytes(), SeekOrigin.START);
+      }
+      return status;
+    } finally {
+      Gate.leave(caller);
+      Reference.reachabilityFence(data);
+    }
+  }
+
+  Request start(FileAccess kind, boolean writes, long offset, Data data) {
+    try (Call call = Call.open(kind.asyncFunction(writes))) {
+      String operation = call.operation();
+      long handle = admit(operation, kind, writes, offset, data);
+      Request request = new Request(operation, Request.Kind.SIZED);
+      request.bytes = data.bytes;
+      if (mustBlock(kind, writes)) {
+        request.succeed(run(kind, writes, offset, data));
+        return request;
+      }
+      Transfer transfer = prepare(operation, kind, writes, offset, data);
+      long started =
+          FileCalls.start(
+              kind.ordinal(),
+              writes,
+              handle,
+              offset,
+              transfer.address(),
+              narrow(transfer.items),
+              transfer.type.handle);
+      if (started < 0) {
+        finish(operation, transfer, started);
+      }
+      // The library's request is hidden behind another, whose failure can name the file.
+      Request inner = new Request(operation, Request.Kind.SIZED);
+      inner.bytes = data.bytes;
+      inner.follower = done -> deliver(done, transfer, request);
+      open.add(request);
+      OpenRequests.add(inner, started);
+      RequestScope.capture(request);
+      return request;
+    }
+  }
+
+  private void deliver(Request inner, Transfer transfer, Request request) {
+    open.remove(request);
+    RuntimeException failure = inner.failure();
+    if (failure != null) {
+      // After a failure, the library may not have withdrawn all of its requests to the system.
+      failed.add(transfer);
+      request.fail(failure instanceof MpiException cause ? file.named(cause) : failure);
+      return;
+    }
+    Status status;
+    try {
+      status = finish(request.operation, transfer, inner.status().byteSize());
+    } catch (MpiException e) {
+      request.fail(e);
+      return;
+    }
+    request.succeed(status);
+  }
+
+  void begin(FileAccess kind, boolean writes, long offset, Data data) {
+    try (Call call = Call.open(kind.function(writes) + "_begin")) {
+      String operation = call.operation();
+      long handle = admit(operation, kind, writes, offset, data);
+      if (mustBlock(kind, writes)) {
+        splitResult = run(kind, writes, offset, data);
+        return;
+      }
+      Transfer transfer = prepare(operation, kind, writes, offset, data);
+      long address = transfer.address();
+      int count = narrow(transfer.items);
+      long type = transfer.type.handle;
+      split = transfer;
+      int outcome =
+          file.blocking(
+              call,
+              () ->
+                  (int)
+                      FileCalls.begin(
+                          kind.ordinal(), writes, handle, offset, address, count, type));
+      if (outcome < 0) {
+        split = null;
+        finish(operation, transfer, outcome);
+      }
+    }
+  }
+
+  Status end() {
+    try (Call call = Call.open("ParallelFile.endSplit")) {
+      long handle = file.live(call);
+      Transfer transfer = split;
+      Status early = splitResult;
+      split = null;
+      splitResult = null;
+      if (early != null) {
+        return early;
+      }
+      if (transfer == null) {
+        throw file.refuse(call.operation(), ErrorClass.IO, "no split collective has begun");
+      }
+      String operation = transfer.kind.function(transfer.writes) + "_end";
+      long address = transfer.address();
+      Caller caller = Caller.current();
+      int holds = file.beginBlocking(caller, operation, Caller.NONE, transfer.data.bytes);
+      long moved = FileCalls.end(transfer.kind.ordinal(), transfer.writes, handle, address);
+      file.endBlocking(caller, holds);
+      return finish(operation, transfer, moved);
+    }
+  }
+
+  boolean isSplit() {
+    return split != null || splitResult != null;
+  }
+
+  /** Begins a call that MPI forbids while accesses are open, once those have finished. */
+  Call settle(String operation) {
+    while (true) {
+      Request[] unfinished;
+      try (Call call = Call.open(operation)) {
+        file.live(call);
+        requireNoSplit(operation);
+        if (open.isEmpty()) {
+          return Call.open(operation);
+        }
+        unfinished = open.toArray(new Request[0]);
+      }
+      Completion.untilAllDone(unfinished, Waiter.FOREVER, false);
+    }
+  }
+
+  /** The file's handle, if it allows this access. */
+  private long admit(String operation, FileAccess kind, boolean writes, long offset, Data data) {
+    long handle = kind.usesSharedPointer() ? file.live(operation) : file.liveForSeeking(operation);
+    if (writes) {
+      file.requireWritable(operation);
+    } else {
+      file.requireReadable(operation);
+      data.requireWritable(operation);
+    }
+    if (kind.isCollective()) {
+      requireNoSplit(operation);
+    }
+    pointers.requireOffset(operation, offset);
+    pointers.requireWholeElements(operation, data);
+    return handle;
+  }
+
+  private void requireNoSplit(String operation) {
+    if (isSplit()) {
+      throw file.refuse(operation, ErrorClass.IO, "a split collective is open: call endSplit()");
+    }
+  }
+
+  private static boolean mustBlock(FileAccess kind, boolean writes) {
+    return !writes && kind.usesSharedPointer() && VendorFaults.asyncReadsHangAtEnd();
+  }
+
+  /** Stages an access. A read is shortened to the whole items that the file has now. */
+  private Transfer prepare(
+      String operation, FileAccess kind, boolean writes, long offset, Data data) {
+    long items = data.count;
+    if (!writes && !kind.usesSharedPointer() && data.bytes > 0) {
+      long start = kind.usesOwnPointer() ? pointers.position(false) : offset;
+      items = pointers.bytesInFile(start, data.bytes) / data.type.size();
+    }
+    Handle type = typeFor(operation, data, items);
+    Block stage = Staging.stageIfNeeded(data, writes);
+    type.retain();
+    return new Transfer(kind, writes, data, stage, type, items);
+  }
+
+  private Status finish(String operation, Transfer transfer, long moved) {
+    transfer.type.release();
+    long asked = transfer.items * transfer.data.type.size();
+    return finish(
+        operation, transfer.writes, transfer.data, transfer.stage, Math.min(moved, asked));
+  }
+
+  /** Gives up the stage, and turns the shim's result into a status or an exception. */
+  private Status finish(
+      String operation, boolean writes, Data data, @Nullable Block stage, long moved) {
+    long bytes = Math.min(moved, data.bytes) & -data.type.map.granularity;
+    Staging.finish(data, stage, writes ? 0 : bytes);
+    if (moved < 0) {
+      throw file.named(Errors.fromCode((int) -moved, operation));
+    }
+    if (writes && bytes < data.bytes) {
+      // Open MPI reports a failed write as a short one that succeeded.
+      throw file.refuse(
+          operation,
+          ErrorClass.IO,
+          "only " + moved + " of " + data.bytes + " bytes were written; the disk may be full");
+    }
+    return Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, bytes, data.type.size());
+  }
+
+  /** The type that goes with {@link #narrow}. */
+  private static Handle typeFor(String operation, Data data, long items) {
+    data.type.live(operation);
+    return items > Integer.MAX_VALUE ? WireType.repeated(data.type, items, operation) : data.type;
+  }
+
+  private static int narrow(long items) {
+    return items > Integer.MAX_VALUE ? 1 : (int) items;
+  }
+}

@@ -1,0 +1,216 @@
+package io.gangway;
+
+/**
+ * Accesses to the memory of a {@link Window}'s ranks. Each needs an epoch ({@link
+ * WindowSynchronization}) and only starts the transfer: leave its data alone until the epoch ends,
+ * a flush covers it or, for the {@code Async} forms, its request finishes. Gangway keeps the memory
+ * alive meanwhile, and fills arrays at that moment.
+ *
+ * <p>A displacement counts the target's units. Unless a target type and count are given, the target
+ * has the local data's items, one after another. Both sides must have the same size. An access to
+ * {@link Communicator#NO_RANK} does nothing.
+ */
+public sealed interface RemoteAccess permits Window {
+  /** Writes to a rank's memory ({@code MPI_Put}). */
+  default void put(Data origin, int rank, long displacement) {
+    put(origin, rank, displacement, origin.type, origin.count);
+  }
+
+  /** Like {@link #put(Data, int, long)}, with the target's layout. */
+  default void put(
+      Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
+    WindowTransfers.move(
+        "MPI_Put",
+        false,
+        false,
+        (Window) this,
+        origin,
+        rank,
+        displacement,
+        targetType,
+        targetCount);
+  }
+
+  /**
+   * Like {@link #put}, with a request that finishes when the origin may be reused ({@code
+   * MPI_Rput}).
+   */
+  default Request putAsync(Data origin, int rank, long displacement) {
+    return putAsync(origin, rank, displacement, origin.type, origin.count);
+  }
+
+  /** Like {@link #putAsync(Data, int, long)}, with the target's layout. */
+  default Request putAsync(
+      Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
+    return CollectiveCall.request(
+        WindowTransfers.move(
+            "MPI_Rput",
+            false,
+            true,
+            (Window) this,
+            origin,
+            rank,
+            displacement,
+            targetType,
+            targetCount));
+  }
+
+  /** Reads from a rank's memory ({@code MPI_Get}). */
+  default void get(Data result, int rank, long displacement) {
+    get(result, rank, displacement, result.type, result.count);
+  }
+
+  /** Like {@link #get(Data, int, long)}, with the target's layout. */
+  default void get(
+      Data result, int rank, long displacement, Datatype targetType, long targetCount) {
+    WindowTransfers.move(
+        "MPI_Get", true, false, (Window) this, result, rank, displacement, targetType, targetCount);
+  }
+
+  /**
+   * Like {@link #get}, with a request that finishes when the data has arrived ({@code MPI_Rget}).
+   */
+  default Request getAsync(Data result, int rank, long displacement) {
+    return getAsync(result, rank, displacement, result.type, result.count);
+  }
+
+  /** Like {@link #getAsync(Data, int, long)}, with the target's layout. */
+  default Request getAsync(
+      Data result, int rank, long displacement, Datatype targetType, long targetCount) {
+    return CollectiveCall.request(
+        WindowTransfers.move(
+            "MPI_Rget",
+            true,
+            true,
+            (Window) this,
+            result,
+            rank,
+            displacement,
+            targetType,
+            targetCount));
+  }
+
+  /**
+   * Combines the origin with a rank's elements, each atomically, by a predefined operation or
+   * {@link Op#REPLACE} ({@code MPI_Accumulate}).
+   */
+  default void accumulate(Data origin, int rank, long displacement, Op op) {
+    accumulate(origin, rank, displacement, origin.type, origin.count, op);
+  }
+
+  /** Like {@link #accumulate(Data, int, long, Op)}, with the target's layout. */
+  default void accumulate(
+      Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
+    WindowAtomics.accumulate(
+        "MPI_Accumulate",
+        false,
+        (Window) this,
+        origin,
+        null,
+        rank,
+        displacement,
+        targetType,
+        targetCount,
+        op);
+  }
+
+  /**
+   * Like {@link #accumulate}, with a request that finishes when the origin may be reused ({@code
+   * MPI_Raccumulate}).
+   */
+  default Request accumulateAsync(Data origin, int rank, long displacement, Op op) {
+    return accumulateAsync(origin, rank, displacement, origin.type, origin.count, op);
+  }
+
+  /** Like {@link #accumulateAsync(Data, int, long, Op)}, with the target's layout. */
+  default Request accumulateAsync(
+      Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
+    return CollectiveCall.request(
+        WindowAtomics.accumulate(
+            "MPI_Raccumulate",
+            true,
+            (Window) this,
+            origin,
+            null,
+            rank,
+            displacement,
+            targetType,
+            targetCount,
+            op));
+  }
+
+  /**
+   * Accumulates, and fetches the values from before. {@link Op#NO_OP} ignores the origin and only
+   * reads ({@code MPI_Get_accumulate}).
+   */
+  default void getAccumulate(Data origin, Data result, int rank, long displacement, Op op) {
+    getAccumulate(origin, result, rank, displacement, result.type, result.count, op);
+  }
+
+  /** Like {@link #getAccumulate(Data, Data, int, long, Op)}, with the target's layout. */
+  default void getAccumulate(
+      Data origin,
+      Data result,
+      int rank,
+      long displacement,
+      Datatype targetType,
+      long targetCount,
+      Op op) {
+    WindowAtomics.accumulate(
+        "MPI_Get_accumulate",
+        false,
+        (Window) this,
+        origin,
+        result,
+        rank,
+        displacement,
+        targetType,
+        targetCount,
+        op);
+  }
+
+  /**
+   * Like {@link #getAccumulate}, with a request that finishes when the result has arrived ({@code
+   * MPI_Rget_accumulate}).
+   */
+  default Request getAccumulateAsync(Data origin, Data result, int rank, long displacement, Op op) {
+    return getAccumulateAsync(origin, result, rank, displacement, result.type, result.count, op);
+  }
+
+  /** Like {@link #getAccumulateAsync(Data, Data, int, long, Op)}, with the target's layout. */
+  default Request getAccumulateAsync(
+      Data origin,
+      Data result,
+      int rank,
+      long displacement,
+      Datatype targetType,
+      long targetCount,
+      Op op) {
+    return CollectiveCall.request(
+        WindowAtomics.accumulate(
+            "MPI_Rget_accumulate",
+            true,
+            (Window) this,
+            origin,
+            result,
+            rank,
+            displacement,
+            targetType,
+            targetCount,
+            op));
+  }
+
+  /** Like {@link #getAccumulate}, but quicker, for one item ({@code MPI_Fetch_and_op}). */
+  default void fetchAndOp(Data origin, Data result, int rank, long displacement, Op op) {
+    WindowAtomics.fetchAndOp((Window) this, origin, result, rank, displacement, op);
+  }
+
+  /**
+   * Replaces one integer, boolean or byte by the origin if it equals the expected one, and fetches
+   * the value from before in either case ({@code MPI_Compare_and_swap}).
+   */
+  default void compareAndSwap(
+      Data origin, Data expected, Data result, int rank, long displacement) {
+    WindowAtomics.compareAndSwap((Window) this, origin, expected, result, rank, displacement);
+  }
+}

@@ -1,0 +1,183 @@
+/* One-sided communication: windows, their epochs and the accesses to them. */
+#include "constants.h"
+
+#define CHAPTER WindowCalls
+#define WIN(h) ((MPI_Win)(intptr_t)(h))
+
+/* In the order of Window.Flavor. */
+enum { CREATED, ALLOCATED, SHARED, DYNAMIC };
+
+/* In the order of WindowEpochs.Step. */
+enum {
+  FENCE,
+  POST,
+  START,
+  COMPLETE,
+  LOCK_SHARED,
+  LOCK_EXCLUSIVE,
+  UNLOCK,
+  LOCK_ALL,
+  UNLOCK_ALL,
+  FLUSH_ALL,
+  FLUSH_LOCAL_ALL,
+  SYNC
+};
+
+SHIM(jlong, lookUp, jstring name) {
+  const gw_constant table[] = {
+      NUMBER_ENTRY(MPI_MODE_NOCHECK),   NUMBER_ENTRY(MPI_MODE_NOSTORE),
+      NUMBER_ENTRY(MPI_MODE_NOPUT),     NUMBER_ENTRY(MPI_MODE_NOPRECEDE),
+      NUMBER_ENTRY(MPI_MODE_NOSUCCEED),
+  };
+  return LOOK_UP(name, table);
+}
+
+SHIM(jint, make, jint flavor, jlong base, jlong bytes, jint unit, jlong info, jlong comm,
+     jlong result) {
+  void **memory = PTR(base);
+  switch (flavor) {
+    case CREATED:
+      return MPI_Win_create(*memory, bytes, unit, INFO(info), COMM(comm), PTR(result));
+    case ALLOCATED:
+      return MPI_Win_allocate(bytes, unit, INFO(info), COMM(comm), PTR(base), PTR(result));
+    case SHARED:
+      return MPI_Win_allocate_shared(bytes, unit, INFO(info), COMM(comm), PTR(base), PTR(result));
+    default:
+      return MPI_Win_create_dynamic(INFO(info), COMM(comm), PTR(result));
+  }
+}
+
+SHIM(jint, returnErrors, jlong win) { return MPI_Win_set_errhandler(WIN(win), MPI_ERRORS_RETURN); }
+
+SHIM(jint, free, jlong handle) {
+  MPI_Win win = WIN(handle);
+  return MPI_Win_free(&win);
+}
+
+SHIM(jint, sharedQuery, jlong win, jint rank, jlong bytes, jlong unit, jlong base) {
+  return MPI_Win_shared_query(WIN(win), rank, PTR(bytes), PTR(unit), PTR(base));
+}
+
+SHIM(jint, attach, jlong win, jlong base, jlong bytes) {
+  return MPI_Win_attach(WIN(win), PTR(base), bytes);
+}
+
+SHIM(jint, detach, jlong win, jlong base) { return MPI_Win_detach(WIN(win), PTR(base)); }
+
+SHIM(jint, isUnified, jlong win, jlong unified) {
+  const int *model = NULL;
+  int found = 0;
+  int error = MPI_Win_get_attr(WIN(win), MPI_WIN_MODEL, (void *)&model, &found);
+  *(int *)PTR(unified) = found && model != NULL && *model == MPI_WIN_UNIFIED;
+  return error;
+}
+
+SHIM(jint, group, jlong win, jlong group) { return MPI_Win_get_group(WIN(win), PTR(group)); }
+
+SHIM(jint, name, jlong win, jlong text) {
+  int length = 0;
+  return MPI_Win_get_name(WIN(win), PTR(text), &length);
+}
+
+SHIM(jint, setName, jlong win, jlong text) { return MPI_Win_set_name(WIN(win), PTR(text)); }
+
+SHIM(jint, hints, jlong win, jlong info) { return MPI_Win_get_info(WIN(win), PTR(info)); }
+
+SHIM(jint, setHints, jlong win, jlong info) { return MPI_Win_set_info(WIN(win), INFO(info)); }
+
+SHIM(jint, synchronize, jint step, jlong peers, jint assertions, jlong handle) {
+  MPI_Win win = WIN(handle);
+  switch (step) {
+    case FENCE:
+      return MPI_Win_fence(assertions, win);
+    case POST:
+      return MPI_Win_post(GROUP(peers), assertions, win);
+    case START:
+      return MPI_Win_start(GROUP(peers), assertions, win);
+    case COMPLETE:
+      return MPI_Win_complete(win);
+    case LOCK_SHARED:
+      return MPI_Win_lock(MPI_LOCK_SHARED, (int)peers, assertions, win);
+    case LOCK_EXCLUSIVE:
+      return MPI_Win_lock(MPI_LOCK_EXCLUSIVE, (int)peers, assertions, win);
+    case UNLOCK:
+      return MPI_Win_unlock((int)peers, win);
+    case LOCK_ALL:
+      return MPI_Win_lock_all(assertions, win);
+    case UNLOCK_ALL:
+      return MPI_Win_unlock_all(win);
+    case FLUSH_ALL:
+      return MPI_Win_flush_all(win);
+    case FLUSH_LOCAL_ALL:
+      return MPI_Win_flush_local_all(win);
+    default:
+      return MPI_Win_sync(win);
+  }
+}
+
+SHIM(jint, flush, jboolean local, jint rank, jlong win) {
+  return local ? MPI_Win_flush_local(rank, WIN(win)) : MPI_Win_flush(rank, WIN(win));
+}
+
+SHIM(jint, test, jlong win) {
+  int done = 0;
+  int error = MPI_Win_test(WIN(win), &done);
+  return error == MPI_SUCCESS ? done != 0 : -error;
+}
+
+#define ORIGIN PTR(origin), count, TYPE(type)
+#define TARGET rank, displacement, targetCount, TYPE(targetType)
+
+SHIM(jint, move, jboolean gets, jlong origin, jint count, jlong type, jint rank, jlong displacement,
+     jint targetCount, jlong targetType, jlong win) {
+  return gets ? MPI_Get(ORIGIN, TARGET, WIN(win)) : MPI_Put(ORIGIN, TARGET, WIN(win));
+}
+
+SHIM(jlong, startMove, jboolean gets, jlong origin, jint count, jlong type, jint rank,
+     jlong displacement, jint targetCount, jlong targetType, jlong win) {
+  MPI_Request request;
+  int error = gets ? MPI_Rget(ORIGIN, TARGET, WIN(win), &request)
+                   : MPI_Rput(ORIGIN, TARGET, WIN(win), &request);
+  return gw_started(error, &request);
+}
+
+SHIM(jlong, accumulate, jboolean async, jlong origin, jint count, jlong type, jint rank,
+     jlong displacement, jint targetCount, jlong targetType, jlong op, jlong win) {
+  if (!async) {
+    return -(jlong)MPI_Accumulate(ORIGIN, TARGET, OP(op), WIN(win));
+  }
+  MPI_Request request;
+  return gw_started(MPI_Raccumulate(ORIGIN, TARGET, OP(op), WIN(win), &request), &request);
+}
+
+#define RESULT PTR(result), resultCount, TYPE(resultType)
+
+SHIM(jlong, getAccumulate, jboolean async, jlong origin, jint count, jlong type, jlong result,
+     jint resultCount, jlong resultType, jint rank, jlong displacement, jint targetCount,
+     jlong targetType, jlong op, jlong win) {
+  if (!async) {
+    return -(jlong)MPI_Get_accumulate(ORIGIN, RESULT, TARGET, OP(op), WIN(win));
+  }
+  MPI_Request request;
+  int error = MPI_Rget_accumulate(ORIGIN, RESULT, TARGET, OP(op), WIN(win), &request);
+  return gw_started(error, &request);
+}
+
+SHIM(jint, fetchAndOp, jlong origin, jlong result, jlong type, jint rank, jlong displacement,
+     jlong op, jlong win) {
+  return MPI_Fetch_and_op(PTR(origin), PTR(result), TYPE(type), rank, displacement, OP(op),
+                          WIN(win));
+}
+
+SHIM(jint, compareAndSwap, jlong origin, jlong expected, jlong result, jlong type, jint rank,
+     jlong displacement, jlong win) {
+  return MPI_Compare_and_swap(PTR(origin), PTR(expected), PTR(result), TYPE(type), rank,
+                              displacement, WIN(win));
+}
+
+SHIM(void, compareAndSwapHere, jlong origin, jlong expected, jlong result, jlong target) {
+  int64_t *seen = PTR(result);
+  *seen = *(const int64_t *)PTR(expected);
+  __atomic_compare_exchange_n((int64_t *)PTR(target), seen, *(const int64_t *)PTR(origin), 0,
+                              __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}

@@ -38,13 +38,12 @@ static inline void report(gw_outcome *outcome, int index, int error, const MPI_S
   outcome->handle = HANDLE(request);
 }
 
-SHIM(jint, testSome, jint count, jlong handles, jint polls, jlong outcomes) {
+static int test_some(int count, const jlong *handles, int polls, gw_outcome *outcomes) {
   if (!make_room(count)) {
     return -MPI_ERR_NO_MEM;
   }
-  const jlong *given = PTR(handles);
   for (int i = 0; i < count; i++) {
-    room.requests[i] = REQUEST(given[i]);
+    room.requests[i] = REQUEST(handles[i]);
   }
   int done = 0;
   int error = MPI_SUCCESS;
@@ -54,32 +53,45 @@ SHIM(jint, testSome, jint count, jlong handles, jint polls, jlong outcomes) {
   if (error != MPI_SUCCESS && done <= 0) {
     return -error;
   }
-  gw_outcome *results = PTR(outcomes);
   for (int i = 0; i < done; i++) {
     int index = room.indices[i];
-    report(&results[i], index, error == MPI_SUCCESS ? MPI_SUCCESS : room.statuses[i].MPI_ERROR,
+    report(&outcomes[i], index, error == MPI_SUCCESS ? MPI_SUCCESS : room.statuses[i].MPI_ERROR,
            &room.statuses[i], room.requests[index]);
   }
   return done < 0 ? 0 : done;
 }
 
-SHIM(jint, testInOrder, jint count, jlong handles, jint polls, jlong outcomes) {
+/* Polls one request, and returns the number of outcomes that this wrote. */
+static inline int test_one(jlong handle, int index, int polls, gw_outcome *outcome) {
+  MPI_Request request = REQUEST(handle);
+  MPI_Status status = {0};
+  int done = 0;
+  int error = MPI_SUCCESS;
+  do {
+    error = MPI_Test(&request, &done, &status);
+  } while (error == MPI_SUCCESS && !done && --polls > 0 && !gw_gate_wanted());
+  if (error == MPI_SUCCESS && !done) {
+    return 0;
+  }
+  report(outcome, index, error, &status, request);
+  return 1;
+}
+
+SHIM(jint, test, jlong handle, jint polls, jlong outcome) {
+  return test_one(handle, 0, polls, PTR(outcome));
+}
+
+SHIM(jint, testSome, jint count, jlong handles, jint polls, jlong outcomes) {
+  return test_some(count, PTR(handles), polls, PTR(outcomes));
+}
+
+SHIM(jint, testAll, jint count, jlong handles, jint polls, jlong outcomes) {
   const jlong *given = PTR(handles);
   gw_outcome *results = PTR(outcomes);
-  for (int i = 0; i < count; i++) {
-    MPI_Request request = REQUEST(given[i]);
-    MPI_Status status = {0};
-    int done = 0;
-    int error = MPI_Test(&request, &done, &status);
-    for (int left = polls; !done && error == MPI_SUCCESS; left--) {
-      if (left <= 1 || gw_gate_wanted()) {
-        return i;
-      }
-      error = MPI_Test(&request, &done, &status);
-    }
-    report(&results[i], i, error, &status, request);
-  }
-  return count;
+  /* Polling one request is much cheaper than polling a list, and the last tends to finish last. */
+  int last = test_one(given[count - 1], count - 1, polls, results);
+  int others = count == 1 ? 0 : test_some(count - 1, given, 1, results + last);
+  return others >= 0 ? last + others : last > 0 ? last : others;
 }
 
 SHIM(jint, burst, jlong standing, jint polls) {

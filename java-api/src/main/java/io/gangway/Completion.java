@@ -16,10 +16,24 @@ final class Completion {
     if (request.isDone()) {
       return true;
     }
-    Request[] one = Waiter.current().one;
+    Caller caller = Gate.enter(timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait");
+    try {
+      if (!request.isDoneUnderGate()) {
+        OpenRequests.test(request, timeoutNanos == 0 ? 1 : Waiter.POLLS);
+      }
+    } finally {
+      Gate.leave(caller);
+    }
+    return request.isDone()
+        || (timeoutNanos != 0 && awaitLong(request, timeoutNanos, interruptible));
+  }
+
+  private static boolean awaitLong(Request request, long timeoutNanos, boolean interruptible) {
+    Waiter waiter = Waiter.current();
+    Request[] one = waiter.one;
     one[0] = request;
     try {
-      return untilAllDone(one, timeoutNanos, interruptible);
+      return waiter.await(one, true, timeoutNanos, interruptible);
     } finally {
       Arrays.fill(one, null);
     }
@@ -33,7 +47,7 @@ final class Completion {
     }
     Caller caller = Gate.enter(timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait");
     try {
-      OpenRequests.testInOrder(requests, first, timeoutNanos == 0 ? 1 : Waiter.POLLS);
+      OpenRequests.testAll(requests, first, timeoutNanos == 0 ? 1 : Waiter.POLLS);
     } finally {
       Gate.leave(caller);
     }

@@ -20,13 +20,15 @@ final class OpenRequests {
 
   private static Request[] open = new Request[0];
   private static int size;
+  private static int addsUntilRenewal;
 
-  /** The requests being tested, and the shim's input and output for them. */
+  // The slots being tested, those found finished, and the shim's input and output for them.
   private static int[] tested = new int[0];
+  private static int[] finished = new int[0];
 
   private static Block handles = BlockPool.take(0);
   private static Block outcomes = BlockPool.take(0);
-  private static int listing;
+  private static long listing;
 
   private OpenRequests() {}
 
@@ -49,6 +51,10 @@ final class OpenRequests {
   static void add(Request request, long handle) {
     if (size == open.length) {
       open = Arrays.copyOf(open, Math.max(128, 2 * size));
+    } else if (--addsUntilRenewal < 0) {
+      // G1 charges a fence for each store into an array that has survived a collection.
+      open = open.clone();
+      addsUntilRenewal = 32 * open.length;
     }
     request.handle = handle;
     request.slot = size;
@@ -96,60 +102,77 @@ final class OpenRequests {
     // A poll's cost grows with the list, and the caller wants the gate back after a fixed time.
     int tries = completed > 0 || Probe.anyPending() ? 1 : polls / (1 + size / 8);
     int done = RequestCalls.testSome(size, handles.address(), tries, outcomes.address());
-    Errors.result(done, "MPI_Testsome");
     ByteBuffer records = outcomes.bytes();
     for (int i = 0; i < done; i++) {
-      tested[i] = Outcomes.index(records, i);
+      finished[i] = Outcomes.index(records, i);
     }
-    completeTested(done);
+    completeFinished(done);
     return completed + done;
   }
 
-  /** Tests the unfinished requests from {@code first} on, in turn, until one does not complete. */
-  static void testInOrder(Request[] requests, int first, int polls) {
+  /** Tests one unfinished request. */
+  static void test(Request request, int polls) {
+    if (request.handle == 0) {
+      poll(1);
+    } else if (RequestCalls.test(request.handle, polls, Outcomes.ONE_ADDRESS) != 0) {
+      remove(request);
+      request.complete(Outcomes.ONE, 0);
+    }
+  }
+
+  /** Tests the unfinished requests from {@code first} on, hoping to complete them all. */
+  static void testAll(Request[] requests, int first, int polls) {
     makeRoom();
-    int stamp = ++listing == 0 ? ++listing : listing;
+    long stamp = ++listing;
     int count = 0;
     boolean anyOurs = false;
     LongBuffer list = handles.longs();
+    int[] slots = tested;
     for (int i = first; i < requests.length; i++) {
       Request request = requests[i];
       // A request that is given twice must be tested once: the first test may free it.
-      if (!request.isDone() && request.listedIn != stamp) {
+      if (!request.isDoneUnderGate() && request.listedIn != stamp) {
         request.listedIn = stamp;
         if (request.handle == 0) {
           anyOurs = true;
         } else {
           list.put(count, request.handle);
-          tested[count++] = request.slot;
+          slots[count++] = request.slot;
         }
       }
     }
-    completeTested(RequestCalls.testInOrder(count, handles.address(), polls, outcomes.address()));
+    if (count > 0) {
+      int done = RequestCalls.testAll(count, handles.address(), polls, outcomes.address());
+      ByteBuffer records = outcomes.bytes();
+      for (int i = 0; i < done; i++) {
+        finished[i] = slots[Outcomes.index(records, i)];
+      }
+      completeFinished(done);
+    }
     if (anyOurs) {
       poll(1);
     }
   }
 
-  /** Completes the requests in the first {@code done} slots that {@link #tested} names. */
-  private static void completeTested(int done) {
-    if (done == 0) {
+  /** Completes the requests in the first {@code done} slots that {@link #finished} names. */
+  private static void completeFinished(int done) {
+    if (Errors.result(done, "MPI_Testsome") == 0) {
       return;
     }
     // Completing may start new requests, which only ever join the end, so the slots stay valid.
     ByteBuffer records = outcomes.bytes();
     int before = size;
     for (int i = 0; i < done; i++) {
-      open[tested[i]].complete(records, i);
+      open[finished[i]].complete(records, i);
     }
     if (done == before && size == before) {
       Arrays.fill(open, 0, size, null);
       size = 0;
       return;
     }
-    Arrays.sort(tested, 0, done);
+    Arrays.sort(finished, 0, done);
     for (int i = done - 1; i >= 0; i--) {
-      remove(open[tested[i]]);
+      remove(open[finished[i]]);
     }
   }
 
@@ -162,6 +185,7 @@ final class OpenRequests {
       handles = newHandles;
       outcomes = newOutcomes;
       tested = new int[open.length];
+      finished = new int[open.length];
     }
   }
 }

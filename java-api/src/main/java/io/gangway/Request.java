@@ -55,7 +55,7 @@ public class Request {
   int slot;
 
   /** The last list of requests to test that included this one. */
-  int listedIn;
+  long listedIn;
 
   /** The message's memory, which this reference keeps alive, and its staging. */
   @Nullable Data data;
@@ -76,7 +76,6 @@ public class Request {
   private Status status = Status.EMPTY;
   private @Nullable RuntimeException failure;
 
-  @SuppressWarnings("UnusedVariable") // Accessed through DONE.
   private boolean done;
 
   Request(String operation, Kind kind) {
@@ -194,6 +193,11 @@ public class Request {
   /** Like {@link #awaitSome(Request...)}, but polls only once ({@code MPI_Testsome}). */
   public static int[] testSome(Request... requests) {
     return Completion.some(requests, 0);
+  }
+
+  /** Like {@link #isDone}, without the ordering that the gate already gives. */
+  final boolean isDoneUnderGate() {
+    return done;
   }
 
   /** Notes who the operation is with, for counters and reports. */

@@ -44,8 +44,18 @@ public final class Caller {
 
   /** The calling thread's record. */
   public static Caller current() {
+    return Thread.currentThread().equals(First.THREAD) ? First.CALLER : lookUp();
+  }
+
+  private static Caller lookUp() {
     Caller caller = CURRENT.get();
     return caller != null ? caller : register();
+  }
+
+  /** Most programs call MPI from one thread, and constants spare it the look-up. */
+  private static final class First {
+    static final Thread THREAD = Thread.currentThread();
+    static final Caller CALLER = lookUp();
   }
 
   /** Every thread that has called MPI, and some that have since ended. */

@@ -32,6 +32,10 @@ public final class Gate {
 
   private static final ReentrantLock QUEUE = new ReentrantLock(true);
   private static volatile @Nullable Thread head;
+
+  /** The same as the native word, and quicker for Java to read. */
+  private static volatile int wanted;
+
   private static volatile long stuckNanos = 10_000_000_000L;
 
   // Guarded by the gate.
@@ -56,7 +60,7 @@ public final class Gate {
 
   /** Takes the gate whether or not MPI is running. */
   public static void lock(Caller caller, String operation) {
-    if (caller.holds == 0 && (wanted() == STARVING || !seize(caller))) {
+    if (caller.holds == 0 && (wanted == STARVING || !seize(caller))) {
       queue(caller, operation);
     }
     caller.holds++;
@@ -64,7 +68,7 @@ public final class Gate {
 
   /** Takes the gate only if nobody holds or wants it. */
   public static boolean tryLock(Caller caller) {
-    if (caller.holds == 0 && (wanted() != 0 || !seize(caller))) {
+    if (caller.holds == 0 && (wanted != 0 || !seize(caller))) {
       return false;
     }
     caller.holds++;
@@ -106,7 +110,7 @@ public final class Gate {
 
   /** Whether a thread is waiting for the gate. */
   public static boolean isWanted() {
-    return wanted() != 0;
+    return wanted != 0;
   }
 
   /** Whether other threads may call MPI during a blocking call. */
@@ -189,8 +193,9 @@ public final class Gate {
     }
   }
 
-  private static int wanted() {
-    return (int) WORD.getOpaque(WORDS, WANTED);
+  private static void setWanted(int urgency) {
+    wanted = urgency;
+    WORD.setVolatile(WORDS, WANTED, urgency);
   }
 
   private static boolean seize(Caller caller) {
@@ -200,7 +205,7 @@ public final class Gate {
   private static void release() {
     // No fence: the head may miss this wake-up, and therefore parks only for short times.
     WORD.setRelease(WORDS, HOLDER, 0);
-    if (wanted() != 0) {
+    if (wanted != 0) {
       LockSupport.unpark(head);
     }
   }
@@ -214,7 +219,7 @@ public final class Gate {
       head = caller.thread();
       for (long round = 0; !seize(caller); round++) {
         long waited = System.nanoTime() - since;
-        WORD.setVolatile(WORDS, WANTED, waited > STARVING_NANOS ? STARVING : ASKING);
+        setWanted(waited > STARVING_NANOS ? STARVING : ASKING);
         if (round < SPINS) {
           Thread.onSpinWait();
         } else {
@@ -226,7 +231,7 @@ public final class Gate {
         }
       }
     } finally {
-      WORD.setVolatile(WORDS, WANTED, 0);
+      setWanted(0);
       head = null;
       QUEUE.unlock();
       if (interrupted) {

@@ -10,11 +10,11 @@ public final class RequestCalls {
    */
   public static native int testSome(int count, long handles, int polls, long outcomes);
 
-  /**
-   * {@code MPI_Test} on each request in turn, stopping at the first that {@code polls} tries do not
-   * complete. Returns the number of outcomes written.
-   */
-  public static native int testInOrder(int count, long handles, int polls, long outcomes);
+  /** Like {@link #testSome}, but polls until the last request completes. */
+  public static native int testAll(int count, long handles, int polls, long outcomes);
+
+  /** {@code MPI_Test} until the request completes. Returns 1 if it wrote the outcome, else 0. */
+  public static native int test(long handle, int polls, long outcome);
 
   /** {@code MPI_Test}, repeatedly, on a request that never completes. */
   public static native int burst(long standing, int polls);

@@ -14,6 +14,12 @@ module io.gangway.cli {
   opens io.gangway.cli to
       com.google.gson,
       info.picocli;
+  opens io.gangway.cli.tune to
+      com.google.gson,
+      info.picocli;
+  opens io.gangway.cli.vars to
+      com.google.gson,
+      info.picocli;
   opens io.gangway.cli.doctor to
       com.google.gson,
       info.picocli;

@@ -1,8 +1,14 @@
 /** MPI for Java. */
+@SuppressWarnings("module") // The command is compiled after this module.
 module io.gangway {
   requires io.gangway.bridge;
   requires java.management;
   requires static org.jspecify;
 
   exports io.gangway;
+  exports io.gangway.tuning;
+  exports io.gangway.internal to
+      io.gangway.cli;
+  exports io.gangway.internal.tuning to
+      io.gangway.cli;
 }

@@ -2,6 +2,8 @@ package io.gangway.cli;
 
 import io.gangway.cli.doctor.DoctorCommand;
 import io.gangway.cli.explain.ExplainCommand;
+import io.gangway.cli.tune.TuneCommand;
+import io.gangway.cli.vars.VarsCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -27,6 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ClasspathCommand.class,
       ExplainCommand.class,
       DoctorCommand.class,
+      TuneCommand.class,
+      VarsCommand.class,
     })
 public final class Gangway {
   private Gangway() {}

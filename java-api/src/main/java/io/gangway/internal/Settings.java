@@ -56,6 +56,15 @@ public final class Settings {
     if (value == null) {
       return fallback;
     }
+    long nanos = parseNanos(value);
+    if (nanos < 0) {
+      throw invalid(name, value, "a positive time with its unit, such as 200us, 500ms, 10s or 2m");
+    }
+    return nanos;
+  }
+
+  /** The nanoseconds in a positive duration with its unit, or -1 for any other text. */
+  public static long parseNanos(String value) {
     int split = value.length();
     while (split > 0 && Character.isLetter(value.charAt(split - 1))) {
       split--;
@@ -75,7 +84,7 @@ public final class Settings {
       // A century at most, so that adding it to a clock reading cannot overflow.
       return (long) Math.min(nanos, 3e18);
     }
-    throw invalid(name, value, "a positive time with its unit, such as 200us, 500ms, 10s or 2m");
+    return -1;
   }
 
   /** A share of a whole, written as {@code 5%} or {@code 0.05}. */

@@ -1,0 +1,72 @@
+package io.gangway.cli.tune;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gangway.internal.tuning.Profile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The files that a search writes: the profile, and two more that are named after it. */
+record ProfileFiles(Path profile) {
+  /** Refuses a place that cannot take the result, before any time is spent. */
+  void requireWritable() {
+    Path folder = profile.toAbsolutePath().getParent();
+    if (folder == null || Files.isDirectory(profile)) {
+      throw new IllegalArgumentException("--output takes a file, but " + profile + " is a folder");
+    }
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new IllegalArgumentException(
+          "Cannot write " + profile + ": " + folder + " is no writable folder");
+    }
+  }
+
+  Path environment() {
+    return Path.of(profile.toString().replaceFirst("\\.properties$", "") + ".env");
+  }
+
+  /** Each search has its own journal, so that none resumes from another's runs. */
+  Path journal(String search) {
+    String digest = UUID.nameUUIDFromBytes(search.getBytes(UTF_8)).toString();
+    return Path.of(profile + "." + digest.substring(0, 8) + ".journal");
+  }
+
+  void write(Candidate winner, Report report, List<String> command) throws IOException {
+    String comment =
+        "Written by gangway tune for: "
+            + String.join(" ", command.stream().map(ProfileFiles::quote).toList())
+            + "\nMeasure: "
+            + report.measure()
+            + "\n"
+            + report.summary();
+    replace(profile, new Profile(report.library(), winner.settings()).text(comment));
+    replace(
+        environment(),
+        "# The same settings for any job. Open MPI's mpirun needs -x NAME for each name that\n"
+            + "# does not start with OMPI_, to pass it to other hosts.\n"
+            + String.join("\n", exports(report.environment()))
+            + "\n");
+  }
+
+  private static void replace(Path file, String text) throws IOException {
+    if (Files.isRegularFile(file)) {
+      Files.copy(file, Path.of(file + ".old"), StandardCopyOption.REPLACE_EXISTING);
+    }
+    Files.writeString(file, text);
+  }
+
+  /** Returns lines for a POSIX shell. */
+  static List<String> exports(Map<String, String> environment) {
+    return environment.entrySet().stream()
+        .map(variable -> "export " + variable.getKey() + "=" + quote(variable.getValue()))
+        .toList();
+  }
+
+  private static String quote(String word) {
+    return word.matches("[\\w.,:/+=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

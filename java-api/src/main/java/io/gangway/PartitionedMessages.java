@@ -1,4 +1,23 @@
 package io.gangway;
 
-/** A {@link Communicator}'s messages that are filled and sent part by part. */
-public sealed interface PartitionedMessages permits Communicator {}
+/**
+ * A {@link Communicator}'s messages that are filled and sent part by part, as by several threads.
+ * They need {@link Feature#PARTITIONED_COMMUNICATION}, and match only each other. Both sides have
+ * data of the same size, which each may divide differently.
+ */
+public sealed interface PartitionedMessages permits Communicator {
+  /** Prepares to send data in equal partitions ({@code MPI_Psend_init}). */
+  default PartitionedSend partitionedSendInit(Data data, int partitions, int destination, int tag) {
+    return Partitions.prepare(
+        true, (Communicator) this, data, partitions, destination, tag, PartitionedSend::new);
+  }
+
+  /**
+   * Prepares to receive from one rank, with one tag, in equal partitions ({@code MPI_Precv_init}).
+   */
+  default PartitionedReceive partitionedReceiveInit(
+      Data data, int partitions, int source, int tag) {
+    return Partitions.prepare(
+        false, (Communicator) this, data, partitions, source, tag, PartitionedReceive::new);
+  }
+}

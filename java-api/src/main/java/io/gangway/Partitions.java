@@ -1,0 +1,124 @@
+package io.gangway;
+
+import io.gangway.bridge.PartitionCalls;
+import io.gangway.internal.Call;
+import io.gangway.internal.Errors;
+import io.gangway.internal.memory.Block;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** The memory of a partitioned message, which is staged partition by partition. Hold the gate. */
+final class Partitions implements Attachment {
+  /** Makes either side's request. */
+  interface Factory<T> {
+    T make(Request pattern, long handle, Partitions partitions);
+  }
+
+  private final boolean sends;
+  private final Request pattern;
+  private final Communicator comm;
+  private final Data data;
+  private final int count;
+  private final @Nullable Block stage;
+
+  /** The partitions of this start that are ready, or that have arrived. */
+  private final BitSet settled = new BitSet();
+
+  private Partitions(boolean sends, Request pattern, Communicator comm, Data data, int count) {
+    this.sends = sends;
+    this.pattern = pattern;
+    this.comm = comm;
+    this.data = data;
+    this.count = count;
+    this.stage = Staging.stageIfNeeded(data, false);
+    comm.retain();
+    data.type.retain();
+  }
+
+  static <T> T prepare(
+      boolean sends,
+      Communicator comm,
+      Data data,
+      int count,
+      int peer,
+      int tag,
+      Factory<T> factory) {
+    String operation = sends ? "MPI_Psend_init" : "MPI_Precv_init";
+    try (Call call = Call.open(operation)) {
+      Library.load().require(Feature.PARTITIONED_COMMUNICATION, operation);
+      // The receiver may use no wildcards either.
+      long on = comm.checkSend(operation, peer, tag);
+      long type = data.type.live(call);
+      if (!sends) {
+        data.requireWritable(operation);
+      }
+      if (count < 1 || data.count % count != 0) {
+        throw call.refuse(ErrorClass.COUNT, data + " cannot have " + count + " equal partitions");
+      }
+      // These can be neither cancelled nor shorter than expected, so their status says nothing.
+      Request pattern = new Request(operation, Request.Kind.OTHER);
+      pattern.address(comm, peer, tag, data.bytes);
+      Partitions partitions = new Partitions(sends, pattern, comm, data, count);
+      pattern.attachment = partitions;
+      long address = Staging.address(data, partitions.stage);
+      long result =
+          peer == Communicator.NO_RANK
+              ? 0
+              : PartitionCalls.init(sends, address, count, data.count / count, type, peer, tag, on);
+      if (result < 0) {
+        partitions.release();
+      }
+      return factory.make(pattern, Errors.result(result, operation), partitions);
+    }
+  }
+
+  void requireIndex(Call call, int index) {
+    if (index < 0 || index >= count) {
+      throw call.refuse(
+          ErrorClass.ARGUMENT, "there is no partition " + index + ": use 0 to " + (count - 1));
+    }
+  }
+
+  boolean isSettled(int index) {
+    return settled.get(index);
+  }
+
+  /** Copies a partition to or from its stage, once in each start. */
+  void settle(int index) {
+    settled.set(index);
+    if (stage == null) {
+      return;
+    }
+    long items = data.count / count;
+    long bytes = data.bytes / count;
+    if (!sends) {
+      Staging.copyOut(data, stage, index * items, bytes);
+    } else if (bytes > 0) {
+      Staging.copyIn(data, stage, index * items, bytes);
+    }
+  }
+
+  @Override
+  public void refill() {
+    settled.clear();
+  }
+
+  @Override
+  public void succeeded(Status status) {
+    if (sends) {
+      comm.countSent(pattern.peer, data.bytes);
+      return;
+    }
+    for (int i = settled.nextClearBit(0); i < count; i = settled.nextClearBit(i)) {
+      settle(i);
+    }
+    comm.countReceived(Status.of(pattern.peer, pattern.tag, data.bytes, 1));
+  }
+
+  @Override
+  public void release() {
+    Staging.finish(data, stage, 0);
+    data.type.release();
+    comm.release();
+  }
+}

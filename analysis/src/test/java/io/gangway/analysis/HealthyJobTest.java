@@ -61,7 +61,7 @@ class HealthyJobTest {
   @Test
   void jvmsThatWarmUpAtDifferentSpeeds() {
     SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED);
-    job.rank(1).compute(180 * MS);
+    job.rank(1).poll(SimulatedRank.ENGINE, 180 * MS, 40);
     job.steps(20).finish();
     Report.of(folder).assertNoAlarm();
   }

@@ -1,9 +1,13 @@
 package io.gangway.analysis.cause;
 
+import io.gangway.analysis.model.Calls;
+import io.gangway.analysis.model.Rank;
+import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Tells the delays that deserve an alarm from the waiting that every healthy job does. */
 final class Alarm {
@@ -22,9 +26,24 @@ final class Alarm {
   private final Trace trace;
   private final long minDelay;
 
+  /** When each rank's program first called MPI. */
+  private final long[] warmUpEnds;
+
   Alarm(Trace trace, long minDelay) {
     this.trace = trace;
     this.minDelay = minDelay;
+    warmUpEnds = new long[trace.size()];
+    Calls calls = trace.calls();
+    for (Rank rank : trace.ranks()) {
+      warmUpEnds[rank.id()] =
+          trace.isTextLog() || rank.lostStart()
+              ? Long.MIN_VALUE
+              : IntStream.range(calls.from(rank.id()), calls.to(rank.id()))
+                  .filter(call -> !calls.is(call, Calls.BACKGROUND))
+                  .mapToLong(calls::begin)
+                  .findFirst()
+                  .orElse(Table.NEVER);
+    }
   }
 
   /** Judges one occurrence, which the waiter met after working for {@code step}. */
@@ -33,10 +52,7 @@ final class Alarm {
     if (key.kind() == Kind.PENDING_TRAFFIC) {
       return length >= minDelay / 5;
     }
-    boolean starting =
-        !trace.isTextLog()
-            && occurrence.from() < trace.start(key.rank())
-            && !trace.rank(key.rank()).lostStart();
+    boolean starting = occurrence.from() < warmUpEnds[key.rank()];
     double needed = starting || key.reason() == Reason.DESCHEDULED ? NOISY * minDelay : minDelay;
     return occurrence.length() >= needed
         && length >= minDelay

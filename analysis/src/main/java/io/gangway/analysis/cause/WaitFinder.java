@@ -188,7 +188,9 @@ final class WaitFinder {
         int carrier = splits.carrier(op);
         add(Kind.PENDING_TRAFFIC, op, ready, from, ops.rank(carrier), ops.postCall(carrier));
       }
-      if (end - from < Words.MILLISECOND || (!ops.isDone(op) && !calls.is(call, Calls.OPEN))) {
+      boolean heldItUp =
+          ops.isDone(op) ? ops.done(op) > from + (end - from) / 2 : calls.is(call, Calls.OPEN);
+      if (end - from < Words.MILLISECOND || !heldItUp) {
         continue;
       }
       if (ops.partner(op) == Table.NONE ? !ops.is(op, Ops.VOID) : ops.is(op, Ops.UNKNOWABLE)) {

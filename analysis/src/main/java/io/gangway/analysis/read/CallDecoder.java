@@ -32,7 +32,8 @@ final class CallDecoder implements Consumer<Slot> {
   private long firstTime = Table.NEVER;
   private long now;
   private long end;
-  private boolean opaque;
+  private boolean unknownCommunicator;
+  private boolean nativeCode;
 
   /** What one thread has open. */
   private static final class Caller {
@@ -65,7 +66,11 @@ final class CallDecoder implements Consumer<Slot> {
 
   /** Tells whether the rank may have messages that the trace does not show. */
   boolean isOpaque() {
-    return opaque;
+    return unknownCommunicator || nativeCode;
+  }
+
+  boolean ranNativeCode() {
+    return nativeCode;
   }
 
   @Override
@@ -75,7 +80,7 @@ final class CallDecoder implements Consumer<Slot> {
     Caller caller = caller(slot.thread());
     switch (slot.type()) {
       case Slot.CALL -> {
-        opaque |= slot.has(Slot.NATIVE);
+        nativeCode |= slot.has(Slot.NATIVE);
         calls.mark(
             enter(slot, caller).call, slot.has(Slot.FINALIZE) ? Calls.FINALIZE : Calls.OTHER);
       }
@@ -180,7 +185,7 @@ final class CallDecoder implements Consumer<Slot> {
     ops.setSequence(op, slot.sequence());
     if (comm.number() == Table.NONE) {
       ops.mark(op, Ops.UNKNOWABLE);
-      opaque = true;
+      unknownCommunicator = true;
     } else if (slot.peer() == Ops.NO_RANK && !ops.is(op, Ops.COLLECTIVE)) {
       ops.mark(op, Ops.VOID);
     }

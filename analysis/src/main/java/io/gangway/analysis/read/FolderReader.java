@@ -149,7 +149,7 @@ public final class FolderReader {
               defined.property("progress"),
               ending,
               calls.lostStart(),
-              decoder.isOpaque() || !defined.isWhole(),
+              decoder.isOpaque(),
               defined.threads()),
           end,
           calls.kept() + samples.kept() + peruse.kept());
@@ -175,10 +175,10 @@ public final class FolderReader {
       flag(
           rank,
           !defined.isWhole(),
-          "Names or communicators of %1$s are missing, so some messages cannot be matched.");
+          "Some definitions of %1$s are missing: names may be blank, and messages on a communicator that is missing cannot be matched.");
       flag(
           rank,
-          defined.isWhole() && decoder.isOpaque(),
+          decoder.ranNativeCode(),
           "Native code ran on %1$s. Its MPI calls are not in the trace, so some messages may be unmatched or mismatched.");
       flag(
           rank,

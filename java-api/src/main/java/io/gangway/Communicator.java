@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A group of ranks and a private channel between them ({@code MPI_Comm}). Its operations are
  * grouped by chapter: {@link PointToPoint}, {@link Collectives}, {@link Reductions}, {@link
- * Constructors}, {@link Topologies}, {@link NeighborCollectives} and {@link Processes}.
+ * SelfSizing}, {@link ObjectMessages}, {@link Constructors}, {@link Topologies}, {@link
+ * NeighborCollectives} and {@link Processes}.
  */
 public final class Communicator extends Handle
     implements PointToPoint,
@@ -63,6 +64,9 @@ public final class Communicator extends Handle
   /** Whether it may hold processes that came through a port or socket. Set once, by adopt. */
   boolean connected;
 
+  /** How objects travel, or null until that is set or needed. */
+  volatile @Nullable Codec codec;
+
   /** The topology, once it has been needed. Guarded by the gate. */
   @Nullable Topology knownTopology;
 
@@ -96,6 +100,10 @@ public final class Communicator extends Handle
   static Communicator adopt(Call call, long handle, Origin origin, @Nullable Communicator parent) {
     Communicator made = new Communicator(call, handle, origin, null);
     made.connected = origin.isConnected(made, parent);
+    // What was chosen for trusted ranks must not apply to strangers.
+    if (parent != null && origin != Origin.CONNECTED && made.connected == parent.connected) {
+      made.codec = parent.codec;
+    }
     return made;
   }
 

@@ -1,0 +1,49 @@
+package io.gangway.internal.trace;
+
+/** The numbers of the trace format's record types and flags. */
+final class Format {
+  static final int VERSION = 1;
+
+  static final int CALL = 1;
+  static final int SEND = 2;
+  static final int RECEIVE = 3;
+  static final int PROBE = 4;
+  static final int COLLECTIVE = 5;
+  static final int WAIT = 6;
+  static final int COMPLETE = 7;
+  static final int RETURN = 8;
+  static final int POLLS = 9;
+  static final int ENGINE = 10;
+  static final int REGION_BEGIN = 11;
+  static final int REGION_END = 12;
+  static final int PAUSE = 13;
+  static final int USAGE = 32;
+  static final int COLLECTION = 33;
+  static final int STACK = 34;
+  static final int FIRST_PERUSE = 64;
+
+  // A flag shares its word with the type, whose byte comes first.
+  static final int INSIDE = 0x01 << 8;
+  static final int SYNCHRONOUS = 0x02 << 8;
+  static final int ANY = 0x02 << 8;
+  static final int FINALIZE = 0x02 << 8;
+  static final int NATIVE = 0x04 << 8;
+  static final int STATUS = 0x02 << 8;
+  static final int VOID = 0x04 << 8;
+  static final int PERUSE_RECEIVE = 0x01 << 8;
+
+  static final int WILDCARD = -1;
+  static final int NO_RANK = -2;
+
+  private Format() {}
+
+  /** Two neighbouring 32-bit fields as one word. */
+  static long pair(int first, int second) {
+    return (long) second << 32 | Integer.toUnsignedLong(first);
+  }
+
+  /** A record's second word. */
+  static long head(int typeAndFlags, int thread, int name) {
+    return pair(typeAndFlags | thread << 16, name);
+  }
+}

@@ -1,0 +1,193 @@
+package io.gangway.internal.trace;
+
+import io.gangway.internal.Notices;
+import io.gangway.internal.Regions;
+import io.gangway.internal.Settings;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** This rank's recording, from its start to its end. */
+public final class Recorder implements Regions.Listener {
+  /** Whether a trace was asked for. The compiler drops whatever this guards if none was. */
+  public static final boolean ON = Settings.text("trace") != null;
+
+  private static final int LAST_THREAD = 65_535;
+
+  /** Set once. After the end its log is closed, and takes no more records. */
+  private static volatile @Nullable Recorder active;
+
+  private final TraceFile file;
+  private final CallLog log;
+  private final Functions functions;
+  private final Sites sites;
+  private final Sampler sampler;
+  private final AtomicInteger threads = new AtomicInteger();
+  private final ThreadLocal<Track> tracks = new ThreadLocal<>();
+  private final Track main;
+
+  private Recorder(TraceFile file) {
+    this.file = file;
+    log = new CallLog(file.calls, file.anchor);
+    functions = new Functions(file.definitions);
+    sites = new Sites(file.definitions);
+    sampler = new Sampler(file, sites);
+    main = newTrack();
+  }
+
+  /** Starts recording, on the thread that initialised MPI. A failure is only a notice. */
+  public static void start(
+      TraceSettings settings, int rank, int size, boolean peruse, Map<String, String> properties) {
+    if (!ON) {
+      Notices.print("no trace is recorded, because MPI was in use before a trace was asked for");
+      return;
+    }
+    TraceFile file;
+    try {
+      file = new TraceFile(settings, rank, size, peruse);
+    } catch (IOException | InvalidPathException e) {
+      Notices.print(
+          "cannot record a trace in "
+              + settings.folder()
+              + ": "
+              + cause(e)
+              + ". The job goes on without");
+      return;
+    }
+    properties.forEach(file.definitions::property);
+    LaunchProperties.read().forEach(file.definitions::property);
+    file.publish();
+    Recorder recorder = new Recorder(file);
+    if (peruse) {
+      PeruseRing.recordInto(file.peruse);
+    }
+    // The first walk loads classes, which would otherwise delay the program.
+    int unused = recorder.sites.of(Thread.currentThread());
+    Regions.listen(recorder);
+    recorder.sampler.start();
+    active = recorder;
+    recorder.main.since = recorder.main.paused(file.anchor, "making the trace file");
+  }
+
+  /** These exceptions say nothing but a path. */
+  private static String cause(Exception e) {
+    if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (e instanceof NoSuchFileException) {
+      return e.getMessage() + " cannot be created";
+    }
+    return e.getMessage() + (e instanceof FileAlreadyExistsException ? " is in the way" : "");
+  }
+
+  /** The calling thread's track, or null if this rank records nothing. */
+  public static @Nullable Track track() {
+    Recorder recorder = active;
+    if (recorder == null) {
+      return null;
+    }
+    return recorder.main.thread.equals(Thread.currentThread()) ? recorder.main : recorder.other();
+  }
+
+  /** The track of a thread that has just been given one, which it keeps. */
+  public static Track ownTrack() {
+    return Objects.requireNonNull(track());
+  }
+
+  private Track other() {
+    Track track = tracks.get();
+    if (track == null) {
+      track = newTrack();
+      tracks.set(track);
+    }
+    return track;
+  }
+
+  private Track newTrack() {
+    int id = threads.get() < LAST_THREAD ? threads.incrementAndGet() : LAST_THREAD;
+    Track track = new Track(Math.min(id, LAST_THREAD), log, functions, file.definitions, sites);
+    if (id < LAST_THREAD) {
+      file.definitions.thread(id, track.thread.getName());
+      sampler.follow(track);
+    }
+    return track;
+  }
+
+  /** Begins a call that has no polled form. */
+  public static void beginBlocking(String operation) {
+    Track track = ON ? track() : null;
+    if (track != null && !track.isCovered()) {
+      track.beginBlocking(operation);
+    }
+  }
+
+  /** Ends what {@link #beginBlocking} began. */
+  public static void endBlocking() {
+    Track track = ON ? track() : null;
+    if (track != null && !track.isCovered() && track.depth > 0) {
+      track.leave(System.nanoTime());
+    }
+  }
+
+  /** Describes a new communicator. */
+  public static void define(Channel channel, @Nullable Channel parent, String creationTag) {
+    Recorder recorder = active;
+    if (recorder != null) {
+      recorder.file.definitions.communicator(channel, parent == null ? 0 : parent.id, creationTag);
+    }
+  }
+
+  /** Notes the name that the program gave a communicator. */
+  public static void name(Channel channel, String name) {
+    Recorder recorder = active;
+    if (recorder != null) {
+      recorder.file.definitions.communicatorName(channel, name);
+    }
+  }
+
+  /** Notes that this rank is ending the job. */
+  public static void aborting() {
+    Recorder recorder = active;
+    if (recorder != null) {
+      recorder.file.setState(TraceFile.ABORTED);
+    }
+  }
+
+  /** Ends the recording of a rank that has finished. */
+  public static void finish() {
+    Recorder recorder = active;
+    if (recorder != null && recorder.log.lock()) {
+      recorder.log.close();
+      recorder.sampler.finish();
+      recorder.file.setState(TraceFile.FINALIZED);
+      try {
+        recorder.file.close();
+      } catch (IOException e) {
+        Notices.print("the trace may be incomplete: " + cause(e));
+      }
+    }
+  }
+
+  @Override
+  public void begun(String name, long startNanos) {
+    region(startNanos, Format.REGION_BEGIN, name);
+  }
+
+  @Override
+  public void ended(String name, long startNanos, long endNanos) {
+    region(endNanos, Format.REGION_END, name);
+  }
+
+  private static void region(long time, int type, String name) {
+    Track track = track();
+    if (track != null) {
+      track.region(time, type, name);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.gangway.internal.trace;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+
+/** One rank's file: its name, its header and the layout of its areas. */
+final class TraceFile {
+  static final int FINALIZED = 1;
+  static final int ABORTED = 3;
+
+  private static final int PAGE = 4096;
+  private static final int STATE = 20;
+  private static final int ALIVE = 48;
+  private static final int LEAST_DEFINITION_BYTES = 64 << 10;
+
+  final Definitions definitions;
+  final Ring samples;
+  final Ring peruse;
+  final Ring calls;
+
+  /** The monotonic time at which recording began. */
+  final long anchor;
+
+  private final RandomAccessFile file;
+  private final ByteBuffer memory;
+
+  /** Creates the file. If that fails, nothing is left of it. */
+  TraceFile(TraceSettings settings, int rank, int size, boolean withPeruse) throws IOException {
+    long wall = TraceSettings.wallNanos();
+    anchor = System.nanoTime();
+    Path folder = Path.of(settings.folder());
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+    String start = Instant.ofEpochSecond(wall / 1_000_000_000).toString().replaceAll("[-:]", "");
+    long pid = ProcessHandle.current().pid();
+    Path path =
+        Files.createFile(folder.resolve("rank-" + rank + "." + start + "." + pid + ".gwtrace"));
+    int bytes = wholePages(settings.bytes());
+    // Unlike a channel, this survives an interrupt of the thread that finishes MPI.
+    file = new RandomAccessFile(path.toFile(), "rw");
+    try {
+      memory = reserveAndMap(file, bytes);
+    } catch (IOException e) {
+      file.close();
+      Files.deleteIfExists(path);
+      throw e;
+    }
+
+    int definitionBytes = Math.max(LEAST_DEFINITION_BYTES, wholePages(bytes / 32));
+    int sampleBytes = wholePages(bytes / 16);
+    int peruseBytes = withPeruse ? wholePages(bytes / 2) : 0;
+    int samplesAt = PAGE + definitionBytes;
+    int callsAt = samplesAt + sampleBytes + peruseBytes;
+    definitions = new Definitions(memory, 128, PAGE, definitionBytes);
+    samples = new Ring(memory, 256, samplesAt, sampleBytes);
+    peruse = new Ring(memory, 320, samplesAt + sampleBytes, peruseBytes);
+    calls = new Ring(memory, 192, callsAt, bytes - callsAt);
+    memory.putInt(8, Format.VERSION).putInt(12, rank).putInt(16, size);
+    memory.putLong(24, settings.wallBeforeInit()).putLong(32, wall).putLong(40, anchor);
+    memory.putLong(ALIVE, anchor).putInt(56, (int) (Sampler.PERIOD_NANOS / 1000));
+  }
+
+  private static int wholePages(int bytes) {
+    return bytes / PAGE * PAGE;
+  }
+
+  private static ByteBuffer reserveAndMap(RandomAccessFile file, int bytes) throws IOException {
+    // A store to a hole on a full disk is a fatal signal, whereas a write merely fails.
+    byte[] zeros = new byte[64 * PAGE];
+    for (int at = 0; at < bytes; at += zeros.length) {
+      file.write(zeros, 0, Math.min(zeros.length, bytes - at));
+    }
+    ByteBuffer mapped = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, bytes);
+    // The page faults are paid now, and not by the calls that are being timed.
+    for (int at = 0; at < bytes; at += PAGE) {
+      mapped.put(at, (byte) 0);
+    }
+    return mapped.order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Makes the file a trace, once everything that tells its run is in it. */
+  void publish() {
+    VarHandle.releaseFence();
+    memory.put(0, "GANGWAYT".getBytes(US_ASCII));
+  }
+
+  void setAlive(long time) {
+    memory.putLong(ALIVE, time);
+  }
+
+  void setState(int state) {
+    memory.putInt(STATE, state);
+  }
+
+  /** Gives back the part of the call ring that was not used. Nothing may write that ring again. */
+  void close() throws IOException {
+    try (RandomAccessFile closing = file) {
+      closing.setLength(calls.usedEnd());
+    }
+  }
+}

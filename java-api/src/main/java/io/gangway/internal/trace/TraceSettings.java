@@ -1,0 +1,50 @@
+package io.gangway.internal.trace;
+
+import io.gangway.internal.Settings;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is settled before MPI starts.
+ *
+ * @param bytes the size of each rank's file
+ * @param wallBeforeInit nanoseconds since 1970
+ */
+public record TraceSettings(String folder, int bytes, long wallBeforeInit) {
+  private static final String SIZE = "trace.size";
+  private static final int DEFAULT_BYTES = 32 << 20;
+  private static final int LEAST_BYTES = 256 << 10;
+  private static final int MOST_BYTES = 1 << 30;
+
+  /** The settings, or null if no trace is wanted. Throws if they cannot be understood. */
+  public static @Nullable TraceSettings read() {
+    String folder = Settings.text("trace");
+    if (folder == null) {
+      return null;
+    }
+    String size = Settings.text(SIZE);
+    return new TraceSettings(folder, size == null ? DEFAULT_BYTES : parseSize(size), wallNanos());
+  }
+
+  static long wallNanos() {
+    return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+  }
+
+  static int parseSize(String text) {
+    Matcher size =
+        Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmg])i?)?b?")
+            .matcher(text.toLowerCase(Locale.ROOT));
+    if (size.matches()) {
+      int power = size.group(2) == null ? 0 : "kmg".indexOf(size.group(2)) + 1;
+      double bytes = Double.parseDouble(size.group(1)) * Math.pow(1024, power);
+      if (bytes >= LEAST_BYTES && bytes <= MOST_BYTES) {
+        return (int) bytes;
+      }
+    }
+    throw Settings.invalid(SIZE, text, "a size from 256k to 1g, such as 64m");
+  }
+}

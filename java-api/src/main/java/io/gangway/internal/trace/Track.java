@@ -1,0 +1,375 @@
+package io.gangway.internal.trace;
+
+import static io.gangway.internal.trace.Format.pair;
+
+import io.gangway.Communicator;
+import io.gangway.internal.trace.Functions.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Records what one thread does. Only that thread may call it. */
+public final class Track {
+  private static final long POLL_GAP_NANOS = 1_000_000;
+  private static final long STEP_GAP_NANOS = 20_000_000;
+
+  /** What a call can post. */
+  public enum Post {
+    SEND(Format.SEND),
+    RECEIVE(Format.RECEIVE),
+    PROBE(Format.PROBE),
+    COLLECTIVE(Format.COLLECTIVE);
+
+    private final int type;
+
+    Post(int type) {
+      this.type = type;
+    }
+  }
+
+  final Thread thread = Thread.currentThread();
+  final int id;
+
+  // The sampler reads these two without synchronisation. A stale value costs it one sample.
+  /** How many calls are open. */
+  int depth;
+
+  /** When the thread last entered or left MPI. */
+  long since = System.nanoTime();
+
+  /** Whether a recorded call is running, whose inner calls are no calls of the program's. */
+  private boolean covered;
+
+  private @Nullable Channel nextCollective;
+  private int nextRoot;
+  private long nextBytes;
+  private String creationTag = "";
+
+  /** How many calls were open in the probe that is waiting, or 0 if none is. */
+  private int probeDepth;
+
+  private final CallLog log;
+  private final Functions functions;
+  private final Definitions definitions;
+  private final Sites sites;
+
+  /** How long the thread was outside MPI before its open call. */
+  private long gap;
+
+  /** The test in progress, which becomes a call only if it completes something. */
+  private @Nullable String test;
+
+  private long testBegan;
+  private long completedAt;
+  private long recordsAtCompletion = -1;
+
+  Track(int id, CallLog log, Functions functions, Definitions definitions, Sites sites) {
+    this.id = id;
+    this.log = log;
+    this.functions = functions;
+    this.definitions = definitions;
+    this.sites = sites;
+  }
+
+  /** Whether calls go unrecorded, because they are part of one that is being recorded. */
+  public boolean isCovered() {
+    return covered;
+  }
+
+  /** Sets what {@link #isCovered} answers. */
+  public void cover(boolean now) {
+    covered = now;
+  }
+
+  /** Says that the blocking call which this thread begins next is a collective. */
+  public void announce(Channel channel, int root, long bytes) {
+    nextCollective = channel;
+    nextRoot = root;
+    nextBytes = bytes;
+  }
+
+  /** Keeps the tag with which this thread is about to create a communicator. */
+  public void setCreationTag(String tag) {
+    creationTag = tag;
+  }
+
+  /** The tag that was kept, once. */
+  public String takeCreationTag() {
+    String tag = creationTag;
+    creationTag = "";
+    return tag;
+  }
+
+  void beginBlocking(String operation) {
+    Channel channel = nextCollective;
+    nextCollective = null;
+    long now = System.nanoTime();
+    if (channel == null) {
+      call(now, operation);
+    } else {
+      post(now, Post.COLLECTIVE, operation, false, false, channel, nextRoot, 0, nextBytes);
+    }
+  }
+
+  /** Begins a call that has no peer. */
+  public void call(long time, String operation) {
+    Function function = functions.of(operation);
+    enter(time);
+    add(time, Format.CALL | function.callFlags(), function.id(), 0, 0);
+  }
+
+  /**
+   * Begins a call with an operation, or adds one to the open call.
+   *
+   * @param outlives whether the operation goes on after the call
+   * @return the id of its request, or 0 if it has none
+   */
+  public int post(
+      long time,
+      Post post,
+      String operation,
+      boolean inside,
+      boolean outlives,
+      Channel channel,
+      int peer,
+      int tag,
+      long bytes) {
+    Function function = functions.of(operation);
+    int flags = bytes >= function.synchronousFrom() ? Format.SYNCHRONOUS : 0;
+    if (inside) {
+      flags |= Format.INSIDE;
+    } else {
+      enter(time);
+      probeDepth = post == Post.PROBE ? depth : probeDepth;
+    }
+    if (!log.lock()) {
+      return 0;
+    }
+    try {
+      int request = outlives ? log.newRequest() : 0;
+      int sequence = 0;
+      if (post == Post.SEND && peer >= 0) {
+        sequence = channel.countSend(peer, tag, 1);
+      } else if (post == Post.COLLECTIVE) {
+        sequence = channel.countCollective();
+      }
+      int rank = peer == Communicator.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
+      log.add(
+          time,
+          Format.head(post.type | flags, id, function.id()),
+          pair(channel.id, request),
+          pair(rank, Math.max(tag, Format.WILDCARD)),
+          Math.max(0, bytes),
+          pair(sequence, 0));
+      return request;
+    } finally {
+      log.unlock();
+    }
+  }
+
+  /** Posts the receive of a message that a probe has claimed, and returns its request. */
+  public int match(Channel channel, int peer, int tag, long bytes) {
+    long now = System.nanoTime();
+    boolean inside = probeDepth > 0;
+    int request = post(now, Post.RECEIVE, "MPI_Improbe", inside, true, channel, peer, tag, bytes);
+    if (!inside) {
+      leave(now);
+    }
+    return request;
+  }
+
+  /** Takes back the sequence number of a send that failed. */
+  public void unsend(Channel channel, int peer, int tag) {
+    if (peer >= 0 && log.lock()) {
+      try {
+        channel.countSend(peer, tag, -1);
+      } finally {
+        log.unlock();
+      }
+    }
+  }
+
+  /** Begins a wait for a request, or adds a request to the open wait. */
+  public void await(long time, String operation, boolean inside, boolean any, int request) {
+    if (!inside) {
+      enter(time);
+    }
+    int flags = (inside ? Format.INSIDE : 0) | (any ? Format.ANY : 0);
+    add(time, Format.WAIT | flags, functions.of(operation).id(), request, 0);
+  }
+
+  /** Begins a test, and writes nothing yet. */
+  public void beginTest(long time, String operation) {
+    test = operation;
+    testBegan = time;
+  }
+
+  /** Ends a test: as a call if it completed something, and otherwise as a poll. */
+  public void endTest() {
+    String fruitless = test;
+    test = null;
+    if (fruitless == null) {
+      leave(timeOfLastCompletion());
+    } else {
+      polled(testBegan, fruitless);
+    }
+  }
+
+  /** Counts a test or probe that found nothing. */
+  public void polled(long began, String operation) {
+    long now = System.nanoTime();
+    if (depth == 0) {
+      since = now;
+    }
+    repeat(Format.head(Format.POLLS, id, functions.of(operation).id()), began, now, POLL_GAP_NANOS);
+  }
+
+  /** Counts a progress step. */
+  public void stepped(long began) {
+    repeat(Format.head(Format.ENGINE, id, 0), began, System.nanoTime(), STEP_GAP_NANOS);
+  }
+
+  /** Ends a request that received nothing. If it is {@code empty}, it sent nothing either. */
+  public void complete(long time, int request, boolean empty) {
+    openTest(request);
+    completedAt = time;
+    recordsAtCompletion = add(time, Format.COMPLETE | (empty ? Format.VOID : 0), 0, request, 0);
+  }
+
+  /** Ends a receive's request. */
+  public void complete(long time, int request, Channel channel, int peer, int tag, long bytes) {
+    openTest(request);
+    completedAt = time;
+    recordsAtCompletion =
+        addStatus(time, Format.COMPLETE, request, channel, peer, tag, bytes, true, 0);
+  }
+
+  /** The time at which a wait succeeded. It saves a clock read if nothing has happened since. */
+  public long timeOfLastCompletion() {
+    return recordsAtCompletion == log.count() ? completedAt : System.nanoTime();
+  }
+
+  /** Ends the innermost call. */
+  public void leave(long time) {
+    leave(time, 0);
+  }
+
+  /** Ends the innermost call, whose operations failed. */
+  public void fail(long time) {
+    leave(time, Format.VOID);
+  }
+
+  /** Ends the innermost call with the message that it received, or only saw. */
+  public void leave(long time, Channel channel, int peer, int tag, long bytes, boolean received) {
+    boolean walks = exit(time);
+    addStatus(
+        time, Format.RETURN, 0, channel, peer, tag, bytes, received, walks ? sites.of(thread) : 0);
+    if (walks) {
+      walked(time);
+    }
+  }
+
+  private void leave(long time, int flags) {
+    boolean walks = exit(time);
+    add(time, Format.RETURN | flags, 0, 0, walks ? sites.of(thread) : 0);
+    if (walks) {
+      walked(time);
+    }
+  }
+
+  /** Notes that the tracer itself has held this thread, until now. Returns the time. */
+  public long paused(long from, String why) {
+    int name = definitions.name(why);
+    long now = System.nanoTime();
+    if (log.lock()) {
+      try {
+        log.add(from, Format.head(Format.PAUSE, id, name), 0, 0, now, 0);
+      } finally {
+        log.unlock();
+      }
+    }
+    return now;
+  }
+
+  void region(long time, int type, String name) {
+    add(time, type, definitions.label(name), 0, 0);
+  }
+
+  private void openTest(int request) {
+    String operation = test;
+    if (operation != null) {
+      test = null;
+      await(testBegan, operation, false, false, request);
+    }
+  }
+
+  private void enter(long time) {
+    if (depth++ == 0) {
+      gap = time - since;
+      since = time;
+    }
+  }
+
+  /** Counts a call out, and tells whether it should get a site. */
+  private boolean exit(long time) {
+    probeDepth = depth == probeDepth ? 0 : probeDepth;
+    if (--depth > 0) {
+      return false;
+    }
+    long delay = Math.max(gap, time - since);
+    since = time;
+    return delay >= Sites.SLOW_NANOS && sites.isWorthWalking(delay, time);
+  }
+
+  private void walked(long from) {
+    since = paused(from, "finding a call site");
+    sites.walked(from, since);
+  }
+
+  private long add(long time, int type, int name, int request, int site) {
+    if (!log.lock()) {
+      return -1;
+    }
+    try {
+      log.add(time, Format.head(type, id, name), pair(0, request), 0, 0, pair(0, site));
+      return log.count();
+    } finally {
+      log.unlock();
+    }
+  }
+
+  private long addStatus(
+      long time,
+      int type,
+      int request,
+      Channel channel,
+      int peer,
+      int tag,
+      long bytes,
+      boolean received,
+      int site) {
+    if (!log.lock()) {
+      return -1;
+    }
+    try {
+      log.add(
+          time,
+          Format.head(type | Format.STATUS, id, 0),
+          pair(channel.id, request),
+          pair(peer, tag),
+          bytes,
+          pair(received ? channel.countReceive(peer, tag) : 0, site));
+      return log.count();
+    } finally {
+      log.unlock();
+    }
+  }
+
+  private void repeat(long head, long from, long until, long longestGap) {
+    if (log.lock()) {
+      try {
+        log.addRepeated(head, from, until, longestGap);
+      } finally {
+        log.unlock();
+      }
+    }
+  }
+}

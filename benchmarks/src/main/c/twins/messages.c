@@ -94,15 +94,15 @@ TWIN(MessageTwins, void, persistentPingPong, jobject buffer, jint count, jboolea
   MPI_Request_free(&requests[1]);
 }
 
-#define REPEAT(blocking, async, ...)                                                               \
-  for (int i = 0; i < times; i++) {                                                                \
-    if (polled) {                                                                                  \
-      MPI_Request request;                                                                         \
-      async(__VA_ARGS__, MPI_COMM_WORLD, &request);                                                \
-      finish(&request, 1);                                                                         \
-    } else {                                                                                       \
-      blocking(__VA_ARGS__, MPI_COMM_WORLD);                                                       \
-    }                                                                                              \
+#define REPEAT(blocking, async, ...)                \
+  for (int i = 0; i < times; i++) {                 \
+    if (polled) {                                   \
+      MPI_Request request;                          \
+      async(__VA_ARGS__, MPI_COMM_WORLD, &request); \
+      finish(&request, 1);                          \
+    } else {                                        \
+      blocking(__VA_ARGS__, MPI_COMM_WORLD);        \
+    }                                               \
   }
 
 TWIN(MessageTwins, void, allReduce, jobject input, jobject result, jint count, jboolean polled,
@@ -128,4 +128,26 @@ TWIN(MessageTwins, jlong, processCpuNanos) {
   struct timespec time;
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
   return time.tv_sec * 1000000000L + time.tv_nsec;
+}
+
+/* The least that any binding can do: one JNI call per MPI call, with nothing checked or kept. */
+static double bare_data[WINDOW];
+static MPI_Request bare_requests[WINDOW];
+
+TWIN(MessageTwins, void, bareSend, jint peer) { put((char *)bare_data, 1, peer, 1); }
+
+TWIN(MessageTwins, void, bareReceive, jint peer) { take((char *)bare_data, 1, peer, 1); }
+
+TWIN(MessageTwins, void, bareStart, jboolean send, jint slot) {
+  if (send) {
+    MPI_Isend(&bare_data[slot], 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD, &bare_requests[slot]);
+  } else {
+    MPI_Irecv(&bare_data[slot], 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &bare_requests[slot]);
+  }
+}
+
+TWIN(MessageTwins, void, bareWaitAll) { finish_all(bare_requests, 0); }
+
+TWIN(MessageTwins, void, bareAllReduce) {
+  MPI_Allreduce(&bare_data[0], &bare_data[WINDOW / 2], 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Engine implements Runnable {
   private static final long TIME_SLICE_NANOS = 100_000;
 
+  /** More calls than this between two looks mean that the program is communicating. */
+  private static final int MANY_CALLS = 4;
+
   private static volatile @Nullable Engine running;
 
   private final Thread thread = new Thread(this, "gangway-progress");
@@ -107,15 +110,19 @@ final class Engine implements Runnable {
       long cpu = SystemCalls.threadCpuNanos();
       Counters.setEngineCpuNanos(cpu);
       long now = System.nanoTime();
-      if (moved) {
-        pace.moved(now);
+      int calls = takeCalls();
+      if (calls > 0 || OpenRequests.size() > 0 || Probe.anyPending()) {
+        pace.busy(now);
       }
       if (urged) {
         urged = false;
         pace.urged(now);
+      } else if (calls > MANY_CALLS && !Waiter.anyWaiting() && !RequestFuture.anyPending()) {
+        // The movement is the program's own, and following it would only take its core.
+        return pace.pauseWhileCommunicating();
       }
-      if (wasStirred() || OpenRequests.size() > 0 || Probe.anyPending()) {
-        pace.busy(now);
+      if (moved) {
+        pace.moved(now);
       }
       long pause = pace.pause(now, cpu - cpuBefore);
       if (pace.isIdle()) {
@@ -137,17 +144,18 @@ final class Engine implements Runnable {
       // If the program has stayed in one call, sleep until that call's end stirs the engine.
       Activity.wakeOnStir(seenStirs == Activity.stirs() ? thread : null);
     }
-    if (!wasStirred() && exclusions > 2) {
+    if (takeCalls() == 0 && exclusions > 2) {
       return pace.heartbeat();
     }
     pace.busy(now);
-    return pace.pauseWhileExcluded(exclusions);
+    return pace.pauseWhileCommunicating();
   }
 
-  private boolean wasStirred() {
+  /** How many calls have stirred the library since the last look. */
+  private int takeCalls() {
     int before = seenStirs;
     seenStirs = Activity.stirs();
-    return before != seenStirs;
+    return (seenStirs - before) & Integer.MAX_VALUE;
   }
 
   /** Passes the failure to everyone who was relying on the engine. */

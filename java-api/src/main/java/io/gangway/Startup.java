@@ -40,6 +40,7 @@ final class Startup {
     long shutdownNanos = Settings.nanos("shutdown.timeout", DEFAULT_SHUTDOWN_NANOS);
     Pinning.configure();
     OverrunGuard.configure();
+    CollectiveCheck.configure();
     StartupSettings.beforeLoad(Settings.text("profile"), variables);
     Library.load(Settings.text("libmpi"));
     attempted = true;

@@ -76,6 +76,11 @@ public final class Status {
     return items(type.size());
   }
 
+  /** The message's basic elements, even if it ends inside an item ({@code MPI_Get_elements}). */
+  public long elements(Datatype type) {
+    return type.elementsIn(bytes);
+  }
+
   /** Whether the operation was cancelled, and so received nothing ({@code MPI_Test_cancelled}). */
   public boolean isCancelled() {
     return cancelled;

@@ -19,7 +19,7 @@ final class Waiter {
   static final long FOREVER = Long.MAX_VALUE;
 
   /** Polls in one visit to the shim: long enough for a short message's round trip. */
-  static final int POLLS = 512;
+  static final int POLLS = 1024;
 
   /** A yield that takes this long has run another thread, which has work to do on this core. */
   private static final long CONTENDED_YIELD_NANOS = 500_000;

@@ -23,5 +23,15 @@ final class MessageTwins {
 
   static native void allToAll(Buffer input, Buffer result, int count, boolean polled, int times);
 
+  static native void bareSend(int peer);
+
+  static native void bareReceive(int peer);
+
+  static native void bareStart(boolean send, int slot);
+
+  static native void bareWaitAll();
+
+  static native void bareAllReduce();
+
   static native long processCpuNanos();
 }

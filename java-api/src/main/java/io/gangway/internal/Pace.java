@@ -75,8 +75,8 @@ public final class Pace {
   }
 
   /** The pause while the application itself is in MPI, and so drives the library. */
-  public long pauseWhileExcluded(int timesInARow) {
-    return timesInARow == 1 ? intervalNanos : 2 * intervalNanos;
+  public long pauseWhileCommunicating() {
+    return 2 * intervalNanos;
   }
 
   /** The longest pause. */

@@ -139,6 +139,7 @@ final class CollectiveCall {
       int holds = 0;
       if (blocking) {
         retainIfShared(comm, send, receive);
+        Channels.collective(comm, root, bytes);
         holds = Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
       }
       long result =

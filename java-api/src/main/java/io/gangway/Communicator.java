@@ -8,6 +8,7 @@ import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
 import io.gangway.internal.Notices;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.trace.Channel;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -70,6 +71,9 @@ public final class Communicator extends Handle
   /** The topology, once it has been needed. Guarded by the gate. */
   @Nullable Topology knownTopology;
 
+  /** What the trace and PERUSE know it as, once they do. Written under the gate. */
+  @Nullable Channel channel;
+
   private final Attributes attributes = new Attributes(this);
   private final @Nullable String predefinedName;
   private final boolean isWorld;
@@ -104,6 +108,7 @@ public final class Communicator extends Handle
     if (parent != null && origin != Origin.CONNECTED && made.connected == parent.connected) {
       made.codec = parent.codec;
     }
+    Channels.created(made, parent);
     return made;
   }
 
@@ -203,6 +208,7 @@ public final class Communicator extends Handle
               ? call.text("")
               : Hints.bounded(call, "the name", name, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
       call.check(CommunicatorCalls.setName(live(call), text));
+      Channels.named(this, name);
     }
   }
 

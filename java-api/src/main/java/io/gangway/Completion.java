@@ -16,6 +16,9 @@ final class Completion {
     if (request.isDone()) {
       return true;
     }
+    if (Tracing.intercepts()) {
+      return TracedCalls.await(request, timeoutNanos, interruptible);
+    }
     Caller caller = Gate.enter(timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait");
     try {
       if (!request.isDoneUnderGate()) {
@@ -44,6 +47,9 @@ final class Completion {
     int first = Waiter.firstPending(requests, 0);
     if (first == requests.length) {
       return true;
+    }
+    if (Tracing.intercepts()) {
+      return TracedCalls.untilAllDone(requests, timeoutNanos, interruptible);
     }
     Caller caller = Gate.enter(timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait");
     try {
@@ -94,7 +100,10 @@ final class Completion {
     return report(requests, timeoutNanos, requests.length);
   }
 
-  private static int[] report(Request[] requests, long timeoutNanos, int most) {
+  static int[] report(Request[] requests, long timeoutNanos, int most) {
+    if (Tracing.intercepts()) {
+      return TracedCalls.report(requests, timeoutNanos, most);
+    }
     // Another thread may take what this one woke up for.
     while (Waiter.current().await(requests, false, timeoutNanos, true)) {
       int[] indices = take(requests, most);

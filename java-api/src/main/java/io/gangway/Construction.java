@@ -49,6 +49,8 @@ final class Construction {
     Handle[] used =
         Stream.concat(Stream.<Handle>ofNullable(parent), Arrays.stream(others))
             .toArray(Handle[]::new);
+    Arrays.stream(used).forEach(one -> one.live(call));
+    Channels.constructing(call, origin, parent);
     blocking(call, () -> constructor.applyAsInt(result.address()), used);
     long made = result.asLong();
     return made == Constants.COMM_NULL

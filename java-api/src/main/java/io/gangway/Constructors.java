@@ -151,6 +151,7 @@ public sealed interface Constructors permits Communicator {
       comm.requireIntra(call.operation());
       comm.checkSend(call.operation(), Communicator.NO_RANK, tag);
       Construction.requireSubgroup(call, comm, group);
+      Channels.creatingWith(group.rank().isEmpty() ? "" : tag);
       return group.rank().isEmpty()
           ? Optional.empty()
           : Construction.derive(

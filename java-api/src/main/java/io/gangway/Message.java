@@ -11,6 +11,7 @@ import io.gangway.internal.memory.Block;
 public final class Message {
   private final Communicator communicator;
   private final Status status;
+  private final int traceId;
 
   /** The library's handle until the message is received, then 0. Guarded by the gate. */
   private long handle;
@@ -19,6 +20,7 @@ public final class Message {
     this.communicator = communicator;
     this.handle = handle;
     this.status = status;
+    this.traceId = handle == 0 ? 0 : Tracing.matched(communicator, status);
   }
 
   /** The message that {@link Outcomes#ONE} describes. */
@@ -70,6 +72,7 @@ public final class Message {
       handle = 0;
       // A matched message cannot be put back.
       request.cancelAsked = true;
+      request.traceId = traceId;
       Sends.describe(request, communicator, data, stage, status.source(), status.tag(), result);
       communicator.release();
       return OpenRequests.started(request, result);

@@ -106,6 +106,11 @@ public final class MpiBuilder {
     return set("trace", folder);
   }
 
+  /** The size of each rank's trace file ({@code GANGWAY_TRACE_SIZE}). Default: 32 MiB. */
+  public MpiBuilder traceSize(long bytes) {
+    return set("trace.size", bytes);
+  }
+
   /** Like {@link Mpi#init}, with these options. */
   public Mpi init() {
     return Startup.start(settings, variables);

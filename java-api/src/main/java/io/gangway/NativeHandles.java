@@ -36,6 +36,16 @@ public final class NativeHandles {
     return live(op);
   }
 
+  /** The {@code MPI_Win}. Gangway does not see the epochs that native code opens on it. */
+  public static long toC(Window window) {
+    return live(window);
+  }
+
+  /** The {@code MPI_File}. Gangway does not see a view that native code sets on it. */
+  public static long toC(ParallelFile file) {
+    return live(file);
+  }
+
   /** The {@code MPI_Session}. */
   public static long toC(Session session) {
     return live(session);
@@ -59,6 +69,16 @@ public final class NativeHandles {
   /** The Fortran handle ({@code MPI_Op_c2f}, {@code MPI_Op_toint}). */
   public static int toFortran(Op op) {
     return convert(op, "MPI_Op_c2f", InteropCalls::fortranOp);
+  }
+
+  /** The Fortran handle ({@code MPI_Win_c2f}, {@code MPI_Win_toint}). */
+  public static int toFortran(Window window) {
+    return convert(window, "MPI_Win_c2f", InteropCalls::fortranWindow);
+  }
+
+  /** The Fortran handle ({@code MPI_File_c2f}, {@code MPI_File_toint}). */
+  public static int toFortran(ParallelFile file) {
+    return convert(file, "MPI_File_c2f", InteropCalls::fortranFile);
   }
 
   /**

@@ -42,6 +42,7 @@ final class OpenRequests {
 
   /** Lists a request that the program will get. */
   static Request started(Request request, long handle) {
+    Tracing.started(request);
     add(request, handle);
     RequestScope.capture(request);
     return request;

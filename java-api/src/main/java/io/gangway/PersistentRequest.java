@@ -164,6 +164,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
       return request;
     }
     SendBuffer.requireRoom(pattern.operation, mode, pattern.bytes);
+    long began = Tracing.now();
     if (sends && pattern.stage != null) {
       Staging.copyIn(Objects.requireNonNull(pattern.data), pattern.stage);
     }
@@ -174,6 +175,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     handle = Outcomes.ONE.getLong(0);
     Communicator comm = Objects.requireNonNull(pattern.communicator);
     request.address(comm, pattern.peer, pattern.tag, pattern.bytes);
+    Tracing.started(request, began);
     request.data = pattern.data;
     request.attachment = activation;
     if (sends) {

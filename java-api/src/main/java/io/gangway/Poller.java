@@ -61,6 +61,7 @@ final class Poller {
 
   /** Polls the library, and tells whether anything moved. */
   static boolean step() {
+    long began = Tracing.now();
     boolean slow = false;
     int polls = 1;
     if (standing != 0) {
@@ -69,6 +70,7 @@ final class Poller {
     }
     int completed = OpenRequests.poll(1);
     Counters.stepped(polls, completed);
+    Tracing.stepped(began);
     moved = slow || completed > 0;
     return moved;
   }

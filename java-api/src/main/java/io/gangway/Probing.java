@@ -12,6 +12,9 @@ final class Probing {
   /** The next message that fits, or null if there is none yet and the call does not wait. */
   static @Nullable Message find(
       String operation, Communicator comm, int source, int tag, boolean match, boolean wait) {
+    if (Tracing.intercepts()) {
+      return TracedCalls.probe(operation, comm, source, tag, match, wait);
+    }
     Probe probe;
     Caller caller = Gate.enter(operation);
     try {

@@ -19,6 +19,9 @@ final class Receives {
   private Receives() {}
 
   static Status receive(Communicator comm, Data data, int source, int tag) {
+    if (Tracing.intercepts()) {
+      return TracedCalls.receive(comm, data, source, tag);
+    }
     Request pending;
     Caller caller = Gate.enter(RECEIVE);
     try {
@@ -146,6 +149,7 @@ final class Receives {
       request.succeed(Status.FROM_NO_RANK);
       return;
     }
+    long began = Tracing.starting(request);
     Block stage = Sends.stage(data, false);
     long result =
         PointToPointCalls.startReceive(
@@ -157,12 +161,16 @@ final class Receives {
             handle,
             OverrunGuard.of(data));
     Sends.describe(request, comm, data, stage, source, tag, result);
+    Tracing.started(request, began);
     OpenRequests.add(request, result);
   }
 
   /** Sends and receives at once. The two may share memory: then the send goes from a copy. */
   static Status exchange(
       Communicator comm, Data out, int peer, int sendTag, Data in, int source, int receiveTag) {
+    if (Tracing.intercepts()) {
+      return TracedCalls.exchange(comm, out, peer, sendTag, in, source, receiveTag);
+    }
     String operation = "MPI_Sendrecv";
     Waiter waiter = Waiter.current();
     Request send;

@@ -54,6 +54,9 @@ public class Request {
   /** The place in {@link OpenRequests}. */
   int slot;
 
+  /** What the trace knows it as, or 0. */
+  int traceId;
+
   /** The last list of requests to test that included this one. */
   long listedIn;
 
@@ -233,6 +236,7 @@ public class Request {
 
   /** Finishes with what the shim reported. */
   final void complete(ByteBuffer records, int record) {
+    Tracing.completing(this, record);
     handle = Outcomes.handle(records, record);
     int error = Outcomes.error(records, record);
     Data memory = data;
@@ -289,6 +293,7 @@ public class Request {
       attachment = null;
     }
     data = null;
+    Tracing.finished(this);
     DONE.setRelease(this, true);
     if (waiter != null) {
       Waiter.wake(waiter);

@@ -15,6 +15,10 @@ final class Sends {
   private Sends() {}
 
   static void send(Communicator comm, Data data, int peer, int tag, SendMode mode) {
+    if (Tracing.intercepts()) {
+      TracedCalls.send(comm, data, peer, tag, mode);
+      return;
+    }
     String operation = mode.blockingName;
     Request pending;
     Caller caller = Gate.enter(operation);
@@ -113,6 +117,7 @@ final class Sends {
       return;
     }
     SendBuffer.requireRoom(request.operation, mode, data.bytes);
+    long began = Tracing.starting(request);
     Block stage = copy ? Staging.stage(data, true) : stage(data, true);
     long result =
         PointToPointCalls.startSend(
@@ -124,6 +129,7 @@ final class Sends {
             handle,
             mode.ordinal());
     describe(request, comm, data, stage, peer, tag, result);
+    Tracing.started(request, began);
     OpenRequests.add(request, result);
     comm.countSent(peer, data.bytes);
   }

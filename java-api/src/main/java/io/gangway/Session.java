@@ -230,6 +230,7 @@ public final class Session extends Handle {
   }
 
   private static long checkedTag(Call call, String tag) {
+    Channels.creatingWith(tag);
     return Hints.bounded(call, "the tag", tag, TAG_BYTES, ErrorClass.ARGUMENT);
   }
 

@@ -9,6 +9,7 @@ import io.gangway.internal.Errors;
 import io.gangway.internal.Gate;
 import io.gangway.internal.Notices;
 import io.gangway.internal.Watchdog;
+import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.tuning.StartupSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -68,6 +69,7 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
   }
 
   static void abort(int status) {
+    Recorder.aborting();
     System.out.flush();
     System.err.flush();
     Engine.stop();
@@ -125,6 +127,7 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
     for (Runnable hook : HOOKS) {
       hook.run();
     }
+    Tracing.finishing();
     Engine.stop();
     drain();
     try (Call call = Call.openAnytime(operation)) {
@@ -142,11 +145,13 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
       PersistentRequest.closeAll();
       WireType.closeAll();
       StartupSettings.beforeFinalize();
+      Tracing.beforeFinalize();
       Gate.close(FINISHED);
       if (finalizes) {
         call.checkBlocking(JobCalls::finish);
       }
     }
+    Tracing.finish();
     finished = true;
     if (watchdog != null) {
       watchdog.stop();

@@ -15,6 +15,7 @@ import io.gangway.internal.Pinning;
 import io.gangway.internal.Settings;
 import io.gangway.internal.Watchdog;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.tuning.StartupSettings;
 import java.util.Map;
 
@@ -38,6 +39,7 @@ final class Startup {
     Pace pace = Pace.fromSettings();
     long watchdogNanos = Settings.nanos("watchdog", Long.MAX_VALUE);
     long shutdownNanos = Settings.nanos("shutdown.timeout", DEFAULT_SHUTDOWN_NANOS);
+    TraceSettings trace = TraceSettings.read();
     Pinning.configure();
     OverrunGuard.configure();
     CollectiveCheck.configure();
@@ -67,6 +69,7 @@ final class Startup {
       requireMatchingLauncher(world.size());
       Notices.setRank(world.rank());
       Counters.start(world.size());
+      Tracing.start(trace, world, self, progress);
       if (level != wanted && world.rank() == 0) {
         noteLowerLevel(wanted, level, oneThread);
       }

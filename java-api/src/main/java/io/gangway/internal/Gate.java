@@ -4,6 +4,7 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.MemoryCalls;
+import io.gangway.internal.trace.Recorder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -87,6 +88,7 @@ public final class Gate {
    * meanwhile. Pass the result to {@link #endBlocking}.
    */
   public static int beginBlocking(Caller caller, String operation, int peer, long bytes) {
+    Recorder.beginBlocking(operation);
     caller.block(operation, peer, Caller.NONE, bytes);
     int holds = caller.holds;
     if (multiple) {
@@ -99,6 +101,7 @@ public final class Gate {
 
   /** Ends what {@link #beginBlocking} began. */
   public static void endBlocking(Caller caller, int holds) {
+    Recorder.endBlocking();
     caller.unblock();
     if (multiple) {
       lock(caller, caller.operation());

@@ -1,0 +1,28 @@
+package mpi;
+
+import io.gangway.Data;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a collective, not yet checked: MPI ignores some arguments on some ranks, and programs
+ * pass anything there.
+ */
+record Items(@Nullable Object buffer, int count, Datatype type) {
+  static Items direct(@Nullable Buffer buffer, int count, Datatype type) {
+    return new Items(Memory.direct(buffer), count, type);
+  }
+
+  Data data() {
+    return times(1);
+  }
+
+  /** The items of several ranks, one after another. */
+  Data times(long ranks) {
+    return Memory.of(buffer, count * ranks, type);
+  }
+
+  long bytes() {
+    return count * type.live().size();
+  }
+}

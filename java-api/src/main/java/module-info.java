@@ -1,5 +1,5 @@
 /** MPI for Java. */
-@SuppressWarnings("module") // The command is compiled after this module.
+@SuppressWarnings("module") // The command and package mpi are compiled after this module.
 module io.gangway {
   requires io.gangway.bridge;
   requires java.management;
@@ -9,6 +9,8 @@ module io.gangway {
   exports io.gangway.tuning;
   exports io.gangway.internal to
       io.gangway.cli;
+  exports io.gangway.internal.memory to
+      io.gangway.classic;
   exports io.gangway.internal.tuning to
       io.gangway.cli;
 }

@@ -4,12 +4,13 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.Region;
+import io.gangway.Request;
 import java.util.Locale;
 
 /**
  * A job worth tuning. Rank 0 simulates a batch of signals and sends them on; rank 1 smooths each.
  * The two could work at the same time, but a signal is 24 kB, above the size that the libraries
- * deliver before it is asked for. So each send waits for rank 1, and the ranks take turns.
+ * deliver before it is asked for. So rank 0 waits for the last receive, and the ranks take turns.
  *
  * <pre>
  * gangway tune --region pipeline -- mpirun -n 2 java -cp ... io.gangway.examples.Pipeline [BATCHES]
@@ -49,9 +50,11 @@ public final class Pipeline {
       for (int i = 0; i < SIGNALS_PER_BATCH; i++) {
         simulate(signals[i], batch * SIGNALS_PER_BATCH + i);
       }
-      for (double[] signal : signals) {
-        world.send(Data.of(signal), 1, TAG);
+      Request[] sends = new Request[SIGNALS_PER_BATCH];
+      for (int i = 0; i < SIGNALS_PER_BATCH; i++) {
+        sends[i] = world.sendAsync(Data.of(signals[i]), 1, TAG);
       }
+      Request.awaitAll(sends);
     }
   }
 

@@ -71,12 +71,11 @@ public final class StartupSettings {
       return;
     }
     settings.verify();
-    if (rank == 0) {
-      settings.notices().forEach(Notices::print);
-    }
     Trial run = trial;
     if (run != null) {
       run.afterInit(rank, settings);
+    } else if (rank == 0) {
+      settings.notices().forEach(Notices::print);
     }
   }
 

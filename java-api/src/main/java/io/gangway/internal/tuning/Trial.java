@@ -10,13 +10,16 @@ import io.gangway.internal.tuning.TrialReport.Measurement;
 import io.gangway.internal.tuning.TrialReport.Verdict;
 import io.gangway.tuning.AppliedSetting;
 import io.gangway.tuning.AppliedSetting.Outcome;
+import io.gangway.tuning.Scope;
 import io.gangway.tuning.Tuning;
 import io.gangway.tuning.Value;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -44,14 +47,31 @@ final class Trial implements Regions.Listener {
     return new Profile(null, request.settings());
   }
 
-  /** Only before init can an unknown variable be told from one that the job does not use. */
   void beforeInit() {
     library = Mpi.library().toString();
+    rehearse();
+    // Only before init can an unknown variable be told from one that the job does not use.
     for (Setting question : request.questions()) {
       if (!question.isEnvironment()) {
         check(question, Tuning.open());
       }
     }
+  }
+
+  /**
+   * Applies settings that change nothing. Applying any setting loads classes that the job would
+   * otherwise load while it is measured, which would give every candidate a lead on the baseline.
+   */
+  private void rehearse() {
+    List<Setting> idle = new ArrayList<>(List.of(Setting.of("env.GANGWAY_TRIAL", "1", "")));
+    String name = Quirks.isOpenMpi(library) ? "mpi_param_check" : "MPIR_CVAR_PRINT_ERROR_STACK";
+    Tuning.open()
+        .findControlVariable(name)
+        .filter(variable -> variable.scope() != Scope.CONSTANT)
+        .ifPresent(variable -> idle.add(Setting.of(name, variable.read().toString(), "")));
+    Applier applier = new Applier(new Profile(null, idle), Map.of());
+    applier.apply();
+    applier.notices();
   }
 
   private void check(Setting question, Tuning tuning) {

@@ -33,13 +33,16 @@ public final class Pipeline {
             throw new IllegalArgumentException("Pipeline needs 2 ranks, not " + world.size());
           }
           world.barrier();
+          double sum = 0;
           try (Region unused = mpi.region("pipeline")) {
             if (world.rank() == 0) {
               produce(world, batches);
             } else {
-              double sum = consume(world, batches * SIGNALS_PER_BATCH);
-              System.out.printf(Locale.ROOT, "%d batches, checksum %.6f%n", batches, sum);
+              sum = consume(world, batches * SIGNALS_PER_BATCH);
             }
+          }
+          if (world.rank() == 1) {
+            System.out.printf(Locale.ROOT, "%d batches, checksum %.6f%n", batches, sum);
           }
         });
   }

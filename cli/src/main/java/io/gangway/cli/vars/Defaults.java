@@ -1,5 +1,7 @@
 package io.gangway.cli.vars;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.gangway.Mpi;
 import io.gangway.cli.Gangway;
 import java.io.IOException;
@@ -25,6 +27,7 @@ final class Defaults {
   /** Returns the loaded library's variables as it was built, without the site's own files. */
   static Snapshot read() throws IOException, InterruptedException {
     Path output = Files.createTempFile("gangway-defaults-", ".json");
+    Path errors = Files.createTempFile("gangway-defaults-", ".log");
     ProcessBuilder builder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -36,7 +39,7 @@ final class Defaults {
                 "vars",
                 "--json")
             .redirectOutput(output.toFile())
-            .redirectError(ProcessBuilder.Redirect.INHERIT);
+            .redirectError(errors.toFile());
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.matches(SETTINGS));
     environment.put("GANGWAY_LIBMPI", Mpi.library().path().toString());
@@ -44,12 +47,13 @@ final class Defaults {
     Process process = builder.start();
     try {
       if (!process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS) || process.exitValue() != 0) {
-        throw new IOException("The process that reads the library's defaults failed");
+        throw new IOException("The process that reads the library's defaults failed:\n" + new String(Files.readAllBytes(errors), UTF_8));
       }
       return Snapshot.read(output).filter(entry -> !entry.name().matches(FILE_LISTS));
     } finally {
       process.destroyForcibly();
       Files.delete(output);
+      Files.delete(errors);
     }
   }
 }

@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Op;
+import io.gangway.Window;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiLauncher.Family;
 import io.gangway.junit.MpiTest;
@@ -92,6 +94,22 @@ class PerformanceVariablesTest {
       assertRefused(queue::stop, ErrorClass.UNSUPPORTED_OPERATION, "continuous");
       copy.close();
       assertRefused(queue::read, ErrorClass.COMMUNICATOR, "has been closed");
+    }
+  }
+
+  @MpiTest
+  void aWindowsCounterIsResetButNeverWritten(Communicator world, MpiLauncher library) {
+    assumeTrue(library.family() == Family.OPEN_MPI, "only Open MPI has a window's variable");
+    Window window = Window.allocateShared(world, Datatype.LONG, 1);
+    try (Tuning tuning = Tuning.open()) {
+      PerformanceHandle retries =
+          tuning.newSession().bind(tuning.performanceVariable("osc_rdma_put_retry_count"), window);
+      Value none = retries.readAndReset();
+
+      assertThat(none.asLong()).isZero();
+      assertRefused(() -> retries.write(none), ErrorClass.READ_ONLY, "reset, but not written");
+      window.free();
+      assertRefused(retries::read, ErrorClass.WINDOW, "has been");
     }
   }
 

@@ -203,6 +203,9 @@ final class Applier {
   /** Returns a sentence for everything that is not simply as asked. */
   List<String> notices() {
     List<String> notices = new ArrayList<>();
+    if (settings.isEmpty()) {
+      notices.add("the profile sets nothing");
+    }
     if (isForAnotherLibrary()) {
       notices.add(
           "the profile was made for "

@@ -1,6 +1,10 @@
 package io.gangway.internal.tuning;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,18 +18,20 @@ import java.util.List;
  * @param origin its file and number
  */
 public record Line(String text, String origin) {
-  private static final long LARGEST_FILE = 1 << 20;
+  private static final int LARGEST_FILE = 1 << 20;
 
   /** Reads the lines of a UTF-8 file of at most 1 MiB. */
   public static List<Line> read(Path file) throws IOException {
     if (Files.isDirectory(file)) {
       throw new IllegalArgumentException(file + " is a folder, not a file");
     }
-    if (Files.size(file) > LARGEST_FILE) {
-      throw new IllegalArgumentException(file + " is larger than the limit of 1 MiB");
-    }
-    try {
-      return split(Files.readString(file), file.toString());
+    // A pipe or a device has no size to ask for.
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
+      if (bytes.length > LARGEST_FILE) {
+        throw new IllegalArgumentException(file + " is larger than the limit of 1 MiB");
+      }
+      return split(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(), file.toString());
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException(file + " is not UTF-8 text. Save it as UTF-8", e);
     }

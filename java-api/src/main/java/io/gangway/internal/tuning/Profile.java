@@ -41,7 +41,7 @@ public record Profile(@Nullable String library, List<Setting> settings) {
         default -> add(Setting.of(entry.getKey(), entry.getValue(), line.origin()), settings);
       }
     }
-    return new Profile(library, List.copyOf(settings.values()));
+    return new Profile("".equals(library) ? null : library, List.copyOf(settings.values()));
   }
 
   private static Map.Entry<String, String> entry(Line line) throws IOException {

@@ -91,6 +91,11 @@ class ProfileTest {
   }
 
   @Test
+  void anEmptyLibraryLineNamesNoLibrary() throws IOException {
+    assertThat(parse("profile.library =\na = 1").library()).isNull();
+  }
+
+  @Test
   void refusesWhatIsNoSmallTextFile(@TempDir Path folder) throws IOException {
     Path wide = Files.writeString(folder.resolve("wide"), "a = 1", UTF_16);
     Path large = Files.write(folder.resolve("large"), new byte[(1 << 20) + 1]);

@@ -47,7 +47,9 @@ final class Defaults {
     Process process = builder.start();
     try {
       if (!process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS) || process.exitValue() != 0) {
-        throw new IOException("The process that reads the library's defaults failed:\n" + new String(Files.readAllBytes(errors), UTF_8));
+        throw new IOException(
+            "The process that reads the library's defaults failed:\n"
+                + new String(Files.readAllBytes(errors), UTF_8));
       }
       return Snapshot.read(output).filter(entry -> !entry.name().matches(FILE_LISTS));
     } finally {

@@ -61,6 +61,8 @@ class HealthyJobTest {
   @Test
   void jvmsThatWarmUpAtDifferentSpeeds() {
     SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED);
+    job.rank(1).enterCollective("MPI_Comm_dup", job.rank(1).file.communicator(0, 1, 1, 1), false);
+    job.rank(1).leave();
     job.rank(1).poll(SimulatedRank.ENGINE, 180 * MS, 40);
     job.steps(20).finish();
     Report.of(folder).assertNoAlarm();

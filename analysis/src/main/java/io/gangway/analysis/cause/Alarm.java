@@ -1,6 +1,6 @@
 package io.gangway.analysis.cause;
 
-import io.gangway.analysis.model.Calls;
+import io.gangway.analysis.model.Ops;
 import io.gangway.analysis.model.Rank;
 import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
@@ -26,21 +26,21 @@ final class Alarm {
   private final Trace trace;
   private final long minDelay;
 
-  /** When each rank's program first called MPI. */
+  /** When each rank first communicated with another. */
   private final long[] warmUpEnds;
 
   Alarm(Trace trace, long minDelay) {
     this.trace = trace;
     this.minDelay = minDelay;
     warmUpEnds = new long[trace.size()];
-    Calls calls = trace.calls();
+    Ops ops = trace.ops();
     for (Rank rank : trace.ranks()) {
       warmUpEnds[rank.id()] =
           trace.isTextLog() || rank.lostStart()
               ? Long.MIN_VALUE
-              : IntStream.range(calls.from(rank.id()), calls.to(rank.id()))
-                  .filter(call -> !calls.is(call, Calls.BACKGROUND))
-                  .mapToLong(calls::begin)
+              : IntStream.range(ops.from(rank.id()), ops.to(rank.id()))
+                  .filter(op -> !ops.isSolitary(op))
+                  .mapToLong(ops::begin)
                   .findFirst()
                   .orElse(Table.NEVER);
     }

@@ -13,13 +13,13 @@ import java.util.Optional;
  * @param transfer from then until the last byte had arrived
  */
 public record Delivery(long waiting, long transfer) {
-  /** Estimates from the calls. Time in which nothing drove MPI on the receiver is no transfer. */
+  /** Estimates from the calls. Until a wait, time in which nothing drove MPI is no transfer. */
   public static Delivery estimate(Trace trace, int receive) {
     Ops ops = trace.ops();
     long done = ops.done(receive);
     long ready = Math.min(done, Math.max(ops.begin(receive), ops.begin(ops.partner(receive))));
     long idle =
-        ops.waitCall(receive) == ops.postCall(receive)
+        ops.waitCall(receive) == ops.postCall(receive) || ops.waitCall(receive) == Table.NONE
             ? 0
             : trace.calls().absence(ops.rank(receive), ready, done);
     return new Delivery(ready - ops.begin(receive), Math.max(0, done - ready - idle));

@@ -120,6 +120,11 @@ public final class Ops extends Table {
     return (getInt(op, FLAGS) & flags) != 0;
   }
 
+  /** Tells whether this is a collective that no other rank has a part in. */
+  public boolean isSolitary(int op) {
+    return is(op, FIRST_MEMBER) && link(op) == NONE;
+  }
+
   /** Adds flags. */
   public void mark(int op, int flags) {
     setInt(op, FLAGS, getInt(op, FLAGS) | flags);

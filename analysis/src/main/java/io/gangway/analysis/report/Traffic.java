@@ -50,8 +50,10 @@ public final class Traffic {
     CollectiveMatcher.forEach(
         ops,
         members -> {
-          collectives++;
-          slowestCollectives.offer(members[0], blocked(slowest(members)));
+          if (members.length > 1) {
+            collectives++;
+            slowestCollectives.offer(members[0], blocked(slowest(members)));
+          }
         });
   }
 
@@ -89,7 +91,8 @@ public final class Traffic {
   Stream<Collective> collectiveList(boolean all) {
     IntStream firsts =
         all
-            ? IntStream.range(0, ops.size()).filter(op -> ops.is(op, Ops.FIRST_MEMBER))
+            ? IntStream.range(0, ops.size())
+                .filter(op -> ops.is(op, Ops.FIRST_MEMBER) && !ops.isSolitary(op))
             : slowestCollectives.rows();
     return firsts.mapToObj(
         first -> {

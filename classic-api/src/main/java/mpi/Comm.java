@@ -275,11 +275,11 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       return new Status(
-          Waits.receive(
-              live(),
-              Memory.message(buf, count, type, source),
-              Codes.source(source),
-              Codes.tag(tag)));
+          Memory.incoming(
+              buf,
+              Memory.countFor(source, count),
+              type,
+              data -> Waits.receive(live(), data, Codes.source(source), Codes.tag(tag))));
     } catch (MpiException e) {
       throw guard.raise(e);
     }
@@ -293,9 +293,7 @@ public class Comm implements Freeable, Cloneable {
           guard,
           live()
               .receiveAsync(
-                  Memory.message(Memory.direct(buf), count, type, source),
-                  Codes.source(source),
-                  Codes.tag(tag)));
+                  Memory.pending(buf, count, type, source), Codes.source(source), Codes.tag(tag)));
     } catch (MpiException e) {
       throw guard.raise(e);
     }
@@ -309,7 +307,7 @@ public class Comm implements Freeable, Cloneable {
         query(
             c ->
                 c.receiveInit(
-                    Memory.message(Memory.direct(buf), count, type, source),
+                    Memory.pending(buf, count, type, source),
                     Codes.source(source),
                     Codes.tag(tag))));
   }
@@ -327,16 +325,20 @@ public class Comm implements Freeable, Cloneable {
       int source,
       int recvtag)
       throws MPIException {
-    return new Status(
-        query(
-            c ->
-                c.sendReceive(
-                    Memory.message(sendbuf, sendcount, sendtype, dest),
+    Data out = query(c -> Memory.outgoing(sendbuf, Memory.countFor(dest, sendcount), sendtype));
+    Function<Data, io.gangway.Status> exchange =
+        in ->
+            live()
+                .sendReceive(
+                    out,
                     Codes.destination(dest),
                     sendtag,
-                    Memory.message(recvbuf, recvcount, recvtype, source),
+                    in,
                     Codes.source(source),
-                    Codes.tag(recvtag))));
+                    Codes.tag(recvtag));
+    return new Status(
+        query(
+            c -> Memory.incoming(recvbuf, Memory.countFor(source, recvcount), recvtype, exchange)));
   }
 
   /** Sends a buffer's items and receives others in their place: {@code MPI_Sendrecv_replace}. */
@@ -361,7 +363,9 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     return Codes.narrow(
         query(
-            c -> Packer.of(c).pack(Memory.moved(inbuf, incount, type), Data.of(outbuf), position)));
+            c ->
+                Packer.of(c)
+                    .pack(Memory.outgoing(inbuf, incount, type), Data.of(outbuf), position)));
   }
 
   /**
@@ -374,8 +378,11 @@ public class Comm implements Freeable, Cloneable {
     return Codes.narrow(
         query(
             c ->
-                Packer.of(c)
-                    .unpack(Data.of(inbuf), position, Memory.moved(outbuf, outcount, type))));
+                Memory.incoming(
+                    outbuf,
+                    outcount,
+                    type,
+                    items -> Packer.of(c).unpack(Data.of(inbuf), position, items))));
   }
 
   /** Returns the most bytes that {@link #pack} needs: {@code MPI_Pack_size}. */
@@ -1393,12 +1400,16 @@ public class Comm implements Freeable, Cloneable {
     communicator = null;
   }
 
-  // The calls of the hot path spell their try out, so that they allocate no lambda.
+  // The calls of the hot path spell their try out, to spare the guard's lambda and check.
   private void sendAs(
       SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      live().send(Memory.message(buf, count, type, dest), Codes.destination(dest), tag, mode);
+      Data data = Memory.outgoing(buf, Memory.countFor(dest, count), type);
+      int peer = Codes.destination(dest);
+      if (mode != SendMode.BUFFERED || !SendBuffer.sendWithout(live(), data, peer, tag)) {
+        live().send(data, peer, tag, mode);
+      }
     } catch (MpiException e) {
       throw guard.raise(e);
     }
@@ -1408,14 +1419,13 @@ public class Comm implements Freeable, Cloneable {
       SendMode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(
-          guard,
-          live()
-              .sendAsync(
-                  Memory.message(Memory.direct(buf), count, type, dest),
-                  Codes.destination(dest),
-                  tag,
-                  mode));
+      Data data = Memory.pending(buf, count, type, dest);
+      int peer = Codes.destination(dest);
+      if (mode == SendMode.BUFFERED && SendBuffer.sendWithout(live(), data, peer, tag)) {
+        // The copy is on its way, so the caller's request is one that is done at once.
+        return new Request(guard, live().sendAsync(data, Communicator.NO_RANK, tag));
+      }
+      return new Request(guard, live().sendAsync(data, peer, tag, mode));
     } catch (MpiException e) {
       throw guard.raise(e);
     }
@@ -1429,9 +1439,6 @@ public class Comm implements Freeable, Cloneable {
         query(
             c ->
                 c.sendInit(
-                    Memory.message(Memory.direct(buf), count, type, dest),
-                    Codes.destination(dest),
-                    tag,
-                    mode)));
+                    Memory.pending(buf, count, type, dest), Codes.destination(dest), tag, mode)));
   }
 }

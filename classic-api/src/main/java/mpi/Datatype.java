@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Datatype implements Freeable, Cloneable {
   final Element element;
 
+  /** Whether some items lie before the start of their buffer. */
+  final boolean reachesBack;
+
   private final AttributeTable attributes =
       new AttributeTable(AttributeTable.Kind.DATATYPE, Guard.WORLD, this::live);
   private io.gangway.@Nullable Datatype type;
@@ -19,6 +22,7 @@ public final class Datatype implements Freeable, Cloneable {
   Datatype(io.gangway.@Nullable Datatype type, Element element) {
     this.type = type;
     this.element = element;
+    reachesBack = type != null && (type.trueLowerBound() < 0 || type.extent() < 0);
   }
 
   /** Returns the lower bound: {@code MPI_Type_get_extent}. */

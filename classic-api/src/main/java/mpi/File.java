@@ -109,7 +109,8 @@ public final class File {
   /** Reads at an offset: {@code MPI_File_read_at}. */
   public Status readAt(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return new Status(query(f -> f.readAt(offset, Memory.moved(buf, count, type))));
+    return new Status(
+        query(f -> Memory.incoming(buf, count, type, data -> f.readAt(offset, data))));
   }
 
   /** Starts {@link #readAt}: {@code MPI_File_iread_at}. */
@@ -122,7 +123,7 @@ public final class File {
   /** Writes at an offset: {@code MPI_File_write_at}. */
   public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return new Status(query(f -> f.writeAt(offset, Memory.moved(buf, count, type))));
+    return new Status(query(f -> f.writeAt(offset, Memory.outgoing(buf, count, type))));
   }
 
   /** Starts {@link #writeAt}: {@code MPI_File_iwrite_at}. */
@@ -135,7 +136,8 @@ public final class File {
   /** Reads at an offset, together with all ranks: {@code MPI_File_read_at_all}. */
   public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return new Status(query(f -> f.readAtAll(offset, Memory.moved(buf, count, type))));
+    return new Status(
+        query(f -> Memory.incoming(buf, count, type, data -> f.readAtAll(offset, data))));
   }
 
   /** Starts {@link #readAtAll}: {@code MPI_File_iread_at_all}. */
@@ -148,7 +150,7 @@ public final class File {
   /** Begins {@link #readAtAll}: {@code MPI_File_read_at_all_begin}. */
   public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    run(f -> f.beginReadAtAll(offset, Memory.moved(buf, count, type)));
+    run(f -> f.beginReadAtAll(offset, Memory.of(buf, count, type)));
   }
 
   /** Finishes {@link #readAtAllBegin}: {@code MPI_File_read_at_all_end}. */
@@ -159,7 +161,7 @@ public final class File {
   /** Writes at an offset, together with all ranks: {@code MPI_File_write_at_all}. */
   public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return new Status(query(f -> f.writeAtAll(offset, Memory.moved(buf, count, type))));
+    return new Status(query(f -> f.writeAtAll(offset, Memory.outgoing(buf, count, type))));
   }
 
   /** Starts {@link #writeAtAll}: {@code MPI_File_iwrite_at_all}. */
@@ -172,7 +174,7 @@ public final class File {
   /** Begins {@link #writeAtAll}: {@code MPI_File_write_at_all_begin}. */
   public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    run(f -> f.beginWriteAtAll(offset, Memory.moved(buf, count, type)));
+    run(f -> f.beginWriteAtAll(offset, Memory.outgoing(buf, count, type)));
   }
 
   /** Finishes {@link #writeAtAllBegin}: {@code MPI_File_write_at_all_end}. */
@@ -182,7 +184,7 @@ public final class File {
 
   /** Reads at this rank's pointer: {@code MPI_File_read}. */
   public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.read(Memory.moved(buf, count, type))));
+    return new Status(query(f -> Memory.incoming(buf, count, type, data -> f.read(data))));
   }
 
   /** Starts {@link #read}: {@code MPI_File_iread}. */
@@ -192,7 +194,7 @@ public final class File {
 
   /** Writes at this rank's pointer: {@code MPI_File_write}. */
   public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.write(Memory.moved(buf, count, type))));
+    return new Status(query(f -> f.write(Memory.outgoing(buf, count, type))));
   }
 
   /** Starts {@link #write}: {@code MPI_File_iwrite}. */
@@ -202,7 +204,7 @@ public final class File {
 
   /** Reads at this rank's pointer, together with all ranks: {@code MPI_File_read_all}. */
   public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.readAll(Memory.moved(buf, count, type))));
+    return new Status(query(f -> Memory.incoming(buf, count, type, data -> f.readAll(data))));
   }
 
   /** Starts {@link #readAll}: {@code MPI_File_iread_all}. */
@@ -213,7 +215,7 @@ public final class File {
 
   /** Begins {@link #readAll}: {@code MPI_File_read_all_begin}. */
   public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    run(f -> f.beginReadAll(Memory.moved(buf, count, type)));
+    run(f -> f.beginReadAll(Memory.of(buf, count, type)));
   }
 
   /** Finishes {@link #readAllBegin}: {@code MPI_File_read_all_end}. */
@@ -223,7 +225,7 @@ public final class File {
 
   /** Writes at this rank's pointer, together with all ranks: {@code MPI_File_write_all}. */
   public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.writeAll(Memory.moved(buf, count, type))));
+    return new Status(query(f -> f.writeAll(Memory.outgoing(buf, count, type))));
   }
 
   /** Starts {@link #writeAll}: {@code MPI_File_iwrite_all}. */
@@ -234,7 +236,7 @@ public final class File {
 
   /** Begins {@link #writeAll}: {@code MPI_File_write_all_begin}. */
   public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    run(f -> f.beginWriteAll(Memory.moved(buf, count, type)));
+    run(f -> f.beginWriteAll(Memory.outgoing(buf, count, type)));
   }
 
   /** Finishes {@link #writeAllBegin}: {@code MPI_File_write_all_end}. */
@@ -244,7 +246,7 @@ public final class File {
 
   /** Reads at the shared pointer: {@code MPI_File_read_shared}. */
   public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.readShared(Memory.moved(buf, count, type))));
+    return new Status(query(f -> Memory.incoming(buf, count, type, data -> f.readShared(data))));
   }
 
   /** Starts {@link #readShared}: {@code MPI_File_iread_shared}. */
@@ -255,7 +257,7 @@ public final class File {
 
   /** Writes at the shared pointer: {@code MPI_File_write_shared}. */
   public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.writeShared(Memory.moved(buf, count, type))));
+    return new Status(query(f -> f.writeShared(Memory.outgoing(buf, count, type))));
   }
 
   /** Starts {@link #writeShared}: {@code MPI_File_iwrite_shared}. */
@@ -266,12 +268,12 @@ public final class File {
 
   /** Reads at the shared pointer, all ranks in order: {@code MPI_File_read_ordered}. */
   public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.readOrdered(Memory.moved(buf, count, type))));
+    return new Status(query(f -> Memory.incoming(buf, count, type, data -> f.readOrdered(data))));
   }
 
   /** Begins {@link #readOrdered}: {@code MPI_File_read_ordered_begin}. */
   public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    run(f -> f.beginReadOrdered(Memory.moved(buf, count, type)));
+    run(f -> f.beginReadOrdered(Memory.of(buf, count, type)));
   }
 
   /** Finishes {@link #readOrderedBegin}: {@code MPI_File_read_ordered_end}. */
@@ -281,13 +283,13 @@ public final class File {
 
   /** Writes at the shared pointer, all ranks in order: {@code MPI_File_write_ordered}. */
   public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return new Status(query(f -> f.writeOrdered(Memory.moved(buf, count, type))));
+    return new Status(query(f -> f.writeOrdered(Memory.outgoing(buf, count, type))));
   }
 
   /** Begins {@link #writeOrdered}: {@code MPI_File_write_ordered_begin}. */
   public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    run(f -> f.beginWriteOrdered(Memory.moved(buf, count, type)));
+    run(f -> f.beginWriteOrdered(Memory.outgoing(buf, count, type)));
   }
 
   /** Finishes {@link #writeOrderedBegin}: {@code MPI_File_write_ordered_end}. */

@@ -5,12 +5,10 @@ import io.gangway.Mpi;
 import io.gangway.MpiBuilder;
 import io.gangway.MpiException;
 import io.gangway.ThreadLevel;
-import org.jspecify.annotations.Nullable;
 
 /** The running job, whether {@link MPI#Init} or {@link Mpi#init} started it. */
 final class Job {
   private static volatile int promisedLevel = MPI.THREAD_MULTIPLE;
-  private static byte @Nullable [] sendBuffer;
 
   private Job() {}
 
@@ -56,18 +54,5 @@ final class Job {
     if (mpi == null || mpi.isFinished()) {
       throw new MPIException(mpi == null ? "MPI is not initialized." : "MPI is finalized.");
     }
-  }
-
-  /** The array only sets the size: it could move, so MPI gets native memory instead. */
-  static synchronized void attach(byte[] buffer) {
-    get().attachSendBuffer(buffer.length);
-    sendBuffer = buffer;
-  }
-
-  static synchronized byte @Nullable [] detach() {
-    get().detachSendBuffer();
-    byte[] detached = sendBuffer;
-    sendBuffer = null;
-    return detached;
   }
 }

@@ -1,6 +1,5 @@
 package mpi;
 
-import io.gangway.Buffers;
 import io.gangway.JobInfo;
 import io.gangway.Mpi;
 import java.nio.ByteBuffer;
@@ -289,7 +288,7 @@ public final class MPI {
 
   /** Gives buffered sends as much room as the array has: {@code MPI_Buffer_attach}. */
   public static void attachBuffer(byte[] buffer) throws MPIException {
-    Guard.WORLD.run(() -> Job.attach(buffer));
+    Guard.WORLD.run(() -> SendBuffer.attach(buffer));
   }
 
   /**
@@ -297,7 +296,7 @@ public final class MPI {
    * MPI_Buffer_detach}.
    */
   public static byte @Nullable [] detachBuffer() throws MPIException {
-    return Guard.WORLD.get(() -> Optional.ofNullable(Job.detach())).orElse(null);
+    return Guard.WORLD.get(() -> Optional.ofNullable(SendBuffer.detach())).orElse(null);
   }
 
   /**
@@ -312,37 +311,37 @@ public final class MPI {
 
   /** Allocates a direct buffer of {@code byte} in native order. */
   public static ByteBuffer newByteBuffer(int capacity) {
-    return Buffers.bytes(fitting(capacity, Byte.BYTES));
+    return Allocations.allocate(capacity, Byte.BYTES);
   }
 
   /** Allocates a direct buffer of {@code char} in native order. */
   public static CharBuffer newCharBuffer(int capacity) {
-    return Buffers.chars(fitting(capacity, Character.BYTES));
+    return Allocations.allocate(capacity, Character.BYTES).asCharBuffer();
   }
 
   /** Allocates a direct buffer of {@code short} in native order. */
   public static ShortBuffer newShortBuffer(int capacity) {
-    return Buffers.shorts(fitting(capacity, Short.BYTES));
+    return Allocations.allocate(capacity, Short.BYTES).asShortBuffer();
   }
 
   /** Allocates a direct buffer of {@code int} in native order. */
   public static IntBuffer newIntBuffer(int capacity) {
-    return Buffers.ints(fitting(capacity, Integer.BYTES));
+    return Allocations.allocate(capacity, Integer.BYTES).asIntBuffer();
   }
 
   /** Allocates a direct buffer of {@code long} in native order. */
   public static LongBuffer newLongBuffer(int capacity) {
-    return Buffers.longs(fitting(capacity, Long.BYTES));
+    return Allocations.allocate(capacity, Long.BYTES).asLongBuffer();
   }
 
   /** Allocates a direct buffer of {@code float} in native order. */
   public static FloatBuffer newFloatBuffer(int capacity) {
-    return Buffers.floats(fitting(capacity, Float.BYTES));
+    return Allocations.allocate(capacity, Float.BYTES).asFloatBuffer();
   }
 
   /** Allocates a direct buffer of {@code double} in native order. */
   public static DoubleBuffer newDoubleBuffer(int capacity) {
-    return Buffers.doubles(fitting(capacity, Double.BYTES));
+    return Allocations.allocate(capacity, Double.BYTES).asDoubleBuffer();
   }
 
   /**
@@ -434,16 +433,5 @@ public final class MPI {
   /** Returns a view of an array from {@code offset} on. */
   public static DoubleBuffer slice(double[] buf, int offset) {
     return DoubleBuffer.wrap(buf).slice(offset, buf.length - offset);
-  }
-
-  private static int fitting(int capacity, int elementBytes) {
-    if (capacity < 0 || capacity > Integer.MAX_VALUE / elementBytes) {
-      throw new IllegalArgumentException(
-          "a buffer holds 0 to "
-              + Integer.MAX_VALUE / elementBytes
-              + " such elements, not "
-              + capacity);
-    }
-    return capacity;
   }
 }

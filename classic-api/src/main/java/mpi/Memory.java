@@ -4,6 +4,7 @@ import io.gangway.Data;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import java.nio.Buffer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ final class Memory {
   private Memory() {}
 
   static Data of(@Nullable Object buffer, long count, Datatype type) {
-    if (buffer instanceof Buffer nio && nio.isDirect()) {
+    if (buffer instanceof Buffer nio && nio.isDirect() && !type.reachesBack) {
       return DirectBuffers.items(nio, type.live(), count);
     }
     return at(buffer, 0, count, type);
@@ -26,34 +27,71 @@ final class Memory {
     if (count == 0 || (buffer == null && item.size() == 0)) {
       return Data.empty().as(item, count);
     }
-    if (buffer instanceof Buffer slice && slice.hasArray()) {
-      // A type with negative displacements reaches from a slice back into the array before it.
-      Data array = whole(slice.array()).slice(0, slice.arrayOffset() + slice.capacity());
-      return array.at(slice.arrayOffset() * array.type().size() + byteOffset, item, count);
+    if (buffer instanceof Buffer slice && type.reachesBack) {
+      Data all = upToEndOf(slice);
+      return all.at(all.byteSize() - whole(slice).byteSize() + byteOffset, item, count);
     }
     return whole(buffer).at(byteOffset, item, count);
   }
 
-  /**
-   * Like {@link #of}, for data that is only moved. Its type may then be narrower than the array's
-   * elements.
-   */
-  static Data moved(@Nullable Object buffer, int count, Datatype type) {
-    if (buffer instanceof Buffer || count <= 0) {
-      return of(buffer, count, type);
+  /** Negative displacements reach from a slice back into the memory before it. */
+  private static Data upToEndOf(Buffer slice) {
+    if (slice.hasArray()) {
+      return whole(slice.array()).slice(0, (long) slice.arrayOffset() + slice.capacity());
     }
-    Data array = whole(buffer);
-    io.gangway.Datatype item = type.live();
-    long width = array.type().size();
-    if (item.size() < width && item.isPredefined() && count * item.size() % width == 0) {
-      return array.slice(0, count * item.size() / width);
-    }
-    return array.as(item, count);
+    return slice.isDirect() ? Allocations.upToEndOf(slice) : whole(slice);
   }
 
-  /** The data of a message to or from {@code peer}; {@link MPI#PROC_NULL} needs no buffer. */
-  static Data message(@Nullable Object buffer, int count, Datatype type, int peer) {
-    return moved(buffer, peer == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
+  /**
+   * Like {@link #of}, for data that is only read. Its type may be narrower than an array's
+   * elements.
+   */
+  static Data outgoing(@Nullable Object buffer, int count, Datatype type) {
+    return splitsElements(buffer, count, type)
+        ? nativeCopy(buffer, count, type).as(type.live(), count)
+        : of(buffer, count, type);
+  }
+
+  /**
+   * Makes a blocking call that writes the data. Its type may be narrower than an array's elements.
+   */
+  static <R extends @Nullable Object> R incoming(
+      @Nullable Object buffer, int count, Datatype type, Function<Data, R> call) {
+    if (!splitsElements(buffer, count, type)) {
+      return call.apply(of(buffer, count, type));
+    }
+    Data copy = nativeCopy(buffer, count, type);
+    R result = call.apply(copy.as(type.live(), count));
+    copy.copyTo(whole(buffer));
+    return result;
+  }
+
+  /** The count of a message to or from {@code peer}; {@link MPI#PROC_NULL} needs no buffer. */
+  static int countFor(int peer, int count) {
+    return peer == MPI.PROC_NULL ? Math.min(count, 0) : count;
+  }
+
+  /** The data of a message that outlasts its call. */
+  static Data pending(@Nullable Buffer buffer, int count, Datatype type, int peer) {
+    return of(direct(buffer), countFor(peer, count), type);
+  }
+
+  /** The API copies only whole elements of an array, so it refuses an int[] as bytes. */
+  private static boolean splitsElements(@Nullable Object buffer, int count, Datatype type) {
+    return !(buffer instanceof Buffer)
+        && count > 0
+        && type.live().size() < Long.BYTES
+        && type.live().isPredefined()
+        && type.live().size() < whole(buffer).type().size();
+  }
+
+  private static Data nativeCopy(@Nullable Object array, int count, Datatype type) {
+    Data all = whole(array);
+    long width = all.type().size();
+    Data covered = all.slice(0, (count * type.live().extent() + width - 1) / width);
+    Data copy = Data.allocate(all.type(), covered.count());
+    covered.copyTo(copy);
+    return copy;
   }
 
   /** Keeps the rule that only direct buffers serve calls that outlast their return. */

@@ -67,10 +67,12 @@ public final class Message {
     R result =
         guard.get(
             () -> {
-              if (matched == null) {
+              io.gangway.Message message = matched;
+              if (message == null) {
                 throw Guard.isNull(ErrorClass.REQUEST, "The message");
               }
-              return how.apply(matched, Memory.moved(buf, isNoProc() ? 0 : count, type));
+              return Memory.incoming(
+                  buf, isNoProc() ? 0 : count, type, data -> how.apply(message, data));
             });
     matched = null;
     return result;

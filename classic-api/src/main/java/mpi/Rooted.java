@@ -22,9 +22,12 @@ final class Rooted {
   static io.gangway.@Nullable Request broadcast(
       Form form, Communicator comm, Items items, int root) {
     boolean idle = root == MPI.PROC_NULL && items.buffer() == null;
-    Data data = idle ? Data.empty() : Memory.moved(items.buffer(), items.count(), items.type());
     int from = Codes.root(root);
-    return form.call(() -> comm.broadcast(data, from), () -> comm.broadcastAsync(data, from));
+    return Memory.incoming(
+        items.buffer(),
+        idle ? 0 : items.count(),
+        items.type(),
+        data -> form.call(() -> comm.broadcast(data, from), () -> comm.broadcastAsync(data, from)));
   }
 
   static io.gangway.@Nullable Request gather(

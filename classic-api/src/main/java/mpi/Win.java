@@ -476,7 +476,12 @@ public final class Win implements Freeable {
   }
 
   private static Data exposed(Buffer base, int size) {
-    return Memory.whole(Memory.direct(base)).slice(0, size);
+    Data whole = Memory.whole(Memory.direct(base));
+    // Ranks that expose nothing often give the others' size with an empty buffer. Memory that they
+    // cannot see makes that safe.
+    return whole.count() == 0 && size > 0
+        ? Data.allocate(whole.type(), size)
+        : whole.slice(0, size);
   }
 
   private static long width(Buffer base) {

@@ -1,0 +1,53 @@
+package mpi;
+
+import io.gangway.Buffers;
+import io.gangway.Data;
+import io.gangway.internal.memory.NativeMemory;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The direct buffers that {@link MPI} has allocated. A datatype with negative displacements reaches
+ * from a slice back into the buffer that it was cut from, and a slice does not tell which that is.
+ */
+final class Allocations {
+  private static final Set<WeakReference<ByteBuffer>> LIVE = ConcurrentHashMap.newKeySet();
+  private static final ReferenceQueue<ByteBuffer> COLLECTED = new ReferenceQueue<>();
+
+  private Allocations() {}
+
+  static ByteBuffer allocate(int elements, int elementBytes) {
+    int most = Integer.MAX_VALUE / elementBytes;
+    if (elements < 0 || elements > most) {
+      throw new IllegalArgumentException(
+          "a buffer holds 0 to " + most + " such elements, not " + elements);
+    }
+    for (Object gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) {
+      LIVE.remove(gone);
+    }
+    ByteBuffer buffer = Buffers.bytes(elements * elementBytes);
+    LIVE.add(new WeakReference<>(buffer, COLLECTED));
+    return buffer;
+  }
+
+  /**
+   * The memory from the start of the slice's allocation to the end of the slice; just the slice if
+   * that is unknown.
+   */
+  static Data upToEndOf(Buffer slice) {
+    Data own = DirectBuffers.whole(slice);
+    long start = new NativeMemory(slice).address();
+    for (WeakReference<ByteBuffer> reference : LIVE) {
+      ByteBuffer allocation = reference.get();
+      long before = allocation == null ? -1 : start - new NativeMemory(allocation).address();
+      if (allocation != null && before >= 0 && before + own.byteSize() <= allocation.capacity()) {
+        return DirectBuffers.whole(allocation).slice(0, before + own.byteSize());
+      }
+    }
+    return own;
+  }
+}

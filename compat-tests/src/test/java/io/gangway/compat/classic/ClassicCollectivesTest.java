@@ -1,0 +1,171 @@
+package io.gangway.compat.classic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.gangway.junit.MpiTest;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import mpi.Comm;
+import mpi.Datatype;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Op;
+import mpi.UserFunction;
+
+class ClassicCollectivesTest extends OnRanks {
+  private static final int[] COUNTS = {1, 2, 99};
+  private static final int[] PLACES = {3, 0, -99};
+
+  @MpiTest
+  void argumentsOfTheRootAreIgnoredElsewhere() throws MPIException {
+    int[] all = rank == 1 ? new int[] {7, 7, 7} : null;
+    comm.gather(
+        new int[] {10 + rank}, 1, MPI.INT, all, rank, rank == 1 ? MPI.INT : MPI.DATATYPE_NULL, 1);
+    assertThat(all).isEqualTo(rank == 1 ? new int[] {10, 11, 7} : null);
+    int[] own = new int[1];
+    comm.scatter(all, rank, MPI.INT, own, 1, MPI.INT, 1);
+    assertThat(own).containsExactly(10 + rank);
+    comm.reduce(own, all, 1, MPI.INT, MPI.SUM, 1);
+    assertThat(all).isEqualTo(rank == 1 ? new int[] {21, 11, 7} : null);
+  }
+
+  @MpiTest
+  void rootWorksInPlace() throws MPIException {
+    IntBuffer data = rank == 0 ? ints(1, 0) : ints(2);
+    comm.iGather(data, 1, MPI.INT, 0).waitFor();
+    assertThat(contents(data)).isEqualTo(rank == 0 ? new int[] {1, 2} : new int[] {2});
+    comm.reduce(data, 1, MPI.INT, MPI.SUM, 0);
+    data.put(data.capacity() - 1, 5 * (1 - rank));
+    comm.scatter(data, 1, MPI.INT, 0);
+    assertThat(data.get(0)).isEqualTo(rank == 0 ? 3 : 5);
+    comm.iBcast(data, 1, MPI.INT, 1).waitFor();
+    assertThat(data.get(0)).isEqualTo(5);
+  }
+
+  @MpiTest
+  void blocksLeaveGapsAndIgnoreSpareEntries() throws MPIException {
+    int[] own = {10 + rank, 20 + rank};
+    int[] all = {7, 7, 7, 7};
+    comm.allGatherv(own, COUNTS[rank], MPI.INT, all, COUNTS, PLACES, MPI.INT);
+    assertThat(all).containsExactly(11, 21, 7, 10);
+    if (rank == 0) {
+      comm.scatterv(new int[] {1, 2, 3, 4}, COUNTS, PLACES, MPI.INT, 0);
+      comm.gatherv(all, COUNTS, PLACES, MPI.INT, 0);
+      assertThat(all).containsExactly(1, 2, 7, 10);
+    } else {
+      comm.scatterv(own, 2, MPI.INT, 0);
+      comm.gatherv(own, 2, MPI.INT, 0);
+    }
+  }
+
+  @MpiTest
+  void changedCountsAreNoticed() throws MPIException {
+    int[] places = {0, 1};
+    for (int round = 0; round < 2; round++) {
+      IntBuffer all = ints(0, 0);
+      comm.iAllGatherv(ints(1 + rank), 1, MPI.INT, all, new int[] {1, 1}, places, MPI.INT)
+          .waitFor();
+      assertThat(all.get(places[1])).isEqualTo(2);
+      places[0] = 1;
+      places[1] = 0;
+    }
+  }
+
+  @MpiTest
+  void everyRankExchangesWithEveryRank() throws MPIException {
+    int[] out = {10 * rank, 10 * rank + 1};
+    int[] ones = {1, 1};
+    int[] in = new int[2];
+    comm.allToAll(out, 1, MPI.INT, in, 1, MPI.INT);
+    assertThat(in).containsExactly(rank, 10 + rank);
+    comm.allToAllv(out, ones, new int[] {0, 1}, MPI.INT, in, ones, new int[] {1, 0}, MPI.INT);
+    assertThat(in).containsExactly(10 + rank, rank);
+    Datatype[] types = {MPI.INT, MPI.INT};
+    int[] byteOffsets = {0, 4};
+    comm.allToAllw(out, ones, byteOffsets, types, in, ones, byteOffsets, types);
+    assertThat(in).containsExactly(rank, 10 + rank);
+    in[rank] = -rank;
+    comm.allGather(in, 1, MPI.INT);
+    assertThat(in).containsExactly(0, -1);
+  }
+
+  @MpiTest(ranks = 3)
+  void reductionsDealOutTheirResults() throws MPIException {
+    int[] input = {1 + rank, 10, 100};
+    int[] result = {-1, -1};
+    comm.exScan(input, rank == 0 ? null : result, 1, MPI.INT, MPI.SUM);
+    assertThat(result[0]).isEqualTo(new int[] {-1, 1, 3}[rank]);
+    comm.scan(input, result, 1, MPI.INT, MPI.PROD);
+    assertThat(result[0]).isEqualTo(new int[] {1, 2, 6}[rank]);
+    comm.reduceScatterBlock(input, result, 1, MPI.INT, MPI.SUM);
+    assertThat(result[0]).isEqualTo(new int[] {6, 30, 300}[rank]);
+    IntBuffer inPlace = ints(input);
+    comm.iReduceScatter(inPlace, new int[] {1, 1, 1}, MPI.INT, MPI.MAX).waitFor();
+    assertThat(inPlace.get(0)).isEqualTo(new int[] {3, 10, 100}[rank]);
+  }
+
+  @MpiTest
+  void bytesAndBooleansReduce() throws MPIException {
+    byte[] bytes = {(byte) (1 + rank)};
+    boolean[] flags = {rank == 0, false};
+    comm.allReduce(bytes, 1, MPI.BYTE, MPI.SUM);
+    comm.allReduce(flags, 2, MPI.BOOLEAN, MPI.BOR);
+    assertThat(bytes).containsExactly(3);
+    assertThat(flags).containsExactly(true, false);
+  }
+
+  @MpiTest
+  void userFunctionGetsArraysInRankOrder() throws MPIException {
+    Op append =
+        new Op(
+            new UserFunction() {
+              @Override
+              public void call(Object in, Object inOut, int count, Datatype type)
+                  throws MPIException {
+                for (int i = 0; i < count * type.getExtent(); i++) {
+                  ((long[]) inOut)[i] += 10 * ((long[]) in)[i];
+                }
+              }
+            },
+            false);
+    Datatype pair = Datatype.createContiguous(2, MPI.LONG);
+    long[] digits = {1 + rank, 5 + rank};
+    comm.allReduce(digits, 1, pair, append);
+    assertThat(digits).containsExactly(12, 56);
+    assertThat(append.isCommutative()).isFalse();
+    append.free();
+    assertThat(append.isNull()).isTrue();
+    assertFails(MPI.ERR_OP, () -> comm.allReduce(digits, 1, pair, append));
+    assertFails(MPI.ERR_OP, MPI.SUM::free);
+    pair.free();
+  }
+
+  @MpiTest
+  void userFunctionMayThrow() {
+    MPIException thrown = new MPIException("from the function");
+    Op failing =
+        new Op(
+            new UserFunction() {
+              @Override
+              public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type)
+                  throws MPIException {
+                throw thrown;
+              }
+            },
+            true);
+    assertThatThrownBy(() -> Comm.reduceLocal(new int[1], new int[1], 1, MPI.INT, failing))
+        .isSameAs(thrown);
+  }
+
+  @MpiTest
+  void countsThatCannotWorkAreRefused() {
+    assertFails(
+        MPI.ERR_COUNT, () -> comm.allGather(new int[1], 1, MPI.INT, new int[1], 1, MPI.INT));
+    assertFails(
+        MPI.ERR_COUNT, () -> comm.allGather(new int[1], 1, MPI.INT, new int[4], 2, MPI.INT));
+    assertFails(MPI.ERR_COUNT, () -> comm.allGatherv(new int[3], COUNTS, PLACES, MPI.INT));
+    assertFails(MPI.ERR_ARG, () -> comm.allGatherv(new int[4], new int[1], PLACES, MPI.INT));
+    assertFails(MPI.ERR_ROOT, () -> comm.bcast(new int[1], 1, MPI.INT, size));
+  }
+}

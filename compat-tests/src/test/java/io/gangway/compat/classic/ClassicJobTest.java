@@ -1,0 +1,46 @@
+package io.gangway.compat.classic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gangway.junit.JobResult;
+import io.gangway.junit.MpiLauncher;
+import mpi.MPI;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Programs that start MPI through package {@code mpi}, each in a job of its own. */
+class ClassicJobTest {
+  private static final String PROGRAM = "mpi.bench.OldProgram";
+  private static final String ONE_PER_FAMILY = "io.gangway.compat.support.OnePerFamily#launchers";
+
+  @ParameterizedTest
+  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  void runsFromInitToFinalize(MpiLauncher launcher) {
+    JobResult result = launcher.job().java(2, PROGRAM, "finish").run().assertSuccess();
+    assertThat(result.stdout())
+        .contains(
+            "before: MPI is not initialized.",
+            "level asked for: true",
+            "again: MPI is already initialized.",
+            "sum: 3",
+            "after: MPI is finalized.");
+  }
+
+  @ParameterizedTest
+  @MethodSource(ONE_PER_FAMILY)
+  void errorsAreFatalAndShowTheStack(MpiLauncher launcher) {
+    JobResult result = launcher.job().java(2, PROGRAM, "fail").run();
+    assertThat(result.exitCode()).as(result.output()).isEqualTo(MPI.ERR_RANK);
+    assertThat(result.output())
+        .contains("there is no rank 7", "at " + PROGRAM + ".main")
+        .doesNotContain("caught");
+  }
+
+  @ParameterizedTest
+  @MethodSource(ONE_PER_FAMILY)
+  void exitWithoutFinalizeEndsTheJob(MpiLauncher launcher) {
+    JobResult result = launcher.job().java(2, PROGRAM, "exit").run();
+    assertThat(result.exitCode()).as(result.output()).isNotZero();
+    assertThat(result.stdout()).contains("sum: 3").doesNotContain("after:");
+  }
+}

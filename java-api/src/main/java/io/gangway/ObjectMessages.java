@@ -1,4 +1,131 @@
 package io.gangway;
 
-/** A {@link Communicator}'s messages and collectives of Java objects. */
-public sealed interface ObjectMessages permits Communicator {}
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Communicator}'s operations on objects, which its {@link Codec} turns into bytes. A
+ * point-to-point object is one plain message. A receive consumes its message even if it throws.
+ *
+ * <p>The collectives exchange the sizes first, so they match only themselves. If a rank cannot
+ * encode its object, that rank and those that wait for the object throw. If it cannot decode one,
+ * it alone throws. No rank is left waiting in the call.
+ */
+public sealed interface ObjectMessages permits Communicator {
+  private Communicator comm() {
+    return (Communicator) this;
+  }
+
+  private <T extends @Nullable Object> SizedCollective<T> objects(String operation) {
+    return new SizedCollective<T>(operation, comm(), ObjectPacking.<T>on(comm(), Object.class));
+  }
+
+  private Data encode(String operation, @Nullable Object value) {
+    return Data.of(ObjectPacking.<@Nullable Object>on(comm(), Object.class).pack(operation, value));
+  }
+
+  /** This rank's codec for this communicator: at first {@link JavaSerialization#standard}. */
+  default Codec codec() {
+    Communicator comm = comm();
+    Codec codec = comm.codec;
+    if (codec != null) {
+      return codec;
+    }
+    Codec standard = JavaSerialization.standard();
+    synchronized (ObjectPacking.class) {
+      comm.codec = Objects.requireNonNullElse(comm.codec, standard);
+      return comm.codec;
+    }
+  }
+
+  /**
+   * Replaces this rank's codec. Communicators made from this one afterwards start with the same,
+   * except those that reach through a port or socket. Set it on every rank.
+   */
+  default void setCodec(Codec codec) {
+    synchronized (ObjectPacking.class) {
+      comm().codec = Objects.requireNonNull(codec);
+    }
+  }
+
+  /** Sends an object ({@code MPI_Send}). */
+  default void sendObject(@Nullable Object value, int destination, int tag) {
+    comm().send(encode("sendObject", value), destination, tag);
+  }
+
+  /** Starts {@link #sendObject} ({@code MPI_Isend}). The object may be changed at once. */
+  default Request sendObjectAsync(@Nullable Object value, int destination, int tag) {
+    return comm().sendAsync(encode("sendObjectAsync", value), destination, tag);
+  }
+
+  /**
+   * Receives an object of any size up to the codec's limit ({@code MPI_Mprobe}, {@code MPI_Mrecv}).
+   * To learn the source or tag, use {@link Message#receiveObject}.
+   *
+   * @return null if that was sent, or if the source is {@link Communicator#NO_RANK}
+   */
+  default <T> @Nullable T receiveObject(Class<T> type, int source, int tag) {
+    Packing<T> packing = ObjectPacking.on(comm(), type);
+    String operation = "receiveObject";
+    return SizedReceives.object(
+        operation, Probing.await(operation, comm(), source, tag, true), packing);
+  }
+
+  /**
+   * Starts {@link #receiveObject} ({@code MPI_Improbe}, {@code MPI_Imrecv}). Receives of objects
+   * get their messages in the order in which they were started. The future's callbacks run on
+   * Gangway's callback threads. Cancelling succeeds only if no message has come.
+   */
+  default <T> CompletableFuture<@Nullable T> receiveObjectAsync(
+      Class<T> type, int source, int tag) {
+    return ObjectFuture.start(comm(), type, source, tag);
+  }
+
+  /** The root's object, on every rank ({@code MPI_Bcast}). The others' argument is ignored. */
+  default <T extends @Nullable Object> T broadcastObject(@Nullable T value, int root) {
+    return this.<T>objects("broadcastObject").broadcast(value, root);
+  }
+
+  /** Every rank's object on the root, and an empty list elsewhere ({@code MPI_Gatherv}). */
+  default <T extends @Nullable Object> List<T> gatherObjects(T value, int root) {
+    return this.<T>objects("gatherObjects").gather(value, root);
+  }
+
+  /** Every rank's object, on every rank ({@code MPI_Allgatherv}). */
+  default <T extends @Nullable Object> List<T> allGatherObjects(T value) {
+    return this.<T>objects("allGatherObjects").allGather(value);
+  }
+
+  /**
+   * This rank's object from the root's list, which has one for each rank ({@code MPI_Scatterv}).
+   * The other ranks' list is ignored. The root's own side of an inter-communicator gets null.
+   */
+  default <T extends @Nullable Object> T scatterObjects(List<T> values, int root) {
+    return this.<T>objects("scatterObjects").scatter(values, root);
+  }
+
+  /** Sends each rank its object, and returns the object from each ({@code MPI_Alltoallw}). */
+  default <T extends @Nullable Object> List<T> allToAllObjects(List<T> values) {
+    return this.<T>objects("allToAllObjects").allToAll(values);
+  }
+
+  /**
+   * All ranks' objects combined on the root, and null elsewhere (like {@code MPI_Reduce}). The root
+   * combines copies from left to right in rank order, so the operator may change its arguments.
+   */
+  default <T extends @Nullable Object> @Nullable T reduceObjects(
+      T value, BinaryOperator<T> operator, int root) {
+    return this.<T>objects("reduceObjects").reduce(value, operator, root);
+  }
+
+  /**
+   * The result of {@link #reduceObjects} on every rank (like {@code MPI_Allreduce}). If the
+   * operator throws, every rank throws.
+   */
+  default <T extends @Nullable Object> T allReduceObjects(T value, BinaryOperator<T> operator) {
+    return this.<T>objects("allReduceObjects").allReduce(value, operator);
+  }
+}

@@ -1,0 +1,288 @@
+package io.gangway;
+
+import static io.gangway.TaskOutcome.OPERATION;
+
+import io.gangway.internal.Errors;
+import java.io.Serializable;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@link ExecutorService} whose tasks run on other ranks. Rank 0 submits them, and each goes to
+ * the next rank that is free. A rank that is alone runs its tasks itself.
+ *
+ * <pre>{@code
+ * RankExecutor.run(world, executor -> {
+ *   Future<Long> answer = executor.submit(() -> search(from, to));
+ *   System.out.println(answer.get());
+ * });
+ * }</pre>
+ *
+ * <p>Tasks, results and exceptions travel through the communicator's {@link Codec}. A task is
+ * encoded when it is submitted, and rejected if that fails.
+ */
+public final class RankExecutor extends AbstractExecutorService {
+  /** A callable that can travel. A lambda that is passed to {@link #submit(Task)} becomes one. */
+  @FunctionalInterface
+  public interface Task<T extends @Nullable Object> extends Callable<T>, Serializable {}
+
+  /** A runnable that can travel. A lambda that is passed to {@link #submit(Action)} becomes one. */
+  @FunctionalInterface
+  public interface Action extends Runnable, Serializable {}
+
+  /** What rank 0 does with the executor. */
+  @FunctionalInterface
+  public interface Body<E extends Exception> {
+    /** Submits tasks and uses their results. */
+    void run(RankExecutor executor) throws E;
+  }
+
+  /** How long interrupted tasks may delay an exception from the body. */
+  private static final long GRACE_SECONDS = 10;
+
+  private final TaskLink link;
+  private final Queue<Integer> idleRanks = new ConcurrentLinkedQueue<>();
+
+  /** One thread for each rank that runs tasks, which waits there on the task's behalf. */
+  private final ExecutorService agents;
+
+  private RankExecutor(TaskLink link, int ranks) {
+    this.link = link;
+    for (int rank = ranks == 1 ? 0 : 1; rank < ranks; rank++) {
+      idleRanks.add(rank);
+    }
+    agents = Executors.newFixedThreadPool(idleRanks.size(), Agent::new);
+  }
+
+  /**
+   * Runs the body on rank 0 and its tasks on the other ranks. Collective. It returns on every rank
+   * once the body has returned and all its tasks have ended.
+   *
+   * <p>If the body throws, the tasks are cancelled, the other ranks return and rank 0 throws. A
+   * task that then ignores its interrupt for ten seconds ends the job.
+   */
+  public static <E extends Exception> void run(Communicator comm, Body<E> body) throws E {
+    comm.requireIntra(OPERATION);
+    if (Mpi.current().orElseThrow().threadLevel().compareTo(ThreadLevel.SERIALIZED) < 0) {
+      throw Errors.refuse(
+          OPERATION, ErrorClass.OTHER, "it needs thread level SERIALIZED or MULTIPLE");
+    }
+    try (Communicator own = comm.duplicate()) {
+      TaskLink link = new TaskLink(own);
+      if (own.rank() == 0) {
+        new RankExecutor(link, own.size()).lead(body);
+        return;
+      }
+      try {
+        link.serve();
+      } catch (InterruptedException | ExecutionException | RuntimeException | Error e) {
+        Shutdown.abort("this rank can run no more tasks, which ends the job", e);
+      }
+    }
+  }
+
+  private <E extends Exception> void lead(Body<E> body) throws E {
+    try {
+      body.run(this);
+      shutdown();
+      awaitEnd(Long.MAX_VALUE);
+    } catch (Throwable e) {
+      cancelAll();
+      if (!awaitEnd(GRACE_SECONDS)) {
+        Shutdown.abort("the executor's body threw and its tasks go on, which ends the job", e);
+      }
+      throw e;
+    } finally {
+      link.dismissAll();
+    }
+  }
+
+  /** Waits for the tasks. An interrupt cancels them, as in {@code ExecutorService.close()}. */
+  private boolean awaitEnd(long seconds) {
+    try {
+      return awaitTermination(seconds, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      cancelAll();
+      boolean ended = awaitEnd(seconds);
+      Thread.currentThread().interrupt();
+      return ended;
+    }
+  }
+
+  private void cancelAll() {
+    for (Runnable waiting : shutdownNow()) {
+      if (waiting instanceof Future<?> future) {
+        future.cancel(false);
+      }
+    }
+  }
+
+  /** Like {@link #submit(Callable)}, and makes a lambda serializable. */
+  @SuppressWarnings("FunctionalInterfaceClash") // The compiler's choice of this one is the point.
+  public <T extends @Nullable Object> Future<T> submit(Task<T> task) {
+    return super.submit(task);
+  }
+
+  /** Like {@link #submit(Runnable)}, and makes a lambda serializable. */
+  @SuppressWarnings("FunctionalInterfaceClash") // As above.
+  public Future<?> submit(Action task) {
+    return super.submit(task);
+  }
+
+  /** Like {@link #execute(Runnable)}, and makes a lambda serializable. */
+  @SuppressWarnings("FunctionalInterfaceClash") // As above.
+  public void execute(Action task) {
+    execute((Runnable) task);
+  }
+
+  /** Runs the task on some rank. What it throws goes to rank 0's handler of uncaught exceptions. */
+  @Override
+  @SuppressWarnings("FunctionalInterfaceClash") // As above.
+  public void execute(Runnable task) {
+    // A completion service, as invokeAny uses, wraps the future that it got from newTaskFor.
+    boolean prepared =
+        task instanceof Remote<?>
+            || task.getClass().getNestHost() == ExecutorCompletionService.class;
+    Runnable work = prepared ? task : new Unattended(task, remotely(new Running(task), task));
+    try {
+      agents.execute(work);
+    } catch (RejectedExecutionException e) {
+      throw new RejectedExecutionException("the executor has been shut down", e);
+    }
+  }
+
+  @Override
+  protected <T> RunnableFuture<T> newTaskFor(Callable<T> task) {
+    return new Remote<>(remotely(task, task));
+  }
+
+  @Override
+  protected <T> RunnableFuture<T> newTaskFor(Runnable task, T result) {
+    Callable<?> remote = remotely(new Running(task), task);
+    return new Remote<>(
+        () -> {
+          remote.call();
+          return result;
+        });
+  }
+
+  /** A callable that has an idle rank run a copy of the task. */
+  @SuppressWarnings({"unchecked", "NullAway"}) // The result is what the task's copy returned.
+  private <T extends @Nullable Object> Callable<T> remotely(Callable<T> task, Object submitted) {
+    byte[] encoded = encode(task, Objects.requireNonNull(submitted));
+    return () -> {
+      if (!(Thread.currentThread() instanceof Agent)) {
+        // Someone runs a task that shutdownNow handed back.
+        return task.call();
+      }
+      int rank = idleRanks.remove();
+      TaskOutcome outcome;
+      try {
+        outcome = link.call(rank, encoded);
+      } finally {
+        idleRanks.add(rank);
+      }
+      return (T) outcome.unpack(rank, link.objects);
+    };
+  }
+
+  private byte[] encode(Callable<?> task, Object submitted) {
+    try {
+      return link.objects.pack(OPERATION, task);
+    } catch (MpiException e) {
+      String cure =
+          submitted instanceof Serializable
+              ? ""
+              : "; declare the task as a RankExecutor.Task or RankExecutor.Action";
+      throw new RejectedExecutionException(
+          "the task cannot travel to another rank: " + e.reason() + cure, e);
+    }
+  }
+
+  @Override
+  public void shutdown() {
+    agents.shutdown();
+  }
+
+  /** Interrupts the running tasks on their ranks, and returns those that have not started. */
+  @Override
+  public List<Runnable> shutdownNow() {
+    List<Runnable> waiting = new ArrayList<>(agents.shutdownNow());
+    waiting.replaceAll(work -> work instanceof Unattended wrapper ? wrapper.task() : work);
+    return waiting;
+  }
+
+  @Override
+  public boolean isShutdown() {
+    return agents.isShutdown();
+  }
+
+  @Override
+  public boolean isTerminated() {
+    return agents.isTerminated();
+  }
+
+  @Override
+  public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+    return agents.awaitTermination(timeout, unit);
+  }
+
+  static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "gangway-task");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private static final class Agent extends Thread {
+    Agent(Runnable work) {
+      super(work, "gangway-executor");
+      setDaemon(true);
+    }
+  }
+
+  /** The future of a task that has been encoded. */
+  private static final class Remote<T> extends FutureTask<T> {
+    Remote(Callable<T> call) {
+      super(call);
+    }
+  }
+
+  /** A runnable in the form that travels. */
+  private record Running(Runnable task) implements Task<@Nullable Object> {
+    @Override
+    public @Nullable Object call() {
+      task.run();
+      return null;
+    }
+  }
+
+  /** A task that has no future. */
+  private record Unattended(Runnable task, Callable<?> remote) implements Runnable {
+    @Override
+    public void run() {
+      try {
+        remote.call();
+      } catch (RuntimeException e) {
+        throw e;
+      } catch (Exception e) {
+        throw new UndeclaredThrowableException(e);
+      }
+    }
+  }
+}

@@ -9,7 +9,7 @@ import io.gangway.internal.trace.PeruseRing;
 import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.Track;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class Channels {
   private static final long NOTABLE_PAUSE_NANOS = 100_000;
 
   /** Ranks start duplicates in the same order, but need not finish them so. */
-  private static final Map<Request, Channel> PLANNED = new IdentityHashMap<>();
+  private static final Map<Request, Channel> PLANNED = new HashMap<>();
 
   private static @Nullable Channel arriving;
   private static boolean watchesAll;

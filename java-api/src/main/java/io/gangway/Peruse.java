@@ -21,6 +21,8 @@ import java.util.function.Consumer;
  *   exchangeHalos();
  * }
  * }</pre>
+ *
+ * <p>A large blocking receive first probes for its message, which PERUSE then calls unexpected.
  */
 public final class Peruse {
   private static final String OPERATION = "PERUSE_Event_comm_register";
@@ -173,10 +175,18 @@ public final class Peruse {
       }
     }
 
-    private void pass(int kind, long time, long id, boolean receives, int peer, int tag, long bytes) {
+    private void pass(
+        int kind, long time, long id, boolean receives, int peer, int tag, long bytes) {
       int rank = peer == -1 ? Communicator.ANY_SOURCE : peer;
       listener.accept(
-          new Event(KINDS[kind], time, id, receives, rank, tag == -1 ? Communicator.ANY_TAG : tag, bytes));
+          new Event(
+              KINDS[kind],
+              time,
+              id,
+              receives,
+              rank,
+              tag == -1 ? Communicator.ANY_TAG : tag,
+              bytes));
     }
   }
 }

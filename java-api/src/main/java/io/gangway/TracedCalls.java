@@ -21,7 +21,16 @@ final class TracedCalls {
     Track track = Recorder.ownTrack();
     comm.checkSend(mode.blockingName, peer, tag);
     Channel channel = Channels.of(comm);
-    track.post(System.nanoTime(), Post.SEND, mode.blockingName, false, false, channel, peer, tag, data.bytes);
+    track.post(
+        System.nanoTime(),
+        Post.SEND,
+        mode.blockingName,
+        false,
+        false,
+        channel,
+        peer,
+        tag,
+        data.bytes);
     track.cover(true);
     try {
       Sends.send(comm, data, peer, tag, mode);
@@ -39,7 +48,8 @@ final class TracedCalls {
     Track track = Recorder.ownTrack();
     comm.checkReceive(RECEIVE, source, tag);
     Channel channel = Channels.of(comm);
-    track.post(System.nanoTime(), Post.RECEIVE, RECEIVE, false, false, channel, source, tag, data.bytes);
+    track.post(
+        System.nanoTime(), Post.RECEIVE, RECEIVE, false, false, channel, source, tag, data.bytes);
     track.cover(true);
     Status status;
     try {

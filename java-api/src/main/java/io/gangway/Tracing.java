@@ -22,12 +22,17 @@ final class Tracing {
   /** When the poll ended whose requests are being completed, or 0 until one of them asks. */
   private static long polledAt;
 
+  private static long collectiveBegan;
   private static boolean finalizing;
 
   private Tracing() {}
 
   /** Starts recording, if that is wanted. Hold the gate. */
-  static void start(@Nullable TraceSettings settings, Communicator world, Communicator self, ProgressMode progress) {
+  static void start(
+      @Nullable TraceSettings settings,
+      Communicator world,
+      Communicator self,
+      ProgressMode progress) {
     if (settings == null) {
       return;
     }
@@ -66,18 +71,26 @@ final class Tracing {
     return Recorder.ON && !request.operation.equals(TracedCalls.EXCHANGE) ? System.nanoTime() : 0;
   }
 
-  /** Records the call that has started a request. Hold the gate. */
+  /** Records the call that has started a message or collective. Hold the gate. */
   static void started(Request request, long began) {
-    if (Recorder.ON && began != 0) {
+    if (Recorder.ON && began != 0 && postOf(request) != null) {
       recordStart(request, began, System.nanoTime());
     }
   }
 
-  /** Records a start as an instant, unless it has been recorded. Hold the gate. */
+  /** Notes the time before a collective starts, since others may then finish it. Hold the gate. */
+  static void startingCollective() {
+    if (Recorder.ON) {
+      collectiveBegan = System.nanoTime();
+    }
+  }
+
+  /** Records a start, unless that has been done. Hold the gate. */
   static void started(Request request) {
     if (Recorder.ON && request.traceId == 0) {
       long now = System.nanoTime();
-      recordStart(request, now, now);
+      boolean timed = request.communicator != null && postOf(request) == Post.COLLECTIVE;
+      recordStart(request, timed && collectiveBegan != 0 ? collectiveBegan : now, now);
     }
   }
 
@@ -96,7 +109,16 @@ final class Tracing {
       }
       int tag = post == Post.COLLECTIVE ? 0 : request.tag;
       request.traceId =
-          track.post(began, post, request.operation, false, true, Channels.of(comm), request.peer, tag, request.bytes);
+          track.post(
+              began,
+              post,
+              request.operation,
+              false,
+              true,
+              Channels.of(comm),
+              request.peer,
+              tag,
+              request.bytes);
     }
     track.leave(now);
   }
@@ -165,8 +187,10 @@ final class Tracing {
     }
     int id = request.traceId;
     if (request.kind == Request.Kind.RECEIVE && moved) {
-      track.complete(polledAt, id, Channels.of(comm), status.source(), status.tag(), status.byteSize());
-    } else if (request.kind == Request.Kind.RECEIVE && tookMessage(failure, request.peer, request.tag)) {
+      track.complete(
+          polledAt, id, Channels.of(comm), status.source(), status.tag(), status.byteSize());
+    } else if (request.kind == Request.Kind.RECEIVE
+        && tookMessage(failure, request.peer, request.tag)) {
       track.complete(polledAt, id, Channels.of(comm), request.peer, request.tag, request.bytes);
     } else {
       track.complete(polledAt, id, !moved);

@@ -19,6 +19,7 @@ public final class Recorder implements Regions.Listener {
   public static final boolean ON = Settings.text("trace") != null;
 
   private static final int LAST_THREAD = 65_535;
+  private static final ThreadLocal<Track> TRACKS = new ThreadLocal<>();
 
   /** Set once. After the end its log is closed, and takes no more records. */
   private static volatile @Nullable Recorder active;
@@ -29,7 +30,6 @@ public final class Recorder implements Regions.Listener {
   private final Sites sites;
   private final Sampler sampler;
   private final AtomicInteger threads = new AtomicInteger();
-  private final ThreadLocal<Track> tracks = new ThreadLocal<>();
   private final Track main;
 
   private Recorder(TraceFile file) {
@@ -101,10 +101,10 @@ public final class Recorder implements Regions.Listener {
   }
 
   private Track other() {
-    Track track = tracks.get();
+    Track track = TRACKS.get();
     if (track == null) {
       track = newTrack();
-      tracks.set(track);
+      TRACKS.set(track);
     }
     return track;
   }

@@ -112,6 +112,10 @@ typedef struct {
 static inline int dispatch(int kind, int form, side out, side in, MPI_Op op, int root,
                            MPI_Comm comm, MPI_Request *request) {
   side only = in.data != NULL ? in : out;
+  if (kind == REDUCE && out.data == NULL) {
+    /* MPICH 4.0 wants an input from an inter-communicator's root, although it never reads it. */
+    out.data = request;
+  }
   switch (kind) {
     case BARRIER:
       return IN_FORM(MPI_Barrier, MPI_Ibarrier, comm);
@@ -174,14 +178,16 @@ SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jlong sen
 
 #define TYPED(side) PTR(side), PTR(side##Counts), PTR(side##Displacements), PTR(side##Types)
 
-SHIM(jlong, exchange, jint kind, jint form, jlong send, jlong sendCounts, jlong sendDisplacements,
-     jlong sendTypes, jlong receive, jlong receiveCounts, jlong receiveDisplacements,
-     jlong receiveTypes, jlong comm) {
+SHIM(jlong, exchange, jint kind, jint form, jboolean wide, jlong send, jlong sendCounts,
+     jlong sendDisplacements, jlong sendTypes, jlong receive, jlong receiveCounts,
+     jlong receiveDisplacements, jlong receiveTypes, jlong comm) {
   MPI_Request started = MPI_REQUEST_NULL;
   MPI_Request *request = &started;
   int error = kind == ALLTOALLW
                   ? IN_FORM(MPI_Alltoallw, MPI_Ialltoallw, TYPED(send), TYPED(receive), COMM(comm))
-                  : IN_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED(send),
-                            TYPED(receive), COMM(comm));
+              : wide ? IN_WIDE_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED(send),
+                                    TYPED(receive), COMM(comm))
+                     : IN_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED(send),
+                               TYPED(receive), COMM(comm));
   return gw_started(error, request);
 }

@@ -27,9 +27,9 @@ enum Collective {
   NEIGHBOR_ALLTOALLV,
   NEIGHBOR_ALLTOALLW;
 
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes the names.
   private final String[] names;
 
-  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes the names.
   Collective() {
     String lower = name().toLowerCase(Locale.ROOT);
     String blocking = "MPI_".concat(name().substring(0, 1)).concat(lower.substring(1));

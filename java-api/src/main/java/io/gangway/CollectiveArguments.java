@@ -36,14 +36,20 @@ record CollectiveArguments(
 
   private @Nullable Object runUnchecked() {
     Datatype type = source().type;
-    Datatype element = op == null ? null : op.elementOf(type);
-    if (element == null) {
+    if (op == null) {
       return LargeCounts.run(this);
+    }
+    Datatype element = op.elementOf(type);
+    Op sound = CollectiveQuirks.sound(op, element == null ? type : element);
+    CollectiveArguments call =
+        new CollectiveArguments(kind, form, comm, send, receive, written, sound, root);
+    if (element == null) {
+      return LargeCounts.run(call);
     }
     type.live(operation());
     long factor = type.size() / element.size();
     return LargeCounts.run(
-        with(
+        call.with(
             send.inElements(element, factor),
             receive.inElements(element, factor),
             written * factor));

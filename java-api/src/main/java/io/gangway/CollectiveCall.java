@@ -63,7 +63,7 @@ final class CollectiveCall {
       @Nullable Op op,
       int root) {
     if (CollectiveCheck.isOn()
-        || (op != null && !(send.type.isPredefined() && receive.type.isPredefined()))
+        || (op != null && !(send.type.reducesPlainly && receive.type.reducesPlainly))
         || LargeCounts.mayApply(comm, sendCount | receiveCount, sendBlocks, receiveBlocks)) {
       return new CollectiveArguments(
               kind,

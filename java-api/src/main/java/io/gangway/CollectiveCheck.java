@@ -79,9 +79,9 @@ final class CollectiveCheck {
 
   private static Request start(CollectiveSummary mine) {
     Communicator comm = mine.comm();
-    ByteBuffer out = write(mine);
-    byte[] in = new byte[out.capacity()];
-    Data send = Data.of(out.array());
+    byte[] out = write(mine);
+    byte[] in = new byte[out.length];
+    Data send = Data.of(out);
     Data receive = Data.of(in);
     try (Call call = Call.open(mine.operation())) {
       comm.live(call);
@@ -195,7 +195,7 @@ final class CollectiveCheck {
     return Errors.refuse(mine.operation(), ErrorClass.NOT_SAME, "the ranks differ: " + how);
   }
 
-  private static ByteBuffer write(CollectiveSummary mine) {
+  private static byte[] write(CollectiveSummary mine) {
     int rank = mine.comm().rank();
     int peers = mine.comm().peers;
     Balance balance = new Balance(0, 0, false);
@@ -215,7 +215,7 @@ final class CollectiveCheck {
       }
       out.putLong(balance.bytes).putLong(balance.signatures).put((byte) (balance.untyped ? 1 : 0));
     }
-    return out;
+    return out.array();
   }
 
   /** Each pair has a weight of its own, so that two mistakes do not cancel out. */

@@ -47,8 +47,6 @@ record CollectiveSummary(
     }
   }
 
-  private static final IntFunction<Amount> NOTHING = rank -> Amount.NOTHING;
-
   static CollectiveSummary of(CollectiveArguments call) {
     Communicator comm = call.comm();
     Side send = call.send();
@@ -67,8 +65,8 @@ record CollectiveSummary(
       text += " by " + call.op() + (call.op().isCommutative() ? "" : " (not commutative)");
     }
     Amount common = Amount.NOTHING;
-    IntFunction<Amount> sent = NOTHING;
-    IntFunction<Amount> expected = NOTHING;
+    IntFunction<Amount> sent = peer -> Amount.NOTHING;
+    IntFunction<Amount> expected = peer -> Amount.NOTHING;
     if (!comm.inter && !call.kind().maySkipParts()) {
       switch (call.kind()) {
         case GATHERV -> {
@@ -112,8 +110,8 @@ record CollectiveSummary(
         comm,
         send == null ? operation + " in place" : operation,
         Amount.NOTHING,
-        comparable ? whole(send == null ? receive : send) : NOTHING,
-        comparable ? whole(receive) : NOTHING);
+        comparable ? whole(send == null ? receive : send) : peer -> Amount.NOTHING,
+        comparable ? whole(receive) : peer -> Amount.NOTHING);
   }
 
   private static IntFunction<Amount> whole(List<Data> parts) {

@@ -6,6 +6,7 @@ import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.Memory;
 import io.gangway.internal.memory.VirtualMemory;
 import java.lang.ref.Reference;
+import java.util.List;
 
 /** Sees data as the message that it makes: its elements in order, without the gaps. */
 final class Compaction {
@@ -21,7 +22,18 @@ final class Compaction {
     if (data.stride == 0 && map.gapless) {
       return new Data(data.memory, data.offset + map.first - first, item, count, data.writable);
     }
-    TypeMap layout = data.stride == 0 ? map : strides(data);
+    Memory compact = join(data, data.stride == 0 ? map : strides(data, map));
+    return new Data(compact, -first, item, count, data.writable);
+  }
+
+  /** Strided data as consecutive items. Each item's data must lie within its extent. */
+  static Data withoutStrides(Data data) {
+    TypeMap wholeItem =
+        new TypeMap(List.of(Datatype.BYTE.map.run(0, data.type.extent())), 0, data.type.extent());
+    return new Data(join(data, strides(data, wholeItem)), 0, data.type, data.count, data.writable);
+  }
+
+  private static Memory join(Data data, TypeMap layout) {
     Memory memory = data.memory;
     VirtualMemory.Copier copier =
         (toBlock, skip, block, at, bytes) ->
@@ -31,12 +43,11 @@ final class Compaction {
                 (offset, position, length) ->
                     memory.copy(
                         toBlock, data.offset + offset, block, at + position - skip, length));
-    Memory compact = new VirtualMemory(memory.owner(), memory.granularity(), copier);
-    return new Data(compact, -first, item, count, data.writable);
+    return new VirtualMemory(memory.owner(), memory.granularity(), copier);
   }
 
-  private static TypeMap strides(Data data) {
-    TypeMap block = TypeMap.of(data.type.map.run(0, data.blockLength));
+  private static TypeMap strides(Data data, TypeMap item) {
+    TypeMap block = TypeMap.of(item.run(0, data.blockLength));
     long blocks = data.count / data.blockLength;
     return TypeMap.of(new TypeMap.Part(0, blocks, data.stride * data.type.extent(), block));
   }

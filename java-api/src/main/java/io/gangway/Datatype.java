@@ -102,6 +102,9 @@ public final class Datatype extends Handle implements AutoCloseable {
   /** The one predefined type that this is made of, or null if there are several or none. */
   final @Nullable Datatype element;
 
+  /** Whether reductions of this type are known to need nothing but the library's own call. */
+  boolean reducesPlainly;
+
   private final TypeContents contents;
   private final Attributes attributes = new Attributes(this);
   private volatile String name;
@@ -112,6 +115,7 @@ public final class Datatype extends Handle implements AutoCloseable {
     this.map = map;
     this.element = this;
     this.contents = TypeContents.NAMED;
+    this.reducesPlainly = category != Category.INTEGER || (map.size > 2 && !name.contains("UINT"));
   }
 
   /** Wraps a committed derived type. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of the datatype constructors, and makes each type and its map. */
@@ -52,7 +53,15 @@ final class DerivedTypes {
           long bytes = TypeMap.times(stride, inBytes ? 1 : item.extent());
           return List.of(new Part(0, blocks, bytes, TypeMap.of(item.map.run(0, length))));
         },
-        (call, out) -> DatatypeCalls.vector(blocks, length, stride, inBytes, item.handle, out));
+        (call, out) -> {
+          if (stride * (inBytes ? 1 : item.extent()) != -1) {
+            return DatatypeCalls.vector(blocks, length, stride, inBytes, item.handle, out);
+          }
+          // Open MPI 4.1 takes a stride of -1 bytes to mean "the default".
+          long places = call.longs(LongStream.range(0, blocks).map(i -> -i).toArray());
+          return DatatypeCalls.indexed(
+              blocks, call.ints(length), true, places, true, item.handle, out);
+        });
   }
 
   /** Any of the four indexed types. The block forms have a single length. */

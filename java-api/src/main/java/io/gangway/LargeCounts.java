@@ -197,10 +197,10 @@ final class LargeCounts {
     if (data.stride == 0) {
       return data;
     }
-    if (!data.type.map.gapless) {
+    if (data.type.map.first < 0 || data.type.map.end > data.type.extent()) {
       throw refuse(operation, "so long a strided message of " + data.type);
     }
-    return Compaction.as(data, data.type);
+    return Compaction.withoutStrides(data);
   }
 
   /** Whether a gather or scatter with these blocks must be {@link #exchangeRooted}. */

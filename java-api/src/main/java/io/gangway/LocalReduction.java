@@ -28,8 +28,9 @@ final class LocalReduction {
     }
   }
 
-  private static void combine(Call call, Op op, Data input, Data inOut) {
+  private static void combine(Call call, Op asked, Data input, Data inOut) {
     Datatype type = input.type;
+    Op op = CollectiveQuirks.sound(asked, type);
     long handle = op.liveFor(type, call.operation());
     Block inputStage =
         Staging.mayOverlap(input, inOut)

@@ -5,6 +5,7 @@ import static io.gangway.CollectiveCall.NO_ROOT;
 import static io.gangway.CollectiveCall.UNUSED;
 import static io.gangway.CollectiveCall.run;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,10 @@ final class Movements {
   /** Gathers parts of equal size, or by blocks. In place, the root's part is where it belongs. */
   static @Nullable Object gather(
       Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks, int root) {
+    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+      Blocks equal = equalBlocks(Collective.GATHER.function(form), comm, part, whole, root);
+      return gather(form, comm, part, whole, equal, root);
+    }
     Collective kind = blocks == null ? Collective.GATHER : Collective.GATHERV;
     String operation = kind.function(form);
     boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
@@ -48,6 +53,10 @@ final class Movements {
 
   static @Nullable Object scatter(
       Form form, Communicator comm, Data whole, @Nullable Blocks blocks, Data part, int root) {
+    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+      Blocks equal = equalBlocks(Collective.SCATTER.function(form), comm, part, whole, root);
+      return scatter(form, comm, whole, equal, part, root);
+    }
     Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTERV;
     String operation = kind.function(form);
     boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
@@ -67,6 +76,14 @@ final class Movements {
 
   static @Nullable Object allGather(
       Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+      long[] counts = new long[comm.peers];
+      Arrays.fill(counts, share(Collective.ALLGATHER.function(form), comm, part, whole, null));
+      return allGather(form, comm, part, whole, Blocks.of(counts));
+    }
+    if (blocks != null && CollectiveQuirks.failsToPlace(comm, blocks)) {
+      return gather(form, comm, part, whole, blocks, 0);
+    }
     Collective kind = blocks == null ? Collective.ALLGATHER : Collective.ALLGATHERV;
     long each = share(kind.function(form), comm, part, whole, blocks);
     long written = each * comm.peers;
@@ -97,7 +114,8 @@ final class Movements {
       int rank = comm.rank();
       Parts.requireOwnBlock(operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
     }
-    return run(kind, form, comm, send, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
+    Data sent = send.equals(IN_PLACE) && CollectiveQuirks.failsInPlace(kind, form) ? receive : send;
+    return run(kind, form, comm, sent, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
   }
 
   /** Exchanges parts that each have their own memory and type; in place if there is no send. */
@@ -113,6 +131,15 @@ final class Movements {
           operation, send[rank], send[rank].count, receive[rank], receive[rank].count);
     }
     return TypedExchange.run(kind, form, comm, send, comm.peers, receive, comm.peers);
+  }
+
+  private static Blocks equalBlocks(
+      String operation, Communicator comm, Data part, Data whole, int root) {
+    long[] counts = new long[comm.peers];
+    if (comm.isRoot(operation, root)) {
+      Arrays.fill(counts, share(operation, comm, part, whole, null));
+    }
+    return Blocks.of(counts);
   }
 
   /** The data of a rank other than the root. An in-place call has only one to choose from. */

@@ -1,10 +1,12 @@
 package io.gangway;
 
 import io.gangway.bridge.PartitionCalls;
+import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import java.util.BitSet;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The memory of a partitioned message, which is staged partition by partition. Hold the gate. */
@@ -24,6 +26,8 @@ final class Partitions implements Attachment {
   /** The partitions of this start that are ready, or that have arrived. */
   private final BitSet settled = new BitSet();
 
+  private @Nullable Runnable beforeRestart;
+
   private Partitions(boolean sends, Request pattern, Communicator comm, Data data, int count) {
     this.sends = sends;
     this.pattern = pattern;
@@ -35,10 +39,10 @@ final class Partitions implements Attachment {
     data.type.retain();
   }
 
-  static <T> T prepare(
+  static <T extends PersistentRequest> T prepare(
       boolean sends,
       Communicator comm,
-      Data data,
+      Data given,
       int count,
       int peer,
       int tag,
@@ -48,12 +52,14 @@ final class Partitions implements Attachment {
       Library.load().require(Feature.PARTITIONED_COMMUNICATION, operation);
       // The receiver may use no wildcards either.
       long on = comm.checkSend(operation, peer, tag);
-      long type = data.type.live(call);
+      given.type.live(call);
+      Data data = withoutGaps(given);
+      long type = data.type.handle;
       if (!sends) {
         data.requireWritable(operation);
       }
-      if (count < 1 || data.count % count != 0) {
-        throw call.refuse(ErrorClass.COUNT, data + " cannot have " + count + " equal partitions");
+      if (count < 1 || given.count % count != 0) {
+        throw call.refuse(ErrorClass.COUNT, given + " cannot have " + count + " equal partitions");
       }
       // These can be neither cancelled nor shorter than expected, so their status says nothing.
       Request pattern = new Request(operation, Request.Kind.OTHER);
@@ -61,15 +67,31 @@ final class Partitions implements Attachment {
       Partitions partitions = new Partitions(sends, pattern, comm, data, count);
       pattern.attachment = partitions;
       long address = Staging.address(data, partitions.stage);
-      long result =
-          peer == Communicator.NO_RANK
-              ? 0
-              : PartitionCalls.init(sends, address, count, data.count / count, type, peer, tag, on);
+      LongSupplier init =
+          () -> PartitionCalls.init(sends, address, count, data.count / count, type, peer, tag, on);
+      long result = peer == Communicator.NO_RANK ? 0 : init.getAsLong();
       if (result < 0) {
         partitions.release();
       }
-      return factory.make(pattern, Errors.result(result, operation), partitions);
+      T made = factory.make(pattern, Errors.result(result, operation), partitions);
+      if (CollectiveQuirks.failsToRestartPartitions()) {
+        partitions.beforeRestart =
+            () -> {
+              long old = made.handle;
+              made.handle = Errors.result(init.getAsLong(), operation);
+              Errors.check(RequestCalls.free(old), operation);
+            };
+      }
+      return made;
     }
+  }
+
+  /** Open MPI 5.0 places partitions by their type's size and not by its extent. */
+  private static Data withoutGaps(Data data) {
+    Datatype element = data.type.element;
+    return data.type.map.gapless
+        ? data
+        : Compaction.as(data, element != null && element.map.gapless ? element : Datatype.BYTE);
   }
 
   void requireIndex(Call call, int index) {
@@ -100,6 +122,9 @@ final class Partitions implements Attachment {
 
   @Override
   public void refill() {
+    if (beforeRestart != null && !settled.isEmpty()) {
+      beforeRestart.run();
+    }
     settled.clear();
   }
 

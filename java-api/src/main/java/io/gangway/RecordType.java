@@ -156,14 +156,17 @@ public final class RecordType<R extends Record> {
     }
     Data chosen = data.slice(start, count);
     int most = Integer.MAX_VALUE / layout.size;
-    for (long done = 0; done < count; done += most) {
-      Data piece = chosen.slice(done, Math.min(most, count - done));
-      ByteBuffer buffer = view(piece).order(ByteOrder.nativeOrder());
-      for (int i = 0; i < piece.count; i++) {
-        visitor.visit(buffer, i * layout.size, (int) done + i);
+    try {
+      for (long done = 0; done < count; done += most) {
+        Data piece = chosen.slice(done, Math.min(most, count - done));
+        ByteBuffer buffer = view(piece).order(ByteOrder.nativeOrder());
+        for (int i = 0; i < piece.count; i++) {
+          visitor.visit(buffer, i * layout.size, (int) done + i);
+        }
       }
+    } finally {
+      Reference.reachabilityFence(data);
     }
-    Reference.reachabilityFence(data);
   }
 
   /** A buffer that does not keep the memory alive, and so is cheaper than {@link Data#buffer}. */

@@ -13,6 +13,7 @@ import io.gangway.internal.memory.NativeMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An all-to-all in which each peer's part has its own memory and type: MPI's w forms. */
@@ -23,12 +24,16 @@ final class TypedExchange implements Attachment {
   private record Side(long base, long counts, long displacements, long types) {}
 
   private final Collective kind;
+  private final boolean wide;
   private final List<Data> alive = new ArrayList<>();
   private final List<Staged> staged = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
 
   private TypedExchange(Collective kind) {
     this.kind = kind;
+    // MPICH 4.0's int form confuses the numbers of sources and destinations.
+    this.wide =
+        kind == Collective.NEIGHBOR_ALLTOALLW && Library.load().supports(Feature.LARGE_COUNTS);
   }
 
   /** Runs the exchange, in place if there is nothing to send, and returns as its form requires. */
@@ -74,11 +79,17 @@ final class TypedExchange implements Attachment {
       boolean handedOver = false;
       try {
         held.keep(comm);
-        Side in = held.describe(call, receive, List.of(), send == null || kind.maySkipParts(), 0);
+        boolean inPlace = send == null && !CollectiveQuirks.failsInPlace(kind, form);
+        Side in = held.describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
         Side out =
-            send == null
+            inPlace
                 ? new Side(Constants.IN_PLACE, in.counts, in.displacements, in.types)
-                : held.describe(call, send, receive, true, in.base);
+                : held.describe(
+                    call,
+                    send == null ? receive : send,
+                    part -> send == null || overlaps(part, receive),
+                    true,
+                    in.base);
         held.refill();
         if (form == Form.BLOCKING) {
           call.checkBlocking(() -> (int) -Math.min(0, held.call(form, out, in, handle)));
@@ -106,6 +117,7 @@ final class TypedExchange implements Attachment {
     return CollectiveCalls.exchange(
         kind.ordinal(),
         form.ordinal(),
+        wide,
         out.base,
         out.counts,
         out.displacements,
@@ -120,25 +132,29 @@ final class TypedExchange implements Attachment {
   /**
    * Stages one direction's parts and lays out their tables.
    *
-   * @param received the other direction's parts, if this one is sent
+   * @param copied which parts must be sent from a copy
    * @param otherBase the other direction's base, or 0 if this one is received
    */
   private Side describe(
-      Call call, List<Data> parts, List<Data> received, boolean read, long otherBase) {
+      Call call, List<Data> parts, Predicate<Data> copied, boolean read, long otherBase) {
     int peers = parts.size();
     long[] addresses = new long[peers];
     long[] types = new long[peers];
+    int[] items = new int[peers];
     Block counts = table(peers);
     for (int i = 0; i < peers; i++) {
       Data part = parts.get(i);
       part.type.live(call);
       types[i] = Datatype.BYTE.handle;
-      counts.ints().put(i, part.bytes == 0 ? 0 : WireType.count(part));
+
       if (part.bytes > 0) {
-        types[i] = WireType.of(part, call.operation());
-        keep(WireType.behind(part));
-        Block block =
-            overlaps(part, received) ? Staging.stage(part, false) : Sends.stage(part, false);
+        boolean copy = copied.test(part);
+        // A copy has no strides for a wire type to describe.
+        boolean compacted = copy && WireType.describesStrides(part);
+        items[i] = compacted ? (int) part.count : WireType.count(part);
+        types[i] = compacted ? part.type.handle : WireType.of(part, call.operation());
+        keep(compacted ? part.type : WireType.behind(part));
+        Block block = copy ? Staging.stage(part, false) : Sends.stage(part, false);
         if (block != null) {
           staged.add(new Staged(part, block, read, otherBase == 0));
           releases.add(() -> BlockPool.give(block));
@@ -155,22 +171,24 @@ final class TypedExchange implements Attachment {
     Block handles = table(peers);
     for (int i = 0; i < peers; i++) {
       long displacement = addresses[i] == 0 ? 0 : addresses[i] - base;
-      if (kind == Collective.NEIGHBOR_ALLTOALLW) {
-        displacements.longs().put(i, displacement);
-      } else if (displacement == (int) displacement) {
-        displacements.ints().put(i, (int) displacement);
-      } else {
-        types[i] = displaced(call, counts.ints().get(i), types[i], displacement);
-        counts.ints().put(i, 1);
-        displacements.ints().put(i, 0);
+      if (kind == Collective.ALLTOALLW && displacement != (int) displacement) {
+        types[i] = displaced(call, items[i], types[i], displacement);
+        items[i] = 1;
+        displacement = 0;
       }
-      if (Constants.HANDLE_BYTES == Long.BYTES) {
-        handles.longs().put(i, types[i]);
-      } else {
-        handles.ints().put(i, (int) types[i]);
-      }
+      put(displacements, i, displacement, kind == Collective.NEIGHBOR_ALLTOALLW);
+      put(counts, i, items[i], wide);
+      put(handles, i, types[i], Constants.HANDLE_BYTES == Long.BYTES);
     }
     return new Side(base, counts.address(), displacements.address(), handles.address());
+  }
+
+  private static void put(Block table, int index, long value, boolean asLong) {
+    if (asLong) {
+      table.longs().put(index, value);
+    } else {
+      table.ints().put(index, (int) value);
+    }
   }
 
   /** Parts with gaps often interleave with what is received, as halos do, and MPI allows that. */

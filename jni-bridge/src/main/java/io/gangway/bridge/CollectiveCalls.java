@@ -34,6 +34,7 @@ public final class CollectiveCalls {
   public static native long exchange(
       int kind,
       int form,
+      boolean wide,
       long send,
       long sendCounts,
       long sendDisplacements,

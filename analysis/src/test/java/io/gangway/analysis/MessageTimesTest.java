@@ -48,20 +48,22 @@ class MessageTimesTest {
     assertThat(messages).noneMatch(message -> message.get("measured").getAsBoolean());
   }
 
-  @Test
-  void prefersWhatPeruseMeasured() {
+  @ParameterizedTest(name = "probes first: {0}")
+  @ValueSource(booleans = {false, true})
+  void prefersWhatPeruseMeasured(boolean probesFirst) {
     SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED).barrier();
     SimulatedRank receiver = job.rank(1);
     long posted = receiver.now;
     Posted receive = new Posted(receiver, RECEIVE, 0, WORLD, 0, 5, 40_000_000, posted);
-    receiver.peruse(posted, 64, receive, 0xabc0);
-    receiver.peruse(posted + 31 * MS, 76, receive, 0xabc0);
+    receiver.peruse(probesFirst ? posted + 31 * MS : posted, 64, receive, 0xabc0);
+    receiver.peruse(posted + 31 * MS, probesFirst ? 65 : 76, receive, 0xabc0);
     receiver.peruse(posted + 38 * MS, 71, receive, 0xabc0);
     job.rank(0).compute(30 * MS);
     job.message(0, 1, 5, 40_000_000);
     job.finish();
     JsonObject message = Report.of(folder).list("messages").get(0);
     assertThat(message.get("measured").getAsBoolean()).isTrue();
+    assertThat(message.get("unexpected").getAsBoolean()).isFalse();
     assertSeconds(message, "waitSeconds", 0.031);
     assertSeconds(message, "transferSeconds", 0.007);
     assertSeconds(message, "estimatedWaitSeconds", 0.030);

@@ -112,6 +112,10 @@ final class Blame {
         && calls.is(conduct.longestCall(), Calls.STARTS)) {
       kind = Kind.PENDING_TRAFFIC;
     }
+    if (kind == Kind.PENDING_TRAFFIC && conduct.reason() == Reason.DESCHEDULED) {
+      // A busy machine slows the transfers, but they would be in the collective without it too.
+      conduct = conduct.withReason(Reason.UNKNOWN);
+    }
     Cause.Occurrence occurrence = new Cause.Occurrence(wait, from, until, call, thread, conduct);
     Cause cause =
         byKey.computeIfAbsent(

@@ -36,15 +36,18 @@ public record Delivery(long waiting, long transfer) {
     }
     return Optional.of(
         new Delivery(
-            transfers.unexpected(row) ? 0 : transfers.matched(row) - transfers.begin(row),
+            isUnexpected(trace, receive) ? 0 : transfers.matched(row) - trace.ops().begin(receive),
             transfers.completed(row) - transfers.matched(row)));
   }
 
   /** Tells whether the message came before its receive: as PERUSE saw, or else by the postings. */
   public static boolean isUnexpected(Trace trace, int receive) {
     Ops ops = trace.ops();
-    return ops.detail(receive) != Table.NONE
-        ? trace.transfers().unexpected(ops.detail(receive))
-        : ops.begin(ops.partner(receive)) < ops.begin(receive);
+    boolean sentFirst = ops.begin(ops.partner(receive)) < ops.begin(receive);
+    if (ops.detail(receive) == Table.NONE) {
+      return sentFirst;
+    }
+    // A receive that probes first finds every message in the unexpected queue, even a late one.
+    return trace.transfers().unexpected(ops.detail(receive)) && (sentFirst || trace.isTextLog());
   }
 }

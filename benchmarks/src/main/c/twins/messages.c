@@ -1,6 +1,7 @@
 #include "twins.h"
 
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 enum { WINDOW = 64 };
@@ -122,6 +123,12 @@ TWIN(MessageTwins, void, allToAll, jobject input, jobject result, jint count, jb
   const char *in = ADDRESS(input);
   char *out = ADDRESS(result);
   REPEAT(MPI_Alltoall, MPI_Ialltoall, in, count, MPI_DOUBLE, out, count, MPI_DOUBLE)
+}
+
+TWIN(MessageTwins, jlong, pageFaults) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt;
 }
 
 TWIN(MessageTwins, jlong, processCpuNanos) {

@@ -6,6 +6,7 @@ import io.gangway.internal.Callbacks;
 import io.gangway.internal.Caller;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Gate;
+import io.gangway.internal.Movement.Evidence;
 import io.gangway.internal.Pace;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -50,7 +51,7 @@ final class Engine implements Runnable {
     return running != null;
   }
 
-  /** Asks for a step soon, because a parked thread depends on it. */
+  /** Asks for a step soon, for a parked thread or a long transfer. */
   static void urge() {
     Engine engine = running;
     if (engine != null && !engine.urged) {
@@ -106,7 +107,7 @@ final class Engine implements Runnable {
       }
       exclusions = 0;
       long cpuBefore = SystemCalls.threadCpuNanos();
-      boolean moved = Poller.step();
+      Evidence evidence = Poller.step();
       long cpu = SystemCalls.threadCpuNanos();
       Counters.setEngineCpuNanos(cpu);
       long now = System.nanoTime();
@@ -119,10 +120,12 @@ final class Engine implements Runnable {
         pace.urged(now);
       } else if (calls > MANY_CALLS && !Waiter.anyWaiting() && !RequestFuture.anyPending()) {
         // The movement is the program's own, and following it would only take its core.
-        return pace.pauseWhileCommunicating();
+        return pace.interval();
       }
-      if (moved) {
+      if (evidence == Evidence.CLEAR) {
         pace.moved(now);
+      } else if (evidence == Evidence.HINT) {
+        pace.urged(now);
       }
       long pause = pace.pause(now, cpu - cpuBefore);
       if (pace.isIdle()) {
@@ -139,6 +142,10 @@ final class Engine implements Runnable {
 
   private long pauseWhileExcluded(long now) {
     exclusions++;
+    if (urged && exclusions == 1) {
+      // Whoever urged the engine is about to leave the gate.
+      return Pace.SHORTEST_NANOS;
+    }
     urged = false;
     if (exclusions > 2) {
       // If the program has stayed in one call, sleep until that call's end stirs the engine.
@@ -148,7 +155,7 @@ final class Engine implements Runnable {
       return pace.heartbeat();
     }
     pace.busy(now);
-    return pace.pauseWhileCommunicating();
+    return pace.interval();
   }
 
   /** How many calls have stirred the library since the last look. */

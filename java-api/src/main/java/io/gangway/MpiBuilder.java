@@ -51,12 +51,12 @@ public final class MpiBuilder {
     return set("progress", mode);
   }
 
-  /** The engine's pause while work is open ({@code GANGWAY_PROGRESS_INTERVAL}). Default: 1 ms. */
+  /** The engine's pause while work is open ({@code GANGWAY_PROGRESS_INTERVAL}). Default: 2 ms. */
   public MpiBuilder progressInterval(Duration interval) {
     return setTime("progress.interval", interval);
   }
 
-  /** The engine's pause while idle ({@code GANGWAY_PROGRESS_HEARTBEAT}). Default: 25 ms. */
+  /** The engine's pause while idle ({@code GANGWAY_PROGRESS_HEARTBEAT}). Default: 50 ms. */
   public MpiBuilder progressHeartbeat(Duration heartbeat) {
     return setTime("progress.heartbeat", heartbeat);
   }

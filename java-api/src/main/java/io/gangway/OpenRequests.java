@@ -16,6 +16,9 @@ import java.util.List;
  * alive, and lets any thread that polls complete it. Hold the gate.
  */
 final class OpenRequests {
+  /** A transfer this long is worth waking the engine for. */
+  private static final long URGENT_BYTES = 8 << 20;
+
   private static final List<Object> ABANDONED = new ArrayList<>();
 
   private static Request[] open = new Request[0];
@@ -44,8 +47,16 @@ final class OpenRequests {
   static Request started(Request request, long handle) {
     Tracing.started(request);
     add(request, handle);
-    RequestScope.capture(request);
+    handOut(request);
     return request;
+  }
+
+  /** Notes that the program, and not a blocking call, is getting this request. */
+  static void handOut(Request request) {
+    RequestScope.capture(request);
+    if (request.bytes >= URGENT_BYTES) {
+      Engine.urge();
+    }
   }
 
   /** Lists a request. */

@@ -7,32 +7,27 @@ import io.gangway.internal.Caller;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
 import io.gangway.internal.Gate;
+import io.gangway.internal.Movement;
+import io.gangway.internal.Movement.Evidence;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The progress step, which the engine or the program drives. It tests a receive that never matches,
  * since on every library that moves all traffic, and then the open requests. Hold the gate.
- *
- * <p>MPI does not report partial progress, so a burst that takes clearly longer than the quickest
- * recent one counts as movement.
  */
 final class Poller {
   private static final String OPERATION = "Progress.step";
 
   /** One poll leaves queued sends stalled on MPICH, which serves its queues only now and then. */
-  private static final int BURST = 16;
-
-  /** The first burst after a sleep finds cold caches, so it gets more slack. */
-  private static final long COLD_SLACK_NANOS = 25_000;
-
-  private static final long WARM_SLACK_NANOS = 1_500;
+  private static final int BURST = 32;
 
   /** The CPU time that losing the core and getting it back may cost. */
   private static final long PREEMPTION_NANOS = 20_000;
 
+  private static final Movement MOVEMENT = new Movement(System.nanoTime());
+
   private static @Nullable Communicator quiet;
   private static long standing;
-  private static long quickestNanos = Long.MAX_VALUE / 16;
   private static volatile boolean moved;
 
   private Poller() {}
@@ -60,19 +55,14 @@ final class Poller {
   }
 
   /** Polls the library, and tells whether anything moved. */
-  static boolean step() {
+  static Evidence step() {
     long began = Tracing.now();
-    boolean slow = false;
-    int polls = 1;
-    if (standing != 0) {
-      slow = burstsFindWork();
-      polls += 2 * BURST;
-    }
+    Evidence evidence = standing == 0 ? Evidence.NONE : burst();
     int completed = OpenRequests.poll(1);
-    Counters.stepped(polls, completed);
+    Counters.stepped(standing == 0 ? 1 : BURST + 1, completed);
     Tracing.stepped(began);
-    moved = slow || completed > 0;
-    return moved;
+    moved = evidence != Evidence.NONE || completed > 0;
+    return completed > 0 ? Evidence.CLEAR : evidence;
   }
 
   /** Takes the gate and steps, unless MPI has finished or this thread may not call it. */
@@ -95,29 +85,20 @@ final class Poller {
     return moved;
   }
 
-  private static boolean burstsFindWork() {
+  private static Evidence burst() {
     long preemptions = SystemCalls.threadPreemptions();
     long cpu = SystemCalls.threadCpuNanos();
-    long cold = burst();
-    long warm = burst();
+    long start = System.nanoTime();
+    Errors.check(RequestCalls.burst(standing, BURST), "MPI_Test");
+    long end = System.nanoTime();
     if (Gate.isWanted()) {
-      // The bursts were cut short, and their times mean nothing.
-      return false;
-    }
-    // The estimate creeps up, so that one lucky burst does not set it for ever.
-    quickestNanos = Math.min(Math.min(cold, warm), quickestNanos + quickestNanos / 256 + 1);
-    long coldLimit = 4 * quickestNanos + COLD_SLACK_NANOS;
-    if (cold <= coldLimit && warm <= 2 * quickestNanos + WARM_SLACK_NANOS) {
-      return false;
+      // The burst was cut short, and its time means nothing.
+      return Evidence.NONE;
     }
     // With more ranks than cores, Open MPI gives the core away in every idle poll.
     long lost = SystemCalls.threadPreemptions() - preemptions;
-    return lost == 0 || SystemCalls.threadCpuNanos() - cpu - lost * PREEMPTION_NANOS > coldLimit;
-  }
-
-  private static long burst() {
-    long start = System.nanoTime();
-    Errors.check(RequestCalls.burst(standing, BURST), "MPI_Test");
-    return System.nanoTime() - start;
+    long work =
+        lost == 0 ? end - start : SystemCalls.threadCpuNanos() - cpu - lost * PREEMPTION_NANOS;
+    return MOVEMENT.judge(start, end, work);
   }
 }

@@ -5,6 +5,7 @@ import io.gangway.internal.Callbacks;
 import io.gangway.internal.Caller;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Gate;
+import io.gangway.internal.Movement.Evidence;
 import java.time.Duration;
 
 /**
@@ -32,7 +33,7 @@ public final class Progress {
     boolean moved;
     Caller caller = Gate.enter("Progress.step");
     try {
-      moved = mode != ProgressMode.OFF && Poller.step();
+      moved = mode != ProgressMode.OFF && Poller.step() != Evidence.NONE;
     } finally {
       Gate.leave(caller);
     }

@@ -133,7 +133,7 @@ final class Receives {
     try {
       Request request = new Request(RECEIVE_ASYNC, Request.Kind.RECEIVE);
       start(request, comm, data, source, tag);
-      RequestScope.capture(request);
+      OpenRequests.handOut(request);
       return request;
     } finally {
       Gate.leave(caller);

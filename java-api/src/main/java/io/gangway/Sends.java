@@ -91,7 +91,7 @@ final class Sends {
     try {
       Request request = new Request(mode.asyncName, Request.Kind.SEND);
       start(request, comm, data, peer, tag, mode, false);
-      RequestScope.capture(request);
+      OpenRequests.handOut(request);
       return request;
     } finally {
       Gate.leave(caller);

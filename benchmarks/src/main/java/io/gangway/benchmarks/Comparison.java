@@ -4,7 +4,6 @@ import com.sun.management.ThreadMXBean;
 import io.gangway.Communicator;
 import io.gangway.Mpi;
 import io.gangway.Op;
-import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,8 +26,8 @@ final class Comparison {
   private static final String ONLY = System.getProperty("bench.only", "");
   private static final long SAMPLE_NANOS = 10_000_000;
   private static final long WARM_NANOS = 150_000_000;
-  private static final long LONGEST_WARM_NANOS = 2_000_000_000;
-  private static final long MUCH_BYTES = 4 << 20;
+  private static final long LONGEST_WARM_NANOS = 4_000_000_000L;
+  private static final long FEW_FAULTS = 100;
   private static final int LEAST_TIMES = 2;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -98,13 +97,16 @@ final class Comparison {
     return times -> mpi.callNative(() -> twin.run(times));
   }
 
-  /** Runs the loop until the compiler is done with it, and returns how often fills a sample. */
+  /**
+   * Runs the loop until the compiler is done with it and the heap has its pages. Returns how many
+   * repetitions fill a sample.
+   */
   private int warmUp(Loop java) {
     int times = LEAST_TIMES;
     long start = System.nanoTime();
     long quietSince = start;
     long compiling = 0;
-    long allocatedBefore = threads.getCurrentThreadAllocatedBytes();
+    long faults = 0;
     boolean warm = false;
     while (!warm) {
       long nanos = world.allReduce(time(java, times), Op.MAX);
@@ -115,23 +117,14 @@ final class Comparison {
       }
       long now = System.nanoTime();
       long compiled = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
-      quietSince = compiled > compiling + 2 ? now : quietSince;
+      long faulted = MessageTwins.pageFaults();
+      quietSince = compiled > compiling + 2 || faulted > faults + FEW_FAULTS ? now : quietSince;
+      faults = faulted;
       compiling = compiled;
-      // Until its first collection, a loop that allocates pays for fresh pages of the heap.
-      boolean heapWarm =
-          collections() > 0
-              || threads.getCurrentThreadAllocatedBytes() - allocatedBefore < MUCH_BYTES;
-      boolean ready =
-          (heapWarm && now - quietSince > WARM_NANOS) || now - start > LONGEST_WARM_NANOS;
+      boolean ready = now - quietSince > WARM_NANOS || now - start > LONGEST_WARM_NANOS;
       warm = world.allReduce(ready ? 1 : 0, Op.MIN) == 1;
     }
     return times;
-  }
-
-  private static long collections() {
-    return ManagementFactory.getGarbageCollectorMXBeans().stream()
-        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
-        .sum();
   }
 
   private static long time(Loop loop, int times) {

@@ -34,4 +34,6 @@ final class MessageTwins {
   static native void bareAllReduce();
 
   static native long processCpuNanos();
+
+  static native long pageFaults();
 }

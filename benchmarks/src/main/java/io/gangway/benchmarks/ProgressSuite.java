@@ -1,6 +1,5 @@
 package io.gangway.benchmarks;
 
-import java.util.function.DoubleSupplier;
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -12,6 +11,7 @@ import io.gangway.Status;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleSupplier;
 
 /**
  * How long messages take while a rank computes, and what the engine costs. Rank 0 prints one table
@@ -50,7 +50,7 @@ public final class ProgressSuite {
     mpi.attachSendBuffer(2 * RESULT);
     // A few brief rounds let the compiler finish, so that it does not share the core later.
     computeMillis = 0;
-    for (int i = 0; i < 2 * REPEATS; i++) {
+    for (int i = 0; i < REPEATS; i++) {
       stalls(1);
     }
     computeMillis = COMPUTE_MILLIS;
@@ -63,7 +63,13 @@ public final class ProgressSuite {
           String.format(
               Locale.ROOT,
               "| Gangway | %.1f | %.1f | %.1f | %.1f | %.2f | %.1f%% | %.2f%% |",
-              stalls[0], stalls[1], stalls[2], stalls[3], sleeping, slowdown, idle));
+              stalls[0],
+              stalls[1],
+              stalls[2],
+              stalls[3],
+              sleeping,
+              slowdown,
+              idle));
     }
   }
 

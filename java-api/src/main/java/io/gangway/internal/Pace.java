@@ -3,9 +3,10 @@ package io.gangway.internal;
 /** The progress engine's idle policy: how long to sleep after each step. */
 public final class Pace {
   /** After movement, poll without a pause for this long: the peer's next piece is on its way. */
-  private static final long SPIN_NANOS = 100_000;
+  private static final long SPIN_NANOS = 150_000;
 
-  private static final long SHORTEST_NANOS = 50_000;
+  /** The shortest pause that is worth a sleep. */
+  public static final long SHORTEST_NANOS = 50_000;
 
   private final long intervalNanos;
   private final long heartbeatNanos;
@@ -31,8 +32,8 @@ public final class Pace {
   /** The policy that the settings ask for. */
   public static Pace fromSettings() {
     return new Pace(
-        Settings.nanos("progress.interval", 1_000_000),
-        Settings.nanos("progress.heartbeat", 25_000_000),
+        Settings.nanos("progress.interval", 2_000_000),
+        Settings.nanos("progress.heartbeat", 50_000_000),
         Settings.nanos("progress.linger", 750_000_000),
         Settings.fraction("progress.budget", 0.03),
         System.nanoTime());
@@ -74,9 +75,9 @@ public final class Pace {
     return idle;
   }
 
-  /** The pause while the application itself is in MPI, and so drives the library. */
-  public long pauseWhileCommunicating() {
-    return 2 * intervalNanos;
+  /** The usual pause while work is open. */
+  public long interval() {
+    return intervalNanos;
   }
 
   /** The longest pause. */

@@ -141,6 +141,8 @@ final class CollectiveCall {
         retainIfShared(comm, send, receive);
         Channels.collective(comm, root, bytes);
         holds = Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
+      } else {
+        Tracing.startingCollective();
       }
       long result =
           CollectiveCalls.call(

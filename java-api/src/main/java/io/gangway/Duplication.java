@@ -33,6 +33,7 @@ public final class Duplication extends Request {
               : Constants.INFO_NULL;
       Block result = BlockPool.take(Long.BYTES);
       result.longs().put(0, 0);
+      Tracing.startingCollective();
       long started = CommunicatorCalls.duplicateAsync(comm, taken, result.address());
       if (started < 0) {
         BlockPool.give(result);

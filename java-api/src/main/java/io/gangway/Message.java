@@ -3,6 +3,7 @@ package io.gangway;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message that a matched probe has claimed ({@code MPI_Message}). No other receive can take it,
@@ -48,6 +49,21 @@ public final class Message {
   /** Starts receiving the message ({@code MPI_Imrecv}). */
   public Request receiveAsync(Data data) {
     return start("MPI_Imrecv", data);
+  }
+
+  /** Receives the message as {@link SelfSizing#receiveArray} does ({@code MPI_Mrecv}). */
+  public <A> A receiveArray(Class<A> type) {
+    return SizedReceives.array("receiveArray", this, type);
+  }
+
+  /** Receives the message as {@link SelfSizing#receiveString} does ({@code MPI_Mrecv}). */
+  public String receiveString() {
+    return Packing.text(SizedReceives.array("receiveString", this, byte[].class));
+  }
+
+  /** Receives the message as {@link ObjectMessages#receiveObject} does ({@code MPI_Mrecv}). */
+  public <T> @Nullable T receiveObject(Class<T> type) {
+    return SizedReceives.object("receiveObject", this, ObjectPacking.<T>on(communicator, type));
   }
 
   private Request start(String operation, Data data) {

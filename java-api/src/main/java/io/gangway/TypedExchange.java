@@ -96,6 +96,7 @@ final class TypedExchange implements Attachment {
           held.succeeded(Status.EMPTY);
           return null;
         }
+        Tracing.startingCollective();
         long started = Errors.result(held.call(form, out, in, handle), call.operation());
         Request request = new Request(call.operation(), Request.Kind.OTHER);
         long bytes = (send == null ? receive : send).stream().mapToLong(Data::byteSize).sum();

@@ -60,7 +60,7 @@ SHIM(jboolean, mayBeCommunicator, jlong handle) {
   return is_mpich_communicator(handle);
 #else
   return COMM(handle) == MPI_COMM_WORLD || COMM(handle) == MPI_COMM_SELF ||
-         (uint64_t)handle >= FIRST_USER_HANDLE;
+         handle >= FIRST_USER_HANDLE;
 #endif
 }
 

@@ -18,6 +18,9 @@ public final class Cartesian implements Topology {
    */
   public record Shift(int source, int destination) {}
 
+  /** Whether {@link #isSmallRing} holds for some dimension. */
+  final boolean hasSmallRing;
+
   private final int[] dimensions;
   private final boolean[] periodic;
   private final int size;
@@ -29,6 +32,7 @@ public final class Cartesian implements Topology {
     this.periodic = periodic;
     this.size = size;
     this.own = own;
+    hasSmallRing = IntStream.range(0, dimensions.length).anyMatch(this::isSmallRing);
     neighbors =
         Neighbors.of(
             IntStream.range(0, 2 * dimensions.length)
@@ -174,6 +178,11 @@ public final class Cartesian implements Topology {
   @Override
   public Neighbors destinations() {
     return neighbors;
+  }
+
+  /** Whether a rank's two neighbours in this dimension are one and the same rank. */
+  boolean isSmallRing(int dimension) {
+    return periodic[dimension] && dimensions[dimension] <= 2;
   }
 
   private boolean reaches(int dimension, long coordinate) {

@@ -23,7 +23,17 @@ public final class Duplication extends Request {
   static Duplication start(Communicator original, String operation, Map<String, String> hints) {
     // The duplicate gets the attributes as they are now, and callbacks may not run under the gate.
     Attributes copied = new Attributes(original);
-    original.attributes().copyTo(copied);
+    try {
+      original.attributes().copyTo(copied);
+      return start(original, operation, hints, copied);
+    } catch (RuntimeException e) {
+      copied.deleteAllThen(() -> {});
+      throw e;
+    }
+  }
+
+  private static Duplication start(
+      Communicator original, String operation, Map<String, String> hints, Attributes copied) {
     try (Call call = Call.open(operation);
         Hints info = Hints.of(call, hints)) {
       long comm = original.live(call);

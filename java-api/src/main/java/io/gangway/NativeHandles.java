@@ -3,6 +3,7 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.Call;
+import io.gangway.internal.Errors;
 import java.util.function.LongToIntFunction;
 
 /**
@@ -31,9 +32,9 @@ public final class NativeHandles {
     return live(type);
   }
 
-  /** The {@code MPI_Op}. */
+  /** The {@code MPI_Op} of a predefined reduction. */
   public static long toC(Op op) {
-    return live(op);
+    return live(predefined(op));
   }
 
   /** The {@code MPI_Win}. Gangway does not see the epochs that native code opens on it. */
@@ -68,7 +69,7 @@ public final class NativeHandles {
 
   /** The Fortran handle ({@code MPI_Op_c2f}, {@code MPI_Op_toint}). */
   public static int toFortran(Op op) {
-    return convert(op, "MPI_Op_c2f", InteropCalls::fortranOp);
+    return convert(predefined(op), "MPI_Op_c2f", InteropCalls::fortranOp);
   }
 
   /** The Fortran handle ({@code MPI_Win_c2f}, {@code MPI_Win_toint}). */
@@ -117,6 +118,14 @@ public final class NativeHandles {
     try (Call call = Call.open("MPI_Pcontrol")) {
       call.check(InteropCalls.profilingLevel(level));
     }
+  }
+
+  private static Op predefined(Op op) {
+    if (!op.isPredefined()) {
+      throw Errors.refuse(
+          "NativeHandles", ErrorClass.OP, "a reduction written in Java has no native handle");
+    }
+    return op;
   }
 
   private static long live(Handle object) {

@@ -1,8 +1,5 @@
 package io.gangway;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 /**
  * A {@link Communicator}'s collectives in which each rank exchanges data only with its neighbours
  * in the {@link Topology}. Parts lie in the order of {@link Topology#sources} and {@link
@@ -30,7 +27,7 @@ public sealed interface NeighborCollectives permits Communicator {
 
   /** Prepares {@link #neighborAllGather(Data, Data)} ({@code MPI_Neighbor_allgather_init}). */
   default PersistentRequest neighborAllGatherInit(Data part, Data whole) {
-    return prepared(Neighborhood.allGather(Form.PERSISTENT, comm(), part, whole));
+    return CollectiveCall.persistent(Neighborhood.allGather(Form.PERSISTENT, comm(), part, whole));
   }
 
   /** Gathers parts of different sizes from the sources ({@code MPI_Neighbor_allgatherv}). */
@@ -47,7 +44,8 @@ public sealed interface NeighborCollectives permits Communicator {
    * Prepares {@link #neighborAllGather(Data, Data, Blocks)} ({@code MPI_Neighbor_allgatherv_init}).
    */
   default PersistentRequest neighborAllGatherInit(Data part, Data whole, Blocks blocks) {
-    return prepared(Neighborhood.allGather(Form.PERSISTENT, comm(), part, whole, blocks));
+    return CollectiveCall.persistent(
+        Neighborhood.allGather(Form.PERSISTENT, comm(), part, whole, blocks));
   }
 
   /**
@@ -65,7 +63,7 @@ public sealed interface NeighborCollectives permits Communicator {
 
   /** Prepares {@link #neighborAllToAll(Data, Data)} ({@code MPI_Neighbor_alltoall_init}). */
   default PersistentRequest neighborAllToAllInit(Data send, Data receive) {
-    return prepared(Neighborhood.allToAll(Form.PERSISTENT, comm(), send, receive));
+    return CollectiveCall.persistent(Neighborhood.allToAll(Form.PERSISTENT, comm(), send, receive));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Neighbor_alltoallv}). */
@@ -88,11 +86,22 @@ public sealed interface NeighborCollectives permits Communicator {
    */
   default PersistentRequest neighborAllToAllInit(
       Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    return prepared(
+    return CollectiveCall.persistent(
         Neighborhood.allToAll(Form.PERSISTENT, comm(), send, sendBlocks, receive, receiveBlocks));
   }
 
-  private static PersistentRequest prepared(@Nullable Object result) {
-    return (PersistentRequest) Objects.requireNonNull(result);
+  /** Exchanges parts that each have their own memory and type ({@code MPI_Neighbor_alltoallw}). */
+  default void neighborAllToAll(Data[] send, Data[] receive) {
+    Neighborhood.allToAll(Form.BLOCKING, comm(), send, receive);
+  }
+
+  /** Starts {@link #neighborAllToAll(Data[], Data[])} ({@code MPI_Ineighbor_alltoallw}). */
+  default Request neighborAllToAllAsync(Data[] send, Data[] receive) {
+    return CollectiveCall.request(Neighborhood.allToAll(Form.ASYNC, comm(), send, receive));
+  }
+
+  /** Prepares {@link #neighborAllToAll(Data[], Data[])} ({@code MPI_Neighbor_alltoallw_init}). */
+  default PersistentRequest neighborAllToAllInit(Data[] send, Data[] receive) {
+    return CollectiveCall.persistent(Neighborhood.allToAll(Form.PERSISTENT, comm(), send, receive));
   }
 }

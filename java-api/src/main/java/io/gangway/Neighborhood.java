@@ -4,6 +4,8 @@ import static io.gangway.CollectiveCall.NO_ROOT;
 import static io.gangway.CollectiveCall.run;
 
 import io.gangway.internal.Errors;
+import java.util.Objects;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Movements} does, for the neighbourhood collectives. */
@@ -13,9 +15,22 @@ final class Neighborhood {
   static @Nullable Object allGather(Form form, Communicator comm, Data part, Data whole) {
     Collective kind = Collective.NEIGHBOR_ALLGATHER;
     String operation = kind.function(form);
-    int sources = topology(operation, comm).sources().size();
+    Topology topology = topology(operation, comm);
+    int sources = topology.sources().size();
     long each = share(operation, whole, sources);
-    return run(kind, form, comm, part, part.count, whole, each, each * sources, null, NO_ROOT);
+    // Open MPI does nothing at all if either count is 0, even one that no neighbour makes use of.
+    long sendCount = topology.destinations().size() == 0 ? 1 : part.count;
+    return run(
+        kind,
+        form,
+        comm,
+        part,
+        sendCount,
+        whole,
+        sources == 0 ? 1 : each,
+        each * sources,
+        null,
+        NO_ROOT);
   }
 
   static @Nullable Object allGather(
@@ -31,9 +46,17 @@ final class Neighborhood {
     String operation = kind.function(form);
     Topology topology = topology(operation, comm);
     int sources = topology.sources().size();
-    long sent = share(operation, send, topology.destinations().size());
+    int destinations = topology.destinations().size();
+    long sent = share(operation, send, destinations);
     long each = share(operation, receive, sources);
-    return run(kind, form, comm, send, sent, receive, each, each * sources, null, NO_ROOT);
+    if (SmallRings.needCorrection(topology, kind, form)) {
+      return allToAll(form, comm, send, equal(sent, destinations), receive, equal(each, sources));
+    }
+    // Open MPI wants both counts to cover as many bytes, even on a side that has no neighbours.
+    long sendCount = destinations == 0 ? sameBytes(each, receive, send) : sent;
+    long receiveCount = sources == 0 ? sameBytes(sent, send, receive) : each;
+    return run(
+        kind, form, comm, send, sendCount, receive, receiveCount, each * sources, null, NO_ROOT);
   }
 
   static @Nullable Object allToAll(
@@ -43,7 +66,37 @@ final class Neighborhood {
     Topology topology = topology(operation, comm);
     sendBlocks.requireFits(operation, topology.destinations().size(), send);
     blocks.requireFits(operation, topology.sources().size(), receive);
-    return run(kind, form, comm, send, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
+    Blocks placed =
+        SmallRings.needCorrection(topology, kind, form)
+            ? SmallRings.correct(topology, blocks)
+            : blocks;
+    return run(kind, form, comm, send, 0, sendBlocks, receive, 0, placed, 0, null, NO_ROOT);
+  }
+
+  static @Nullable Object allToAll(Form form, Communicator comm, Data[] send, Data[] receive) {
+    Collective kind = Collective.NEIGHBOR_ALLTOALLW;
+    Topology topology = topology(kind.function(form), comm);
+    int sources = topology.sources().size();
+    Data[] placed =
+        receive.length == sources && SmallRings.needCorrection(topology, kind, form)
+            ? SmallRings.correct(topology, receive)
+            : receive;
+    return TypedExchange.run(
+        kind,
+        form,
+        comm,
+        Objects.requireNonNull(send),
+        topology.destinations().size(),
+        placed,
+        sources);
+  }
+
+  private static Blocks equal(long count, int parts) {
+    return Blocks.of(LongStream.range(0, parts).map(part -> count).toArray());
+  }
+
+  private static long sameBytes(long count, Data from, Data to) {
+    return count * from.type.size() / Math.max(1, to.type.size());
   }
 
   private static long share(String operation, Data data, int neighbors) {

@@ -41,25 +41,12 @@ public final class Session extends Handle {
     this.handle = handle;
   }
 
-  /** The body of a session. */
-  @FunctionalInterface
-  public interface Body {
-    /** Uses the session. Whatever it throws ends the whole job. */
-    void run(Session session) throws Exception;
-  }
-
-  /** Opens a session, runs the body and finishes. If the body throws, every rank ends. */
-  public static void run(Body body) {
-    Session session = open(Map.of());
-    try {
-      body.run(session);
-    } catch (Exception | Error e) {
-      Shutdown.abort("the body of a session threw, which ends the job", e);
-    }
-    session.finish();
-  }
-
   /** Opens a session, whose errors are exceptions ({@code MPI_Session_init}). */
+  public static Session open() {
+    return open(Map.of());
+  }
+
+  /** Like {@link #open()}, with hints ({@code MPI_Session_init}). */
   public static Session open(Map<String, String> hints) {
     try (Call call = Call.open("MPI_Session_init");
         Hints info = Hints.of(call, hints)) {
@@ -70,6 +57,16 @@ public final class Session extends Handle {
       OPEN.add(session);
       return session;
     }
+  }
+
+  /** Runs the body and then {@link #finish}. If the body throws, the whole job ends. */
+  public void use(ScopeBody<Session> body) {
+    try {
+      body.run(this);
+    } catch (Exception | Error e) {
+      Shutdown.abort("the scope of a session threw, which ends the job", e);
+    }
+    finish();
   }
 
   /** The hints that the library is using ({@code MPI_Session_get_info}). */

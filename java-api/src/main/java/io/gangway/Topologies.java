@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * A {@link Communicator}'s ways to arrange its ranks as a grid or a graph, and to ask about that.
@@ -101,7 +102,7 @@ public sealed interface Topologies permits Communicator {
               call.ints(dimensions),
               Cartesian.flags(call, periodic),
               rank.address()));
-      return defined(rank);
+      return within(rank, Arrays.stream(dimensions).reduce(1, Math::multiplyExact));
     }
   }
 
@@ -165,7 +166,7 @@ public sealed interface Topologies permits Communicator {
       call.check(
           TopologyCalls.mapGraph(
               handle, adjacency.length, index, Graph.edges(call, adjacency), rank.address()));
-      return defined(rank);
+      return within(rank, adjacency.length);
     }
   }
 
@@ -233,6 +234,9 @@ public sealed interface Topologies permits Communicator {
       long degrees = call.ints(Arrays.stream(from).map(start -> 1).toArray());
       long ends = to.checkedRanks(call, comm);
       long weights = to.nativeWeights(call);
+      if (EdgeExchange.isNeeded()) {
+        return EdgeExchange.create(comm, from, to, reorder, hints);
+      }
       return Construction.present(
           call,
           Construction.derive(
@@ -252,7 +256,8 @@ public sealed interface Topologies permits Communicator {
     }
   }
 
-  private static OptionalInt defined(Block rank) {
-    return rank.asInt() == Constants.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(rank.asInt());
+  /** Open MPI gives a spare rank its own number, in place of {@code MPI_UNDEFINED}. */
+  private static OptionalInt within(Block rank, int nodes) {
+    return IntStream.of(rank.asInt()).filter(place -> place >= 0 && place < nodes).findFirst();
   }
 }

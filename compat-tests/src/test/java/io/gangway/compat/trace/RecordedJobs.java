@@ -84,8 +84,8 @@ public final class RecordedJobs {
       send.start().await();
     }
     for (int tag = 6; tag <= 10; tag++) {
-      // The receiver polls meanwhile.
-      Thread.sleep(20);
+      // The receiver polls meanwhile, for long enough to be sure of a call site.
+      Thread.sleep(100);
       world.send(bytes(tag), 1, tag);
     }
   }

@@ -147,18 +147,9 @@ SHIM(jlong, access, jint kind, jboolean writes, jlong file, jlong offset, jlong 
 SHIM(jlong, start, jint kind, jboolean writes, jlong file, jlong offset, jlong data, jint count,
      jlong type) {
   MPI_Request request;
-  switch (kind) {
-    case AT:
-      return gw_started(EITHER(i, _at, offset, DATA, &request), &request);
-    case AT_ALL:
-      return gw_started(EITHER(i, _at_all, offset, DATA, &request), &request);
-    case OWN:
-      return gw_started(EITHER(i, , DATA, &request), &request);
-    case OWN_ALL:
-      return gw_started(EITHER(i, _all, DATA, &request), &request);
-    default:
-      return gw_started(EITHER(i, _shared, DATA, &request), &request);
-  }
+  int error =
+      kind == AT_ALL ? EITHER(i, _at_all, offset, DATA, &request) : EITHER(i, _all, DATA, &request);
+  return gw_started(error, &request);
 }
 
 SHIM(jlong, begin, jint kind, jboolean writes, jlong file, jlong offset, jlong data, jint count,

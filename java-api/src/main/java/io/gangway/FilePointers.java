@@ -35,6 +35,10 @@ final class FilePointers {
     return gapless && !converts;
   }
 
+  boolean converts() {
+    return converts;
+  }
+
   void setView(Call call, FileView wanted, Map<String, String> hints) {
     long handle = file.live(call);
     Datatype element = wanted.elementType();

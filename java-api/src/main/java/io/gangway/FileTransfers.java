@@ -23,6 +23,10 @@ final class FileTransfers {
   /** The parts of an access that outlives its call. */
   private record Transfer(
       FileAccess kind, boolean writes, Data data, @Nullable Block stage, Handle type, long items) {
+    long bytes() {
+      return items * data.type.size();
+    }
+
     long address() {
       return Staging.address(data, stage);
     }
@@ -57,14 +61,19 @@ final class FileTransfers {
       // The read is not shortened: the file may grow until every rank is in the call.
       boolean passesEnd =
           placed && !trusted && pointers.bytesInFile(start, data.bytes) < data.bytes;
-      Handle type = typeFor(operation, data, data.count);
+      long items = data.count;
+      if (passesEnd && pointers.converts()) {
+        // Open MPI 5 never returns from a read that converts and meets the end.
+        items = pointers.bytesInFile(start, data.bytes) / data.type.size();
+      }
+      Handle type = typeFor(operation, data, items);
       Block stage = passesEnd ? Staging.stage(data, false) : Staging.stageIfNeeded(data, writes);
       long address = Staging.address(data, stage);
       type.retain();
       int holds = file.beginBlocking(caller, operation, Caller.NONE, data.bytes);
       long moved =
           FileCalls.access(
-              kind.ordinal(), writes, handle, offset, address, narrow(data.count), type.handle);
+              kind.ordinal(), writes, handle, offset, address, narrow(items), type.handle);
       file.endBlocking(caller, holds);
       type.release();
       if (passesEnd && moved > 0) {
@@ -87,59 +96,89 @@ final class FileTransfers {
       long handle = admit(operation, kind, writes, offset, data);
       Request request = new Request(operation, Request.Kind.SIZED);
       request.bytes = data.bytes;
-      if (mustBlock(kind, writes)) {
-        request.succeed(run(kind, writes, offset, data));
-        return request;
+      if (kind.usesSharedPointer()) {
+        // The pointer must move before this returns, and only the access itself can move it.
+        FileWorker.run(request, () -> run(kind, writes, offset, data));
+      } else if (kind.isCollective() && !VendorFaults.asyncCollectivesAreIndependent()) {
+        startCollective(request, handle, offset, prepare(operation, kind, writes, offset, data));
+      } else {
+        startIndependent(request, handle, offset, prepare(operation, kind, writes, offset, data));
       }
-      Transfer transfer = prepare(operation, kind, writes, offset, data);
-      long started =
-          FileCalls.start(
-              kind.ordinal(),
-              writes,
-              handle,
-              offset,
-              transfer.address(),
-              narrow(transfer.items),
-              transfer.type.handle);
-      if (started < 0) {
-        finish(operation, transfer, started);
-      }
-      // The library's request is hidden behind another, whose failure can name the file.
-      Request inner = new Request(operation, Request.Kind.SIZED);
-      inner.bytes = data.bytes;
-      inner.follower = done -> deliver(done, transfer, request);
-      open.add(request);
-      OpenRequests.add(inner, started);
       RequestScope.capture(request);
       return request;
     }
   }
 
-  private void deliver(Request inner, Transfer transfer, Request request) {
-    open.remove(request);
+  private void startIndependent(Request request, long handle, long offset, Transfer transfer) {
+    boolean moves = transfer.kind.usesOwnPointer();
+    long start = moves ? pointers.position(false) : offset;
+    if (moves) {
+      pointers.seek(false, start + transfer.bytes() / pointers.elementBytes(), SeekOrigin.START);
+    }
+    open.add(request);
+    FileWorker.submit(
+        request,
+        () -> {
+          Caller caller = Caller.current();
+          long address = transfer.address();
+          int holds = file.beginBlocking(caller, request.operation, Caller.NONE, transfer.bytes());
+          long moved =
+              FileCalls.access(
+                  FileAccess.AT.ordinal(),
+                  transfer.writes,
+                  handle,
+                  start,
+                  address,
+                  narrow(transfer.items),
+                  transfer.type.handle);
+          file.endBlocking(caller, holds);
+          open.remove(request);
+          return finish(request.operation, transfer, moved);
+        });
+  }
+
+  private void startCollective(Request request, long handle, long offset, Transfer transfer) {
+    long started =
+        FileCalls.start(
+            transfer.kind.ordinal(),
+            transfer.writes,
+            handle,
+            offset,
+            transfer.address(),
+            narrow(transfer.items),
+            transfer.type.handle);
+    if (started < 0) {
+      finish(request.operation, transfer, started);
+    }
+    // The library's request is hidden behind the program's, whose failure can name the file.
+    Request inner = new Request(request.operation, Request.Kind.SIZED);
+    inner.bytes = request.bytes;
+    inner.follower =
+        done -> {
+          open.remove(request);
+          FileWorker.run(request, () -> deliver(done, transfer));
+        };
+    open.add(request);
+    OpenRequests.add(inner, started);
+  }
+
+  private Status deliver(Request inner, Transfer transfer) {
     RuntimeException failure = inner.failure();
     if (failure != null) {
       // After a failure, the library may not have withdrawn all of its requests to the system.
       failed.add(transfer);
-      request.fail(failure instanceof MpiException cause ? file.named(cause) : failure);
-      return;
+      throw failure instanceof MpiException cause ? file.named(cause) : failure;
     }
-    Status status;
-    try {
-      status = finish(request.operation, transfer, inner.status().byteSize());
-    } catch (MpiException e) {
-      request.fail(e);
-      return;
-    }
-    request.succeed(status);
+    return finish(inner.operation, transfer, inner.status().byteSize());
   }
 
   void begin(FileAccess kind, boolean writes, long offset, Data data) {
     try (Call call = Call.open(kind.function(writes) + "_begin")) {
       String operation = call.operation();
       long handle = admit(operation, kind, writes, offset, data);
-      if (mustBlock(kind, writes)) {
-        splitResult = run(kind, writes, offset, data);
+      FileAccess standIn = VendorFaults.standInForSplit(kind, writes);
+      if (standIn != null) {
+        splitResult = run(standIn, writes, offset, data);
         return;
       }
       Transfer transfer = prepare(operation, kind, writes, offset, data);
@@ -227,10 +266,6 @@ final class FileTransfers {
     }
   }
 
-  private static boolean mustBlock(FileAccess kind, boolean writes) {
-    return !writes && kind.usesSharedPointer() && VendorFaults.asyncReadsHangAtEnd();
-  }
-
   /** Stages an access. A read is shortened to the whole items that the file has now. */
   private Transfer prepare(
       String operation, FileAccess kind, boolean writes, long offset, Data data) {
@@ -247,9 +282,12 @@ final class FileTransfers {
 
   private Status finish(String operation, Transfer transfer, long moved) {
     transfer.type.release();
-    long asked = transfer.items * transfer.data.type.size();
     return finish(
-        operation, transfer.writes, transfer.data, transfer.stage, Math.min(moved, asked));
+        operation,
+        transfer.writes,
+        transfer.data,
+        transfer.stage,
+        Math.min(moved, transfer.bytes()));
   }
 
   /** Gives up the stage, and turns the shim's result into a status or an exception. */

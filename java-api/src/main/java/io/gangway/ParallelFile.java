@@ -5,6 +5,7 @@ import io.gangway.internal.Call;
 import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -59,6 +60,9 @@ public final class ParallelFile extends CollectiveHandle
         throw file.refuse(call.operation(), ErrorClass.ACCESS_MODE, conflict);
       }
       long name = file.name(call, comm.size());
+      if (Files.isDirectory(path)) {
+        throw file.refuse(call.operation(), ErrorClass.BAD_FILE, "it is a directory");
+      }
       int bits = FileMode.encode(modes);
       Block result = call.out();
       comm.retain();
@@ -66,6 +70,9 @@ public final class ParallelFile extends CollectiveHandle
           file.blocking(
               call, () -> FileCalls.open(ranks, name, bits, info.handle(), result.address()));
       comm.release();
+      if (code != 0) {
+        file.throwVisibleCause(call.operation());
+      }
       file.check(code, call.operation());
       file.opened(result.asLong());
       file.check(FileCalls.returnErrors(file.handle), call.operation());
@@ -84,6 +91,17 @@ public final class ParallelFile extends CollectiveHandle
     try (Call call = Call.open("MPI_File_delete");
         Hints info = Hints.of(call, hints)) {
       file.check(FileCalls.delete(file.name(call, 1), info.handle()), call.operation());
+    }
+  }
+
+  /** MPICH 5 loses the cause of a failed open on all ranks but the one that met it. */
+  private void throwVisibleCause(String operation) {
+    Path folder = path.toAbsolutePath().getParent();
+    if (folder != null && Files.notExists(folder)) {
+      throw refuse(operation, ErrorClass.NO_SUCH_FILE, "its folder does not exist");
+    }
+    if (modes.contains(FileMode.EXCLUSIVE) && Files.exists(path)) {
+      throw refuse(operation, ErrorClass.FILE_EXISTS, "it exists already");
     }
   }
 

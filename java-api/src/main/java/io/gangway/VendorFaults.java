@@ -5,11 +5,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where libraries' windows and files go wrong, with the versions and the reason. */
 final class VendorFaults {
   private static final boolean OPEN_MPI = Library.load().name().equals("Open MPI");
 
+  private static final boolean MPICH_ON_UCX =
+      !OPEN_MPI && Library.load().description().matches("(?s).*ch4:\\S*ucx.*");
   private static final boolean OLD_MPICH_ON_UCX =
       Library.load().description().contains("ch4:ucx")
           && Library.load().version().matches("[34]\\..*");
@@ -20,6 +23,22 @@ final class VendorFaults {
           + " swap an int, use Window.create or allocateShared, or set OMPI_MCA_osc=sm";
 
   private VendorFaults() {}
+
+  /**
+   * Whether non-blocking collective file accesses exchange nothing between ranks, as in Open MPI 4
+   * and 5, so that {@link FileWorker} can stand in for them beside ranks in other languages.
+   */
+  static boolean asyncCollectivesAreIndependent() {
+    return OPEN_MPI;
+  }
+
+  /**
+   * Whether the request of a put or get with gaps finishes before the data has moved. MPICH on UCX
+   * passes such an access to a slower path, and then makes up a completed request.
+   */
+  static boolean requestsWithGapsFinishEarly() {
+    return MPICH_ON_UCX;
+  }
 
   /**
    * What a window's address must be a multiple of. MPICH before 5, on UCX, takes the start of the
@@ -80,10 +99,19 @@ final class VendorFaults {
   }
 
   /**
-   * Whether a non-blocking read that meets the end of the file never completes: Open MPI 4 takes it
-   * for a partial read and posts it again. Reads at the shared pointer cannot be shortened first.
+   * The blocking access to make instead of a split collective, or null. Open MPI 4 and 5 build
+   * those on independent non-blocking accesses: a read that meets the end of the file never
+   * completes, and a failed write makes every later sync fail. An ordered write stays as it is,
+   * since its stand-in would not match ranks in other languages.
    */
-  static boolean asyncReadsHangAtEnd() {
-    return OPEN_MPI;
+  static @Nullable FileAccess standInForSplit(FileAccess kind, boolean writes) {
+    if (!OPEN_MPI || (kind == FileAccess.ORDERED && writes)) {
+      return null;
+    }
+    return switch (kind) {
+      case AT_ALL -> FileAccess.AT;
+      case OWN_ALL -> FileAccess.OWN;
+      default -> kind;
+    };
   }
 }

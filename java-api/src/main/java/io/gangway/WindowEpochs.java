@@ -91,6 +91,12 @@ final class WindowEpochs {
     }
   }
 
+  void requirePassive(String operation) {
+    if (access != Access.LOCKS && access != Access.LOCK_ALL) {
+      throw wrong(operation, "no rank is locked: call lock() or lockAll()");
+    }
+  }
+
   void requireNone(String operation) {
     requireNoAccess(operation);
     requireNotPosted(operation);
@@ -113,9 +119,7 @@ final class WindowEpochs {
         case COMPLETE -> end(caller, step, Access.STARTED, "start()");
         case SYNC -> Errors.check(run(caller, step, 0, 0), operation);
         default -> {
-          if (access != Access.LOCKS && access != Access.LOCK_ALL) {
-            throw wrong(operation, "no rank is locked: call lock() or lockAll()");
-          }
+          requirePassive(operation);
           long mark = window.origins.mark();
           Errors.check(run(caller, step, 0, 0), operation);
           completeAll(mark);

@@ -32,6 +32,14 @@ final class WindowTransfers {
       if (!admits(operation, window, rank, displacement, targetType, targetCount)) {
         return async ? nothingToDo(operation) : null;
       }
+      if (async
+          && VendorFaults.requestsWithGapsFinishEarly()
+          && !(targetType.map.gapless && origin.type.map.gapless && origin.stride == 0)) {
+        window.epochs.requirePassive(operation);
+        move(operation, gets, false, window, origin, rank, displacement, targetType, targetCount);
+        window.flushLocal(rank);
+        return nothingToDo(operation);
+      }
       boolean huge = targetCount > Integer.MAX_VALUE;
       Handle target = huge ? WireType.repeated(targetType, targetCount, operation) : targetType;
       long there = target.live(operation);

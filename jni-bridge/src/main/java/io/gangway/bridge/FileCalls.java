@@ -78,7 +78,7 @@ public final class FileCalls {
   public static native long access(
       int kind, boolean writes, long file, long offset, long data, int count, long type);
 
-  /** A non-blocking read or write. Returns the request, or the negated error code. */
+  /** A non-blocking collective. Returns the request, or the negated error code. */
   public static native long start(
       int kind, boolean writes, long file, long offset, long data, int count, long type);
 

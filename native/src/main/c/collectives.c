@@ -109,8 +109,9 @@ typedef struct {
   case NEIGHBOR_ALLTOALLV:                                                                        \
     return CALL(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv, BLOCKS(out), BLOCKS(in), comm)
 
-static inline int dispatch(int kind, int form, side out, side in, MPI_Op op, int root,
-                           MPI_Comm comm, MPI_Request *request) {
+__attribute__((always_inline)) static inline int dispatch(int kind, int form, side out, side in,
+                                                          MPI_Op op, int root, MPI_Comm comm,
+                                                          MPI_Request *request) {
   side only = in.data != NULL ? in : out;
   if (kind == REDUCE && out.data == NULL) {
     /* MPICH 4.0 wants an input from an inter-communicator's root, although it never reads it. */
@@ -174,6 +175,14 @@ SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jlong sen
     (*env)->ReleasePrimitiveArrayCritical(env, sendArray, sendBase, JNI_ABORT);
   }
   return gw_started(error, &request);
+}
+
+SHIM(jint, callPlain, jint kind, jlong send, jint sendCount, jlong sendType, jlong receive,
+     jint receiveCount, jlong receiveType, jlong op, jint root, jlong comm) {
+  MPI_Request unused = MPI_REQUEST_NULL;
+  return dispatch(kind, BLOCKING, side_of(PTR(send), sendCount, sendType, 0),
+                  side_of(PTR(receive), receiveCount, receiveType, 0), OP(op), root, COMM(comm),
+                  &unused);
 }
 
 #define TYPED(side) PTR(side), PTR(side##Counts), PTR(side##Displacements), PTR(side##Types)

@@ -39,6 +39,13 @@ final class CollectiveCall {
       long written,
       @Nullable Op op,
       int root) {
+    if (form == Form.BLOCKING
+        && PlainCollective.suits(send, receive, op)
+        && !CollectiveCheck.isOn()
+        && !LargeCounts.mayApply(comm, sendCount | receiveCount, null, null)) {
+      PlainCollective.run(kind, comm, send, (int) sendCount, receive, (int) receiveCount, op, root);
+      return null;
+    }
     return run(
         kind, form, comm, send, sendCount, null, receive, receiveCount, null, written, op, root);
   }

@@ -9,6 +9,19 @@ public final class CollectiveCalls {
 
   private CollectiveCalls() {}
 
+  /** Runs a blocking collective that has no blocks and no arrays, and returns the error code. */
+  public static native int callPlain(
+      int kind,
+      long send,
+      int sendCount,
+      long sendType,
+      long receive,
+      int receiveCount,
+      long receiveType,
+      long op,
+      int root,
+      long comm);
+
   /**
    * Runs, starts or prepares any collective, and returns its request or the negated error code. A
    * side with an array is pinned for the call, and its address is an offset into that array.

@@ -19,6 +19,9 @@ final class Engine implements Runnable {
   /** More calls than this between two looks mean that the program is communicating. */
   private static final int MANY_CALLS = 4;
 
+  /** A message this long may move in pieces too small to notice after a sleep. */
+  private static final long PIPELINED_BYTES = 256 * 1024;
+
   private static volatile @Nullable Engine running;
 
   private final Thread thread = new Thread(this, "gangway-progress");
@@ -26,6 +29,7 @@ final class Engine implements Runnable {
   private volatile boolean urged;
   private int seenStirs = Activity.stirs();
   private int exclusions;
+  private boolean slept;
 
   private Engine(Pace pace) {
     this.pace = pace;
@@ -73,7 +77,8 @@ final class Engine implements Runnable {
       }
       sampledAt = now;
       long pause = entered ? stepAndLeave(caller) : pauseWhileExcluded(now);
-      if (pause > 0) {
+      slept = pause > 0;
+      if (slept) {
         // An interrupt would turn every later pause into a spin.
         boolean unused = Thread.interrupted();
         LockSupport.parkNanos(pause);
@@ -126,6 +131,9 @@ final class Engine implements Runnable {
         pace.moved(now);
       } else if (evidence == Evidence.HINT) {
         pace.urged(now);
+      }
+      if (slept && OpenRequests.anyOfAtLeast(PIPELINED_BYTES)) {
+        pace.listen(now);
       }
       long pause = pace.pause(now, cpu - cpuBefore);
       if (pace.isIdle()) {

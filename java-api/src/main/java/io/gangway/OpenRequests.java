@@ -74,6 +74,15 @@ final class OpenRequests {
     Activity.stir();
   }
 
+  static boolean anyOfAtLeast(long bytes) {
+    for (int i = 0; i < size; i++) {
+      if (open[i].bytes >= bytes) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   static boolean anyOtherThan(Request.Kind kind) {
     return Arrays.stream(open, 0, size).anyMatch(request -> request.kind != kind);
   }

@@ -54,7 +54,7 @@ final class Poller {
     }
   }
 
-  /** Polls the library, and tells whether anything moved. */
+  /** Polls the library, and tells whether a transfer seems to be under way. */
   static Evidence step() {
     long began = Tracing.now();
     Evidence evidence = standing == 0 ? Evidence.NONE : burst();
@@ -62,7 +62,8 @@ final class Poller {
     Counters.stepped(standing == 0 ? 1 : BURST + 1, completed);
     Tracing.stepped(began);
     moved = evidence != Evidence.NONE || completed > 0;
-    return completed > 0 ? Evidence.CLEAR : evidence;
+    boolean moreMayFollow = completed > 0 && OpenRequests.size() > 0;
+    return evidence == Evidence.NONE && moreMayFollow ? Evidence.HINT : evidence;
   }
 
   /** Takes the gate and steps, unless MPI has finished or this thread may not call it. */

@@ -5,7 +5,6 @@ import io.gangway.internal.Callbacks;
 import io.gangway.internal.Caller;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Gate;
-import io.gangway.internal.Movement.Evidence;
 import java.time.Duration;
 
 /**
@@ -30,10 +29,13 @@ public final class Progress {
    * @return whether anything moved, in which case another step soon is worthwhile
    */
   public boolean step() {
-    boolean moved;
+    boolean moved = false;
     Caller caller = Gate.enter("Progress.step");
     try {
-      moved = mode != ProgressMode.OFF && Poller.step() != Evidence.NONE;
+      if (mode != ProgressMode.OFF) {
+        Poller.step();
+        moved = Poller.moved();
+      }
     } finally {
       Gate.leave(caller);
     }

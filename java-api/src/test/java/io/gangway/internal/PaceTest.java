@@ -14,7 +14,7 @@ class PaceTest {
     pace.busy(0);
     pace.moved(0);
     assertThat(pace.pause(10_000, 1000)).isZero();
-    assertThat(pace.pause(200_000, 1000)).isEqualTo(200_000);
+    assertThat(pace.pause(260_000, 1000)).isEqualTo(240_000);
     assertThat(pace.pause(5 * MILLI, 1000)).isEqualTo(MILLI);
   }
 
@@ -24,13 +24,21 @@ class PaceTest {
     pace.busy(0);
     assertThat(pace.pause(749 * MILLI, 1000)).isEqualTo(MILLI);
     assertThat(pace.isIdle()).isFalse();
-    assertThat(pace.pause(751 * MILLI, 1000)).isEqualTo(25 * MILLI);
+    assertThat(pace.pause(751 * MILLI, 1000)).isEqualTo(24 * MILLI);
     assertThat(pace.isIdle()).isTrue();
   }
 
   @Test
   void costlyStepsStretchThePauseToKeepTheBudget() {
     pace.busy(0);
-    assertThat(pace.pause(MILLI, 100_000)).isEqualTo(4_900_000);
+    assertThat(pace.pause(MILLI, 100_000)).isEqualTo(5 * MILLI);
+  }
+
+  @Test
+  void wakesOnAGridThatAllRanksOfAHostShare() {
+    pace.busy(0);
+    for (long now = 3 * MILLI; now < 4 * MILLI; now += 77_777) {
+      assertThat(now + pace.pause(now, 1000)).isEqualTo(4 * MILLI);
+    }
   }
 }

@@ -32,7 +32,7 @@ final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture<T> {
         return CompletableFuture.<@Nullable T>completedFuture(null);
       }
       Probe probe = Probe.start(OPERATION, comm, source, tag, true);
-      ObjectFuture<@Nullable T> future = new ObjectFuture<>(probe, packing);
+      ObjectFuture<@Nullable T> future = new ObjectFuture<@Nullable T>(probe, packing);
       // Nothing can finish the probe while this thread has the gate, so no action runs here.
       future.matched.whenComplete((status, failure) -> future.next(failure, future::receive));
       // A future that has timed out must not take the next message with it.

@@ -35,7 +35,7 @@ public sealed interface ObjectMessages permits Communicator {
       return codec;
     }
     Codec standard = JavaSerialization.standard();
-    synchronized (ObjectPacking.class) {
+    synchronized (ObjectMessages.class) {
       comm.codec = Objects.requireNonNullElse(comm.codec, standard);
       return comm.codec;
     }
@@ -46,7 +46,7 @@ public sealed interface ObjectMessages permits Communicator {
    * except those that reach through a port or socket. Set it on every rank.
    */
   default void setCodec(Codec codec) {
-    synchronized (ObjectPacking.class) {
+    synchronized (ObjectMessages.class) {
       comm().codec = Objects.requireNonNull(codec);
     }
   }

@@ -184,12 +184,12 @@ public final class RankExecutor extends AbstractExecutorService {
 
   /** A callable that has an idle rank run a copy of the task. */
   @SuppressWarnings({"unchecked", "NullAway"}) // The result is what the task's copy returned.
-  private <T extends @Nullable Object> Callable<T> remotely(Callable<T> task, Object submitted) {
+  private <T> Callable<T> remotely(Callable<?> task, Object submitted) {
     byte[] encoded = encode(task, Objects.requireNonNull(submitted));
     return () -> {
       if (!(Thread.currentThread() instanceof Agent)) {
         // Someone runs a task that shutdownNow handed back.
-        return task.call();
+        return (T) task.call();
       }
       int rank = idleRanks.remove();
       TaskOutcome outcome;

@@ -31,7 +31,9 @@ final class Memory {
       Data all = upToEndOf(slice);
       return all.at(all.byteSize() - whole(slice).byteSize() + byteOffset, item, count);
     }
-    return whole(buffer).at(byteOffset, item, count);
+    Data all = whole(buffer);
+    boolean asItIs = byteOffset == 0 && all.count() == count && all.type().equals(item);
+    return asItIs ? all : all.at(byteOffset, item, count);
   }
 
   /** Negative displacements reach from a slice back into the memory before it. */
@@ -55,8 +57,7 @@ final class Memory {
   /**
    * Makes a blocking call that writes the data. Its type may be narrower than an array's elements.
    */
-  static <R extends @Nullable Object> R incoming(
-      @Nullable Object buffer, int count, Datatype type, Function<Data, R> call) {
+  static <R> R incoming(@Nullable Object buffer, int count, Datatype type, Function<Data, R> call) {
     if (!splitsElements(buffer, count, type)) {
       return call.apply(of(buffer, count, type));
     }
@@ -80,9 +81,18 @@ final class Memory {
   private static boolean splitsElements(@Nullable Object buffer, int count, Datatype type) {
     return !(buffer instanceof Buffer)
         && count > 0
-        && type.live().size() < Long.BYTES
         && type.live().isPredefined()
-        && type.live().size() < whole(buffer).type().size();
+        && type.live().size() < elementBytes(buffer);
+  }
+
+  private static int elementBytes(@Nullable Object array) {
+    if (array instanceof int[] || array instanceof float[]) {
+      return Integer.BYTES;
+    }
+    if (array instanceof long[] || array instanceof double[]) {
+      return Long.BYTES;
+    }
+    return array instanceof short[] || array instanceof char[] ? Short.BYTES : Byte.BYTES;
   }
 
   private static Data nativeCopy(@Nullable Object array, int count, Datatype type) {

@@ -23,11 +23,18 @@ final class Rooted {
       Form form, Communicator comm, Items items, int root) {
     boolean idle = root == MPI.PROC_NULL && items.buffer() == null;
     int from = Codes.root(root);
-    return Memory.incoming(
-        items.buffer(),
-        idle ? 0 : items.count(),
-        items.type(),
-        data -> form.call(() -> comm.broadcast(data, from), () -> comm.broadcastAsync(data, from)));
+    int count = idle ? 0 : items.count();
+    return form.call(
+        () ->
+            Memory.incoming(
+                items.buffer(),
+                count,
+                items.type(),
+                data -> {
+                  comm.broadcast(data, from);
+                  return data;
+                }),
+        () -> comm.broadcastAsync(Memory.of(items.buffer(), count, items.type()), from));
   }
 
   static io.gangway.@Nullable Request gather(

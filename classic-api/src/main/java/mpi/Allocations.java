@@ -39,13 +39,13 @@ final class Allocations {
    * that is unknown.
    */
   static Data upToEndOf(Buffer slice) {
-    Data own = DirectBuffers.whole(slice);
+    Data own = DataCache.whole(slice);
     long start = new NativeMemory(slice).address();
     for (WeakReference<ByteBuffer> reference : LIVE) {
       ByteBuffer allocation = reference.get();
       long before = allocation == null ? -1 : start - new NativeMemory(allocation).address();
       if (allocation != null && before >= 0 && before + own.byteSize() <= allocation.capacity()) {
-        return DirectBuffers.whole(allocation).slice(0, before + own.byteSize());
+        return DataCache.whole(allocation).slice(0, before + own.byteSize());
       }
     }
     return own;

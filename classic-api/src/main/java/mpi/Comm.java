@@ -1357,7 +1357,15 @@ public class Comm implements Freeable, Cloneable {
   }
 
   final void run(Consumer<Communicator> call) throws MPIException {
-    guard.run(() -> call.accept(live()));
+    // Blocking collectives come this way, so it spares the guard's two lambdas.
+    Job.requireRunning();
+    try {
+      call.accept(live());
+    } catch (MpiException e) {
+      throw guard.raise(e);
+    } catch (Guard.UserFailure e) {
+      throw e.thrown();
+    }
   }
 
   final <R> R query(Function<Communicator, R> call) throws MPIException {

@@ -15,8 +15,8 @@ final class Memory {
   private Memory() {}
 
   static Data of(@Nullable Object buffer, long count, Datatype type) {
-    if (buffer instanceof Buffer nio && nio.isDirect() && !type.reachesBack) {
-      return DirectBuffers.items(nio, type.live(), count);
+    if (buffer != null && count != 0 && !type.reachesBack) {
+      return DataCache.items(buffer, type.live(), count);
     }
     return at(buffer, 0, count, type);
   }
@@ -31,9 +31,7 @@ final class Memory {
       Data all = upToEndOf(slice);
       return all.at(all.byteSize() - whole(slice).byteSize() + byteOffset, item, count);
     }
-    Data all = whole(buffer);
-    boolean asItIs = byteOffset == 0 && all.count() == count && all.type().equals(item);
-    return asItIs ? all : all.at(byteOffset, item, count);
+    return whole(buffer).at(byteOffset, item, count);
   }
 
   /** Negative displacements reach from a slice back into the memory before it. */
@@ -80,9 +78,9 @@ final class Memory {
   /** The API copies only whole elements of an array, so it refuses an int[] as bytes. */
   private static boolean splitsElements(@Nullable Object buffer, int count, Datatype type) {
     return !(buffer instanceof Buffer)
-        && count > 0
+        && type.live().size() < elementBytes(buffer)
         && type.live().isPredefined()
-        && type.live().size() < elementBytes(buffer);
+        && count > 0;
   }
 
   private static int elementBytes(@Nullable Object array) {
@@ -120,7 +118,7 @@ final class Memory {
     } else if (buffer instanceof byte[] array) {
       return Data.of(array);
     } else if (buffer instanceof Buffer nio) {
-      return nio.isDirect() ? DirectBuffers.whole(nio) : Data.of(nio.duplicate().clear());
+      return Data.of(nio.duplicate().clear());
     } else if (buffer instanceof long[] array) {
       return Data.of(array);
     } else if (buffer instanceof float[] array) {

@@ -2,25 +2,24 @@ package mpi;
 
 import io.gangway.Data;
 import java.lang.ref.WeakReference;
-import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the {@link Data} of recent direct buffers, because finding a buffer's address costs a
- * native call.
+ * Remembers the {@link Data} of recent arrays and buffers. Making one allocates, and finding a
+ * direct buffer's address costs a native call.
  *
  * <p>Entries are held weakly, so they keep no buffer alive. Threads share the table without a lock:
  * a race only makes an entry twice.
  */
-final class DirectBuffers {
+final class DataCache {
   private static final class Entry {
-    final Buffer buffer;
+    final Object buffer;
     final Data whole;
     Data latest;
 
-    Entry(Buffer buffer) {
+    Entry(Object buffer) {
       this.buffer = buffer;
-      whole = Data.of(buffer.duplicate().clear());
+      whole = Memory.whole(buffer);
       latest = whole;
     }
   }
@@ -33,13 +32,13 @@ final class DirectBuffers {
 
   private static final @Nullable Slot[] SLOTS = new Slot[4096];
 
-  private DirectBuffers() {}
+  private DataCache() {}
 
-  static Data whole(Buffer buffer) {
+  static Data whole(Object buffer) {
     return entry(buffer).whole;
   }
 
-  static Data items(Buffer buffer, io.gangway.Datatype type, long count) {
+  static Data items(Object buffer, io.gangway.Datatype type, long count) {
     Entry entry = entry(buffer);
     Data data = entry.latest;
     if (data == null || data.count() != count || !data.type().equals(type)) {
@@ -50,7 +49,7 @@ final class DirectBuffers {
   }
 
   @SuppressWarnings("ReferenceEquality") // Buffers with equal contents are different memory.
-  private static Entry entry(Buffer buffer) {
+  private static Entry entry(Object buffer) {
     int index = System.identityHashCode(buffer) & (SLOTS.length - 1);
     Slot slot = SLOTS[index];
     Entry entry = slot == null ? null : slot.get();

@@ -24,6 +24,7 @@ public final class AttributeKey<T> {
   }
 
   /** A key whose value a duplicate does not get ({@code MPI_COMM_NULL_COPY_FN}). */
+  @SuppressWarnings("NullAway") // It overlooks the nullable bound of the function's result.
   public static <T> AttributeKey<T> of(String name) {
     return new AttributeKey<>(name, value -> null, value -> {});
   }

@@ -157,9 +157,9 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   }
 
   private Request activate() {
-    Request request = new Request(pattern.operation, pattern.kind);
     boolean sends = pattern.kind == Request.Kind.SEND;
     if (handle == 0) {
+      Request request = new Request(pattern.operation, pattern.kind);
       request.succeed(sends ? Status.EMPTY : Status.FROM_NO_RANK);
       return request;
     }
@@ -173,6 +173,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     }
     Errors.check(RequestCalls.start(handle, Outcomes.ONE_ADDRESS), pattern.operation);
     handle = Outcomes.ONE.getLong(0);
+    Request request = new Request(pattern.operation, pattern.kind);
     Communicator comm = Objects.requireNonNull(pattern.communicator);
     request.address(comm, pattern.peer, pattern.tag, pattern.bytes);
     Tracing.started(request, began);

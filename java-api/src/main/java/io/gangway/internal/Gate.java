@@ -158,6 +158,7 @@ public final class Gate {
   }
 
   /** Makes the application's next call throw this failure of the engine. Hold the gate. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It is kept only until that call.
   public static void failNextCall(Throwable failure) {
     backgroundFailure = failure;
     restricted = true;
@@ -169,6 +170,7 @@ public final class Gate {
   }
 
   /** The engine's failure, if no call has thrown it yet. Hold the gate. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // This clears it.
   public static @Nullable Throwable takeBackgroundFailure() {
     Throwable failure = backgroundFailure;
     backgroundFailure = null;

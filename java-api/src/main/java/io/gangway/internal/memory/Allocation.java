@@ -15,15 +15,19 @@ final class Allocation {
   private final long bytes;
 
   Allocation(long bytes) {
-    // The collector cannot see this memory, so prompt it, as the JDK does for direct buffers.
+    promptCollector(bytes);
+    this.address = BlockPool.allocate(bytes);
+    this.bytes = bytes;
+    LIVE_BYTES.addAndGet(bytes);
+  }
+
+  /** The collector cannot see this memory, so prompt it, as the JDK does for direct buffers. */
+  private static void promptCollector(long bytes) {
     long live = LIVE_BYTES.get();
     if (live > 0 && live + bytes > collectAboveBytes) {
       System.gc();
       collectAboveBytes = live + bytes + Runtime.getRuntime().maxMemory();
     }
-    this.address = BlockPool.allocate(bytes);
-    this.bytes = bytes;
-    LIVE_BYTES.addAndGet(bytes);
   }
 
   long address() {
@@ -36,6 +40,7 @@ final class Allocation {
   }
 
   /** Keeps {@code kept} reachable for as long as {@code user} is. */
+  @SuppressWarnings("ReachabilityFenceUsage") // The action only has to refer to it.
   static void keep(Object kept, Object user) {
     CLEANER.register(user, () -> Reference.reachabilityFence(kept));
   }

@@ -51,7 +51,10 @@ public final class NativeMemory extends Memory {
   void copyInView(boolean toBlock, long offset, Block block, int at, int bytes) {
     long mine = address() + offset;
     long staged = block.address() + at;
-    MemoryCalls.copy(toBlock ? mine : staged, toBlock ? staged : mine, bytes);
-    Reference.reachabilityFence(this);
+    try {
+      MemoryCalls.copy(toBlock ? mine : staged, toBlock ? staged : mine, bytes);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 }

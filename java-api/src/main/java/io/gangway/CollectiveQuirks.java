@@ -52,6 +52,11 @@ final class CollectiveQuirks {
     return Known.OPEN_MPI && Library.load().version().startsWith("5.");
   }
 
+  /** A long {@code MPI_Reduce} in place crashes MPICH 4.0 unless the root is rank 0. */
+  static boolean failsToReduceInPlace(int root) {
+    return root != 0 && Known.MPICH_4;
+  }
+
   /** {@code MPI_Allgatherv} in MPICH 4.0 ignores the displacement if there is only one rank. */
   static boolean failsToPlace(Communicator comm, Blocks blocks) {
     return !comm.inter && comm.peers == 1 && blocks.size() == 1 && blocks.displacement(0) != 0;

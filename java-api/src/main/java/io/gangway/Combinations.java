@@ -29,7 +29,9 @@ final class Combinations {
       return run(kind, form, comm, UNUSED, 0, result, result.count, result.count, op, root);
     }
     Parts.requireResult(operation, source, result, source.count);
-    return run(kind, form, comm, input, source.count, result, source.count, source.count, op, root);
+    // An input that overlaps the result is sent from a copy.
+    Data sent = CollectiveQuirks.failsToReduceInPlace(root) ? source : input;
+    return run(kind, form, comm, sent, source.count, result, source.count, source.count, op, root);
   }
 
   /** An all-reduce, a scan or an exclusive scan. */

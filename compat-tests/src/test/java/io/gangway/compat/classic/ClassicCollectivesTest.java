@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.MPI;
@@ -41,6 +42,15 @@ class ClassicCollectivesTest extends OnRanks {
     assertThat(data.get(0)).isEqualTo(rank == 0 ? 3 : 5);
     comm.iBcast(data, 1, MPI.INT, 1).waitFor();
     assertThat(data.get(0)).isEqualTo(5);
+  }
+
+  @MpiTest
+  void longReductionWorksInPlaceAtAnyRoot() throws MPIException {
+    for (int root = 0; root < size; root++) {
+      int[] values = IntStream.range(0, 10_000).toArray();
+      comm.reduce(values, values.length, MPI.INT, MPI.SUM, root);
+      assertThat(values[9_999]).isEqualTo(rank == root ? 19_998 : 9_999);
+    }
   }
 
   @MpiTest

@@ -57,6 +57,15 @@ final class CollectiveQuirks {
     return root != 0 && Known.MPICH_4;
   }
 
+  /**
+   * Whether a partition counts as arrived only with the whole message. If the sender has more
+   * partitions, which the receiver cannot know, Open MPI 5.0 checks only the first of those that
+   * make up one of the receiver's.
+   */
+  static boolean reportsPartitionsEarly() {
+    return Known.OPEN_MPI;
+  }
+
   /** {@code MPI_Allgatherv} in MPICH 4.0 ignores the displacement if there is only one rank. */
   static boolean failsToPlace(Communicator comm, Blocks blocks) {
     return !comm.inter && comm.peers == 1 && blocks.size() == 1 && blocks.displacement(0) != 0;

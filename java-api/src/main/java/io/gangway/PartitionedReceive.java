@@ -24,6 +24,10 @@ public final class PartitionedReceive extends PersistentRequest {
       if (active() == null || partitions.isSettled(index)) {
         return true;
       }
+      if (CollectiveQuirks.reportsPartitionsEarly()) {
+        OpenRequests.poll(1);
+        return active() == null;
+      }
       Block arrived = call.out();
       call.check(PartitionCalls.arrived(handle, index, arrived.address()));
       if (arrived.asInt() != 0) {

@@ -129,8 +129,9 @@ int main(int argc, char **argv) {
   double slower = worst(slowdown());
   double idling = worst(idle());
   if (rank == 0) {
-    printf("| %s | %.1f | %.1f | %.1f | %.1f | %.2f | %.1f%% | %.2f%% |\n", argc > 1 ? argv[1] : "C",
-           result, toComputing, queued, buffered, sleeping / blocking, slower, idling);
+    printf("| %s | %.1f | %.1f | %.1f | %.1f | %.2f | %.1f%% | %.2f%% |\n",
+           argc > 1 ? argv[1] : "C", result, toComputing, queued, buffered, sleeping / blocking,
+           slower, idling);
   }
   return MPI_Finalize();
 }

@@ -6,8 +6,8 @@
 #include <mpi.h>
 
 /* Defines the static native method `name` of the benchmarks' class `owner`. */
-#define TWIN(owner, type, name, ...)                                                               \
-  JNIEXPORT type JNICALL Java_io_gangway_benchmarks_##owner##_##name(                              \
+#define TWIN(owner, type, name, ...)                                  \
+  JNIEXPORT type JNICALL Java_io_gangway_benchmarks_##owner##_##name( \
       __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass cls, ##__VA_ARGS__)
 
 #define ADDRESS(buffer) ((char *)(*env)->GetDirectBufferAddress(env, buffer))

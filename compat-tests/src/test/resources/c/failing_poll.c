@@ -6,5 +6,6 @@
 int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status) {
   char thread[16] = "";
   prctl(PR_GET_NAME, thread);
-  return strncmp(thread, "gangway-prog", 12) == 0 ? MPI_ERR_INTERN : PMPI_Test(request, flag, status);
+  return strncmp(thread, "gangway-prog", 12) == 0 ? MPI_ERR_INTERN
+                                                  : PMPI_Test(request, flag, status);
 }

@@ -10,9 +10,14 @@ import io.gangway.Op;
 import io.gangway.junit.MpiTest;
 import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Real messages of more than 2^31 items. Each rank needs 2 GiB, and the library as much again. */
 @Tag("slow")
+@EnabledIfSystemProperty(
+    named = "gangway.test.large",
+    matches = "true",
+    disabledReason = "needs 8 GiB and minutes for each library: pass -Dgangway.test.large=true")
 class LargeCountTest {
   private static final long COUNT = (1L << 31) + 24;
   private static final long[] SPOTS = {0, (1L << 30) + 1, (1L << 31) - 1, 1L << 31, COUNT - 1};

@@ -1,4 +1,6 @@
-/** Finds and loads the site's MPI library, and declares the shim. For Gangway's own modules only. */
+/**
+ * Finds and loads the site's MPI library, and declares the shim. For Gangway's own modules only.
+ */
 @SuppressWarnings("module") // Those modules are compiled after this one.
 module io.gangway.bridge {
   requires static org.jspecify;

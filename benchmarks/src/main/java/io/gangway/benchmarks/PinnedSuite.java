@@ -15,7 +15,8 @@ public final class PinnedSuite {
           }
           MessagesSuite suite = new MessagesSuite(mpi, "arrays pinned " + args[0]);
           for (int bytes : new int[] {1 << 20, 4 << 20}) {
-            suite.pingPong("Pinned double[]", Data.of(new double[bytes / Double.BYTES]), 1.05, null);
+            suite.pingPong(
+                "Pinned double[]", Data.of(new double[bytes / Double.BYTES]), 1.05, null);
           }
         });
   }

@@ -2,6 +2,7 @@ package io.gangway.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import io.gangway.Communicator;
 import io.gangway.junit.MpiTest;
 

@@ -1,10 +1,11 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.gangway.compat.core.Fixtures.TAG;
 import static io.gangway.compat.core.Fixtures.next;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -120,7 +121,8 @@ class DataTest {
       int[] heap = expected.clone();
       IntBuffer direct = Buffers.ints(200).put(0, expected);
       boolean toDirect = random.nextBoolean();
-      Data from = random.nextBoolean() ? Data.of(values) : Data.of(Buffers.ints(200).put(0, values));
+      Data from =
+          random.nextBoolean() ? Data.of(values) : Data.of(Buffers.ints(200).put(0, values));
       Layout out = Layout.random(random);
       Layout in = Layout.random(random);
       int sent = Math.min(out.count(), in.count());

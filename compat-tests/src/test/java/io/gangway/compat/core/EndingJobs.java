@@ -1,7 +1,5 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.gangway.compat.core.Fixtures.TAG;
 import static io.gangway.compat.core.Fixtures.assertPattern;
 import static io.gangway.compat.core.Fixtures.directPattern;
@@ -9,6 +7,9 @@ import static io.gangway.compat.core.Fixtures.inThread;
 import static io.gangway.compat.core.Fixtures.next;
 import static io.gangway.compat.core.Fixtures.refused;
 import static io.gangway.compat.core.Fixtures.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -68,7 +69,8 @@ public final class EndingJobs {
       lost = world.sendAsync(Data.of(Buffers.bytes(RESULT)), 1, 99);
       world.receiveAsync(Data.of(new int[1]), 1, 98);
       world.receiveAsync(Data.of(new int[1]), 1, 97);
-      inThread(Executors.callable(() -> refused(ErrorClass.OTHER, "may finish", mpi::finish))).get();
+      inThread(Executors.callable(() -> refused(ErrorClass.OTHER, "may finish", mpi::finish)))
+          .get();
       signals.raise("finishing");
     } else {
       signals.await("finishing");

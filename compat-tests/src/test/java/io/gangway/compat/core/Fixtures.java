@@ -2,8 +2,7 @@ package io.gangway.compat.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import java.util.concurrent.FutureTask;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.ErrorClass;
@@ -13,8 +12,10 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of the core share. */
 final class Fixtures {

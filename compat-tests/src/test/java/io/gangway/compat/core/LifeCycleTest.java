@@ -2,13 +2,14 @@ package io.gangway.compat.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.io.TempDir;
+
 import io.gangway.Mpi;
 import io.gangway.compat.support.CCompiler;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -20,7 +21,8 @@ class LifeCycleTest {
   private static JobResult failing(MpiLauncher launcher, String program) {
     JobResult result = launcher.job().java(2, EndingJobs.class, program).run();
     assertThat(result.exitCode()).as(result.output()).isNotZero();
-    assertThat(result.output()).doesNotContain("passed the barrier", "fatal error has been detected");
+    assertThat(result.output())
+        .doesNotContain("passed the barrier", "fatal error has been detected");
     return result;
   }
 

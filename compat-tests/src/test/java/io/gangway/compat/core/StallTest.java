@@ -1,9 +1,10 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.gangway.compat.core.Fixtures.TAG;
 import static io.gangway.compat.core.Fixtures.assertPattern;
 import static io.gangway.compat.core.Fixtures.directPattern;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -174,8 +175,7 @@ class StallTest {
   @MpiTest
   void theQueueDrainsWhileTheSenderMakesCallsThatReturnAtOnce(
       Mpi mpi, Communicator world, Path folder) {
-    bufferedSend(mpi, world)
-        .expect(true, world, folder, () -> mpi.self().allReduce(1, Op.SUM));
+    bufferedSend(mpi, world).expect(true, world, folder, () -> mpi.self().allReduce(1, Op.SUM));
   }
 
   @MpiTest(environment = "GANGWAY_PROGRESS_LINGER=1ms", libraries = OnePerFamily.class)

@@ -1,9 +1,9 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.gangway.compat.core.Fixtures.inThread;
 import static io.gangway.compat.core.Fixtures.next;
-import java.util.zip.CRC32C;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Tag;
 
 /** Many threads, a million messages and forced collections: nothing lost, reordered or leaked. */

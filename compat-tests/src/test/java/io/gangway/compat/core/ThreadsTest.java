@@ -1,13 +1,14 @@
 package io.gangway.compat.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static io.gangway.compat.core.Fixtures.TAG;
 import static io.gangway.compat.core.Fixtures.inThread;
 import static io.gangway.compat.core.Fixtures.next;
 import static io.gangway.compat.core.Fixtures.pattern;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;

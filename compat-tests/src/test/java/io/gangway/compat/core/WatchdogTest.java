@@ -1,6 +1,7 @@
 package io.gangway.compat.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;

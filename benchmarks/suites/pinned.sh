@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Large arrays where they are pinned: by choice, and under JDK 25's G1.
 run_java -Dgangway.pinning=always io.gangway.benchmarks.PinnedSuite 'by choice'
-if JDK=$(find_jdk 25); then
-  run_java -XX:+UseG1GC io.gangway.benchmarks.PinnedSuite 'under G1'
+if jdk25=$(find_jdk 25); then
+  JDK=$jdk25 run_java -XX:+UseG1GC io.gangway.benchmarks.PinnedSuite 'under G1'
 else
   say "Skipping G1's pinning: found no JDK 25"
 fi

@@ -3,15 +3,15 @@
 
 # Compiles the C twins and programs with LAUNCHER's own compiler, into the folder C_SIDE.
 build_c_side() {
-  local launcher mpicc source sources=$ROOT/benchmarks/src/main/c
-  launcher=$(command -v "$LAUNCHER")
-  mpicc=$(dirname "$launcher")/$(basename "$launcher" | sed -E 's/^mpi(run|exec)/mpicc/')
-  C_SIDE=$ROOT/benchmarks/target/c/$(tr -c 'A-Za-z0-9\n' _ <<<"$launcher")
+  local mpirun mpicc source sources=$ROOT/benchmarks/src/main/c
+  mpirun=$(command -v "$LAUNCHER")
+  mpicc=$(dirname "$mpirun")/$(basename "$mpirun" | sed -E 's/^mpi(run|exec)/mpicc/')
+  C_SIDE=$ROOT/benchmarks/target/c/$(tr -c 'A-Za-z0-9\n' _ <<<"$mpirun")
   [[ ! -f $C_SIDE/built || -n $(find "$sources" -newer "$C_SIDE/built") ]] || return 0
   mkdir -p "$C_SIDE"
   # conda-forge's wrappers name a compiler that they do not bring, and MPICH 5's sets no run path.
   local compile=(env OMPI_CC=cc MPICH_CC=cc "$mpicc" -O2 -Wall -Wextra -Werror
-    "-Wl,-rpath,$(dirname "$launcher")/../lib")
+    "-Wl,-rpath,$(dirname "$mpirun")/../lib")
   "${compile[@]}" -shared -fPIC -isystem "$JDK/include" -isystem "$JDK/include/linux" \
     -o "$C_SIDE/libtwins.so" "$sources"/twins/*.c
   for source in "$sources"/programs/*.c; do

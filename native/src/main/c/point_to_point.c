@@ -150,11 +150,3 @@ SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls, j
   }
   return found != 0;
 }
-
-SHIM(jint, attachBuffer, jlong buffer, jint bytes) { return MPI_Buffer_attach(PTR(buffer), bytes); }
-
-SHIM(jint, detachBuffer) {
-  void *buffer = NULL;
-  int bytes = 0;
-  return MPI_Buffer_detach((void *)&buffer, &bytes);
-}

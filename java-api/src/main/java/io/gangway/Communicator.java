@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks and a private channel between them ({@code MPI_Comm}). Its operations are
- * grouped by chapter: {@link PointToPoint}, {@link Collectives}, {@link Reductions}, {@link
+ * grouped by chapter: {@link PointToPoint}, {@link BufferedSends}, {@link Collectives}, {@link Reductions}, {@link
  * SelfSizing}, {@link ObjectMessages}, {@link Constructors}, {@link Topologies}, {@link
  * NeighborCollectives} and {@link Processes}.
  */
 public final class Communicator extends Handle
     implements PointToPoint,
+        BufferedSends,
         Collectives,
         Reductions,
         PersistentCollectives,
@@ -65,6 +66,9 @@ public final class Communicator extends Handle
   /** Whether it may hold processes that came through a port or socket. Set once, by adopt. */
   boolean connected;
 
+  /** The session that it derives from, if any. Guarded by the gate. */
+  @Nullable Session session;
+
   /** How objects travel, or null until that is set or needed. */
   volatile @Nullable Codec codec;
 
@@ -104,6 +108,7 @@ public final class Communicator extends Handle
   static Communicator adopt(Call call, long handle, Origin origin, @Nullable Communicator parent) {
     Communicator made = new Communicator(call, handle, origin, null);
     made.connected = origin.isConnected(made, parent);
+    made.session = parent == null ? null : parent.session;
     // What was chosen for trusted ranks must not apply to strangers.
     if (parent != null && origin != Origin.CONNECTED && made.connected == parent.connected) {
       made.codec = parent.codec;
@@ -240,6 +245,7 @@ public final class Communicator extends Handle
   public void close() {
     requireClosable("MPI_Comm_free");
     attributes.deleteAllThen(() -> closeHandle("MPI_Comm_free"));
+    SendBuffer.detachLater(this);
   }
 
   void requireClosable(String operation) {

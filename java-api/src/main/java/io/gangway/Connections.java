@@ -95,6 +95,7 @@ final class Connections {
     }
     // The library would wait for ever for a request that nobody completes.
     Completion.untilAllDone(open, Waiter.FOREVER, true);
+    comm.detachSendBuffer();
     comm.attributes().deleteAllThen(() -> release(comm, operation));
   }
 

@@ -14,6 +14,8 @@ public enum Feature {
   HARDWARE_SPLITS("MPI_Session_init", "MPI 4.0"),
   /** The list of the hardware that a rank is bound to. */
   HARDWARE_INFO("MPI_Get_hw_resource_info", "MPI 4.1"),
+  /** Send buffers of communicators and sessions, and flushing any in the background. */
+  SCOPED_SEND_BUFFERS("MPI_Comm_attach_buffer", "MPI 4.1"),
   /** The event functions of MPI_T. */
   TOOL_EVENTS("MPI_T_event_get_num", "MPI 4.0"),
   /** Open MPI's callbacks for the steps of each message. */

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * start once in a process. This class is not {@code AutoCloseable}, because finishing waits for the
  * other ranks, and doing that with an exception in flight would hang the job.
  */
-public final class Mpi {
+public final class Mpi implements BufferedSends {
   /** The body of a job. */
   @FunctionalInterface
   public interface Job {
@@ -145,23 +145,6 @@ public final class Mpi {
   public double timeResolution() {
     try (Call unused = Call.open("MPI_Wtick")) {
       return JobCalls.tick();
-    }
-  }
-
-  /**
-   * Sets aside space for {@link SendMode#BUFFERED} sends ({@code MPI_Buffer_attach}). Each pending
-   * one takes its own size plus {@link #sendBufferOverhead}.
-   */
-  public void attachSendBuffer(int bytes) {
-    try (Call call = Call.open("MPI_Buffer_attach")) {
-      SendBuffer.attach(call, bytes);
-    }
-  }
-
-  /** Waits until buffered sends have left, and frees their space ({@code MPI_Buffer_detach}). */
-  public void detachSendBuffer() {
-    try (Call call = Call.open("MPI_Buffer_detach")) {
-      SendBuffer.detach(call);
     }
   }
 

@@ -163,7 +163,8 @@ public class PersistentRequest extends Handle implements AutoCloseable {
       request.succeed(sends ? Status.EMPTY : Status.FROM_NO_RANK);
       return request;
     }
-    SendBuffer.requireRoom(pattern.operation, mode, pattern.bytes);
+    Communicator comm = Objects.requireNonNull(pattern.communicator);
+    SendBuffer.requireRoom(pattern.operation, comm, mode, pattern.bytes);
     long began = Tracing.now();
     if (sends && pattern.stage != null) {
       Staging.copyIn(Objects.requireNonNull(pattern.data), pattern.stage);
@@ -174,7 +175,6 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     Errors.check(RequestCalls.start(handle, Outcomes.ONE_ADDRESS), pattern.operation);
     handle = Outcomes.ONE.getLong(0);
     Request request = new Request(pattern.operation, pattern.kind);
-    Communicator comm = Objects.requireNonNull(pattern.communicator);
     request.address(comm, pattern.peer, pattern.tag, pattern.bytes);
     Tracing.started(request, began);
     request.data = pattern.data;

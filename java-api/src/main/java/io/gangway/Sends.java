@@ -28,7 +28,7 @@ final class Sends {
       if (peer == Communicator.NO_RANK) {
         return;
       }
-      SendBuffer.requireRoom(operation, mode, data.bytes);
+      SendBuffer.requireRoom(operation, comm, mode, data.bytes);
       if (Staging.shouldPin(data, caller)) {
         sendPinned(caller, comm, data, type, peer, tag, mode);
         return;
@@ -116,7 +116,7 @@ final class Sends {
       request.succeed(Status.EMPTY);
       return;
     }
-    SendBuffer.requireRoom(request.operation, mode, data.bytes);
+    SendBuffer.requireRoom(request.operation, comm, mode, data.bytes);
     long began = Tracing.starting(request);
     Block stage = copy ? Staging.stage(data, true) : stage(data, true);
     long result =

@@ -17,7 +17,7 @@ import java.util.function.LongToIntFunction;
  *
  * <p>It is not {@code AutoCloseable}, because finishing may wait for other ranks.
  */
-public final class Session extends Handle {
+public final class Session extends Handle implements BufferedSends {
   /** The process set of all ranks that the launcher started together. */
   public static final String WORLD = "mpi://WORLD";
 
@@ -186,6 +186,7 @@ public final class Session extends Handle {
         one.closeHandle("MPI_Group_free");
       }
     }
+    SendBuffer.detachWithin(this);
     try (Call call = Call.open("MPI_Session_finalize")) {
       markFreed();
       call.checkBlocking(() -> SessionCalls.finish(handle));
@@ -193,9 +194,11 @@ public final class Session extends Handle {
   }
 
   private Communicator assemble(Call call, LongToIntFunction constructor, Handle... used) {
-    return keep(
+    Communicator comm =
         Construction.present(
-            call, Construction.make(call, Origin.ASSEMBLED, null, constructor, used)));
+            call, Construction.make(call, Origin.ASSEMBLED, null, constructor, used));
+    comm.session = this;
+    return keep(comm);
   }
 
   private <T extends Handle> T keep(T one) {

@@ -140,7 +140,7 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
         // Detaching waits for the receivers, and cannot be given a time limit.
         watchdog = new Watchdog(timeoutNanos);
       }
-      SendBuffer.detach(call);
+      SendBuffer.detachAll(call);
       Poller.stop();
       PersistentRequest.closeAll();
       WireType.closeAll();

@@ -75,10 +75,4 @@ public final class PointToPointCalls {
 
   /** Whether the running library is Open MPI with its messaging layer ob1. */
   public static native boolean usesOb1();
-
-  /** {@code MPI_Buffer_attach}. */
-  public static native int attachBuffer(long buffer, int bytes);
-
-  /** {@code MPI_Buffer_detach}. */
-  public static native int detachBuffer();
 }

@@ -1,0 +1,41 @@
+package io.gangway;
+
+/**
+ * The space that {@link SendMode#BUFFERED} sends are copied into. A send uses its {@link
+ * Communicator}'s space, or else that of the communicator's {@link Session}, or else the process's,
+ * which belongs to {@link Mpi}. The first two need {@link Feature#SCOPED_SEND_BUFFERS}.
+ */
+public sealed interface BufferedSends permits Mpi, Communicator, Session {
+  /**
+   * Sets space aside ({@code MPI_Buffer_attach}, {@code MPI_Comm_attach_buffer}, {@code
+   * MPI_Session_attach_buffer}). Each pending send takes its own size plus {@link
+   * Mpi#sendBufferOverhead}.
+   */
+  default void attachSendBuffer(int bytes) {
+    SendBuffer.attach(this, bytes);
+  }
+
+  /**
+   * Waits until the sends in the space have left, and frees it ({@code MPI_Buffer_detach}, {@code
+   * MPI_Comm_detach_buffer}, {@code MPI_Session_detach_buffer}). Without space it does nothing.
+   */
+  default void detachSendBuffer() {
+    SendBuffer.detach(this);
+  }
+
+  /**
+   * Waits until the sends in the space have left, and keeps it ({@code MPI_Buffer_flush}, {@code
+   * MPI_Comm_flush_buffer}, {@code MPI_Session_flush_buffer}).
+   */
+  default void flushSendBuffer() {
+    SendBuffer.flush(this);
+  }
+
+  /**
+   * Starts {@link #flushSendBuffer} ({@code MPI_Buffer_iflush}, {@code MPI_Comm_iflush_buffer},
+   * {@code MPI_Session_iflush_buffer}). Needs {@link Feature#SCOPED_SEND_BUFFERS}.
+   */
+  default Request flushSendBufferAsync() {
+    return SendBuffer.flushAsync(this);
+  }
+}

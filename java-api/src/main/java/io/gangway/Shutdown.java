@@ -38,14 +38,16 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
   private final UncaughtExceptionHandler earlierHandler = initialiser.getUncaughtExceptionHandler();
   private final boolean finalizes;
   private final long timeoutNanos;
+  private final @Nullable Departure departure;
   private @Nullable Watchdog watchdog;
   private volatile boolean finished;
 
-  Shutdown(boolean finalizes, long timeoutNanos, @Nullable Watchdog watchdog) {
+  Shutdown(boolean finalizes, long timeoutNanos, @Nullable Watchdog watchdog, @Nullable Departure departure) {
     super("gangway-exit");
     this.finalizes = finalizes;
     this.timeoutNanos = timeoutNanos;
     this.watchdog = watchdog;
+    this.departure = departure;
     initialiser.setUncaughtExceptionHandler(this);
     Runtime.getRuntime().addShutdownHook(this);
   }
@@ -141,6 +143,9 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
         watchdog = new Watchdog(timeoutNanos);
       }
       SendBuffer.detachAll(call);
+      if (departure != null) {
+        departure.awaitOthers();
+      }
       Poller.stop();
       PersistentRequest.closeAll();
       WireType.closeAll();

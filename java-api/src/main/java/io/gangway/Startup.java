@@ -77,7 +77,8 @@ final class Startup {
         Poller.start(self);
       }
       Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
-      Shutdown shutdown = new Shutdown(ours, shutdownNanos, watchdog);
+      Departure departure = ours && progress != ProgressMode.OFF ? Departure.announce(world) : null;
+      Shutdown shutdown = new Shutdown(ours, shutdownNanos, watchdog, departure);
       mpi = new Mpi(world, self, level, new Progress(progress), shutdown);
     }
     if (progress == ProgressMode.AUTO) {

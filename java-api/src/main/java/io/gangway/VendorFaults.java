@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where libraries' windows and files go wrong, with the versions and the reason. */
+/** Where libraries go wrong, with the versions and the reason. */
 final class VendorFaults {
   private static final boolean OPEN_MPI = Library.load().name().equals("Open MPI");
 
@@ -23,6 +23,11 @@ final class VendorFaults {
           + " swap an int, use Window.create or allocateShared, or set OMPI_MCA_osc=sm";
 
   private VendorFaults() {}
+
+  /** Whether ranks need a {@link Departure}: MPICH before 4.2, on UCX. */
+  static boolean finalizeHangsAfterPolls() {
+    return OLD_MPICH_ON_UCX && Library.load().version().matches("(3|4\\.[01])\\b.*");
+  }
 
   /**
    * Whether non-blocking collective file accesses exchange nothing between ranks, as in Open MPI 4

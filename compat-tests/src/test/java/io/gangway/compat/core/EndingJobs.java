@@ -41,6 +41,7 @@ public final class EndingJobs {
       case "exit" -> Mpi.run(mpi -> lastRankLeaves(mpi, () -> System.exit(3)));
       case "abort" -> Mpi.run(mpi -> lastRankLeaves(mpi, () -> mpi.abort(5)));
       case "leftovers" -> leftovers(new Signals(Path.of(args[1])));
+      case "late" -> Mpi.run(mpi -> finishApart(mpi, new Signals(Path.of(args[1]))));
       case "single" -> Mpi.run(EndingJobs::single);
       case "engine" -> Mpi.run(EndingJobs::engineFails);
       case "blocked" -> Mpi.run(EndingJobs::blockForEver);
@@ -89,6 +90,17 @@ public final class EndingJobs {
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().equals("gangway-progress"));
     System.out.println("ended well");
+  }
+
+  private static void finishApart(Mpi mpi, Signals signals) {
+    mpi.world().barrier();
+    if (mpi.world().rank() == 0) {
+      signals.raise("finishing");
+    } else {
+      signals.await("finishing");
+      long polls = mpi.progress().polls();
+      until(() -> mpi.progress().polls() > polls + 2000);
+    }
   }
 
   private static void single(Mpi mpi) throws Exception {

@@ -78,6 +78,13 @@ class LifeCycleTest {
   }
 
   @ParameterizedTest
+  @MethodSource(ALL)
+  void aRankMayFinishLongBeforeAnotherWhoseEngineStillPolls(MpiLauncher launcher, @TempDir Path folder) {
+    JobResult result = launcher.job().tcp().java(2, EndingJobs.class, "late", folder.toString()).run();
+    assertThat(result.assertSuccess().stderr()).doesNotContain("gangway:");
+  }
+
+  @ParameterizedTest
   @MethodSource(FAMILIES)
   void aLowerThreadLevelGetsOneNoticeAndTheJobRuns(MpiLauncher launcher) {
     assertThat(preloading(launcher, "/c/grants_single.c", "single").stderr())

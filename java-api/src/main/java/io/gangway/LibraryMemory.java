@@ -8,8 +8,7 @@ import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
 import java.lang.ref.PhantomReference;
-import java.lang.ref.Reference;
-import java.util.Iterator;
+import java.lang.ref.ReferenceQueue;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -20,7 +19,18 @@ import java.util.concurrent.ConcurrentHashMap;
 final class LibraryMemory {
   private static final long LEAST_SLACK_BYTES = 64L << 20;
 
-  private record Allocation(Reference<NativeMemory> user, long bytes) {}
+  private static final ReferenceQueue<NativeMemory> GARBAGE = new ReferenceQueue<>();
+
+  private static final class Allocation extends PhantomReference<NativeMemory> {
+    final long address;
+    final long bytes;
+
+    Allocation(NativeMemory user, long address, long bytes) {
+      super(user, GARBAGE);
+      this.address = address;
+      this.bytes = bytes;
+    }
+  }
 
   /** By address. Changed under the gate. */
   private static final Map<Long, Allocation> LIVE = new ConcurrentHashMap<>();
@@ -32,6 +42,9 @@ final class LibraryMemory {
 
   static NativeMemory allocate(long bytes) {
     try (Call call = Call.open("MPI_Alloc_mem")) {
+      while (GARBAGE.poll() instanceof Allocation garbage) {
+        free(call, garbage);
+      }
       if (liveBytes > 0 && bytes > collectAboveBytes - liveBytes) {
         // The collector cannot see this memory, so prompt it, as the JDK does for direct buffers.
         System.gc();
@@ -42,20 +55,25 @@ final class LibraryMemory {
       call.check(
           DatatypeCalls.allocate(Math.max(bytes, 1), Constants.INFO_NULL, address.address()));
       NativeMemory memory = new NativeMemory(MemoryCalls.view(address.asLong(), 1));
-      LIVE.put(address.asLong(), new Allocation(new PhantomReference<>(memory, null), bytes));
+      LIVE.put(address.asLong(), new Allocation(memory, address.asLong(), bytes));
       liveBytes += bytes;
       return memory;
     }
   }
 
+  /** The queue fills only some time after a collection, so this looks at each allocation. */
   private static void freeGarbage(Call call) {
-    for (Iterator<Map.Entry<Long, Allocation>> all = LIVE.entrySet().iterator(); all.hasNext(); ) {
-      Map.Entry<Long, Allocation> entry = all.next();
-      if (entry.getValue().user.refersTo(null)) {
-        all.remove();
-        liveBytes -= entry.getValue().bytes;
-        call.check(DatatypeCalls.deallocate(entry.getKey()));
+    for (Allocation allocation : LIVE.values()) {
+      if (allocation.refersTo(null)) {
+        free(call, allocation);
       }
+    }
+  }
+
+  private static void free(Call call, Allocation allocation) {
+    if (LIVE.remove(allocation.address, allocation)) {
+      liveBytes -= allocation.bytes;
+      call.check(DatatypeCalls.deallocate(allocation.address));
     }
   }
 

@@ -17,7 +17,10 @@ public final class Caller {
   private static final AtomicInteger IDS = new AtomicInteger();
   private static final Queue<Caller> ALL = new ConcurrentLinkedQueue<>();
   private static final ThreadLocal<Caller> CURRENT = new ThreadLocal<>();
-  private static final int SWEEP_EVERY = 1024;
+  private static final int LEAST_SWEEP_INTERVAL = 16;
+
+  /** New threads until ended ones are dropped. It grows with the list, so sweeps stay cheap. */
+  private static final AtomicInteger UNTIL_SWEEP = new AtomicInteger(LEAST_SWEEP_INTERVAL);
 
   final int id;
   private final Thread thread = Thread.currentThread();
@@ -67,8 +70,9 @@ public final class Caller {
     // The lowest bit keeps the id from ever being 0, which is the free gate.
     int number = IDS.incrementAndGet();
     Caller caller = new Caller(number << 1 | 1);
-    if (number % SWEEP_EVERY == 0) {
+    if (UNTIL_SWEEP.decrementAndGet() == 0) {
       ALL.removeIf(other -> !other.thread.isAlive());
+      UNTIL_SWEEP.set(LEAST_SWEEP_INTERVAL + ALL.size());
     }
     ALL.add(caller);
     CURRENT.set(caller);

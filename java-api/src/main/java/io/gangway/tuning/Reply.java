@@ -7,6 +7,7 @@ import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ final class Reply {
   private static final String SCOPES = "CONSTANT READONLY LOCAL GROUP GROUP_EQ ALL ALL_EQ";
   private static final String CLASSES =
       "STATE LEVEL SIZE PERCENTAGE HIGHWATERMARK LOWWATERMARK COUNTER AGGREGATE TIMER";
+
+  /** Each is read once, since Open MPI leaks a copy of every item's name. Guarded by the gate. */
+  private static final Map<String, Map<String, Long>> ENUMERATIONS = new HashMap<>();
 
   private final long[] numbers;
   private final String name;
@@ -92,13 +96,21 @@ final class Reply {
   /** Returns the items of the enumeration that the reply names, in the library's order. */
   Map<String, Long> enumeration() {
     long handle = numbers[2];
-    Map<String, Long> items = new LinkedHashMap<>();
-    if (handle != 0) {
-      all(
-              count -> ToolCalls.enumerationSize(handle, count),
-              index -> to(item -> ToolCalls.enumerationItem(handle, index, item)))
-          .forEach(item -> items.put(item.name, item.number(0)));
+    if (handle == 0) {
+      return Map.of();
     }
+    try (Call unused = Call.openAnytime("MPI_T_enum_get_item")) {
+      // The handle alone might be used again once its variable is withdrawn.
+      return ENUMERATIONS.computeIfAbsent(name + " " + handle, key -> readEnumeration(handle));
+    }
+  }
+
+  private static Map<String, Long> readEnumeration(long handle) {
+    Map<String, Long> items = new LinkedHashMap<>();
+    all(
+            count -> ToolCalls.enumerationSize(handle, count),
+            index -> to(item -> ToolCalls.enumerationItem(handle, index, item)))
+        .forEach(item -> items.put(item.name, item.number(0)));
     return Collections.unmodifiableMap(items);
   }
 

@@ -195,6 +195,11 @@
             <systemPropertyVariables>
               <gangway.test.root>${maven.multiModuleProjectDirectory}</gangway.test.root>
             </systemPropertyVariables>
+            <!-- Names each invocation by its library and size; the compatibility table relies on that. -->
+            <statelessTestsetReporter
+                implementation="org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter">
+              <usePhrasedTestCaseMethodName>true</usePhrasedTestCaseMethodName>
+            </statelessTestsetReporter>
           </configuration>
         </plugin>
       </plugins>

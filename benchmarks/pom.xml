@@ -25,5 +25,9 @@
       <groupId>io.gangway</groupId>
       <artifactId>gangway-examples</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.gangway</groupId>
+      <artifactId>gangway-cli</artifactId>
+    </dependency>
   </dependencies>
 </project>

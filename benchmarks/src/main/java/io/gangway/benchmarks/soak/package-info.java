@@ -1,0 +1,5 @@
+/** The soak, which {@code scripts/soak} runs. */
+@NullMarked
+package io.gangway.benchmarks.soak;
+
+import org.jspecify.annotations.NullMarked;

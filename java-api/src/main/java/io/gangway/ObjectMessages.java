@@ -51,9 +51,12 @@ public sealed interface ObjectMessages permits Communicator {
     }
   }
 
-  /** Sends an object ({@code MPI_Send}). */
+  /**
+   * Sends an object ({@code MPI_Send}). If the receiver is late, this returns after a tenth of a
+   * second, and the send goes on in the background.
+   */
   default void sendObject(@Nullable Object value, int destination, int tag) {
-    comm().send(encode("sendObject", value), destination, tag);
+    ObjectSends.send(comm(), encode("sendObject", value), destination, tag);
   }
 
   /** Starts {@link #sendObject} ({@code MPI_Isend}). The object may be changed at once. */

@@ -90,6 +90,27 @@ class ObjectMessagesTest {
   }
 
   @MpiTest
+  void aSenderJoinsTheCollectiveThatKeepsItsReceiverFromProbing(
+      Mpi mpi, Communicator world, Path folder) {
+    Signals signals = new Signals(folder);
+    if (world.rank() == 0) {
+      signals.await("shut in");
+      world.sendObject(bytes(1_000_000, 2), 1, TAG);
+      world.sendObject("after it", 1, TAG);
+      world.barrier();
+      return;
+    }
+    CompletableFuture<byte[]> future = world.receiveObjectAsync(byte[].class, 0, TAG);
+    mpi.callNative(
+        () -> {
+          signals.raise("shut in");
+          world.barrier();
+        });
+    assertThat(future.join()).isEqualTo(bytes(1_000_000, 2));
+    assertThat(world.receiveObject(String.class, 0, TAG)).isEqualTo("after it");
+  }
+
+  @MpiTest
   void receivesGetTheirObjectsInOrder(Communicator world) {
     int peer = 1 - world.rank();
     List<byte[]> objects = perRank(40, i -> bytes(i % 8 == 0 ? 300_000 : i, i));

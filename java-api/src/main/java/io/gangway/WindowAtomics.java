@@ -1,5 +1,7 @@
 package io.gangway;
 
+import java.util.List;
+import java.util.ArrayList;
 import io.gangway.Datatype.Category;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.Activity;
@@ -29,6 +31,7 @@ final class WindowAtomics {
       Datatype targetType,
       long targetCount,
       Op op) {
+    List<Datatype> reordered = null;
     Caller caller = Gate.enter(operation);
     try {
       boolean onlyReads = op.equals(Op.NO_OP);
@@ -46,8 +49,19 @@ final class WindowAtomics {
       int count = CollectiveCall.narrow(operation, source.count);
       int oldCount = CollectiveCall.narrow(operation, old.count);
       int items = CollectiveCall.narrow(operation, targetCount);
+      AccumulationQuirks.requireCurable(operation, op, element);
       if (!WindowTransfers.admits(operation, window, rank, displacement, targetType, items)) {
         return async ? WindowTransfers.nothingToDo(operation) : null;
+      }
+      if (AccumulationQuirks.mustSeparate(op, element, source.bytes)) {
+        int[] order = AccumulationQuirks.separatingOrder(targetType, items, element);
+        reordered = new ArrayList<>();
+        there = reorder(reordered, order, targetType, items, element);
+        type = reorder(reordered, order, source.type, count, element);
+        oldType = result == null ? 0 : reorder(reordered, order, old.type, oldCount, element);
+        items = 1;
+        count = 1;
+        oldCount = 1;
       }
       Block sourceStage = stageSource(source, old);
       Block oldStage = result == null ? null : Staging.stageIfNeeded(old, false);
@@ -84,7 +98,17 @@ final class WindowAtomics {
       return null;
     } finally {
       Gate.leave(caller);
+      if (reordered != null) {
+        reordered.forEach(Datatype::close);
+      }
     }
+  }
+
+  private static long reorder(
+      List<Datatype> made, int[] order, Datatype type, int count, Datatype element) {
+    Datatype reordered = AccumulationQuirks.inOrder(order, type, count, element);
+    made.add(reordered);
+    return reordered.handle;
   }
 
   static void fetchAndOp(
@@ -95,6 +119,7 @@ final class WindowAtomics {
       Data source = op.equals(Op.NO_OP) ? result : origin;
       long type = single(operation, source, result);
       long how = op.liveForAccumulate(result.type, true, operation);
+      AccumulationQuirks.requireCurable(operation, op, result.type);
       if (WindowTransfers.admits(operation, window, rank, displacement, result.type, 1)) {
         Block sourceStage = stageSource(source, result);
         Block resultStage = Staging.stageIfNeeded(result, false);

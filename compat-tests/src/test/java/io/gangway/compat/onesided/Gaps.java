@@ -1,5 +1,9 @@
 package io.gangway.compat.onesided;
 
+import java.util.function.BooleanSupplier;
+import io.gangway.ParallelFile;
+import io.gangway.NativeHandles;
+import io.gangway.Datatype;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.Communicator;
@@ -18,14 +22,32 @@ final class Gaps {
 
   private static native boolean canMake(int flavor);
 
+  private static native boolean comparesUnsigned(long type);
+
+  private static native boolean takesOwnRepresentation(long file);
+
+  private static boolean inC(MpiLauncher library, BooleanSupplier trial) {
+    System.load(CCompiler.sharedLibrary(library, "/c/onesided/gaps.c").toString());
+    boolean[] works = new boolean[1];
+    Mpi.current().orElseThrow().callNative(() -> works[0] = trial.getAsBoolean());
+    return works[0];
+  }
+
+  static boolean comparesUnsigned(MpiLauncher library, Datatype type) {
+    return inC(library, () -> comparesUnsigned(NativeHandles.toC(type)));
+  }
+
+  static boolean takesOwnRepresentation(MpiLauncher library, ParallelFile file) {
+    return inC(library, () -> takesOwnRepresentation(NativeHandles.toC(file)));
+  }
+
   static Window make(MpiLauncher library, Window.Flavor flavor, Supplier<Window> factory) {
     try {
       return factory.get();
     } catch (MpiException e) {
-      System.load(CCompiler.sharedLibrary(library, "/c/onesided/can_make_window.c").toString());
-      boolean[] inC = new boolean[1];
-      Mpi.current().orElseThrow().callNative(() -> inC[0] = canMake(flavor.ordinal()));
-      assumeTrue(inC[0], library + " cannot make this window in C either: " + e.getMessage());
+      assumeTrue(
+          inC(library, () -> canMake(flavor.ordinal())),
+          library + " cannot make this window in C either: " + e.getMessage());
       throw e;
     }
   }

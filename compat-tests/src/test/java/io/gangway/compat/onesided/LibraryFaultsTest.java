@@ -1,5 +1,9 @@
 package io.gangway.compat.onesided;
 
+import io.gangway.junit.MpiTest;
+import io.gangway.ParallelFile;
+import io.gangway.FileMode;
+import io.gangway.Mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -26,6 +30,16 @@ class LibraryFaultsTest {
   void openMpi4CountsAShortOrderedReadAsWhole(@TempDir Path folder) throws IOException {
     Path file = Files.write(folder.resolve("five"), new byte[5 * Integer.BYTES]);
     assertThat(onOpenMpi4(3, "short_ordered_read", file.toString())).contains("read 6 ints");
+  }
+
+  @MpiTest
+  void noLibraryTakesARegisteredRepresentation(Mpi mpi, MpiLauncher library, Path folder) {
+    Path path = folder.resolve("rank" + mpi.world().rank());
+    ParallelFile file = ParallelFile.open(mpi.self(), path, FileMode.WRITE, FileMode.CREATE);
+    assertThat(Gaps.takesOwnRepresentation(library, file))
+        .as("this library makes MPI_Register_datarep worth offering")
+        .isFalse();
+    file.close();
   }
 
   private static String onOpenMpi4(int ranks, String name, String... args) {

@@ -62,27 +62,13 @@ SHIM(jint, setView, jlong file, jlong displacement, jlong elementType, jlong fil
                            PTR(representation), INFO(info));
 }
 
-static void free_if_derived(MPI_Datatype type) {
-  int counts[3];
-  int combiner = MPI_COMBINER_NAMED;
-  MPI_Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &combiner);
-  if (combiner != MPI_COMBINER_NAMED) {
-    MPI_Type_free(&type);
-  }
+SHIM(jint, view, jlong file, jlong displacement, jlong elementType, jlong fileType,
+     jlong representation) {
+  return MPI_File_get_view(OPENED(file), PTR(displacement), PTR(elementType), PTR(fileType),
+                           PTR(representation));
 }
 
-SHIM(jint, viewDisplacement, jlong file, jlong displacement) {
-  MPI_Datatype element;
-  MPI_Datatype pattern;
-  char representation[MPI_MAX_DATAREP_STRING + 1];
-  int error =
-      MPI_File_get_view(OPENED(file), PTR(displacement), &element, &pattern, representation);
-  if (error == MPI_SUCCESS) {
-    free_if_derived(element);
-    free_if_derived(pattern);
-  }
-  return error;
-}
+SHIM(jint, modes, jlong file, jlong modes) { return MPI_File_get_amode(OPENED(file), PTR(modes)); }
 
 SHIM(jint, typeExtent, jlong file, jlong type, jlong extent) {
   return MPI_File_get_type_extent(OPENED(file), TYPE(type), PTR(extent));

@@ -10,6 +10,10 @@ SHIM(jint, open, jlong info, jlong result) {
   return OPTIONAL(MPI_Session_init, INFO(info), MPI_ERRORS_RETURN, PTR(result));
 }
 
+SHIM(jint, returnErrors, jlong session) {
+  return OPTIONAL(MPI_Session_set_errhandler, SESSION(session), MPI_ERRORS_RETURN);
+}
+
 SHIM(jint, finish, jlong handle) {
   MPI_Comm session = SESSION(handle);
   return OPTIONAL(MPI_Session_finalize, &session);

@@ -170,6 +170,8 @@ SHIM(jint, enumerationItem, jlong enumeration, jint index, jlong out) {
 
 SHIM(jint, categoryCount, jlong count) { return MPI_T_category_get_num(PTR(count)); }
 
+SHIM(jint, categoryStamp, jlong stamp) { return MPI_T_category_changed(PTR(stamp)); }
+
 SHIM(jint, categoryInfo, jint index, jlong out) {
   gw_reply *reply = PTR(out);
   int name_bytes = GW_NAME_BYTES - 1;

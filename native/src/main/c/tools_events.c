@@ -24,11 +24,15 @@ typedef struct {
   jlong events[];
 } event_ring;
 
-/* An MPI 3.1 header has no value for the callback's safety level, which differs by ABI. */
+/* An MPI 3.1 header lacks these values, which differ by ABI. */
 #if MPI_VERSION >= 4
-enum { HAS_EVENTS = 1, SIGNAL_SAFE = MPI_T_CB_REQUIRE_ASYNC_SIGNAL_SAFE };
+enum {
+  HAS_EVENTS = 1,
+  SIGNAL_SAFE = MPI_T_CB_REQUIRE_ASYNC_SIGNAL_SAFE,
+  ORDERED = MPI_T_SOURCE_ORDERED
+};
 #else
-enum { HAS_EVENTS = 0, SIGNAL_SAFE = 0 };
+enum { HAS_EVENTS = 0, SIGNAL_SAFE = 0, ORDERED = 0 };
 #endif
 
 #define UNUSED __attribute__((unused))
@@ -108,6 +112,23 @@ SHIM(jint, info, jint index, jlong out) {
   return error;
 }
 
+SHIM(jint, countInCategory, jint category, jlong count) {
+  return HAS_EVENTS ? OPTIONAL(MPI_T_category_get_num_events, category, PTR(count))
+                    : MPI_ERR_UNSUPPORTED_OPERATION;
+}
+
+SHIM(jint, inCategory, jint category, jint count, jlong indices) {
+  return OPTIONAL(MPI_T_category_get_events, category, count, PTR(indices));
+}
+
+SHIM(jint, sourceCount, jlong count) {
+  return HAS_EVENTS ? OPTIONAL(MPI_T_source_get_num, PTR(count)) : MPI_ERR_UNSUPPORTED_OPERATION;
+}
+
+SHIM(jint, sourceTime, jint index, jlong ticks) {
+  return OPTIONAL(MPI_T_source_get_timestamp, index, PTR(ticks));
+}
+
 SHIM(jint, sourceInfo, jint index, jlong out) {
   gw_reply *reply = PTR(out);
   int name_bytes = GW_NAME_BYTES - 1;
@@ -120,6 +141,7 @@ SHIM(jint, sourceInfo, jint index, jlong out) {
                        &description_bytes, &ordering, &ticks_per_second, &most_ticks, &info);
   discard(&info);
   reply->numbers[0] = ticks_per_second;
+  reply->numbers[1] = ordering == ORDERED;
   return error;
 }
 
@@ -170,6 +192,21 @@ SHIM(jboolean, take, jlong address, jlong out) {
          ring->words * sizeof(jlong));
   ring->taken++;
   return JNI_TRUE;
+}
+
+SHIM(jint, hints, jlong address, jboolean ofCallback, jlong info) {
+  void *registration = ((event_ring *)PTR(address))->registration;
+  return ofCallback
+             ? OPTIONAL(MPI_T_event_callback_get_info, registration, (int)SIGNAL_SAFE, PTR(info))
+             : OPTIONAL(MPI_T_event_handle_get_info, registration, PTR(info));
+}
+
+SHIM(jint, setHints, jlong address, jlong info) {
+  void *registration = ((event_ring *)PTR(address))->registration;
+  int error = OPTIONAL(MPI_T_event_handle_set_info, registration, INFO(info));
+  return error == MPI_SUCCESS
+             ? OPTIONAL(MPI_T_event_callback_set_info, registration, (int)SIGNAL_SAFE, INFO(info))
+             : error;
 }
 
 SHIM(jlong, dropped, jlong address) { return ((event_ring *)PTR(address))->dropped; }

@@ -72,6 +72,32 @@ SHIM(jint, isUnified, jlong win, jlong unified) {
   return error;
 }
 
+SHIM(jint, describe, jlong win, jlong out) {
+  static const int keys[] = {MPI_WIN_CREATE_FLAVOR, MPI_WIN_BASE, MPI_WIN_SIZE, MPI_WIN_DISP_UNIT};
+  void *values[4];
+  for (int i = 0; i < 4; i++) {
+    int found = 0;
+    int error = MPI_Win_get_attr(WIN(win), keys[i], (void *)&values[i], &found);
+    if (error != MPI_SUCCESS || !found) {
+      return error != MPI_SUCCESS ? error : MPI_ERR_WIN;
+    }
+  }
+  int flavor = *(const int *)values[0];
+  jlong *facts = PTR(out);
+  if (flavor == MPI_WIN_FLAVOR_DYNAMIC) {
+    facts[0] = DYNAMIC;
+    facts[3] = 1;
+    return MPI_SUCCESS;
+  }
+  facts[0] = flavor == MPI_WIN_FLAVOR_CREATE   ? CREATED
+             : flavor == MPI_WIN_FLAVOR_SHARED ? SHARED
+                                               : ALLOCATED;
+  facts[1] = (jlong)(intptr_t)values[1];
+  facts[2] = *(const MPI_Aint *)values[2];
+  facts[3] = *(const int *)values[3];
+  return MPI_SUCCESS;
+}
+
 SHIM(jint, group, jlong win, jlong group) { return MPI_Win_get_group(WIN(win), PTR(group)); }
 
 SHIM(jint, name, jlong win, jlong text) {

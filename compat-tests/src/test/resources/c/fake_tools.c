@@ -1,6 +1,7 @@
 /*
- * Preloaded over an MPI 4 library, this offers what no tested library does: an event type, and a
- * performance variable of every class. Starting a variable raises three events and loses two more.
+ * Preloaded over an MPI 4 library, this offers what no tested library does: an event type with
+ * sources and hints, and a performance variable of every class. Starting a variable raises three
+ * events and loses two more.
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -104,8 +105,70 @@ int MPI_T_source_get_info(int index, char *name, int *name_len, char *desc, int 
                           MPI_T_source_order *order, MPI_Count *ticks_per_second,
                           MPI_Count *most_ticks, MPI_Info *info) {
   snprintf(name, *name_len, "source_%d", index);
+  snprintf(desc, *desc_len, "clock %d", index);
+  *order = index == 0 ? MPI_T_SOURCE_ORDERED : MPI_T_SOURCE_UNORDERED;
   *ticks_per_second = 1000;
   return MPI_SUCCESS;
+}
+
+int MPI_T_source_get_num(int *count) {
+  *count = 5;
+  return MPI_SUCCESS;
+}
+
+int MPI_T_source_get_timestamp(int index, MPI_Count *ticks) {
+  *ticks = 250L * index;
+  return MPI_SUCCESS;
+}
+
+int MPI_T_category_changed(int *stamp) {
+  *stamp = 100 + raised;
+  return MPI_SUCCESS;
+}
+
+int MPI_T_category_get_num_events(int category, int *count) {
+  *count = category == 1;
+  return MPI_SUCCESS;
+}
+
+int MPI_T_category_get_events(int category, int count, int indices[]) {
+  indices[0] = 0;
+  return category == 1 && count == 1 ? MPI_SUCCESS : MPI_T_ERR_INVALID_INDEX;
+}
+
+/* The registration and the callback each keep the one hint that bears their name. */
+static char registration_hint[16] = "unset";
+static char callback_hint[16] = "unset";
+
+static int keep(MPI_Info info, const char *key, char *value) {
+  int room = sizeof callback_hint;
+  int found = 0;
+  return MPI_Info_get_string(info, key, &room, value, &found);
+}
+
+static int report(MPI_Info *info, const char *key, const char *value) {
+  MPI_Info_create(info);
+  return MPI_Info_set(*info, key, value);
+}
+
+int MPI_T_event_handle_set_info(MPI_T_event_registration registration, MPI_Info info) {
+  return keep(info, "registration", registration_hint);
+}
+
+int MPI_T_event_handle_get_info(MPI_T_event_registration registration, MPI_Info *info) {
+  return report(info, "registration", registration_hint);
+}
+
+int MPI_T_event_callback_set_info(MPI_T_event_registration registration, MPI_T_cb_safety safety,
+                                  MPI_Info info) {
+  return safety == MPI_T_CB_REQUIRE_ASYNC_SIGNAL_SAFE ? keep(info, "callback", callback_hint)
+                                                      : MPI_T_ERR_INVALID;
+}
+
+int MPI_T_event_callback_get_info(MPI_T_event_registration registration, MPI_T_cb_safety safety,
+                                  MPI_Info *info) {
+  return safety == MPI_T_CB_REQUIRE_ASYNC_SIGNAL_SAFE ? report(info, "callback", callback_hint)
+                                                      : MPI_T_ERR_INVALID;
 }
 
 int MPI_T_event_handle_alloc(int index, void *object, MPI_Info info,

@@ -23,6 +23,9 @@ abstract class CollectiveHandle extends Handle {
     Shutdown.beforeFinish(CollectiveHandle::disposeOfAll);
   }
 
+  /** Whether native code made the object, and will free it. */
+  boolean borrowed;
+
   /** The calls that are using the handle outside the gate. */
   private int callsAway;
 

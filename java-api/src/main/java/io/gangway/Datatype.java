@@ -1,5 +1,6 @@
 package io.gangway;
 
+import java.util.Optional;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
@@ -149,6 +150,11 @@ public final class Datatype extends Handle implements AutoCloseable {
     for (Map.Entry<String, Datatype> entry : PREDEFINED.entrySet()) {
       entry.getValue().handle = Constants.value(entry.getKey());
     }
+  }
+
+  /** The constant with this handle, if there is one. */
+  static Optional<Datatype> predefined(long handle) {
+    return PREDEFINED.values().stream().filter(type -> type.handle == handle).findFirst();
   }
 
   /** {@code count} consecutive items as one ({@code MPI_Type_contiguous}). */

@@ -1,5 +1,7 @@
 package io.gangway;
 
+import java.util.stream.Collectors;
+import java.util.Arrays;
 import io.gangway.bridge.FileCalls;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -51,5 +53,16 @@ public enum FileMode {
       bits |= (int) FileCalls.constant(merged ? "MPI_MODE_RDWR" : mode.constant);
     }
     return bits;
+  }
+
+  /** The reverse of {@link #encode}. */
+  static Set<FileMode> decode(int bits) {
+    boolean both = (bits & FileCalls.constant("MPI_MODE_RDWR")) != 0;
+    return Arrays.stream(values())
+        .filter(
+            mode ->
+                (both && (mode == READ || mode == WRITE))
+                    || (bits & FileCalls.constant(mode.constant)) != 0)
+        .collect(Collectors.toSet());
   }
 }

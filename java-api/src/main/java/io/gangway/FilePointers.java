@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.bridge.Constants;
 import io.gangway.bridge.FileCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
@@ -64,14 +65,44 @@ final class FilePointers {
       file.check(code, call.operation());
     }
     if (current) {
-      Block found = call.out();
-      file.check(FileCalls.viewDisplacement(handle, found.address()), call.operation());
-      start = found.asLong();
+      start = askForView(call, false).displacement();
     }
-    view = new FileView(start, element, pattern, wanted.representation());
+    note(new FileView(start, element, pattern, wanted.representation()));
+  }
+
+  /** Takes on the view that native code has set. */
+  void adoptView(Call call) {
+    note(askForView(call, true));
+  }
+
+  private FileView askForView(Call call, boolean withTypes) {
+    Block start = call.out();
+    Block element = call.out();
+    Block pattern = call.out();
+    Block name = call.reserve(Constants.number("MPI_MAX_DATAREP_STRING") + 1);
+    file.check(
+        FileCalls.view(
+            file.handle, start.address(), element.address(), pattern.address(), name.address()),
+        call.operation());
+    try {
+      return new FileView(
+          start.asLong(),
+          withTypes ? ForeignTypes.copy(call, element.asLong()) : Datatype.BYTE,
+          withTypes ? ForeignTypes.copy(call, pattern.asLong()) : Datatype.BYTE,
+          name.asText());
+    } finally {
+      ForeignTypes.release(call, element.asLong());
+      ForeignTypes.release(call, pattern.asLong());
+    }
+  }
+
+  private void note(FileView next) {
+    Datatype element = next.elementType();
+    Datatype pattern = next.fileType();
+    view = next;
     elementBytes = element.size();
     gapless = pattern.map.gapless && pattern.map.first == 0;
-    converts = !wanted.representation().equals("native");
+    converts = !next.representation().equals("native");
     long perPattern = pattern.size() / elementBytes;
     lastOffset = perPattern == 0 ? 0 : LAST_BYTE / Math.max(pattern.extent(), pattern.size());
     lastOffset *= perPattern;

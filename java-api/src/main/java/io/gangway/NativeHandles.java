@@ -4,7 +4,6 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.Errors;
-import java.util.function.LongToIntFunction;
 
 /**
  * The library's own handles, for native code in this process. That code must use the same MPI
@@ -32,9 +31,9 @@ public final class NativeHandles {
     return live(type);
   }
 
-  /** The {@code MPI_Op} of a predefined reduction. */
+  /** The {@code MPI_Op} of a reduction that is not a lambda. */
   public static long toC(Op op) {
-    return live(predefined(op));
+    return live(inLibrary(op));
   }
 
   /** The {@code MPI_Win}. Gangway does not see the epochs that native code opens on it. */
@@ -54,51 +53,66 @@ public final class NativeHandles {
 
   /** The Fortran handle ({@code MPI_Comm_c2f}, {@code MPI_Comm_toint}). */
   public static int toFortran(Communicator communicator) {
-    return convert(communicator, "MPI_Comm_c2f", InteropCalls::fortranCommunicator);
+    return convert(communicator, "MPI_Comm_c2f", HandleKind.COMMUNICATOR);
   }
 
   /** The Fortran handle ({@code MPI_Group_c2f}, {@code MPI_Group_toint}). */
   public static int toFortran(Group group) {
-    return convert(group, "MPI_Group_c2f", InteropCalls::fortranGroup);
+    return convert(group, "MPI_Group_c2f", HandleKind.GROUP);
   }
 
   /** The Fortran handle ({@code MPI_Type_c2f}, {@code MPI_Type_toint}). */
   public static int toFortran(Datatype type) {
-    return convert(type, "MPI_Type_c2f", InteropCalls::fortranDatatype);
+    return convert(type, "MPI_Type_c2f", HandleKind.DATATYPE);
   }
 
   /** The Fortran handle ({@code MPI_Op_c2f}, {@code MPI_Op_toint}). */
   public static int toFortran(Op op) {
-    return convert(predefined(op), "MPI_Op_c2f", InteropCalls::fortranOp);
+    return convert(inLibrary(op), "MPI_Op_c2f", HandleKind.REDUCTION);
   }
 
   /** The Fortran handle ({@code MPI_Win_c2f}, {@code MPI_Win_toint}). */
   public static int toFortran(Window window) {
-    return convert(window, "MPI_Win_c2f", InteropCalls::fortranWindow);
+    return convert(window, "MPI_Win_c2f", HandleKind.WINDOW);
   }
 
   /** The Fortran handle ({@code MPI_File_c2f}, {@code MPI_File_toint}). */
   public static int toFortran(ParallelFile file) {
-    return convert(file, "MPI_File_c2f", InteropCalls::fortranFile);
+    return convert(file, "MPI_File_c2f", HandleKind.FILE);
+  }
+
+  /** The Fortran handle ({@code MPI_Session_c2f}, {@code MPI_Session_toint}). */
+  public static int toFortran(Session session) {
+    return convert(session, "MPI_Session_c2f", HandleKind.SESSION);
   }
 
   /**
-   * Wraps a live {@code MPI_Comm} of native code's. From now on, its errors are returned and do not
-   * abort. Closing the wrapper leaves the communicator to its owner, which must not free it
-   * earlier; take a {@link Communicator#duplicate()} to be independent of that.
+   * Brings a live object of native code's to Java.
+   *
+   * <ul>
+   *   <li>A {@link Group} or derived {@link Datatype} is copied. Close the copy.
+   *   <li>A {@link Communicator}, {@link Op}, {@link Window}, {@link ParallelFile} or {@link
+   *       Session} is borrowed. From now on, its errors are returned and do not abort. Closing the
+   *       wrapper leaves the object to its owner, which must not free it earlier. A window must
+   *       have no open epoch, and its bounds are {@link WindowBounds#DECLARED}.
+   *   <li>A {@link Request} is taken over: Gangway completes it, and native code must not. Its
+   *       status is empty, and its memory stays native code's to keep.
+   * </ul>
+   *
+   * @param kind one of these classes
    */
-  public static Communicator communicatorFromC(long handle) {
-    try (Call call = Call.open("NativeHandles.communicatorFromC")) {
-      // C widens a handle that is an int with its sign.
-      boolean narrow = Constants.HANDLE_BYTES == Integer.BYTES && handle == (int) handle;
-      return borrow(call, narrow ? Integer.toUnsignedLong((int) handle) : handle, handle);
+  public static <T> T fromC(Class<T> kind, long handle) {
+    try (Call call = Call.open("NativeHandles.fromC")) {
+      HandleKind known = HandleKind.of(call, kind);
+      return kind.cast(known.wrap(call, known.unsigned(handle), handle));
     }
   }
 
-  /** Like {@link #communicatorFromC} ({@code MPI_Comm_f2c}, {@code MPI_Comm_fromint}). */
-  public static Communicator communicatorFromFortran(int handle) {
-    try (Call call = Call.open("MPI_Comm_f2c")) {
-      return borrow(call, InteropCalls.communicatorOfFortran(handle), handle);
+  /** Like {@link #fromC} ({@code MPI_Comm_f2c}, {@code MPI_Comm_fromint} and their relatives). */
+  public static <T> T fromFortran(Class<T> kind, int handle) {
+    try (Call call = Call.open("NativeHandles.fromFortran")) {
+      HandleKind known = HandleKind.of(call, kind);
+      return kind.cast(known.wrap(call, InteropCalls.fromFortran(known.ordinal(), handle), handle));
     }
   }
 
@@ -120,8 +134,8 @@ public final class NativeHandles {
     }
   }
 
-  private static Op predefined(Op op) {
-    if (!op.isPredefined()) {
+  private static Op inLibrary(Op op) {
+    if (op.reducer != null) {
       throw Errors.refuse(
           "NativeHandles", ErrorClass.OP, "a reduction written in Java has no native handle");
     }
@@ -134,21 +148,9 @@ public final class NativeHandles {
     }
   }
 
-  private static int convert(Handle object, String operation, LongToIntFunction conversion) {
+  private static int convert(Handle object, String operation, HandleKind kind) {
     try (Call call = Call.open(operation)) {
-      return conversion.applyAsInt(object.live(call));
+      return InteropCalls.toFortran(kind.ordinal(), object.live(call));
     }
-  }
-
-  private static Communicator borrow(Call call, long handle, long given) {
-    if (handle == Constants.COMM_NULL || !InteropCalls.mayBeCommunicator(handle)) {
-      throw call.refuse(
-          ErrorClass.COMMUNICATOR,
-          "0x"
-              + Long.toHexString(given)
-              + " is not the handle of a communicator of "
-              + Library.load());
-    }
-    return Communicator.adopt(call, handle, Origin.BORROWED, null);
   }
 }

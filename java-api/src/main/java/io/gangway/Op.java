@@ -1,5 +1,9 @@
 package io.gangway;
 
+import io.gangway.internal.memory.Block;
+import io.gangway.bridge.InteropCalls;
+import io.gangway.internal.Call;
+import java.util.Optional;
 import io.gangway.Datatype.Category;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.Errors;
@@ -68,7 +72,10 @@ public final class Op extends Handle {
   /** Leaves the target of a fetching one-sided accumulation as it is ({@code MPI_NO_OP}). */
   public static final Op NO_OP = predefine("MPI_NO_OP");
 
-  /** The lambda, or null if the operation is predefined. */
+  /** The categories of an operation of native code's, which alone knows the types that suit it. */
+  private static final int EVERY_CATEGORY = -1;
+
+  /** The lambda, or null if the library or native code does the work. */
   final @Nullable Reducer reducer;
 
   private final @Nullable Predicate<Datatype> suitsReducer;
@@ -78,12 +85,12 @@ public final class Op extends Handle {
   /** A bit for each category of datatype that the standard defines this operation on. */
   private final int categories;
 
-  private Op(String name, int categories) {
+  private Op(String name, int categories, boolean commutative) {
     this.name = name;
     this.categories = categories;
     this.reducer = null;
     this.suitsReducer = null;
-    this.commutative = categories != 0;
+    this.commutative = commutative;
   }
 
   private Op(
@@ -165,9 +172,9 @@ public final class Op extends Handle {
     return commutative;
   }
 
-  /** Whether this is one of the constants, and not a lambda. */
+  /** Whether this is one of the constants, and not a lambda or native code's. */
   public boolean isPredefined() {
-    return reducer == null;
+    return reducer == null && categories != EVERY_CATEGORY;
   }
 
   /**
@@ -183,7 +190,7 @@ public final class Op extends Handle {
     for (Category category : allowed) {
       categories |= 1 << category.ordinal();
     }
-    Op op = new Op(name, categories);
+    Op op = new Op(name, categories, categories != 0);
     PREDEFINED.add(op);
     return op;
   }
@@ -193,6 +200,20 @@ public final class Op extends Handle {
     for (Op op : PREDEFINED) {
       op.handle = Constants.value(op.name);
     }
+  }
+
+  /** The constant with this handle, if there is one. */
+  static Optional<Op> predefined(long handle) {
+    return PREDEFINED.stream().filter(op -> op.handle == handle).findFirst();
+  }
+
+  /** Wraps an operation that native code made. */
+  static Op borrow(Call call, long handle) {
+    Block commutes = call.out();
+    call.check(InteropCalls.isCommutative(handle, commutes.address()));
+    Op op = new Op("a native reduction", EVERY_CATEGORY, commutes.asInt() != 0);
+    op.handle = handle;
+    return op;
   }
 
   /** The handle for a collective, unless this operation is not defined on the type. */
@@ -205,7 +226,7 @@ public final class Op extends Handle {
 
   /** The handle for a one-sided accumulation, which may also fetch the target's old value. */
   long liveForAccumulate(Datatype type, boolean fetches, String operation) {
-    if (reducer != null || (equals(NO_OP) && !fetches)) {
+    if (!isPredefined() || (equals(NO_OP) && !fetches)) {
       throw Errors.refuse(operation, ErrorClass.OP, name + " cannot be used in this operation");
     }
     if (type.element == null || (categories != 0 && !isDefinedOn(type.element))) {

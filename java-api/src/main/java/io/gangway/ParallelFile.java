@@ -80,6 +80,19 @@ public final class ParallelFile extends CollectiveHandle
     return file;
   }
 
+  /** Wraps a file that native code opened. */
+  static ParallelFile borrow(Call call, long handle) {
+    Block modes = call.out();
+    call.check(FileCalls.returnErrors(handle));
+    call.check(FileCalls.modes(handle, modes.address()));
+    ParallelFile file = new ParallelFile(Path.of(""), FileMode.decode(modes.asInt()));
+    file.borrowed = true;
+    file.handle = handle;
+    file.pointers.adoptView(call);
+    file.opened(handle);
+    return file;
+  }
+
   /** Deletes a file that nobody has open ({@code MPI_File_delete}). One rank calls it. */
   public static void delete(Path path) {
     delete(path, Map.of());
@@ -131,12 +144,12 @@ public final class ParallelFile extends CollectiveHandle
     if (!isDisposed(operation)) {
       try (Call call = transfers.settle(operation)) {
         long retired = retire(call);
-        check(blocking(call, () -> FileCalls.close(retired)), operation);
+        check(blocking(call, () -> borrowed ? 0 : FileCalls.close(retired)), operation);
       }
     }
   }
 
-  /** The path that the file was opened with. */
+  /** The path that the file was opened with. It is empty if native code opened it. */
   public Path path() {
     return path;
   }
@@ -335,6 +348,6 @@ public final class ParallelFile extends CollectiveHandle
 
   @Override
   public String toString() {
-    return "file \"" + path + "\"";
+    return borrowed ? "native code's file" : "file \"" + path + "\"";
   }
 }

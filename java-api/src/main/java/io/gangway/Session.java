@@ -37,8 +37,23 @@ public final class Session extends Handle implements BufferedSends {
   /** What finishing closes. Guarded by the gate. */
   private final List<Handle> made = new ArrayList<>();
 
-  private Session(long handle) {
+  /** Whether native code made it, and will finalize it. */
+  private final boolean borrowed;
+
+  private Session(long handle, boolean borrowed) {
     this.handle = handle;
+    this.borrowed = borrowed;
+  }
+
+  static Session borrow(Call call, long handle) {
+    call.check(SessionCalls.returnErrors(handle));
+    return opened(handle, true);
+  }
+
+  private static Session opened(long handle, boolean borrowed) {
+    Session session = new Session(handle, borrowed);
+    OPEN.add(session);
+    return session;
   }
 
   /** Opens a session, whose errors are exceptions ({@code MPI_Session_init}). */
@@ -53,9 +68,7 @@ public final class Session extends Handle implements BufferedSends {
       Library.load().require(Feature.SESSIONS, call.operation());
       Block result = call.out();
       call.check(SessionCalls.open(info.handle(), result.address()));
-      Session session = new Session(result.asLong());
-      OPEN.add(session);
-      return session;
+      return opened(result.asLong(), false);
     }
   }
 
@@ -189,7 +202,7 @@ public final class Session extends Handle implements BufferedSends {
     SendBuffer.detachWithin(this);
     try (Call call = Call.open("MPI_Session_finalize")) {
       markFreed();
-      call.checkBlocking(() -> SessionCalls.finish(handle));
+      call.checkBlocking(this::freeHandle);
     }
   }
 
@@ -241,7 +254,7 @@ public final class Session extends Handle implements BufferedSends {
 
   @Override
   int freeHandle() {
-    return SessionCalls.finish(handle);
+    return borrowed ? 0 : SessionCalls.finish(handle);
   }
 
   @Override

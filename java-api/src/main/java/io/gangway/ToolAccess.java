@@ -1,5 +1,9 @@
 package io.gangway;
 
+import java.util.function.LongToIntFunction;
+import java.util.function.LongConsumer;
+import java.util.Map;
+import io.gangway.internal.Call;
 import io.gangway.internal.tuning.BoundObjects;
 import java.util.Optional;
 
@@ -19,5 +23,17 @@ final class ToolAccess implements BoundObjects.Access {
   @Override
   public long live(Object object, String operation) {
     return ((Handle) object).live(operation);
+  }
+
+  @Override
+  public Map<String, String> fetchHints(Call call, LongToIntFunction getter) {
+    return Hints.fetch(call, getter);
+  }
+
+  @Override
+  public void withHints(Call call, Map<String, String> hints, LongConsumer user) {
+    try (Hints info = Hints.neverNull(call, hints)) {
+      user.accept(info.handle());
+    }
   }
 }

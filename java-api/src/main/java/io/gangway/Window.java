@@ -1,5 +1,6 @@
 package io.gangway;
 
+import org.jspecify.annotations.Nullable;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.Call;
@@ -36,7 +37,6 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
     DYNAMIC
   }
 
-  final Communicator communicator;
   final WindowTargets targets;
   final WindowRegions regions;
   final WindowEpochs epochs;
@@ -45,16 +45,23 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
   /** Whether Gangway itself must swap 8 bytes in this rank's memory. */
   boolean swapsOwnLongs;
 
+  /** Null if native code made the window, since MPI does not tell on which communicator. */
+  final @Nullable Communicator communicator;
+
+  private final int rank;
+  private final int size;
   private final Flavor flavor;
   private final Attributes attributes = new Attributes(this);
 
-  Window(Communicator communicator, Flavor flavor, WindowBounds bounds) {
-    this.communicator = communicator;
+  Window(@Nullable Communicator comm, int rank, int size, Flavor flavor, WindowBounds bounds) {
+    this.communicator = comm;
+    this.rank = rank;
+    this.size = size;
     this.flavor = flavor;
-    targets = new WindowTargets(communicator, flavor == Flavor.DYNAMIC, bounds);
+    targets = new WindowTargets(rank, size, flavor == Flavor.DYNAMIC, bounds);
     regions = new WindowRegions(this);
-    origins = new PendingOrigins(communicator.size());
-    epochs = new WindowEpochs(this, communicator.size());
+    origins = new PendingOrigins(size);
+    epochs = new WindowEpochs(this, size);
   }
 
   /**
@@ -158,7 +165,7 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
             epochs.requireNone(operation);
             long win = retire(call);
             regions.revoke();
-            call.checkBlocking(() -> WindowCalls.free(win));
+            call.checkBlocking(() -> borrowed ? 0 : WindowCalls.free(win));
             regions.release();
           }
         });
@@ -166,12 +173,12 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
 
   /** This process's number in the window's group. */
   public int rank() {
-    return communicator.rank();
+    return rank;
   }
 
   /** The number of ranks. */
   public int size() {
-    return communicator.size();
+    return size;
   }
 
   /** Where the memory comes from ({@code MPI_WIN_CREATE_FLAVOR}). */

@@ -44,7 +44,7 @@ final class WindowFactory {
       int unit,
       WindowBounds bounds,
       Map<String, String> hints) {
-    Window window = new Window(comm, flavor, Objects.requireNonNull(bounds, "bounds"));
+    Window window = new Window(comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
     try (Call call = Call.open(function(flavor));
         Hints info = Hints.of(call, hints)) {
       requireShape(call.operation(), bytes, unit);
@@ -78,24 +78,44 @@ final class WindowFactory {
       if (code != 0) {
         throw explain(flavor, Errors.fromCode(code, call.operation()));
       }
-      window.opened(result.asLong());
-      window.regions.expose(memory, base.asLong(), bytes, unit);
-      call.check(WindowCalls.returnErrors(window.handle));
-      window.swapsOwnLongs = VendorFaults.cannotSwapOwnLongs(window);
-      if (flavor == Flavor.SHARED) {
-        window.regions.findShared(call);
-      }
+      adopt(call, window, result.asLong(), memory, base.asLong(), bytes, unit);
     }
     if (bounds != WindowBounds.DECLARED && bounds != WindowBounds.UNCHECKED) {
-      learnBounds(window, bounds == WindowBounds.EXCHANGED, bytes, unit);
+      learnBounds(window, comm, bounds == WindowBounds.EXCHANGED, bytes, unit);
     }
     return window;
   }
 
-  private static void learnBounds(Window window, boolean exchange, long bytes, int unit) {
+  /** Wraps a window that native code made. */
+  static Window borrow(Call call, long handle) {
+    Block answer = call.reserve(4 * Long.BYTES);
+    call.check(WindowCalls.describe(handle, answer.address()));
+    long[] facts = answer.asLongs(4);
+    Flavor flavor = Flavor.values()[(int) facts[0]];
+    try (Group group = Group.fetch(call, out -> WindowCalls.group(handle, out))) {
+      int rank = group.rank().orElseThrow();
+      Window window = new Window(null, rank, group.size(), flavor, WindowBounds.DECLARED);
+      window.borrowed = true;
+      adopt(call, window, handle, Data.empty(), facts[1], facts[2], (int) facts[3]);
+      return window;
+    }
+  }
+
+  private static void adopt(
+      Call call, Window window, long handle, Data memory, long base, long bytes, int unit) {
+    window.opened(handle);
+    window.regions.expose(memory, base, bytes, unit);
+    call.check(WindowCalls.returnErrors(handle));
+    window.swapsOwnLongs = VendorFaults.cannotSwapOwnLongs(window);
+    if (window.flavor() == Flavor.SHARED) {
+      window.regions.findShared(call);
+    }
+  }
+
+  private static void learnBounds(Window window, Communicator comm, boolean exchange, long bytes, int unit) {
     long[] all = new long[2 * window.size()];
     if (exchange) {
-      window.communicator.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
+      comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
     }
     for (int rank = 0; rank < window.size(); rank++) {
       window.targets.setMemory(

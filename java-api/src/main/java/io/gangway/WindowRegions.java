@@ -158,6 +158,11 @@ final class WindowRegions {
 
   long[][] exchange() {
     String operation = "Window.exchangeRegions";
+    Communicator comm = window.communicator;
+    if (comm == null) {
+      throw Errors.refuse(
+          operation, ErrorClass.RMA_FLAVOR, "native code made the window: use declareRegion()");
+    }
     List<Data> offered;
     long[] own;
     try (Call call = Call.open(operation)) {
@@ -169,9 +174,9 @@ final class WindowRegions {
               .toArray();
     }
     int[] counts = new int[window.size()];
-    window.communicator.allGather(Data.of(new int[] {own.length}), Data.of(counts));
+    comm.allGather(Data.of(new int[] {own.length}), Data.of(counts));
     long[] all = new long[Arrays.stream(counts).sum()];
-    window.communicator.allGather(Data.of(own), Data.of(all), Blocks.of(counts));
+    comm.allGather(Data.of(own), Data.of(all), Blocks.of(counts));
     try (Call unused = Call.open(operation)) {
       published.clear();
       published.addAll(offered);

@@ -23,12 +23,12 @@ final class WindowTargets {
   /** By rank, the size of the region at each address of a dynamic window. */
   private final Map<Integer, NavigableMap<Long, Long>> regions = new HashMap<>();
 
-  WindowTargets(Communicator comm, boolean dynamic, WindowBounds bounds) {
-    this.ownRank = comm.rank();
+  WindowTargets(int ownRank, int ranks, boolean dynamic, WindowBounds bounds) {
+    this.ownRank = ownRank;
     this.dynamic = dynamic;
     this.allowsUnknown = bounds == WindowBounds.UNCHECKED;
-    sizes = new long[comm.size()];
-    units = new int[comm.size()];
+    sizes = new long[ranks];
+    units = new int[ranks];
     Arrays.fill(sizes, UNKNOWN);
     Arrays.fill(units, 1);
   }

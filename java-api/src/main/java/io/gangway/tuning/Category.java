@@ -1,5 +1,7 @@
 package io.gangway.tuning;
 
+import java.util.function.IntSupplier;
+import io.gangway.bridge.EventCalls;
 import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
@@ -8,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** A group of variables and of other categories ({@code MPI_T_category_get_info}). */
+/** A group of variables, event types and other categories ({@code MPI_T_category_get_info}). */
 public final class Category {
   private final Tuning tuning;
   private final int index;
@@ -37,17 +39,34 @@ public final class Category {
 
   /** Returns its own control variables ({@code MPI_T_category_get_cvars}). */
   public List<ControlVariable> controlVariables() {
-    return members(0, ToolCalls::categoryControls, ControlVariable::at);
+    return members(() -> size(0), ToolCalls::categoryControls, ControlVariable::at);
   }
 
   /** Returns its own performance variables ({@code MPI_T_category_get_pvars}). */
   public List<PerformanceVariable> performanceVariables() {
-    return members(1, ToolCalls::categoryPerformances, PerformanceVariable::at);
+    return members(() -> size(1), ToolCalls::categoryPerformances, PerformanceVariable::at);
   }
 
   /** Returns the categories directly within it ({@code MPI_T_category_get_categories}). */
   public List<Category> categories() {
-    return members(2, ToolCalls::categoryCategories, Category::at);
+    return members(() -> size(2), ToolCalls::categoryCategories, Category::at);
+  }
+
+  /** Returns its own event types; none before MPI 4 ({@code MPI_T_category_get_events}). */
+  public List<EventType> eventTypes() {
+    return members(
+        () -> number(Reply.to(count -> EventCalls.countInCategory(index, count)), 0),
+        EventCalls::inCategory,
+        EventType::at);
+  }
+
+  /** A category can grow or go at init, so its size is asked for again. */
+  private int size(int position) {
+    return number(at(tuning, index).map(now -> now.reply), position);
+  }
+
+  private static int number(Optional<Reply> answer, int position) {
+    return answer.map(given -> (int) given.number(position)).orElse(0);
   }
 
   private interface Listing {
@@ -55,10 +74,9 @@ public final class Category {
   }
 
   private <T> List<T> members(
-      int countAt, Listing listing, BiFunction<Tuning, Integer, Optional<T>> member) {
+      IntSupplier size, Listing listing, BiFunction<Tuning, Integer, Optional<T>> member) {
     try (Call call = tuning.call("MPI_T_category_get_info")) {
-      // A category can grow or go at init, so its size is asked for again.
-      int count = at(tuning, index).map(now -> (int) now.reply.number(countAt)).orElse(0);
+      int count = size.getAsInt();
       Block indices = call.reserve((count + 1) * Integer.BYTES);
       if (count == 0 || listing.list(index, count, indices.address()) != 0) {
         return List.of();

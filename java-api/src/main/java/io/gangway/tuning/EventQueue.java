@@ -1,5 +1,8 @@
 package io.gangway.tuning;
 
+import java.util.LinkedHashMap;
+import java.util.Collections;
+import io.gangway.internal.tuning.BoundObjects;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.EventCalls;
 import io.gangway.internal.Call;
@@ -26,7 +29,7 @@ public final class EventQueue implements AutoCloseable {
   private final long ring;
 
   // Guarded by the gate.
-  private final Map<Integer, Optional<Reply>> sources = new HashMap<>();
+  private final Map<Integer, Optional<EventSource>> sources = new HashMap<>();
   private boolean closed;
 
   EventQueue(Call call, EventType type, long object, int capacity) {
@@ -69,13 +72,12 @@ public final class EventQueue implements AutoCloseable {
               ? new Value(Character.toString((int) element & 0xff))
               : new Value(kind, new long[] {element}, Map.of()));
     }
-    Optional<Reply> source =
-        sources.computeIfAbsent(
-            event.asInt(), index -> Reply.to(reply -> EventCalls.sourceInfo(index, reply)));
-    double ticks = (double) event.longs().get(1);
+    Optional<EventSource> source =
+        sources.computeIfAbsent(event.asInt(), index -> EventSource.at(type.tuning, index));
+    long ticks = event.longs().get(1);
     return new Event(
-        source.map(Reply::name).orElse(""),
-        source.map(reply -> ticks / reply.number(0)).orElse(Double.NaN),
+        source.map(EventSource::name).orElse(""),
+        source.map(known -> known.inSeconds(ticks)).orElse(Double.NaN),
         List.copyOf(elements));
   }
 
@@ -87,6 +89,37 @@ public final class EventQueue implements AutoCloseable {
     try (Call unused = call("MPI_T_event_set_dropped_handler")) {
       return EventCalls.dropped(ring);
     }
+  }
+
+  /**
+   * Returns the hints that the library is using ({@code MPI_T_event_handle_get_info}, {@code
+   * MPI_T_event_callback_get_info}).
+   */
+  public Map<String, String> hints() {
+    try (Call call = call("MPI_T_event_handle_get_info")) {
+      Map<String, String> all = new LinkedHashMap<>();
+      for (boolean ofCallback : new boolean[] {false, true}) {
+        all.putAll(
+            BoundObjects.access()
+                .fetchHints(call, info -> checked(call, EventCalls.hints(ring, ofCallback, info))));
+      }
+      return Collections.unmodifiableMap(all);
+    }
+  }
+
+  /**
+   * Gives the library hints, which it may ignore ({@code MPI_T_event_handle_set_info}, {@code
+   * MPI_T_event_callback_set_info}).
+   */
+  public void setHints(Map<String, String> hints) {
+    try (Call call = call("MPI_T_event_handle_set_info")) {
+      BoundObjects.access().withHints(call, hints, info -> checked(call, EventCalls.setHints(ring, info)));
+    }
+  }
+
+  private int checked(Call call, int code) {
+    ToolInterface.check(call, code, type.name());
+    return code;
   }
 
   private Call call(String operation) {

@@ -124,6 +124,15 @@ public final class Tuning implements AutoCloseable {
     }
   }
 
+  /** Returns a number that changes whenever a category does ({@code MPI_T_category_changed}). */
+  public int categoryStamp() {
+    try (Call call = call("MPI_T_category_changed")) {
+      Block stamp = call.out();
+      ToolInterface.check(call, ToolCalls.categoryStamp(stamp.address()), "the categories");
+      return stamp.asInt();
+    }
+  }
+
   /** Returns the category of this name, or throws with the nearest names. */
   public Category category(String name) {
     return find("category", name, categories(), Category::name);
@@ -139,6 +148,13 @@ public final class Tuning implements AutoCloseable {
   /** Returns the event type of this name, or throws with the nearest names. */
   public EventType eventType(String name) {
     return find("event type", name, eventTypes(), Item::name);
+  }
+
+  /** Returns the sources of events; none before MPI 4 ({@code MPI_T_source_get_num}). */
+  public List<EventSource> eventSources() {
+    try (Call unused = call("MPI_T_source_get_info")) {
+      return Reply.all(EventCalls::sourceCount, index -> EventSource.at(this, index));
+    }
   }
 
   /** Returns what came of each setting from the profile and the builder. */

@@ -12,7 +12,15 @@ public final class EventCalls {
    */
   public static native int info(int index, long reply);
 
-  /** Replies with the source's ticks per second. */
+  public static native int countInCategory(int category, long count);
+
+  public static native int inCategory(int category, int count, long indices);
+
+  public static native int sourceCount(long count);
+
+  public static native int sourceTime(int index, long ticks);
+
+  /** Replies with the source's ticks per second, and whether its events are ordered. */
   public static native int sourceInfo(int index, long reply);
 
   /** Makes a ring, and registers the callback that fills it. */
@@ -20,6 +28,12 @@ public final class EventCalls {
 
   /** Moves the oldest event's source, time stamp and elements to {@code out}, a word each. */
   public static native boolean take(long ring, long out);
+
+  /** Gets the hints of the ring's registration, or of its callback. */
+  public static native int hints(long ring, boolean ofCallback, long info);
+
+  /** Gives hints to both the registration and its callback. */
+  public static native int setHints(long ring, long info);
 
   public static native long dropped(long ring);
 

@@ -50,8 +50,12 @@ public final class FileCalls {
       long representation,
       long info);
 
-  /** The displacement from {@code MPI_File_get_view}. */
-  public static native int viewDisplacement(long file, long displacement);
+  /** {@code MPI_File_get_view}. */
+  public static native int view(
+      long file, long displacement, long elementType, long fileType, long representation);
+
+  /** {@code MPI_File_get_amode}. */
+  public static native int modes(long file, long modes);
 
   /** {@code MPI_File_get_type_extent}. */
   public static native int typeExtent(long file, long type, long extent);

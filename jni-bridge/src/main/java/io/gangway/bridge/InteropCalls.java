@@ -4,29 +4,17 @@ package io.gangway.bridge;
 public final class InteropCalls {
   private InteropCalls() {}
 
-  /** {@code MPI_Comm_c2f}. */
-  public static native int fortranCommunicator(long handle);
+  /** {@code MPI_Comm_c2f} or its relative for this kind of object. */
+  public static native int toFortran(int kind, long handle);
 
-  /** {@code MPI_Group_c2f}. */
-  public static native int fortranGroup(long handle);
+  /** {@code MPI_Comm_f2c} or its relative for this kind of object. */
+  public static native long fromFortran(int kind, int number);
 
-  /** {@code MPI_Type_c2f}. */
-  public static native int fortranDatatype(long handle);
+  /** Whether a value can be a C handle of this kind, as far as the ABI lets one tell. */
+  public static native boolean mayBe(int kind, long handle);
 
-  /** {@code MPI_Op_c2f}. */
-  public static native int fortranOp(long handle);
-
-  /** {@code MPI_Win_c2f}. */
-  public static native int fortranWindow(long handle);
-
-  /** {@code MPI_File_c2f}. */
-  public static native int fortranFile(long handle);
-
-  /** {@code MPI_Comm_f2c}. */
-  public static native long communicatorOfFortran(int number);
-
-  /** Whether a value can be a communicator's C handle, as far as the ABI lets one tell. */
-  public static native boolean mayBeCommunicator(long handle);
+  /** {@code MPI_Op_commutative}. */
+  public static native int isCommutative(long op, long flag);
 
   /** {@code MPI_Is_thread_main}. */
   public static native int isMainThread(long flag);

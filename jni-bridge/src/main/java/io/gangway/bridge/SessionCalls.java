@@ -7,6 +7,9 @@ public final class SessionCalls {
   /** {@code MPI_Session_init}. */
   public static native int open(long info, long result);
 
+  /** {@code MPI_Session_set_errhandler}. */
+  public static native int returnErrors(long session);
+
   /** {@code MPI_Session_finalize}. */
   public static native int finish(long handle);
 

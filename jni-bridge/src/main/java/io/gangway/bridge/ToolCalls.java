@@ -41,6 +41,8 @@ public final class ToolCalls {
 
   public static native int categoryCount(long count);
 
+  public static native int categoryStamp(long stamp);
+
   /** Replies with the numbers of control variables, performance variables and categories. */
   public static native int categoryInfo(int index, long reply);
 

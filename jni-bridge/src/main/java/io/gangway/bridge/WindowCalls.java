@@ -129,4 +129,7 @@ public final class WindowCalls {
   /** Compares and swaps 8 bytes at an address, with no call to MPI. */
   public static native void compareAndSwapHere(
       long origin, long expected, long result, long target);
+
+  /** {@code MPI_Win_get_attr}, into four zeroed words: the flavour, base, size and unit. */
+  public static native int describe(long win, long facts);
 }

@@ -107,26 +107,6 @@ class AttributesTest {
     assertThat(CompletableFuture.supplyAsync(JobInfo::isMainThread).join()).isFalse();
   }
 
-  @MpiTest
-  void theLaunchersHintsAreRead(MpiLauncher library) {
-    if (library.family() == MpiLauncher.Family.OPEN_MPI) {
-      assertThat(JobInfo.hints()).containsEntry("maxprocs", "2");
-    } else {
-      // The standard lets a library leave out any key, and this family does.
-      assertThat(JobInfo.hints().getOrDefault("maxprocs", "2")).isEqualTo("2");
-    }
-  }
-
-  @MpiTest
-  void hardwareIsListedWhereTheLibraryCan() {
-    if (Mpi.library().supports(Feature.HARDWARE_INFO)) {
-      // The list may be empty, and the MPICH family's is.
-      assertThat(JobInfo.hardware().values()).isSubsetOf("true", "false");
-    } else {
-      assertRefused(ErrorClass.UNSUPPORTED_OPERATION, "MPI 4.1", JobInfo::hardware);
-    }
-  }
-
   @MpiTest(ranks = 1)
   void errorClassesHaveNumbersOfTheirOwn() {
     for (ErrorClass kind : ErrorClass.values()) {

@@ -1,5 +1,8 @@
 package io.gangway.compat.communicators;
 
+import java.util.TreeMap;
+import io.gangway.JobInfo;
+import io.gangway.Feature;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;
@@ -55,6 +58,9 @@ public final class MixedJob {
       assertThat(own).containsExactly(size * (size - 1) / 2);
     }
     NativeHandles.setProfilingLevel(2);
+    if (Mpi.library().supports(Feature.HARDWARE_INFO)) {
+      System.out.println("hardware: " + new TreeMap<>(JobInfo.hardware()));
+    }
     System.out.println("Java agrees as rank " + rank);
   }
 

@@ -35,7 +35,7 @@ class MixedJobTest {
             .run();
     assertThat(result.assertSuccess().stdout())
         .contains("C agrees as rank 0", "Java agrees as rank 1", "C agrees as rank 2")
-        .contains("profiling at level 2");
+        .contains("profiling at level 2", "hardware: {hwloc://Core=true, hwloc://Package=false}");
   }
 
   @Test

@@ -1,5 +1,8 @@
 package io.gangway.compat.tuning;
 
+import java.util.Map;
+import io.gangway.tuning.EventSource;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -30,6 +33,17 @@ class EventsTest {
     }
   }
 
+  @MpiTest
+  void categoriesAndSourcesAgreeWithTheEventTypes() {
+    try (Tuning tuning = Tuning.open()) {
+      int stamp = tuning.categoryStamp();
+      assertThat(tuning.categories().stream().flatMap(category -> category.eventTypes().stream()))
+          .hasSameSizeAs(tuning.eventTypes());
+      assertThat(tuning.eventSources().isEmpty()).isEqualTo(tuning.eventTypes().isEmpty());
+      assertThat(tuning.categoryStamp()).isPositive().isEqualTo(stamp);
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void eventsAndEveryClassOfVariableReachJava(MpiLauncher launcher) {
@@ -57,7 +71,24 @@ class EventsTest {
         EventQueue queue = type.listen(2);
         PerformanceHandle handle = tuning.newSession().bind(tuning.performanceVariable("fake_6"));
 
+        assertThat(tuning.categories().get(0).eventTypes()).isEmpty();
+        assertThat(tuning.categories().get(1).eventTypes())
+            .extracting(EventType::name)
+            .containsExactly("fake_arrival");
+        assertThat(tuning.eventSources())
+            .extracting(
+                EventSource::name,
+                EventSource::description,
+                EventSource::isOrdered,
+                EventSource::seconds)
+            .hasSize(5)
+            .startsWith(
+                tuple("source_0", "clock 0", true, 0.0), tuple("source_1", "clock 1", false, 0.25));
+        queue.setHints(Map.of("registration", "a", "callback", "b", "unknown", "c"));
+        assertThat(queue.hints()).isEqualTo(Map.of("registration", "a", "callback", "b"));
+
         handle.start().stop();
+        assertThat(tuning.categoryStamp()).isEqualTo(103);
         assertThat(queue.drain())
             .extracting(Event::toString)
             .containsExactly(

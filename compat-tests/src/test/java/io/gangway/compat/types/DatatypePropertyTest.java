@@ -1,5 +1,6 @@
 package io.gangway.compat.types;
 
+import io.gangway.NativeHandles;
 import static io.gangway.compat.types.Checks.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -136,6 +137,26 @@ class DatatypePropertyTest {
                 ErrorClass.COUNT,
                 "reach outside",
                 () -> ample.at(sample.origin - 1, type, sample.count));
+          }
+        });
+  }
+
+  @MpiTest(ranks = 1)
+  void isRebuiltFromItsNativeHandle(Communicator world) {
+    forSamples(
+        200,
+        50_000,
+        sample -> {
+          Datatype type = sample.model.type();
+          try (Datatype copy = NativeHandles.fromC(Datatype.class, NativeHandles.toC(type))) {
+            assertThat(new long[] {copy.lowerBound(), copy.extent()})
+                .as("%s", sample)
+                .containsExactly(type.lowerBound(), type.extent());
+            ByteBuffer memory = sample.contents(3, false);
+            ByteBuffer message = ByteBuffer.allocate(sample.places.length);
+            Data items = Data.of(memory).at(sample.origin, copy, sample.count);
+            world.sendReceive(items, 0, 0, Data.of(message), 0, 0);
+            assertThat(message.array()).as("%s", sample).isEqualTo(sample.message(memory));
           }
         });
   }

@@ -1,11 +1,15 @@
 package io.gangway.internal.tuning;
 
+import java.util.function.LongToIntFunction;
+import java.util.function.LongConsumer;
+import java.util.Map;
+import io.gangway.internal.Call;
 import io.gangway.ErrorClass;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The way from a communicator, window or the like to the handle that MPI_T binds. */
+/** The way from a communicator, window or the like to the handle that MPI_T binds, and to hints. */
 public final class BoundObjects {
   private static volatile @Nullable Access access;
 
@@ -18,6 +22,12 @@ public final class BoundObjects {
 
     /** Returns the object's handle, or throws if it is closed. Hold the gate. */
     long live(Object object, String operation);
+
+    /** Returns the entries of the {@code MPI_Info} that the getter writes to an address. */
+    Map<String, String> fetchHints(Call call, LongToIntFunction getter);
+
+    /** Lends the map as an {@code MPI_Info}. */
+    void withHints(Call call, Map<String, String> hints, LongConsumer user);
   }
 
   /** Called by the implementation as its class is initialised. */

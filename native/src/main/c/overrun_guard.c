@@ -6,7 +6,7 @@
 #define CHAPTER PointToPointCalls
 
 enum {
-  KEPT = 251,
+  KEPT_BITS = 8,
   /* The head of Open MPI's component record, which holds its name in versions 4 and 5. */
   COMPONENT_BYTES = 160
 };
@@ -16,7 +16,7 @@ static struct {
   MPI_Datatype type;
   MPI_Datatype wrapper;
   int count;
-} kept[KEPT];
+} kept[1U << KEPT_BITS];
 
 SHIM(jboolean, usesOb1) {
   const void *component = gw_symbol("mca_pml_base_selected_component");
@@ -42,7 +42,7 @@ int gw_receive_guarded(gw_receive *post, int guard, void *data, int count, MPI_D
     count = 1;
     type = MPI_BYTE;
   }
-  size_t slot = ((size_t)HANDLE(type) + (size_t)count) % KEPT;
+  size_t slot = ((uint32_t)HANDLE(type) + (uint32_t)count) * 0x9E3779B1U >> (32U - KEPT_BITS);
   /* A derived type's handle can come to mean another type, so its wrapper is never reused. */
   if (kept[slot].count != count || kept[slot].type != type || guard == GW_GUARD_DERIVED) {
     MPI_Datatype wrapper;

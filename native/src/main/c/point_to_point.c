@@ -27,7 +27,8 @@ static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI
     if (done) {
       break;
     }
-    if (error == MPI_SUCCESS && (--polls <= 0 || gw_gate_wanted())) {
+    /* After an error that leaves the request running, Java must keep its memory. */
+    if (error == MPI_SUCCESS ? --polls <= 0 || gw_gate_wanted() : *request != MPI_REQUEST_NULL) {
       return HANDLE(*request);
     }
   }

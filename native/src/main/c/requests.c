@@ -38,13 +38,36 @@ static inline void report(gw_outcome *outcome, int index, int error, const MPI_S
   outcome->handle = HANDLE(request);
 }
 
-static int test_some(int count, const jlong *handles, int polls, gw_outcome *outcomes) {
-  if (!make_room(count)) {
-    return -MPI_ERR_NO_MEM;
+/* Polls one request. Returns the number of outcomes that this wrote, or the negated error code. */
+static inline int test_one(jlong handle, int index, int polls, gw_outcome *outcome) {
+  MPI_Request request = REQUEST(handle);
+  MPI_Status status = {0};
+  int done = 0;
+  int error = MPI_SUCCESS;
+  do {
+    error = MPI_Test(&request, &done, &status);
+  } while (error == MPI_SUCCESS && !done && --polls > 0 && !gw_gate_wanted());
+  /* An error that leaves the request running is the library's, and not this operation's. */
+  if (!done && request != MPI_REQUEST_NULL) {
+    return -error;
   }
+  report(outcome, index, error, &status, request);
+  return 1;
+}
+
+/* Tests those whose handles are negated, each by itself. */
+static int test_alone(int count, const jlong *handles, gw_outcome *outcomes) {
+  int done = 0;
   for (int i = 0; i < count; i++) {
-    room.requests[i] = REQUEST(handles[i]);
+    if (handles[i] < 0) {
+      done += test_one(-handles[i], i, 1, &outcomes[done]) > 0;
+    }
   }
+  return done;
+}
+
+/* Tests the requests in the room. */
+static int test_list(int count, int polls, gw_outcome *outcomes) {
   int done = 0;
   int error = MPI_SUCCESS;
   do {
@@ -61,20 +84,27 @@ static int test_some(int count, const jlong *handles, int polls, gw_outcome *out
   return done < 0 ? 0 : done;
 }
 
-/* Polls one request, and returns the number of outcomes that this wrote. */
-static inline int test_one(jlong handle, int index, int polls, gw_outcome *outcome) {
-  MPI_Request request = REQUEST(handle);
-  MPI_Status status = {0};
-  int done = 0;
-  int error = MPI_SUCCESS;
-  do {
-    error = MPI_Test(&request, &done, &status);
-  } while (error == MPI_SUCCESS && !done && --polls > 0 && !gw_gate_wanted());
-  if (error == MPI_SUCCESS && !done) {
-    return 0;
+/* Outcomes that were written count for more than an error, which the next poll will meet again. */
+static inline int sum(int done, int more) { return more < 0 && done > 0 ? done : done + more; }
+
+static int test_some(int count, const jlong *handles, int polls, gw_outcome *outcomes) {
+  if (!make_room(count)) {
+    return -MPI_ERR_NO_MEM;
   }
-  report(outcome, index, error, &status, request);
-  return 1;
+  jlong signs = 0;
+  for (int i = 0; i < count; i++) {
+    signs |= handles[i];
+    room.requests[i] = handles[i] < 0 ? MPI_REQUEST_NULL : REQUEST(handles[i]);
+  }
+  if (signs >= 0) {
+    return test_list(count, polls, outcomes);
+  }
+  int done = 0;
+  do {
+    done = test_alone(count, handles, outcomes);
+    done = sum(done, test_list(count, 1, outcomes + done));
+  } while (done == 0 && --polls > 0 && !gw_gate_wanted());
+  return done;
 }
 
 SHIM(jint, test, jlong handle, jint polls, jlong outcome) {
@@ -89,9 +119,8 @@ SHIM(jint, testAll, jint count, jlong handles, jint polls, jlong outcomes) {
   const jlong *given = PTR(handles);
   gw_outcome *results = PTR(outcomes);
   /* Polling one request is much cheaper than polling a list, and the last tends to finish last. */
-  int last = test_one(given[count - 1], count - 1, polls, results);
-  int others = count == 1 ? 0 : test_some(count - 1, given, 1, results + last);
-  return others >= 0 ? last + others : last > 0 ? last : others;
+  int last = test_one(labs(given[count - 1]), count - 1, polls, results);
+  return count == 1 || last < 0 ? last : sum(last, test_some(count - 1, given, 1, results + last));
 }
 
 SHIM(jint, burst, jlong standing, jint polls) {
@@ -107,12 +136,23 @@ SHIM(jint, burst, jlong standing, jint polls) {
   return error;
 }
 
-SHIM(jint, start, jlong handle, jlong started) {
-  /* Open MPI may swap a buffered send's request for a new one. */
+/* Open MPI may swap a buffered send's request for a new one. */
+static inline jlong start(jlong handle) {
   MPI_Request request = REQUEST(handle);
-  int error = MPI_Start(&request);
-  *(jlong *)PTR(started) = HANDLE(request);
-  return error;
+  return gw_started(MPI_Start(&request), &request);
+}
+
+SHIM(jlong, start, jlong handle) { return start(handle); }
+
+/* MPI_Startall may choose any order, and does not tell which have started when one fails. */
+SHIM(void, startAll, jint count, jlong handles) {
+  jlong *list = PTR(handles);
+  for (int i = 0; i < count; i++) {
+    list[i] = list[i] == 0 ? 0 : start(list[i]);
+    if (list[i] < 0) {
+      return;
+    }
+  }
 }
 
 SHIM(jint, cancel, jlong handle) {

@@ -6,6 +6,7 @@ import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
 import io.gangway.internal.Notices;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.trace.Channel;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks and a private channel between them ({@code MPI_Comm}). Its operations are
- * grouped by chapter: {@link PointToPoint}, {@link BufferedSends}, {@link Collectives}, {@link Reductions}, {@link
- * SelfSizing}, {@link ObjectMessages}, {@link Constructors}, {@link Topologies}, {@link
- * NeighborCollectives} and {@link Processes}.
+ * grouped by chapter: {@link PointToPoint}, {@link BufferedSends}, {@link Collectives}, {@link
+ * Reductions}, {@link SelfSizing}, {@link ObjectMessages}, {@link Constructors}, {@link
+ * Topologies}, {@link NeighborCollectives} and {@link Processes}.
  */
 public final class Communicator extends Handle
     implements PointToPoint,
@@ -244,7 +245,11 @@ public final class Communicator extends Handle
   @Override
   public void close() {
     requireClosable("MPI_Comm_free");
-    attributes.deleteAllThen(() -> closeHandle("MPI_Comm_free"));
+    attributes.deleteAllThen(
+        () -> {
+          UnreceivedMessages.beforeClosing(this);
+          closeHandle("MPI_Comm_free");
+        });
     SendBuffer.detachLater(this);
   }
 
@@ -373,7 +378,7 @@ public final class Communicator extends Handle
 
   @Override
   int freeHandle() {
-    if (OpenRequests.size() > 0 || PersistentRequest.anyOpen()) {
+    if (OpenRequests.size() > 0 || PersistentRequest.anyOpen() || Gate.isAnyoneAway()) {
       // A message may yet be counted, and the handle will be gone by then.
       worldRank(0);
     }

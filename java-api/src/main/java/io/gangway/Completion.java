@@ -19,13 +19,18 @@ final class Completion {
     if (Tracing.intercepts()) {
       return TracedCalls.await(request, timeoutNanos, interruptible);
     }
-    Caller caller = Gate.enter(timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait");
-    try {
-      if (!request.isDoneUnderGate()) {
-        OpenRequests.test(request, timeoutNanos == 0 ? 1 : Waiter.POLLS);
+    String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
+    Caller caller = Caller.current();
+    // A longer wait for the gate is the Waiter's business.
+    if (Gate.lockWithin(caller, operation, 0, false)) {
+      try {
+        if (!request.isDoneUnderGate()) {
+          Gate.admitToWait(caller, operation, interruptible);
+          OpenRequests.test(request, timeoutNanos == 0 ? 1 : Waiter.POLLS);
+        }
+      } finally {
+        Gate.leave(caller);
       }
-    } finally {
-      Gate.leave(caller);
     }
     return request.isDone()
         || (timeoutNanos != 0 && awaitLong(request, timeoutNanos, interruptible));
@@ -51,11 +56,20 @@ final class Completion {
     if (Tracing.intercepts()) {
       return TracedCalls.untilAllDone(requests, timeoutNanos, interruptible);
     }
-    Caller caller = Gate.enter(timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait");
-    try {
-      OpenRequests.testAll(requests, first, timeoutNanos == 0 ? 1 : Waiter.POLLS);
-    } finally {
-      Gate.leave(caller);
+    String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
+    Caller caller = Caller.current();
+    if (Gate.lockWithin(caller, operation, 0, false)) {
+      try {
+        // Finishing MPI has completed or failed every request.
+        if (Gate.isOpen()) {
+          Gate.admitToWait(caller, operation, interruptible);
+          if (OpenRequests.testAll(requests, first, timeoutNanos == 0 ? 1 : Waiter.POLLS)) {
+            return true;
+          }
+        }
+      } finally {
+        Gate.leave(caller);
+      }
     }
     return Waiter.firstPending(requests, first) == requests.length
         || (timeoutNanos != 0

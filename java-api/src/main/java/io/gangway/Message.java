@@ -27,8 +27,11 @@ public final class Message {
   /** The message that {@link Outcomes#ONE} describes. */
   static Message justMatched(Communicator communicator) {
     communicator.retain();
-    return new Message(
-        communicator, Outcomes.handle(Outcomes.ONE, 0), Outcomes.status(Outcomes.ONE, 0, 1));
+    Message message =
+        new Message(
+            communicator, Outcomes.handle(Outcomes.ONE, 0), Outcomes.status(Outcomes.ONE, 0, 1));
+    UnreceivedMessages.claimed(message);
+    return message;
   }
 
   /** The message's source, tag and size. */
@@ -86,12 +89,15 @@ public final class Message {
           PointToPointCalls.startMatchedReceive(
               Staging.address(data, stage), WireType.count(data), type, handle);
       handle = 0;
+      UnreceivedMessages.received(this);
       // A matched message cannot be put back.
       request.cancelAsked = true;
       request.traceId = traceId;
       Sends.describe(request, communicator, data, stage, status.source(), status.tag(), result);
+      OpenRequests.started(request, result);
+      // This may free the communicator, which must know by then that a request is open.
       communicator.release();
-      return OpenRequests.started(request, result);
+      return request;
     }
   }
 }

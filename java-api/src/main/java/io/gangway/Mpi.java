@@ -156,9 +156,11 @@ public final class Mpi implements BufferedSends {
     String operation = "Mpi.callNative";
     Caller caller = Gate.enter(operation);
     int holds = Gate.beginBlocking(caller, operation, Caller.NONE, -1);
+    String outer = caller.enclose(operation);
     try {
       code.run();
     } finally {
+      caller.enclose(outer);
       Gate.endBlocking(caller, holds);
       Gate.leave(caller);
     }
@@ -175,7 +177,7 @@ public final class Mpi implements BufferedSends {
    * what never completed is reported. A second call does nothing.
    */
   public void finish() {
-    shutdown.finish();
+    shutdown.finish(world, self);
   }
 
   /** Whether {@link #finish} has returned ({@code MPI_Finalized}). */

@@ -118,7 +118,7 @@ final class OpenRequests {
     }
     makeRoom();
     for (int i = 0; i < size; i++) {
-      handles.longs().put(i, open[i].handle);
+      handles.longs().put(i, open[i].listedHandle());
     }
     // A poll's cost grows with the list, and the caller wants the gate back after a fixed time.
     int tries = completed > 0 || Probe.anyPending() ? 1 : polls / (1 + size / 8);
@@ -135,14 +135,18 @@ final class OpenRequests {
   static void test(Request request, int polls) {
     if (request.handle == 0) {
       poll(1);
-    } else if (RequestCalls.test(request.handle, polls, Outcomes.ONE_ADDRESS) != 0) {
+    } else if (Errors.result(
+            RequestCalls.test(request.handle, polls, Outcomes.ONE_ADDRESS), "MPI_Test")
+        != 0) {
       remove(request);
       request.complete(Outcomes.ONE, 0);
     }
   }
 
-  /** Tests the unfinished requests from {@code first} on, hoping to complete them all. */
-  static void testAll(Request[] requests, int first, int polls) {
+  /**
+   * Tests the unfinished requests from {@code first} on, and tells whether that completed them all.
+   */
+  static boolean testAll(Request[] requests, int first, int polls) {
     makeRoom();
     long stamp = ++listing;
     int count = 0;
@@ -157,13 +161,14 @@ final class OpenRequests {
         if (request.handle == 0) {
           anyOurs = true;
         } else {
-          list.put(count, request.handle);
+          list.put(count, request.listedHandle());
           slots[count++] = request.slot;
         }
       }
     }
+    int done = 0;
     if (count > 0) {
-      int done = RequestCalls.testAll(count, handles.address(), polls, outcomes.address());
+      done = RequestCalls.testAll(count, handles.address(), polls, outcomes.address());
       ByteBuffer records = outcomes.bytes();
       for (int i = 0; i < done; i++) {
         finished[i] = slots[Outcomes.index(records, i)];
@@ -173,6 +178,7 @@ final class OpenRequests {
     if (anyOurs) {
       poll(1);
     }
+    return done == count && !anyOurs;
   }
 
   /** Completes the requests in the first {@code done} slots that {@link #finished} names. */

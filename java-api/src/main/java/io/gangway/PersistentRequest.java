@@ -9,6 +9,7 @@ import io.gangway.internal.Errors;
 import io.gangway.internal.Gate;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Objects;
@@ -25,6 +26,8 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   /** Keeps those that the program dropped alive, and lets shutdown free them. */
   private static final Set<PersistentRequest> OPEN = new HashSet<>();
 
+  private static long batches;
+
   /** What each start's request is like. It is never started itself. */
   private final Request pattern;
 
@@ -33,11 +36,16 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   private @Nullable Request active;
   private SendMode mode = SendMode.STANDARD;
 
+  /** The last {@link #startAll} that listed this. */
+  private long listedIn;
+
   /** Takes over the handle, and the pattern's data, stage and attachment. Hold the gate. */
   PersistentRequest(Request pattern, long handle) {
     this.pattern = pattern;
     this.handle = handle;
     this.memory = pattern.attachment;
+    pattern.testedAlone =
+        pattern.kind != Request.Kind.SEND && VendorFaults.listsHidePersistentFailures();
     OPEN.add(this);
   }
 
@@ -97,29 +105,50 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   public final Request start() {
     Caller caller = Gate.enter("MPI_Start");
     try {
-      requireInactive();
-      return activate();
+      long began = Tracing.now();
+      prepare();
+      return started(handle == 0 ? 0 : RequestCalls.start(handle), began);
     } finally {
       Gate.leave(caller);
     }
   }
 
-  /** Starts them in order ({@code MPI_Startall}), and returns their requests. */
+  /**
+   * Starts them in order, with one native call ({@code MPI_Startall}), and returns their requests.
+   * If one is refused, none starts.
+   */
   public static Request[] startAll(PersistentRequest... operations) {
     Caller caller = Gate.enter("MPI_Startall");
     try {
-      for (PersistentRequest operation : operations) {
-        operation.requireInactive();
+      return startEach(operations.clone());
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  private static Request[] startEach(PersistentRequest[] operations) {
+    long began = Tracing.now();
+    long batch = ++batches;
+    Block handles = BlockPool.take((long) operations.length * Long.BYTES);
+    try {
+      LongBuffer list = handles.longs();
+      for (int i = 0; i < operations.length; i++) {
+        PersistentRequest operation = operations[i];
+        if (operation.listedIn == batch) {
+          throw operation.notInactive();
+        }
+        operation.listedIn = batch;
+        operation.prepare();
+        list.put(i, operation.handle);
       }
+      RequestCalls.startAll(operations.length, handles.address());
       Request[] requests = new Request[operations.length];
       for (int i = 0; i < requests.length; i++) {
-        // One may be listed twice.
-        operations[i].requireInactive();
-        requests[i] = operations[i].activate();
+        requests[i] = operations[i].started(list.get(i), i == 0 ? began : Tracing.now());
       }
       return requests;
     } finally {
-      Gate.leave(caller);
+      BlockPool.give(handles);
     }
   }
 
@@ -148,43 +177,51 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     }
   }
 
-  private void requireInactive() {
+  /** Refuses a start that cannot be made, and otherwise brings the staged memory up to date. */
+  private void prepare() {
     live("MPI_Start");
     if (active != null) {
-      throw Errors.refuse(
-          "MPI_Start", ErrorClass.REQUEST, "await the previous start of " + pattern + " first");
+      throw notInactive();
     }
-  }
-
-  private Request activate() {
-    boolean sends = pattern.kind == Request.Kind.SEND;
     if (handle == 0) {
-      Request request = new Request(pattern.operation, pattern.kind);
-      request.succeed(sends ? Status.EMPTY : Status.FROM_NO_RANK);
-      return request;
+      return;
     }
     Communicator comm = Objects.requireNonNull(pattern.communicator);
     SendBuffer.requireRoom(pattern.operation, comm, mode, pattern.bytes);
-    long began = Tracing.now();
-    if (sends && pattern.stage != null) {
+    if (pattern.stage != null && pattern.kind == Request.Kind.SEND) {
       Staging.copyIn(Objects.requireNonNull(pattern.data), pattern.stage);
     }
     if (memory != null) {
       memory.refill();
     }
-    Errors.check(RequestCalls.start(handle, Outcomes.ONE_ADDRESS), pattern.operation);
-    handle = Outcomes.ONE.getLong(0);
+  }
+
+  private MpiException notInactive() {
+    return Errors.refuse(
+        "MPI_Start", ErrorClass.REQUEST, "await the previous start of " + pattern + " first");
+  }
+
+  /** The request for a start that the shim has made, or for one with no rank if that is 0. */
+  private Request started(long result, long began) {
     Request request = new Request(pattern.operation, pattern.kind);
+    boolean sends = pattern.kind == Request.Kind.SEND;
+    if (result == 0) {
+      request.succeed(sends ? Status.EMPTY : Status.FROM_NO_RANK);
+      return request;
+    }
+    handle = Errors.result(result, pattern.operation);
+    Communicator comm = Objects.requireNonNull(pattern.communicator);
     request.address(comm, pattern.peer, pattern.tag, pattern.bytes);
     Tracing.started(request, began);
     request.data = pattern.data;
     request.attachment = activation;
+    request.testedAlone = pattern.testedAlone;
     if (sends) {
       comm.countSent(pattern.peer, pattern.bytes);
     }
     active = request;
     retain();
-    return OpenRequests.started(request, handle);
+    return OpenRequests.started(request, result);
   }
 
   /** Keeps the staged memory when one start finishes. */

@@ -3,6 +3,7 @@ package io.gangway;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.Activity;
 import io.gangway.internal.Errors;
+import io.gangway.internal.Gate;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,8 @@ final class Probe extends Request {
 
   /** The message, once a matching probe has succeeded. */
   @Nullable Message message;
+
+  private @Nullable Request posted;
 
   private Probe(String operation, Communicator on, boolean match) {
     super(operation, Kind.RECEIVE);
@@ -42,6 +45,36 @@ final class Probe extends Request {
     PENDING.add(this);
     Activity.stir();
     return this;
+  }
+
+  /**
+   * Makes this the wait of a blocking receive. If another thread is about to keep everyone from
+   * probing, the receive is posted after all, so that the library's own polls can complete it.
+   */
+  Probe standInFor(Data destination) {
+    data = destination;
+    bytes = destination.bytes;
+    Gate.beforeNextBlocking(Probe::postReceives);
+    return this;
+  }
+
+  /** The receive that was posted in this probe's place, if one was. */
+  @Nullable Request takePosted() {
+    Request request = posted;
+    posted = null;
+    return request;
+  }
+
+  private static void postReceives() {
+    for (int i = 0; i < PENDING.size(); i++) {
+      Probe probe = PENDING.get(i);
+      Data destination = probe.data;
+      if (destination != null && !destination.type.isClosed()) {
+        probe.posted = Receives.postInstead(probe.on, destination, probe.peer, probe.tag);
+        probe.end(Status.EMPTY);
+        i--;
+      }
+    }
   }
 
   static boolean anyPending() {

@@ -22,6 +22,16 @@ final class Receives {
     if (Tracing.intercepts()) {
       return TracedCalls.receive(comm, data, source, tag);
     }
+    Status status;
+    do {
+      status = receiveOrAwaitArrival(comm, data, source, tag);
+    } while (status == null);
+    return status;
+  }
+
+  /** Returns null if it has only waited for a message to arrive, which others may yet take. */
+  private static @Nullable Status receiveOrAwaitArrival(
+      Communicator comm, Data data, int source, int tag) {
     Request pending;
     Caller caller = Gate.enter(RECEIVE);
     try {
@@ -35,8 +45,7 @@ final class Receives {
       boolean pins = Staging.shouldPin(data, caller);
       boolean probes = pins || OverrunGuard.prefersProbe(data);
       if (probes && !Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
-        pending = Waiter.current().spareProbe(RECEIVE, comm, source, tag);
-        pending.bytes = data.bytes;
+        pending = Waiter.current().spareProbe(RECEIVE, comm, source, tag).standInFor(data);
       } else {
         boolean fits = probes && Outcomes.bytes(Outcomes.ONE, 0) <= data.bytes;
         int from = probes ? Outcomes.source(Outcomes.ONE, 0) : source;
@@ -68,7 +77,18 @@ final class Receives {
       Reference.reachabilityFence(data);
     }
     Status status = awaitOrWithdraw(pending);
-    return pending instanceof Probe ? receive(comm, data, source, tag) : status;
+    if (pending instanceof Probe probe) {
+      Request posted = probe.takePosted();
+      return posted == null ? null : awaitOrWithdraw(posted);
+    }
+    return status;
+  }
+
+  /** Posts the receive of a blocking call that has so far only probed. Hold the gate. */
+  static Request postInstead(Communicator comm, Data data, int source, int tag) {
+    Request request = new Request(RECEIVE, Request.Kind.RECEIVE);
+    OpenRequests.add(request, post(request, comm, data, source, tag));
+    return request;
   }
 
   private static Status received(Communicator comm, Data data, @Nullable Block stage) {
@@ -142,14 +162,21 @@ final class Receives {
 
   /** Starts a receive as the given request. Hold the gate. */
   static void start(Request request, Communicator comm, Data data, int source, int tag) {
-    long handle = comm.checkReceive(request.operation, source, tag);
+    comm.checkReceive(request.operation, source, tag);
     data.requireWritable(request.operation);
-    long type = WireType.of(data, request.operation);
     if (source == Communicator.NO_RANK) {
+      data.type.live(request.operation);
       request.succeed(Status.FROM_NO_RANK);
       return;
     }
     long began = Tracing.starting(request);
+    long result = post(request, comm, data, source, tag);
+    Tracing.started(request, began);
+    OpenRequests.add(request, result);
+  }
+
+  private static long post(Request request, Communicator comm, Data data, int source, int tag) {
+    long type = WireType.of(data, request.operation);
     Block stage = Sends.stage(data, false);
     long result =
         PointToPointCalls.startReceive(
@@ -158,11 +185,10 @@ final class Receives {
             type,
             Communicator.nativeRank(source),
             Communicator.nativeTag(tag),
-            handle,
+            comm.handle,
             OverrunGuard.of(data));
     Sends.describe(request, comm, data, stage, source, tag, result);
-    Tracing.started(request, began);
-    OpenRequests.add(request, result);
+    return result;
   }
 
   /** Sends and receives at once. The two may share memory: then the send goes from a copy. */

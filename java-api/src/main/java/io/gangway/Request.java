@@ -5,6 +5,7 @@ import io.gangway.internal.Activity;
 import io.gangway.internal.Call;
 import io.gangway.internal.Caller;
 import io.gangway.internal.Errors;
+import io.gangway.internal.Notices;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import java.lang.invoke.MethodHandles;
@@ -72,6 +73,9 @@ public class Request {
 
   @Nullable RequestFuture future;
   boolean cancelAsked;
+
+  /** Whether the library must test it by itself, and not as one of a list. */
+  boolean testedAlone;
 
   /** Whether a wait or test has handed the outcome to the program. */
   boolean collected;
@@ -198,6 +202,11 @@ public class Request {
     return Completion.some(requests, 0);
   }
 
+  /** The handle for a list that the shim tests: negated, if it must be tested by itself. */
+  final long listedHandle() {
+    return testedAlone ? -handle : handle;
+  }
+
   /** Like {@link #isDone}, without the ordering that the gate already gives. */
   final boolean isDoneUnderGate() {
     return done;
@@ -217,6 +226,7 @@ public class Request {
     kind = newKind;
     cancelAsked = false;
     collected = false;
+    status = Status.EMPTY;
     failure = null;
     DONE.set(this, false);
   }
@@ -234,8 +244,27 @@ public class Request {
     Activity.stir();
   }
 
-  /** Finishes with what the shim reported. */
+  /** Finishes with what the shim reported. It never throws, since MPI has freed the request. */
   final void complete(ByteBuffer records, int record) {
+    try {
+      takeOutcome(records, record);
+    } catch (RuntimeException | Error e) {
+      failUnexpectedly(e);
+    }
+  }
+
+  private void failUnexpectedly(Throwable cause) {
+    if (done) {
+      Notices.print("what was to follow " + this + " failed", cause);
+    } else {
+      MpiException unexpected =
+          Errors.refuse(operation, ErrorClass.OTHER, "completing it threw " + cause);
+      unexpected.initCause(cause);
+      fail(unexpected);
+    }
+  }
+
+  private void takeOutcome(ByteBuffer records, int record) {
     Tracing.completing(this, record);
     handle = Outcomes.handle(records, record);
     int error = Outcomes.error(records, record);
@@ -288,9 +317,10 @@ public class Request {
       BlockPool.give(stage);
       stage = null;
     }
-    if (attachment != null) {
-      attachment.release();
+    Attachment held = attachment;
+    if (held != null) {
       attachment = null;
+      held.release();
     }
     data = null;
     Tracing.finished(this);

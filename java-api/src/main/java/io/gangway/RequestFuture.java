@@ -13,6 +13,9 @@ final class RequestFuture extends DrivenFuture<Status> {
 
   private final Request request;
 
+  /** Whether its outcome is the request's. */
+  private volatile boolean settled;
+
   private RequestFuture(Request request) {
     this.request = request;
   }
@@ -22,13 +25,15 @@ final class RequestFuture extends DrivenFuture<Status> {
     Gate.lock(caller, "Request.toFuture");
     try {
       RequestFuture future = request.future;
-      if (future == null) {
+      // The program may have completed it, as orTimeout does, while the request goes on.
+      if (future == null || (future.isDone() && !future.settled)) {
+        boolean first = future == null;
         future = new RequestFuture(request);
         request.future = future;
         if (request.isDone()) {
           // Nothing depends on it yet, so no callback runs here.
           future.settle();
-        } else {
+        } else if (first) {
           PENDING.incrementAndGet();
           Activity.stir();
         }
@@ -50,6 +55,9 @@ final class RequestFuture extends DrivenFuture<Status> {
   }
 
   private void settle() {
+    if (!isDone()) {
+      settled = true;
+    }
     RuntimeException failure = request.failure();
     if (failure != null) {
       completeExceptionally(failure);

@@ -42,7 +42,11 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
   private @Nullable Watchdog watchdog;
   private volatile boolean finished;
 
-  Shutdown(boolean finalizes, long timeoutNanos, @Nullable Watchdog watchdog, @Nullable Departure departure) {
+  Shutdown(
+      boolean finalizes,
+      long timeoutNanos,
+      @Nullable Watchdog watchdog,
+      @Nullable Departure departure) {
     super("gangway-exit");
     this.finalizes = finalizes;
     this.timeoutNanos = timeoutNanos;
@@ -66,8 +70,11 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
 
   /** Prints why, and ends every rank. */
   static void abort(String reason, Throwable cause) {
-    Notices.print(reason, cause);
-    abort(1);
+    try {
+      Notices.print(reason, cause);
+    } finally {
+      abort(1);
+    }
   }
 
   static void abort(int status) {
@@ -115,7 +122,7 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
     return finished;
   }
 
-  void finish() {
+  void finish(Communicator world, Communicator self) {
     String operation = "MPI_Finalize";
     if (finished) {
       return;
@@ -136,6 +143,9 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
       Throwable engineFailure = Gate.takeBackgroundFailure();
       if (engineFailure != null) {
         Notices.print("the progress engine failed", engineFailure);
+      }
+      if (finalizes) {
+        UnreceivedMessages.beforeFinishing(world, self);
       }
       abandonWhatIsLeft();
       if (SendBuffer.isAttached() && watchdog == null) {
@@ -193,7 +203,9 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
       OpenRequests.poll(Waiter.POLLS);
     }
     left.removeIf(request -> request.isDone() && !request.status().isCancelled());
-    reportUnfinished(left);
+    if (!left.isEmpty()) {
+      Notices.list("finishing with requests that never completed", left);
+    }
     for (Request request : OpenRequests.snapshot()) {
       OpenRequests.abandon(request);
     }
@@ -203,18 +215,5 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
             Notices.print("nobody waited for " + request + ", which failed: " + failure);
           }
         });
-  }
-
-  private static void reportUnfinished(List<Request> left) {
-    if (!left.isEmpty()) {
-      StringBuilder report = new StringBuilder("finishing with requests that never completed:");
-      for (Request request : left.subList(0, Math.min(left.size(), LISTED))) {
-        report.append("\n\t").append(request);
-      }
-      if (left.size() > LISTED) {
-        report.append("\n\tand ").append(left.size() - LISTED).append(" more");
-      }
-      Notices.print(report.toString());
-    }
   }
 }

@@ -33,7 +33,10 @@ final class Staging {
     return data.bytes >= Pinning.MIN_BYTES
         && data.stride == 0
         && data.memory instanceof ArrayMemory
-        && Pinning.allows(caller);
+        && Pinning.allows(caller)
+        // A pinned call polls only its own request, and nobody else may be polling.
+        && !Probe.anyPending()
+        && !RequestFuture.anyPending();
   }
 
   /** A block for the data, filled from it if MPI is to read it. Null if the data is direct. */
@@ -90,10 +93,22 @@ final class Staging {
       long first = address(a, null);
       long second = address(b, null);
       return first == second
-          || (first + a.type.map.lowest(spanned(a)) < second + b.type.map.highest(spanned(b))
+          || (!interleave(a, b, second - first)
+              && first + a.type.map.lowest(spanned(a)) < second + b.type.map.highest(spanned(b))
               && second + b.type.map.lowest(spanned(b)) < first + a.type.map.highest(spanned(a)));
     }
     return a.memory.owner() == b.memory.owner();
+  }
+
+  /** Whether each one's blocks lie in the other's gaps, as two columns of a grid do. */
+  private static boolean interleave(Data a, Data b, long distance) {
+    long extent = a.type.map.extent;
+    long period = a.stride * extent;
+    if (period <= 0 || a.stride != b.stride || !a.type.equals(b.type) || !a.type.isPredefined()) {
+      return false;
+    }
+    long shift = Math.floorMod(distance, period);
+    return shift >= a.blockLength * extent && shift + b.blockLength * extent <= period;
   }
 
   /** The items from the data's first to its last, with the gaps between its blocks. */

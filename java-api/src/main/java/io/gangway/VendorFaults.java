@@ -30,6 +30,22 @@ final class VendorFaults {
   }
 
   /**
+   * Whether a communicator must have no unreceived message when it is freed. MPICH 4.0 delivers it
+   * on the next communicator, later versions report an error, and 5.0 crashes on a long one.
+   */
+  static boolean failsToFreeWithMessages() {
+    return !OPEN_MPI;
+  }
+
+  /**
+   * Whether {@code MPI_Testsome} reports a persistent request that failed as a success, as in MPICH
+   * 5.0 and MVAPICH 4.1. {@code MPI_Test} tells the truth.
+   */
+  static boolean listsHidePersistentFailures() {
+    return !OPEN_MPI && !Library.load().version().matches("([23]|4\\.0)\\b.*");
+  }
+
+  /**
    * Whether non-blocking collective file accesses exchange nothing between ranks, as in Open MPI 4
    * and 5, so that {@link FileWorker} can stand in for them beside ranks in other languages.
    */

@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.internal.Activity;
+import io.gangway.internal.Callbacks;
 import io.gangway.internal.Caller;
 import io.gangway.internal.Gate;
 import java.time.Duration;
@@ -142,24 +143,32 @@ final class Waiter {
     boolean interrupted = false;
     boolean joined = false;
     try {
+      long left = timeoutNanos;
       while (true) {
-        boolean drives;
-        Gate.enter(operation);
-        try {
-          if (!joined) {
-            joined = true;
-            countWaiting(1);
+        boolean drives = true;
+        if (Gate.lockWithin(
+            caller, operation, timeoutNanos == FOREVER ? FOREVER : left, interruptible)) {
+          try {
+            if (!joined) {
+              joined = true;
+              countWaiting(1);
+            }
+            if (awaited(requests, all) != null) {
+              Gate.admitToWait(caller, operation, interruptible);
+              drives = takeTurn(requests, all, timeoutNanos == 0);
+            }
+            awaited = awaited(requests, all);
+            if (awaited == null) {
+              joined = false;
+              resign(requests);
+              return true;
+            }
+            caller.waitFor(awaited.operation, awaited.peer, awaited.tag, awaited.bytes);
+          } finally {
+            Gate.leave(caller);
           }
-          drives = takeTurn(requests, all, timeoutNanos == 0);
-          if (awaited(requests, all) == null) {
-            joined = false;
-            resign(requests);
-            return true;
-          }
-        } finally {
-          Gate.leave(caller);
         }
-        long left = timeoutNanos - (System.nanoTime() - start);
+        left = timeoutNanos - (System.nanoTime() - start);
         if (left <= 0) {
           return false;
         }
@@ -174,14 +183,30 @@ final class Waiter {
     } finally {
       caller.unblock();
       if (joined) {
-        Gate.lock(caller, operation);
-        resign(requests);
-        Gate.leave(caller);
+        giveUp(requests, operation);
       }
       if (interrupted) {
         caller.thread().interrupt();
       }
     }
+  }
+
+  /** Resigns, or has another thread do that once the call that is holding the gate has ended. */
+  private void giveUp(Request[] requests, String operation) {
+    if (Gate.lockWithin(caller, operation, 0, false)) {
+      resign(requests);
+      Gate.leave(caller);
+      return;
+    }
+    CURRENT.remove();
+    Request[] awaited = requests.clone();
+    Callbacks.submit(
+        () -> {
+          Caller deputy = Caller.current();
+          Gate.lock(deputy, operation);
+          resign(awaited);
+          Gate.leave(deputy);
+        });
   }
 
   /** A request that the wait still depends on, or null if the wait is over. */
@@ -199,9 +224,6 @@ final class Waiter {
 
   /** Polls if it is this thread's turn, and otherwise arranges to be woken. */
   private boolean takeTurn(Request[] requests, boolean all, boolean once) {
-    if (awaited(requests, all) == null) {
-      return false;
-    }
     // Inside callNative this thread keeps the gate, so nobody else can poll for it.
     if (once || caller.holds() > 1) {
       OpenRequests.poll(1);

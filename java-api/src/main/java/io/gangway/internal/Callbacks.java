@@ -47,11 +47,17 @@ public final class Callbacks {
 
   private static void summon() {
     if (!onCallersThread && SUMMONED.compareAndSet(false, true)) {
-      Pool.THREADS.execute(
-          () -> {
-            SUMMONED.set(false);
-            drain();
-          });
+      try {
+        Pool.THREADS.execute(
+            () -> {
+              SUMMONED.set(false);
+              drain();
+            });
+      } catch (OutOfMemoryError e) {
+        // There is no room for a thread now. The next callback tries again.
+        SUMMONED.set(false);
+        throw e;
+      }
     }
   }
 

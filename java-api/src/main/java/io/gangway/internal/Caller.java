@@ -32,6 +32,8 @@ public final class Caller {
   /** Why this thread may not call MPI now, or null. */
   @Nullable String barred;
 
+  private @Nullable String enclosing;
+
   // Other threads read these without synchronisation, which keeps a blocking call free of fences.
   // They only ever sample them for a report, so a stale value costs nothing.
   private boolean blocked;
@@ -107,21 +109,39 @@ public final class Caller {
   }
 
   /** Notes a call that may block. The peer and tag may be {@link #NONE}, and the size negative. */
-  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   public void block(String operation, int peer, int tag, long bytes) {
+    waitFor(operation, peer, tag, bytes);
+    serial++;
+    blocked = true;
+  }
+
+  /** Notes what the blocked call is waiting for now. */
+  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
+  public void waitFor(String operation, int peer, int tag, long bytes) {
     if (this.operation != operation) {
       this.operation = operation;
     }
     this.peer = peer;
     this.tag = tag;
     this.bytes = bytes;
-    serial++;
-    blocked = true;
   }
 
   /** Notes that the call has returned. */
   public void unblock() {
-    blocked = false;
+    if (enclosing == null) {
+      blocked = false;
+    } else {
+      block(enclosing, NONE, NONE, -1);
+    }
+  }
+
+  /**
+   * Names the blocked call inside which this thread makes others, or none. Returns the old name.
+   */
+  public @Nullable String enclose(@Nullable String operation) {
+    String old = enclosing;
+    enclosing = operation;
+    return old;
   }
 
   /** A number that identifies the call this thread is blocked in, or 0 if there is none. */

@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Gate {
   private static final int ASKING = 1;
   private static final int STARVING = 2;
   private static final long STARVING_NANOS = 1_000_000;
+  private static final long PATIENCE_NANOS = 2 * STARVING_NANOS;
   private static final int SPINS = 50;
 
   private static final ReentrantLock QUEUE = new ReentrantLock(true);
@@ -44,6 +46,7 @@ public final class Gate {
   private static @Nullable String closedBecause = "MPI has not been started: use Mpi.run";
   private static @Nullable Thread onlyThread;
   private static @Nullable Throwable backgroundFailure;
+  private static @Nullable Runnable beforeBlocking;
   private static boolean multiple;
   private static int away;
 
@@ -54,15 +57,40 @@ public final class Gate {
     Caller caller = Caller.current();
     lock(caller, operation);
     if (restricted || caller.barred != null) {
-      admit(caller, operation);
+      admitOrLeave(caller, operation);
     }
     return caller;
+  }
+
+  /**
+   * Like {@link #lock}, but gives up when the time has passed or, if asked to, on an interrupt. It
+   * always waits long enough for a call that does not block.
+   */
+  public static boolean lockWithin(
+      Caller caller, String operation, long timeoutNanos, boolean interruptible) {
+    if (caller.holds == 0
+        && (wanted == STARVING || !seize(caller))
+        && !queue(caller, operation, Math.max(timeoutNanos, PATIENCE_NANOS), interruptible)) {
+      return false;
+    }
+    caller.holds++;
+    return true;
+  }
+
+  /**
+   * Throws if this thread, which holds the gate, may not poll now. A wait that must go on, because
+   * MPI is using the caller's memory, leaves the engine's failure to a later call.
+   */
+  public static void admitToWait(Caller caller, String operation, boolean mayEnd) {
+    if (restricted || caller.barred != null) {
+      admit(caller, operation, mayEnd);
+    }
   }
 
   /** Takes the gate whether or not MPI is running. */
   public static void lock(Caller caller, String operation) {
     if (caller.holds == 0 && (wanted == STARVING || !seize(caller))) {
-      queue(caller, operation);
+      queue(caller, operation, Long.MAX_VALUE, false);
     }
     caller.holds++;
   }
@@ -88,6 +116,11 @@ public final class Gate {
    * meanwhile. Pass the result to {@link #endBlocking}.
    */
   public static int beginBlocking(Caller caller, String operation, int peer, long bytes) {
+    if (beforeBlocking != null) {
+      Runnable task = beforeBlocking;
+      beforeBlocking = null;
+      task.run();
+    }
     Recorder.beginBlocking(operation);
     caller.block(operation, peer, Caller.NONE, bytes);
     int holds = caller.holds;
@@ -97,6 +130,13 @@ public final class Gate {
       release();
     }
     return holds;
+  }
+
+  /**
+   * Runs the task once, before the next call that keeps other threads from polling. Hold the gate.
+   */
+  public static void beforeNextBlocking(Runnable task) {
+    beforeBlocking = multiple ? null : task;
   }
 
   /** Ends what {@link #beginBlocking} began. */
@@ -178,7 +218,16 @@ public final class Gate {
     return failure;
   }
 
-  private static void admit(Caller caller, String operation) {
+  private static void admitOrLeave(Caller caller, String operation) {
+    try {
+      admit(caller, operation, true);
+    } catch (MpiException refusal) {
+      leave(caller);
+      throw refusal;
+    }
+  }
+
+  private static void admit(Caller caller, String operation, boolean reportsFailure) {
     String reason = closedBecause != null ? closedBecause : caller.barred;
     if (reason == null && onlyThread != null && !onlyThread.equals(caller.thread())) {
       reason =
@@ -186,12 +235,11 @@ public final class Gate {
               + onlyThread.getName()
               + "\" may call MPI";
     }
-    Throwable cause = reason == null ? takeBackgroundFailure() : null;
+    Throwable cause = reason == null && reportsFailure ? takeBackgroundFailure() : null;
     if (cause != null) {
       reason = "the progress engine failed and has stopped: " + cause;
     }
     if (reason != null) {
-      leave(caller);
       MpiException refusal = Errors.refuse(operation, ErrorClass.OTHER, reason);
       refusal.initCause(cause);
       throw refusal;
@@ -215,15 +263,21 @@ public final class Gate {
     }
   }
 
-  private static void queue(Caller caller, String operation) {
+  private static boolean queue(
+      Caller caller, String operation, long limitNanos, boolean interruptible) {
     long since = System.nanoTime();
+    if (!becomeHead(limitNanos, interruptible)) {
+      return false;
+    }
     boolean interrupted = false;
     boolean reported = false;
-    QUEUE.lock();
     try {
       head = caller.thread();
       for (long round = 0; !seize(caller); round++) {
         long waited = System.nanoTime() - since;
+        if (waited > limitNanos || (interrupted && interruptible && waited > PATIENCE_NANOS)) {
+          return false;
+        }
         setWanted(waited > STARVING_NANOS ? STARVING : ASKING);
         if (round < SPINS) {
           Thread.onSpinWait();
@@ -235,12 +289,31 @@ public final class Gate {
           reported = StuckReport.print(caller, operation, waited, QUEUE.getQueueLength());
         }
       }
+      return true;
     } finally {
       setWanted(0);
       head = null;
       QUEUE.unlock();
       if (interrupted) {
         caller.thread().interrupt();
+      }
+    }
+  }
+
+  private static boolean becomeHead(long limitNanos, boolean interruptible) {
+    if (limitNanos == Long.MAX_VALUE && !interruptible) {
+      QUEUE.lock();
+      return true;
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      return QUEUE.tryLock(interrupted ? PATIENCE_NANOS : limitNanos, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+      return false;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
     }
   }

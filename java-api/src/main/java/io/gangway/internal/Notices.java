@@ -2,13 +2,26 @@ package io.gangway.internal;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Locale;
 
 /** What Gangway prints by itself. Each notice is one write, so ranks' lines do not mix. */
 public final class Notices {
+  private static final int LISTED = 20;
+
   private static volatile int rank = -1;
 
   private Notices() {}
+
+  /** Prints a heading, and the first few of the items on a line each. */
+  public static void list(String heading, List<?> items) {
+    StringBuilder report = new StringBuilder(heading).append(':');
+    items.stream().limit(LISTED).forEach(item -> report.append("\n\t").append(item));
+    if (items.size() > LISTED) {
+      report.append("\n\tand ").append(items.size() - LISTED).append(" more");
+    }
+    print(report.toString());
+  }
 
   /** This process's rank in the world, or -1 before it is known. */
   public static int rank() {

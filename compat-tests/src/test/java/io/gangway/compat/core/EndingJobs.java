@@ -18,6 +18,7 @@ import io.gangway.Mpi;
 import io.gangway.Op;
 import io.gangway.ProgressMode;
 import io.gangway.Request;
+import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.ThreadLevel;
 import io.gangway.compat.support.Signals;
@@ -64,10 +65,13 @@ public final class EndingJobs {
   private static void leftovers(Signals signals) throws Exception {
     Mpi mpi = Mpi.builder().shutdownTimeout(Duration.ofSeconds(2)).init();
     Communicator world = mpi.world();
+    Communicator side = world.duplicate();
     Request lost = null;
     if (world.rank() == 0) {
       world.sendAsync(Data.of(directPattern(RESULT, 1)), 1, TAG);
-      lost = world.sendAsync(Data.of(Buffers.bytes(RESULT)), 1, 99);
+      lost = side.sendAsync(Data.of(Buffers.bytes(RESULT)), 1, 99, SendMode.SYNCHRONOUS);
+      world.sendAsync(Data.of(Buffers.bytes(RESULT)), 1, 95);
+      world.sendAsync(Data.of(Buffers.bytes(RESULT)), 1, 96);
       world.receiveAsync(Data.of(new int[1]), 1, 98);
       world.receiveAsync(Data.of(new int[1]), 1, 97);
       inThread(Executors.callable(() -> refused(ErrorClass.OTHER, "may finish", mpi::finish)))
@@ -78,6 +82,8 @@ public final class EndingJobs {
       ByteBuffer got = Buffers.bytes(RESULT);
       world.receive(Data.of(got), 0, TAG);
       assertPattern(got, 1);
+      world.probe(0, 95);
+      world.matchedProbe(0, 96);
       world.send(Data.of(new int[2]), 0, 97);
     }
     mpi.finish();
@@ -134,7 +140,15 @@ public final class EndingJobs {
   private static void blockForEver(Mpi mpi) {
     Communicator world = mpi.world();
     if (world.rank() == 1) {
-      world.receive(Data.of(new double[5]), 0, 42);
+      Request first = world.receiveAsync(Data.empty(), 1, 41);
+      Request never = world.receiveAsync(Data.of(new double[5]), 0, 42);
+      Thread waiter = Thread.currentThread();
+      inThread(
+          () -> {
+            until(() -> Arrays.toString(waiter.getStackTrace()).contains("Waiter.await"));
+            return world.sendAsync(Data.empty(), 1, 41);
+          });
+      Request.awaitAll(first, never);
     }
     Thread main = Thread.currentThread();
     inThread(

@@ -35,7 +35,7 @@ class FutureTest {
     assertThat(got).containsExactly(8);
     assertThat(sum).containsExactly(world.size());
     assertThat(received.join().source()).isEqualTo(previous(world));
-    assertThat(mpi.progress().completions()).isGreaterThanOrEqualTo(completions + 2);
+    until(() -> mpi.progress().completions() >= completions + 2);
     assertThat(mpi.progress().polls()).isPositive();
     until(() -> !mpi.progress().engineCpuTime().isZero());
   }
@@ -88,5 +88,17 @@ class FutureTest {
     Request request = world.receiveAsync(Data.empty(), 0, 1);
     assertThat(request.toFuture().cancel(false)).isTrue();
     assertThat(request.await().isCancelled()).isTrue();
+  }
+
+  @MpiTest(ranks = 1)
+  void aRequestGivesANewFutureAfterOneHasTimedOut(Communicator world) throws Exception {
+    Request request = world.receiveAsync(Data.empty(), 0, TAG);
+    assertThatThrownBy(
+            request.toFuture().orTimeout(1, TimeUnit.MILLISECONDS).thenApply(Status::tag)::get)
+        .hasCauseInstanceOf(TimeoutException.class);
+    CompletableFuture<Status> second = request.toFuture();
+    world.send(Data.empty(), 0, TAG);
+    assertThat(second.get().tag()).isEqualTo(TAG);
+    assertThat(request.toFuture()).isSameAs(second);
   }
 }

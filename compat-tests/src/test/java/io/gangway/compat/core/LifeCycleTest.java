@@ -71,7 +71,10 @@ class LifeCycleTest {
     assertThat(result.stderr())
         .contains(
             "rank 0: finishing with requests that never completed",
-            "MPI_Isend (peer 1, tag 99, 500000 bytes)",
+            "MPI_Issend (peer 1, tag 99, 500000 bytes)",
+            "rank 1: finishing with messages that were never received",
+            "message (peer 0, tag 96, 500000 bytes)",
+            "tag 95, 500000 bytes)",
             "MPI_Irecv (peer 1, tag 98, 4 bytes)",
             "nobody waited for MPI_Irecv (peer 1, tag 97")
         .doesNotContain("tag 7,");
@@ -79,8 +82,10 @@ class LifeCycleTest {
 
   @ParameterizedTest
   @MethodSource(ALL)
-  void aRankMayFinishLongBeforeAnotherWhoseEngineStillPolls(MpiLauncher launcher, @TempDir Path folder) {
-    JobResult result = launcher.job().tcp().java(2, EndingJobs.class, "late", folder.toString()).run();
+  void aRankMayFinishLongBeforeAnotherWhoseEngineStillPolls(
+      MpiLauncher launcher, @TempDir Path folder) {
+    JobResult result =
+        launcher.job().tcp().java(2, EndingJobs.class, "late", folder.toString()).run();
     assertThat(result.assertSuccess().stderr()).doesNotContain("gangway:");
   }
 

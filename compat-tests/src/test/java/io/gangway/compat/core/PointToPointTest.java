@@ -215,4 +215,39 @@ class PointToPointTest {
     Data one = Data.of(new int[1]);
     assertThat(world.sendReceive(one, next(world), tag, previous(world), tag).tag()).isEqualTo(tag);
   }
+
+  @MpiTest(ranks = {1, 2})
+  void aClaimedMessageCanBeReceivedAfterItsCommunicatorIsClosed(Communicator world) {
+    Communicator side = world.duplicate();
+    side.sendAsync(Data.of(new int[] {5}), next(world), TAG);
+    Message message = side.matchedProbe(previous(world), TAG);
+    side.close();
+    int[] got = new int[1];
+    assertThat(message.receive(Data.of(got)).source()).isEqualTo(previous(world));
+    assertThat(got).containsExactly(5);
+  }
+
+  @MpiTest
+  void aCommunicatorCanBeClosedWithAMessageThatNobodyReceived(Communicator world) {
+    Communicator side = world.duplicate();
+    side.send(Data.of(new int[1]), next(world), TAG);
+    side.probe(previous(world), TAG);
+    side.close();
+    try (Communicator successor = world.duplicate()) {
+      assertThat(successor.tryProbe(previous(world), TAG)).isEmpty();
+    }
+  }
+
+  @MpiTest(ranks = {1, 2})
+  void twoColumnsOfOneGridCanBeExchanged(Communicator world) {
+    IntBuffer cells = Buffers.ints(9).put(0, new int[] {1, 0, 0, 2, 0, 0, 3, 0, 0});
+    Data grid = Data.of(cells);
+    world.sendReceive(
+        grid.strided(0, 3, 1, 3), next(world), TAG, grid.strided(2, 3, 1, 3), previous(world), TAG);
+    assertThat(cells).isEqualTo(IntBuffer.wrap(new int[] {1, 0, 1, 2, 0, 2, 3, 0, 3}));
+    // These two share a cell.
+    world.sendReceive(
+        grid.strided(0, 2, 1, 3), next(world), TAG, grid.strided(3, 2, 1, 3), previous(world), TAG);
+    assertThat(cells).isEqualTo(IntBuffer.wrap(new int[] {1, 0, 1, 1, 0, 2, 2, 0, 3}));
+  }
 }

@@ -231,4 +231,33 @@ class RequestTest {
     world.receive(Data.of(new int[1]), 0, 2);
     send.await();
   }
+
+  @MpiTest(ranks = 1)
+  void aBatchWithARefusedStartStartsNothing(Mpi mpi, Communicator world) {
+    int[] got = new int[1];
+    try (PersistentRequest receive = world.receiveInit(Data.of(got), 0, TAG);
+        PersistentRequest nobody = world.sendInit(Data.empty(), Communicator.NO_RANK, TAG);
+        PersistentRequest send = world.sendInit(Data.of(new int[] {4}), 0, TAG)) {
+      int open = mpi.progress().openRequests();
+      refused(
+          ErrorClass.REQUEST,
+          "previous start",
+          () -> PersistentRequest.startAll(receive, send, receive));
+      assertThat(mpi.progress().openRequests()).isEqualTo(open);
+      Request.awaitAll(PersistentRequest.startAll(receive, nobody, send));
+    }
+    assertThat(got).containsExactly(4);
+  }
+
+  @MpiTest
+  void aPersistentReceiveFailsInAListToo(Communicator world) {
+    try (PersistentRequest narrow = world.receiveInit(Data.of(new int[1]), 1 - world.rank(), 0);
+        PersistentRequest exact = world.receiveInit(Data.of(new int[2]), 1 - world.rank(), 1)) {
+      Request[] requests = PersistentRequest.startAll(narrow, exact);
+      world.send(Data.of(new int[2]), 1 - world.rank(), 0);
+      world.send(Data.of(new int[2]), 1 - world.rank(), 1);
+      refused(ErrorClass.TRUNCATE, "MPI_Recv_init", () -> Request.awaitAll(requests));
+      assertThat(requests[1].await().count()).isEqualTo(2);
+    }
+  }
 }

@@ -7,11 +7,14 @@ import static io.gangway.compat.core.Fixtures.pattern;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
+import io.gangway.MpiInterruptedException;
 import io.gangway.Op;
 import io.gangway.Request;
 import io.gangway.SendMode;
@@ -26,6 +29,8 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
@@ -53,6 +58,60 @@ class ThreadsTest {
       assertThat(((Status) blocked.get(tag).get()).tag()).isEqualTo(tag);
     }
     blocked.get(3).get();
+  }
+
+  @MpiTest
+  void aBlockedReceiveTakesItsMessageWhileAnotherThreadIsInACollective(Mpi mpi, Communicator world)
+      throws Exception {
+    if (world.rank() == 1) {
+      world.receive(Data.empty(), 0, 0);
+      world.send(Data.of(pattern(LARGE, 1)), 0, TAG, SendMode.SYNCHRONOUS);
+      world.barrier();
+      return;
+    }
+    byte[] got = new byte[LARGE];
+    Fixtures.Started<Status> listener =
+        inThread(() -> world.receive(Data.of(got), 1, TAG)).blockedIn("Waiter.await");
+    // Holding the gate keeps the listener from probing between these two calls.
+    mpi.callNative(
+        () -> {
+          world.send(Data.empty(), 1, 0);
+          world.barrier();
+        });
+    assertThat(listener.get().count()).isEqualTo(LARGE);
+    assertThat(got).isEqualTo(pattern(LARGE, 1));
+  }
+
+  @MpiTest(ranks = 1)
+  void timeOutsAndInterruptsEndWaitsWhileAnotherThreadHoldsTheGate(Mpi mpi, Communicator world)
+      throws Exception {
+    Request request = world.receiveAsync(Data.empty(), 0, TAG);
+    Future<Status> future = request.toFuture();
+    Duration brief = Duration.ofMillis(5);
+    Fixtures.Started<Status> early =
+        Fixtures.<Status>inThread(request::await).blockedIn("Waiter.rest");
+    mpi.callNative(
+        () -> {
+          Fixtures.Started<Object> late =
+              inThread(
+                  () -> {
+                    assertThat(request.test()).isEmpty();
+                    assertThat(request.await(brief)).isEmpty();
+                    assertThat(Request.awaitAll(brief, request)).isFalse();
+                    assertThat(Request.awaitAny(brief, request)).isEqualTo(Request.NONE);
+                    return assertThatThrownBy(() -> future.get(5, TimeUnit.MILLISECONDS))
+                        .isInstanceOf(TimeoutException.class);
+                  });
+          until(late.result()::isDone);
+          assertThatCode(late::get).doesNotThrowAnyException();
+          early.thread().interrupt();
+          until(early.result()::isDone);
+        });
+    assertThatThrownBy(early::get).hasCauseInstanceOf(MpiInterruptedException.class);
+    Fixtures.Started<Status> again =
+        Fixtures.<Status>inThread(request::await).blockedIn("Waiter.await");
+    world.send(Data.empty(), 0, TAG);
+    assertThat(again.get()).isEqualTo(future.get());
   }
 
   @MpiTest(ranks = 1)

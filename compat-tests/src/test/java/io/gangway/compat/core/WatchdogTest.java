@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a job that hangs says about itself. */
 class WatchdogTest {
-  private static final String RECEIVE = "MPI_Recv (peer 0, tag 42, 40 bytes)";
+  private static final String RECEIVE = "MPI_Irecv (peer 0, tag 42, 40 bytes)";
   private static final String BROADCAST = "MPI_Bcast (root 1, 12 bytes)";
 
   @ParameterizedTest

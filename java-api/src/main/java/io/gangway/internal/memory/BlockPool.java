@@ -36,7 +36,7 @@ public final class BlockPool {
   /** Takes back a block that neither Java nor MPI will touch again. */
   @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   public static void give(Block block) {
-    if (keptBytes + block.capacity() > KEPT_BYTES) {
+    if (keptBytes + block.capacity() > KEPT_BYTES && !makeRoom(block.capacity())) {
       MemoryCalls.free(block.address());
       return;
     }
@@ -49,6 +49,18 @@ public final class BlockPool {
       FREE[sizeClass][depth] = block;
     }
     keptBytes += block.capacity();
+  }
+
+  /** Frees blocks of other sizes, the largest first, since the program has moved on from them. */
+  private static boolean makeRoom(long bytes) {
+    for (int other = Long.SIZE - 1; other >= 0 && bytes <= KEPT_BYTES; other--) {
+      while (other != sizeClass(bytes) && DEPTHS[other] > 0 && keptBytes + bytes > KEPT_BYTES) {
+        Block old = FREE[other][--DEPTHS[other]];
+        keptBytes -= old.capacity();
+        MemoryCalls.free(old.address());
+      }
+    }
+    return keptBytes + bytes <= KEPT_BYTES;
   }
 
   /** The address of new, zeroed memory. */

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import mpi.MPI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Programs that start MPI through package {@code mpi}, each in a job of its own. */
+@Tag("slow")
 class ClassicJobTest {
   private static final String PROGRAM = "mpi.bench.OldProgram";
   private static final String ONE_PER_FAMILY = "io.gangway.compat.support.OnePerFamily#launchers";

@@ -8,12 +8,14 @@ import io.gangway.compat.support.CCompiler;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** How jobs start and end. */
+@Tag("slow")
 class LifeCycleTest {
   private static final String ALL = "io.gangway.junit.MpiLauncher#all";
   private static final String FAMILIES = "io.gangway.compat.support.OnePerFamily#launchers";

@@ -8,10 +8,12 @@ import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.RunningJob;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a job that hangs says about itself. */
+@Tag("slow")
 class WatchdogTest {
   private static final String RECEIVE = "MPI_Irecv (peer 0, tag 42, 40 bytes)";
   private static final String BROADCAST = "MPI_Bcast (root 1, 12 bytes)";

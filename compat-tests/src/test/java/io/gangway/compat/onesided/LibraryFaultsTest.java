@@ -1,25 +1,27 @@
 package io.gangway.compat.onesided;
 
-import io.gangway.junit.MpiTest;
-import io.gangway.ParallelFile;
-import io.gangway.FileMode;
-import io.gangway.Mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.gangway.FileMode;
+import io.gangway.Mpi;
+import io.gangway.ParallelFile;
 import io.gangway.compat.support.CCompiler;
 import io.gangway.junit.MpiLauncher;
+import io.gangway.junit.MpiTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Shows in C that what Gangway refuses or cannot put right on one library is that library's fault.
  */
+@Tag("slow")
 class LibraryFaultsTest {
   @Test
   void openMpi4CrashesOnSwappingALongOfAnAllocatedWindow() {

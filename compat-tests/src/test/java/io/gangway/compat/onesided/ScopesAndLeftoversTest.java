@@ -20,11 +20,13 @@ import io.gangway.junit.MpiLauncher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** How a job ends when a window or file is not freed in the ordinary way. */
+@Tag("slow")
 class ScopesAndLeftoversTest {
   /** Rank 1 throws and would swallow the exception, while rank 0 goes on to the collective free. */
   static final class Thrower {

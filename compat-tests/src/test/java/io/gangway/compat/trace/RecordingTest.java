@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What goes into a trace, and what happens when it cannot. */
+@Tag("slow")
 class RecordingTest {
   private static final int RETURN = 8;
   private static final int POLLS = 9;
@@ -140,7 +141,6 @@ class RecordingTest {
     assertThat(verdict.json().get("notes").toString()).contains("outgrew its file");
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void aLaterRunNeitherOverwritesNorJoinsAnEarlierOne(MpiLauncher launcher) throws IOException {

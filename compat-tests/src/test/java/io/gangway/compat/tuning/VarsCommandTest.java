@@ -14,9 +14,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class VarsCommandTest {
   private static final Pattern OMPI_INFO =
       Pattern.compile("(?m)^mca:\\w+:\\w+:param:(\\w+):value:\"?(.*?)\"?$");

@@ -1,12 +1,9 @@
 package mpi;
 
-import io.gangway.AttributeKey;
 import io.gangway.Communicator;
-import io.gangway.Data;
 import io.gangway.Duplication;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.Packer;
 import io.gangway.SendMode;
 import java.nio.Buffer;
 import java.util.Optional;
@@ -26,8 +23,6 @@ public class Comm implements Freeable, Cloneable {
 
   /** For {@link Intracomm#splitType}: ranks that can share memory. */
   public static final int TYPE_SHARED = 0;
-
-  private static final AttributeKey<Comm> WRAPPER = AttributeKey.of("its mpi.Comm");
 
   final Guard guard;
 
@@ -53,21 +48,7 @@ public class Comm implements Freeable, Cloneable {
    * takes the world's error handler. Freeing either frees both.
    */
   public static Comm of(Communicator communicator) {
-    if (communicator.equals(Job.get().world())) {
-      return MPI.COMM_WORLD;
-    }
-    if (communicator.equals(Job.get().self())) {
-      return MPI.COMM_SELF;
-    }
-    return communicator
-        .attributes()
-        .get(WRAPPER)
-        .orElseGet(
-            () -> {
-              Comm made = Topologies.wrap(communicator);
-              communicator.attributes().set(WRAPPER, made);
-              return made;
-            });
+    return Wrappers.of(communicator);
   }
 
   /**
@@ -75,9 +56,7 @@ public class Comm implements Freeable, Cloneable {
    * error handler here.
    */
   public final Communicator toCommunicator() {
-    Communicator behind = live();
-    behind.attributes().set(WRAPPER, this);
-    return behind;
+    return Wrappers.unwrap(this);
   }
 
   /** Does what {@link #dup} does. */
@@ -161,13 +140,7 @@ public class Comm implements Freeable, Cloneable {
    * MPI_Comm_disconnect}.
    */
   public final void disconnect() throws MPIException {
-    end(
-        c ->
-            Waits.uninterrupted(
-                () -> {
-                  c.disconnect();
-                  return c;
-                }));
+    end(c -> Waits.runUninterrupted(c::disconnect));
   }
 
   /** Returns the local group: {@code MPI_Comm_group}. */
@@ -187,84 +160,79 @@ public class Comm implements Freeable, Cloneable {
   public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
       throws MPIException {
     return localComm.derive(
-        Intercomm::new,
-        c ->
-            Optional.of(
-                c.rank() == localLeader
-                    ? c.createInter(localLeader, live(), remoteLeader, tag)
-                    : c.createInter(localLeader, c, Communicator.NO_RANK, tag)));
+        Intercomm::new, c -> Topologies.join(c, localLeader, this, remoteLeader, tag));
   }
 
   /** Sends a message: {@code MPI_Send}. */
   public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendAs(SendMode.STANDARD, buf, count, type, dest, tag);
+    PointToPoint.send(this, SendMode.STANDARD, buf, count, type, dest, tag);
   }
 
   /** Starts {@link #send}: {@code MPI_Isend}. */
   public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(SendMode.STANDARD, buf, count, type, dest, tag);
+    return PointToPoint.startSend(this, SendMode.STANDARD, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #send} for many starts: {@code MPI_Send_init}. */
   public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return prepareSend(SendMode.STANDARD, buf, count, type, dest, tag);
+    return PointToPoint.prepareSend(this, SendMode.STANDARD, buf, count, type, dest, tag);
   }
 
   /** Sends a message through the attached buffer: {@code MPI_Bsend}. */
   public final void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendAs(SendMode.BUFFERED, buf, count, type, dest, tag);
+    PointToPoint.send(this, SendMode.BUFFERED, buf, count, type, dest, tag);
   }
 
   /** Starts {@link #bSend}: {@code MPI_Ibsend}. */
   public final Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(SendMode.BUFFERED, buf, count, type, dest, tag);
+    return PointToPoint.startSend(this, SendMode.BUFFERED, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #bSend} for many starts: {@code MPI_Bsend_init}. */
   public final Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return prepareSend(SendMode.BUFFERED, buf, count, type, dest, tag);
+    return PointToPoint.prepareSend(this, SendMode.BUFFERED, buf, count, type, dest, tag);
   }
 
   /** Sends a message that completes once its receive has begun: {@code MPI_Ssend}. */
   public final void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendAs(SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+    PointToPoint.send(this, SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
   /** Starts {@link #sSend}: {@code MPI_Issend}. */
   public final Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+    return PointToPoint.startSend(this, SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #sSend} for many starts: {@code MPI_Ssend_init}. */
   public final Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return prepareSend(SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+    return PointToPoint.prepareSend(this, SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
   }
 
   /** Sends a message whose receive is already posted: {@code MPI_Rsend}. */
   public final void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    sendAs(SendMode.READY, buf, count, type, dest, tag);
+    PointToPoint.send(this, SendMode.READY, buf, count, type, dest, tag);
   }
 
   /** Starts {@link #rSend}: {@code MPI_Irsend}. */
   public final Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return startSend(SendMode.READY, buf, count, type, dest, tag);
+    return PointToPoint.startSend(this, SendMode.READY, buf, count, type, dest, tag);
   }
 
   /** Prepares {@link #rSend} for many starts: {@code MPI_Rsend_init}. */
   public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return prepareSend(SendMode.READY, buf, count, type, dest, tag);
+    return PointToPoint.prepareSend(this, SendMode.READY, buf, count, type, dest, tag);
   }
 
   /**
@@ -273,43 +241,19 @@ public class Comm implements Freeable, Cloneable {
    */
   public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    try {
-      return new Status(
-          Memory.incoming(
-              buf,
-              Memory.countFor(source, count),
-              type,
-              data -> Waits.receive(live(), data, Codes.source(source), Codes.tag(tag))));
-    } catch (MpiException e) {
-      throw guard.raise(e);
-    }
+    return PointToPoint.receive(this, buf, count, type, source, tag);
   }
 
   /** Starts {@link #recv}: {@code MPI_Irecv}. */
   public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    try {
-      return new Request(
-          guard,
-          live()
-              .receiveAsync(
-                  Memory.pending(buf, count, type, source), Codes.source(source), Codes.tag(tag)));
-    } catch (MpiException e) {
-      throw guard.raise(e);
-    }
+    return PointToPoint.startReceive(this, buf, count, type, source, tag);
   }
 
   /** Prepares {@link #recv} for many starts: {@code MPI_Recv_init}. */
   public final Prequest recvInit(
       @Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-    return new Prequest(
-        guard,
-        query(
-            c ->
-                c.receiveInit(
-                    Memory.pending(buf, count, type, source),
-                    Codes.source(source),
-                    Codes.tag(tag))));
+    return PointToPoint.prepareReceive(this, buf, count, type, source, tag);
   }
 
   /** Sends one message while it receives another: {@code MPI_Sendrecv}. */
@@ -325,20 +269,14 @@ public class Comm implements Freeable, Cloneable {
       int source,
       int recvtag)
       throws MPIException {
-    Data out = query(c -> Memory.outgoing(sendbuf, Memory.countFor(dest, sendcount), sendtype));
-    Function<Data, io.gangway.Status> exchange =
-        in ->
-            live()
-                .sendReceive(
-                    out,
-                    Codes.destination(dest),
-                    sendtag,
-                    in,
-                    Codes.source(source),
-                    Codes.tag(recvtag));
-    return new Status(
-        query(
-            c -> Memory.incoming(recvbuf, Memory.countFor(source, recvcount), recvtype, exchange)));
+    return PointToPoint.exchange(
+        this,
+        new Items(sendbuf, sendcount, sendtype),
+        dest,
+        sendtag,
+        new Items(recvbuf, recvcount, recvtype),
+        source,
+        recvtag);
   }
 
   /** Sends a buffer's items and receives others in their place: {@code MPI_Sendrecv_replace}. */
@@ -361,11 +299,7 @@ public class Comm implements Freeable, Cloneable {
   public final int pack(
       @Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
       throws MPIException {
-    return Codes.narrow(
-        query(
-            c ->
-                Packer.of(c)
-                    .pack(Memory.outgoing(inbuf, incount, type), Data.of(outbuf), position)));
+    return query(c -> Packing.pack(c, new Items(inbuf, incount, type), outbuf, position));
   }
 
   /**
@@ -375,32 +309,22 @@ public class Comm implements Freeable, Cloneable {
   public final int unpack(
       byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
       throws MPIException {
-    return Codes.narrow(
-        query(
-            c ->
-                Memory.incoming(
-                    outbuf,
-                    outcount,
-                    type,
-                    items -> Packer.of(c).unpack(Data.of(inbuf), position, items))));
+    return query(c -> Packing.unpack(c, inbuf, position, new Items(outbuf, outcount, type)));
   }
 
   /** Returns the most bytes that {@link #pack} needs: {@code MPI_Pack_size}. */
   public final int packSize(int incount, Datatype type) throws MPIException {
-    return Codes.narrow(query(c -> Packer.of(c).size(type.live(), incount)));
+    return query(c -> Packing.size(c, incount, type));
   }
 
   /** Describes a message that has come, or returns null: {@code MPI_Iprobe}. */
   public final @Nullable Status iProbe(int source, int tag) throws MPIException {
-    return query(c -> c.tryProbe(Codes.source(source), Codes.tag(tag)))
-        .map(Status::new)
-        .orElse(null);
+    return PointToPoint.tryProbe(this, source, tag);
   }
 
   /** Waits for a message and describes it without receiving it: {@code MPI_Probe}. */
   public final Status probe(int source, int tag) throws MPIException {
-    return new Status(
-        query(c -> Waits.uninterrupted(() -> c.probe(Codes.source(source), Codes.tag(tag)))));
+    return PointToPoint.probe(this, source, tag);
   }
 
   /** Makes a key for attributes of communicators: {@code MPI_Comm_create_keyval}. */
@@ -1406,47 +1330,5 @@ public class Comm implements Freeable, Cloneable {
     run(how);
     source = null;
     communicator = null;
-  }
-
-  // The calls of the hot path spell their try out, to spare the guard's lambda and check.
-  private void sendAs(
-      SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag)
-      throws MPIException {
-    try {
-      Data data = Memory.outgoing(buf, Memory.countFor(dest, count), type);
-      int peer = Codes.destination(dest);
-      if (mode != SendMode.BUFFERED || !SendBuffer.sendWithout(live(), data, peer, tag)) {
-        live().send(data, peer, tag, mode);
-      }
-    } catch (MpiException e) {
-      throw guard.raise(e);
-    }
-  }
-
-  private Request startSend(
-      SendMode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
-      throws MPIException {
-    try {
-      Data data = Memory.pending(buf, count, type, dest);
-      int peer = Codes.destination(dest);
-      if (mode == SendMode.BUFFERED && SendBuffer.sendWithout(live(), data, peer, tag)) {
-        // The copy is on its way, so the caller's request is one that is done at once.
-        return new Request(guard, live().sendAsync(data, Communicator.NO_RANK, tag));
-      }
-      return new Request(guard, live().sendAsync(data, peer, tag, mode));
-    } catch (MpiException e) {
-      throw guard.raise(e);
-    }
-  }
-
-  private Prequest prepareSend(
-      SendMode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
-      throws MPIException {
-    return new Prequest(
-        guard,
-        query(
-            c ->
-                c.sendInit(
-                    Memory.pending(buf, count, type, dest), Codes.destination(dest), tag, mode)));
   }
 }

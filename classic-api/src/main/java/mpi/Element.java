@@ -22,9 +22,9 @@ enum Element {
     this.bytes = bytes;
   }
 
-  /** Copies up to {@code wanted} elements from the buffer's position into a new array. */
-  Object read(ByteBuffer from, int wanted) {
-    int length = Math.min(wanted, from.remaining() / bytes);
+  /** Copies the buffer's remaining elements into a new array. */
+  Object read(ByteBuffer from) {
+    int length = from.remaining() / bytes;
     return switch (this) {
       case BOOLEAN -> {
         boolean[] array = new boolean[length];

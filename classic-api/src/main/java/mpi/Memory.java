@@ -27,7 +27,7 @@ final class Memory {
     if (count == 0 || (buffer == null && item.size() == 0)) {
       return Data.empty().as(item, count);
     }
-    if (buffer instanceof Buffer slice && type.reachesBack) {
+    if (buffer instanceof Buffer slice && (type.reachesBack || byteOffset < 0)) {
       Data all = upToEndOf(slice);
       return all.at(all.byteSize() - whole(slice).byteSize() + byteOffset, item, count);
     }

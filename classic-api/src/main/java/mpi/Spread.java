@@ -6,6 +6,7 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import java.nio.Buffer;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The side of a collective that has a count and a displacement for each rank, not yet checked. */
@@ -33,19 +34,28 @@ record Spread(@Nullable Object buffer, int[] counts, int[] displacements, Dataty
 
   Layout layout(int ranks) {
     requireEntries(ranks, Math.min(counts.length, displacements.length));
+    int first = 0;
     long end = 0;
     int hash = 0;
     for (int i = 0; i < ranks; i++) {
-      end = counts[i] == 0 ? end : Math.max(end, (long) displacements[i] + counts[i]);
-      hash = 31 * (31 * hash + counts[i]) + displacements[i];
+      if (counts[i] != 0) {
+        first = Math.min(first, displacements[i]);
+        end = Math.max(end, (long) displacements[i] + counts[i]);
+        hash = 31 * (31 * hash + counts[i]) + displacements[i];
+      }
+      hash *= 31;
     }
     int slot = Math.floorMod(hash, RECENT.length - 1);
     Blocks blocks = RECENT[slot];
-    if (blocks == null || !matches(blocks, ranks)) {
-      blocks = Blocks.of(Arrays.copyOf(counts, ranks), Arrays.copyOf(displacements, ranks));
+    if (blocks == null || !matches(blocks, ranks, first)) {
+      blocks = toBlocks(ranks, first);
       RECENT[slot] = blocks;
     }
-    return new Layout(Memory.of(buffer, end, type), blocks);
+    Data data =
+        first == 0
+            ? Memory.of(buffer, end, type)
+            : Memory.at(buffer, first * type.live().extent(), end - first, type);
+    return new Layout(data, blocks);
   }
 
   static void requireEntries(int ranks, int entries) {
@@ -57,10 +67,21 @@ record Spread(@Nullable Object buffer, int[] counts, int[] displacements, Dataty
     }
   }
 
-  private boolean matches(Blocks blocks, int ranks) {
+  /** Blocks count from the lowest, since MPI allows negative displacements and the API does not. */
+  private long place(int rank, int first) {
+    return counts[rank] == 0 ? 0 : (long) displacements[rank] - first;
+  }
+
+  private Blocks toBlocks(int ranks, int first) {
+    return Blocks.of(
+        Arrays.stream(counts, 0, ranks).asLongStream().toArray(),
+        IntStream.range(0, ranks).mapToLong(i -> place(i, first)).toArray());
+  }
+
+  private boolean matches(Blocks blocks, int ranks, int first) {
     boolean same = blocks.size() == ranks;
     for (int i = 0; same && i < ranks; i++) {
-      same = blocks.count(i) == counts[i] && blocks.displacement(i) == displacements[i];
+      same = blocks.count(i) == counts[i] && blocks.displacement(i) == place(i, first);
     }
     return same;
   }

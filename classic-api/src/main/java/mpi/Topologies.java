@@ -27,14 +27,13 @@ final class Topologies {
     return topology instanceof Graph ? MPI.GRAPH : MPI.DIST_GRAPH;
   }
 
-  static Comm wrap(Communicator comm) {
-    Comm.Kind<Comm> kind =
-        switch (kind(comm)) {
-          case MPI.CART -> CartComm::new;
-          case MPI.GRAPH, MPI.DIST_GRAPH -> GraphComm::new;
-          default -> comm.isInter() ? Intercomm::new : Intracomm::new;
-        };
-    return kind.make(Guard.WORLD.copy(), () -> comm);
+  /** Only the local leader's bridge and remote leader count. */
+  static Optional<Communicator> join(
+      Communicator local, int localLeader, Comm bridge, int remoteLeader, int tag) {
+    return Optional.of(
+        local.rank() == localLeader
+            ? local.createInter(localLeader, bridge.live(), remoteLeader, tag)
+            : local.createInter(localLeader, local, Communicator.NO_RANK, tag));
   }
 
   static Optional<Communicator> split(Communicator comm, int colour, int key) {

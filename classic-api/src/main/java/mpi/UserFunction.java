@@ -33,9 +33,8 @@ public abstract class UserFunction {
   final void callWithArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
       throws MPIException {
     Element element = datatype.element;
-    int length = count * datatype.getExtent();
-    Object result = element.read(inOut, length);
-    call(element.read(in, length), result, count, datatype);
+    Object result = element.read(inOut);
+    call(element.read(in), result, count, datatype);
     element.write(result, inOut);
   }
 }

@@ -20,6 +20,14 @@ final class Waits {
     }
   }
 
+  static void runUninterrupted(Runnable wait) {
+    uninterrupted(
+        () -> {
+          wait.run();
+          return wait;
+        });
+  }
+
   static <R> R uninterrupted(Supplier<R> wait) {
     boolean interrupted = false;
     try {

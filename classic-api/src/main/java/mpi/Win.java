@@ -310,13 +310,7 @@ public final class Win implements Freeable {
 
   /** Waits for the ranks of {@link #post} to finish: {@code MPI_Win_wait}. */
   public void waitFor() throws MPIException {
-    run(
-        w ->
-            Waits.uninterrupted(
-                () -> {
-                  w.await();
-                  return w;
-                }));
+    run(w -> Waits.runUninterrupted(w::await));
   }
 
   /** Tells whether the ranks of {@link #post} have finished: {@code MPI_Win_test}. */

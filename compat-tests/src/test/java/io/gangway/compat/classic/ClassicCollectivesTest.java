@@ -12,6 +12,7 @@ import mpi.Datatype;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Op;
+import mpi.Request;
 import mpi.UserFunction;
 
 class ClassicCollectivesTest extends OnRanks {
@@ -67,6 +68,26 @@ class ClassicCollectivesTest extends OnRanks {
       comm.scatterv(own, 2, MPI.INT, 0);
       comm.gatherv(own, 2, MPI.INT, 0);
     }
+  }
+
+  @MpiTest
+  void blocksMayLieBeforeASliceAndEmptyOnesAnywhere() throws MPIException {
+    int[] own = {10 + rank};
+    int[] ones = {1, 1};
+    int[] places = {-2, 0};
+    int[] array = {7, 7, 7, 7};
+    comm.allGatherv(own, 1, MPI.INT, MPI.slice(array, 3), ones, places, MPI.INT);
+    assertThat(array).containsExactly(7, 10, 7, 11);
+
+    IntBuffer buffer = ints(7, 7, 7, 7);
+    Datatype[] types = {MPI.INT, MPI.INT};
+    comm.allToAllw(
+        own, ones, new int[2], types, MPI.slice(buffer, 2), ones, new int[] {4, -8}, types);
+    assertThat(contents(buffer)).containsExactly(11, 7, 7, 10);
+
+    comm.allGatherv(own, rank, MPI.INT, array, new int[] {0, 1}, new int[] {-99, 0}, MPI.INT);
+    assertThat(array).containsExactly(11, 10, 7, 11);
+    assertFails(MPI.ERR_COUNT, () -> comm.allGatherv(MPI.slice(array, 1), ones, places, MPI.INT));
   }
 
   @MpiTest
@@ -149,6 +170,32 @@ class ClassicCollectivesTest extends OnRanks {
     assertFails(MPI.ERR_OP, () -> comm.allReduce(digits, 1, pair, append));
     assertFails(MPI.ERR_OP, MPI.SUM::free);
     pair.free();
+  }
+
+  @MpiTest
+  void userFunctionReachesAllOfATypeThatIsFreedMeanwhile() throws MPIException {
+    Op addThird =
+        new Op(
+            new UserFunction() {
+              @Override
+              public void call(Object in, Object inOut, int count, Datatype type) {
+                ((int[]) inOut)[2] += ((int[]) in)[2];
+              }
+            },
+            true);
+    Datatype third = Datatype.createIndexed(new int[] {1}, new int[] {2}, MPI.INT);
+    IntBuffer values = ints(7, 7, 1 + rank);
+    // Rank 1 starts only once rank 0 has freed its type.
+    if (rank == 1) {
+      comm.recv(null, 0, MPI.INT, 0, 0);
+    }
+    Request sum = comm.iAllReduce(values, 1, third, addThird);
+    third.free();
+    if (rank == 0) {
+      comm.send(null, 0, MPI.INT, 1, 0);
+    }
+    sum.waitFor();
+    assertThat(contents(values)).containsExactly(7, 7, 3);
   }
 
   @MpiTest

@@ -138,10 +138,17 @@ final class CollectiveCall {
       boolean pinReceive = mayPin && Staging.shouldPin(receive, caller);
       boolean fill = send.equals(IN_PLACE) || kind.maySkipParts();
       Block sendStage = overlap ? Staging.stage(send, true) : stage(send, pinSend, true);
-      Block receiveStage = stage(receive, pinReceive, fill);
+      Block receiveStage = null;
+      JavaReduction lambda;
+      try {
+        receiveStage = stage(receive, pinReceive, fill);
+        lambda = JavaReduction.begin(op, reduced, operation);
+      } catch (RuntimeException e) {
+        Staging.finish(send, sendStage, 0);
+        Staging.finish(receive, receiveStage, 0);
+        throw e;
+      }
       long bytes = isReal(send) ? send.bytes : receive.bytes;
-
-      JavaReduction lambda = JavaReduction.begin(op, reduced, operation);
 
       int holds = 0;
       if (blocking) {

@@ -18,6 +18,7 @@ final class Neighborhood {
     Topology topology = topology(operation, comm);
     int sources = topology.sources().size();
     long each = share(operation, whole, sources);
+    requireRoom(operation, topology, part.bytes, each * whole.type.size());
     // Open MPI does nothing at all if either count is 0, even one that no neighbour makes use of.
     long sendCount = topology.destinations().size() == 0 ? 1 : part.count;
     return run(
@@ -49,6 +50,7 @@ final class Neighborhood {
     int destinations = topology.destinations().size();
     long sent = share(operation, send, destinations);
     long each = share(operation, receive, sources);
+    requireRoom(operation, topology, sent * send.type.size(), each * receive.type.size());
     if (SmallRings.needCorrection(topology, kind, form)) {
       return allToAll(form, comm, send, equal(sent, destinations), receive, equal(each, sources));
     }
@@ -89,6 +91,20 @@ final class Neighborhood {
         topology.destinations().size(),
         placed,
         sources);
+  }
+
+  /** All parts must be alike, and Open MPI would write a longer one past the end of the data. */
+  private static void requireRoom(String operation, Topology topology, long sent, long room) {
+    if (sent > room && topology.sources().size() > 0 && topology.destinations().size() > 0) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COUNT,
+          "this rank sends parts of "
+              + sent
+              + " bytes, but has room for parts of "
+              + room
+              + ": parts of different sizes need Blocks");
+    }
   }
 
   private static Blocks equal(long count, int parts) {

@@ -90,6 +90,12 @@ class NeighborCollectiveTest {
       assertRefused(ErrorClass.COUNT, "equally", () -> line.neighborAllGather(two, three));
       assertRefused(ErrorClass.COUNT, "equally", () -> line.neighborAllToAll(three, two));
       assertRefused(
+          ErrorClass.COUNT, "room for parts of 4", () -> line.neighborAllGather(three, two));
+      assertRefused(
+          ErrorClass.COUNT,
+          "parts of 8 bytes",
+          () -> line.neighborAllToAll(Data.of(new int[4]), two));
+      assertRefused(
           ErrorClass.COUNT,
           "3 blocks",
           () -> line.neighborAllGather(two, three, Blocks.of(1, 1, 1)));

@@ -23,6 +23,15 @@ final class Discovery {
   private static final Map<List<String>, List<MpiLauncher>> FOUND = new ConcurrentHashMap<>();
   private static final Map<Path, String> DESCRIPTIONS = new ConcurrentHashMap<>();
 
+  static {
+    try {
+      Class.forName("io.gangway.bridge.load.ExportToTests");
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(
+          "The JUnit extension needs the gangway-jni-bridge of its own version", e);
+    }
+  }
+
   private Discovery() {}
 
   static List<MpiLauncher> selected() {

@@ -3,7 +3,7 @@ package io.gangway;
 import io.gangway.internal.Notices;
 
 /** An error that MPI reported, or a call that Gangway refused before it reached MPI. */
-public class MpiException extends RuntimeException {
+public sealed class MpiException extends RuntimeException permits MpiInterruptedException {
   private static final long serialVersionUID = 1;
 
   private final String operation;

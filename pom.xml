@@ -10,6 +10,7 @@
   <description>MPI for Java.</description>
 
   <modules>
+    <module>bom</module>
     <module>native</module>
     <module>jni-bridge</module>
     <module>java-api</module>
@@ -27,6 +28,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Lets -Dtest=Foo pass through the modules that come before the one that has Foo. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <!-- A module that no user's project depends on sets this, and stays out of Maven repositories. -->
+    <gangway.unpublished>false</gangway.unpublished>
+    <maven.install.skip>${gangway.unpublished}</maven.install.skip>
+    <maven.deploy.skip>${gangway.unpublished}</maven.deploy.skip>
+    <maven.source.skip>${gangway.unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${gangway.unpublished}</maven.javadoc.skip>
   </properties>
 
   <dependencyManagement>
@@ -215,6 +222,57 @@
       </properties>
     </profile>
     <profile>
+      <!-- With the phase deploy, fills target/packages. The BOM and cli have their own parts of it. -->
+      <id>release</id>
+      <properties>
+        <altDeploymentRepository>packages::file://${maven.multiModuleProjectDirectory}/target/packages/repository</altDeploymentRepository>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- Checkstyle demands the comments. A tag for each parameter would only repeat them. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <excludePackageNames>io.gangway.internal,io.gangway.internal.*</excludePackageNames>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <use>false</use>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Newer Checkstyle, Error Prone and google-java-format do not run on JDK 17. -->
       <id>lint</id>
       <build>
@@ -227,6 +285,7 @@
               <java>
                 <includes>
                   <include>src/**/*.java</include>
+                  <include>starter/src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>

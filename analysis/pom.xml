@@ -12,6 +12,10 @@
   <artifactId>gangway-analysis</artifactId>
   <description>Reads traces, finds the causes of delays and writes reports. Needs no MPI.</description>
 
+  <properties>
+    <gangway.unpublished>true</gangway.unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.code.gson</groupId>

@@ -12,6 +12,10 @@
   <artifactId>gangway-benchmarks</artifactId>
   <description>Measures Gangway against the same loops in C.</description>
 
+  <properties>
+    <gangway.unpublished>true</gangway.unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.gangway</groupId>

@@ -12,6 +12,10 @@
   <artifactId>gangway-cli</artifactId>
   <description>The gangway command, and the distribution.</description>
 
+  <properties>
+    <gangway.unpublished>true</gangway.unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.gangway</groupId>
@@ -82,4 +86,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <properties>
+        <archive.folder>gangway-${project.version}</archive.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <!-- Entries get fixed modes, so the builder's umask cannot lock other users out. -->
+                    <tar destfile="../target/packages/${archive.folder}-linux-${os.arch}.tar.gz"
+                         compression="gzip" longfile="posix">
+                      <tarfileset dir="target/gangway" includes="bin/*" prefix="${archive.folder}" filemode="755"/>
+                      <tarfileset dir="target/gangway" includes="lib/*" prefix="${archive.folder}"/>
+                      <tarfileset dir=".." includes="README.md,docs/**,examples/src/main/**,examples/starter/**"
+                                  excludes="**/target/**" prefix="${archive.folder}"/>
+                    </tar>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -13,6 +13,7 @@
   <description>One test suite, run on every MPI library found.</description>
 
   <properties>
+    <gangway.unpublished>true</gangway.unpublished>
     <!-- Holds against the profile compat-only; -DskipTests still wins. -->
     <skipTests>false</skipTests>
   </properties>

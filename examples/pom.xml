@@ -12,6 +12,10 @@
   <artifactId>gangway-examples</artifactId>
   <description>Example programs, each of which also runs as a test.</description>
 
+  <properties>
+    <gangway.unpublished>true</gangway.unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.gangway</groupId>

@@ -12,6 +12,11 @@
   <artifactId>gangway-jni-bridge</artifactId>
   <description>Finds and loads the site's MPI library and the shim for its ABI.</description>
 
+  <properties>
+    <!-- It exports nothing to users. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.java.dev.jna</groupId>

@@ -16,13 +16,16 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -34,14 +37,24 @@ class DistributionTest {
   private static final String GANGWAY =
       System.getProperty("gangway.test.root") + "/cli/target/gangway/bin/gangway";
 
+  private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
+  /** How the JVM begins its warnings about native access and about Unsafe. */
+  private static final String JVM_WARNING = "WARNING: A ";
+
   private static final String SUM =
       """
       package job;
 
       public class Sum {
+        // Gangway has to find this class, whichever loader has it.
+        record Term(int value) implements java.io.Serializable {}
+
         public static void main(String[] args) {
-          io.gangway.Mpi.run(mpi ->
-              System.out.println("sum " + mpi.world().allReduce(21, io.gangway.Op.SUM)));
+          io.gangway.Mpi.run(mpi -> {
+            Term term = mpi.world().broadcastObject(new Term(21), 0);
+            System.out.println("sum " + mpi.world().allReduce(term.value(), io.gangway.Op.SUM));
+          });
         }
       }
       """;
@@ -76,13 +89,12 @@ class DistributionTest {
     return JsonParser.parseString(result.stdout()).getAsJsonObject();
   }
 
-  private static void assertJobRuns(MpiLauncher launcher, String... options) {
-    List<String> command = new ArrayList<>(List.of(options));
-    command.add(0, JAVA);
-    command.add("job.Sum");
+  private static void assertJobRuns(MpiLauncher launcher, String... arguments) {
+    List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of(arguments));
     JobResult result = launcher.job().command(2, command.toArray(String[]::new)).run();
     assertThat(result.assertSuccess().stdout()).contains("sum 42");
-    assertThat(result.stderr()).doesNotContain("restricted method");
+    assertThat(result.stderr()).doesNotContain(JVM_WARNING);
   }
 
   @Test
@@ -96,7 +108,19 @@ class DistributionTest {
   @ParameterizedTest
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void classPathRunsJob(MpiLauncher launcher) {
-    assertJobRuns(launcher, "--enable-native-access=ALL-UNNAMED", "-cp", classPath + ":" + classes);
+    assertJobRuns(launcher, NATIVE_ACCESS, "-cp", classPath + ":" + classes, "job.Sum");
+  }
+
+  @Test
+  void singleSourceFileRuns() {
+    assertJobRuns(MpiLauncher.all().get(0), NATIVE_ACCESS, "-cp", classPath, source.toString());
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 24, disabledReason = "Older JDKs do not warn of native access")
+  void withoutTheOptionTheJvmWarns() {
+    JobResult result = plain().command(1, JAVA, "-cp", classPath + ":" + classes, "job.Sum").run();
+    assertThat(result.assertSuccess().stderr()).contains(JVM_WARNING + "restricted method");
   }
 
   @Test
@@ -109,14 +133,19 @@ class DistributionTest {
         MpiLauncher.all().get(0),
         "--enable-native-access=io.gangway.bridge,com.sun.jna",
         "--module-path=" + classPath + ":" + module,
-        "--add-modules=job");
+        "--module=job/job.Sum");
   }
 
   @Test
   void sameJarsRunWhenShaded() throws IOException {
     Path shaded = folder.resolve("shaded.jar");
-    Set<String> names = new HashSet<>();
-    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(shaded))) {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Main-Class", "job.Sum");
+    manifest.getMainAttributes().putValue("Class-Path", "classes/");
+    manifest.getMainAttributes().putValue("Enable-Native-Access", "ALL-UNNAMED");
+    Set<String> names = new HashSet<>(Set.of(JarFile.MANIFEST_NAME));
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(shaded), manifest)) {
       for (String jar : classPath.split(":")) {
         try (ZipFile in = new ZipFile(jar)) {
           for (ZipEntry entry : in.stream().toList()) {
@@ -130,17 +159,15 @@ class DistributionTest {
         }
       }
     }
-    assertJobRuns(
-        MpiLauncher.all().get(0),
-        "--enable-native-access=ALL-UNNAMED",
-        "-cp",
-        shaded + ":" + classes);
+    assertJobRuns(MpiLauncher.all().get(0), "-jar", shaded.toString());
   }
 
   @ParameterizedTest
   @MethodSource("io.gangway.junit.MpiLauncher#all")
   void doctorUnderLauncherReportsItsPair(MpiLauncher launcher) throws IOException {
-    JsonObject report = json(gangway(launcher.job(), "doctor", "--json").assertSuccess());
+    JobResult result = gangway(launcher.job(), "doctor", "--json").assertSuccess();
+    assertThat(result.stderr()).doesNotContain(JVM_WARNING);
+    JsonObject report = json(result);
     JsonObject chosen = report.getAsJsonObject("chosen");
     assertThat(launcher.library().orElseThrow().toRealPath())
         .hasToString(chosen.get("library").getAsString());

@@ -16,6 +16,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TraceFolderTest {
   @TempDir Path folder;
@@ -43,6 +45,24 @@ class TraceFolderTest {
             .order(ByteOrder.LITTLE_ENDIAN)
             .getLong(192)
         + 48L * number;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"node%d,false", "node%d/trace,false", "node%d,true"})
+  void readsWhatWasGatheredIntoAFolderForEachHost(String pattern, boolean sharedDisk)
+      throws IOException {
+    run(Clocks.DRIFTING, 0, "", 2);
+    Path gathered = folder.resolve("gathered");
+    for (int host = 0; host < 3; host++) {
+      Path own = Files.createDirectories(gathered.resolve(pattern.formatted(host)));
+      for (int rank = 0; rank < 3; rank++) {
+        if (sharedDisk || rank == host) {
+          Files.copy(file(rank), own.resolve(file(rank).getFileName()));
+        }
+      }
+    }
+    assertThat(Report.of(gathered).verdicts()).containsExactly("late-to-collective 2 gc");
+    assertThat(Report.of(gathered).text()).doesNotContain("2 runs", "3 runs", "no trace of");
   }
 
   @Test

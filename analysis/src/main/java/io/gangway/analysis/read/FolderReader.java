@@ -25,6 +25,13 @@ public final class FolderReader {
 
   private static final int MAX_NAMED_FILES = 5;
 
+  /** Copying a folder from each host gives HOST/FILE or HOST/FOLDER/FILE. */
+  private static final int LEVELS = 2;
+
+  private static final String OTHER_HOSTS =
+      "Files on other hosts' own disks must be gathered first, and Open MPI records there only"
+          + " with mpirun -x GANGWAY_TRACE.";
+
   private final Trace trace;
   private final Map<String, BitSet> flaws = new LinkedHashMap<>();
   private final ByteBuffer block = Ring.newBlock();
@@ -47,7 +54,7 @@ public final class FolderReader {
     boolean oneFile = !Files.isDirectory(path);
     Path folder = oneFile ? path.toAbsolutePath().resolveSibling("") : path;
     List<String> notes = new ArrayList<>();
-    List<Run> runs = Run.group(list(folder, notes));
+    List<Run> runs = Run.group(withoutCopies(list(folder, notes)));
     if (runs.isEmpty()) {
       throw new IOException(
           notes.isEmpty()
@@ -56,6 +63,8 @@ public final class FolderReader {
                   + SUFFIX
                   + "); record some with GANGWAY_TRACE="
                   + folder
+                  + ". "
+                  + OTHER_HOSTS
               : folder + " holds no readable trace. " + String.join(" ", notes));
     }
     int index = oneFile ? runOf(runs, path) : age - 1;
@@ -80,6 +89,15 @@ public final class FolderReader {
     return reader.trace;
   }
 
+  /** A shared folder that was copied from each host gives every file several times. */
+  private static List<Run.Member> withoutCopies(List<Run.Member> files) {
+    Map<List<Object>, Run.Member> distinct = new LinkedHashMap<>();
+    for (Run.Member file : files) {
+      distinct.putIfAbsent(List.of(file.path().getFileName(), file.header()), file);
+    }
+    return List.copyOf(distinct.values());
+  }
+
   private static int runOf(List<Run> runs, Path file) throws IOException {
     for (int index = 0; index < runs.size(); index++) {
       for (Run.Member member : runs.get(index).members()) {
@@ -92,32 +110,47 @@ public final class FolderReader {
   }
 
   private static List<Run.Member> list(Path folder, List<String> notes) throws IOException {
-    List<Path> paths;
-    try (Stream<Path> all = Files.list(folder)) {
-      paths =
-          all.filter(path -> path.toString().endsWith(SUFFIX) && Files.isRegularFile(path))
-              .sorted()
-              .toList();
-    }
     List<Run.Member> members = new ArrayList<>();
-    for (Path path : paths) {
+    int skipped = 0;
+    for (Path path : traceFiles(folder, LEVELS)) {
       try {
         members.add(Run.Member.read(path));
       } catch (IOException e) {
+        skipped++;
         if (notes.size() < MAX_NAMED_FILES) {
           notes.add(
-              path.getFileName()
+              folder.relativize(path)
                   + " was skipped: "
                   + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage())
                   + ".");
         }
       }
     }
-    int unnamed = paths.size() - members.size() - notes.size();
+    int unnamed = skipped - notes.size();
     if (unnamed > 0) {
       notes.add("So were " + unnamed + " more.");
     }
     return members;
+  }
+
+  /** Lists a folder's files, or if it has none, those that were gathered into folders below it. */
+  private static List<Path> traceFiles(Path folder, int levels) throws IOException {
+    List<Path> entries;
+    try (Stream<Path> all = Files.list(folder)) {
+      entries = all.sorted().toList();
+    }
+    List<Path> files = new ArrayList<>();
+    entries.stream()
+        .filter(path -> path.toString().endsWith(SUFFIX) && Files.isRegularFile(path))
+        .forEach(files::add);
+    if (files.isEmpty() && levels > 0) {
+      for (Path entry : entries) {
+        if (Files.isDirectory(entry) && Files.isReadable(entry)) {
+          files.addAll(traceFiles(entry, levels - 1));
+        }
+      }
+    }
+    return files;
   }
 
   private void readRank(Run.Member member) throws IOException {
@@ -204,7 +237,8 @@ public final class FolderReader {
     trace.ranks().forEach(rank -> missing.clear(rank.id()));
     if (!missing.isEmpty()) {
       flaws.put(
-          "There is no trace of %1$s, so delays that began there cannot be followed back.",
+          "There is no trace of %1$s, so delays that began there cannot be followed back. "
+              + OTHER_HOSTS,
           missing);
     }
     flaws.forEach(

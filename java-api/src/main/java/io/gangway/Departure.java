@@ -1,7 +1,7 @@
 package io.gangway;
 
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps {@code MPI_Finalize} from hanging in MPICH before 4.2, on UCX over TCP.
@@ -29,7 +29,9 @@ final class Departure {
 
   /** Tells the other ranks to wait for this one. Returns null if that is needless or impossible. */
   static @Nullable Departure announce(Communicator world) {
-    if (world.size() == 1 || !VendorFaults.finalizeHangsAfterPolls()) {
+    if (world.size() == 1
+        || !VendorFaults.finalizeHangsAfterPolls()
+        || VendorFaults.lookUpCrashes()) {
       return null;
     }
     try {

@@ -8,6 +8,7 @@ import io.gangway.bridge.load.LoadedLibrary;
 import io.gangway.bridge.load.Loader;
 import io.gangway.internal.Call;
 import io.gangway.internal.Errors;
+import io.gangway.internal.FailedStart;
 import io.gangway.internal.Settings;
 import io.gangway.internal.memory.Block;
 import java.nio.file.Path;
@@ -38,6 +39,7 @@ public final class Library {
       loaded = library;
       return library;
     } catch (LoadException e) {
+      FailedStart.note();
       throw failure(e);
     }
   }

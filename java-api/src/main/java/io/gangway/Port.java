@@ -82,6 +82,11 @@ public final class Port extends Handle implements AutoCloseable {
     try (Call call = Call.open("MPI_Lookup_name");
         Hints info = Hints.of(call, withRoom(hints))) {
       long wanted = checkedService(call, service);
+      if (VendorFaults.lookUpCrashes()) {
+        throw call.refuse(
+            ErrorClass.UNSUPPORTED_OPERATION,
+            "under srun this library can crash if the name is unpublished: use its own mpirun");
+      }
       Block port = call.reserve(NAME_BYTES + 1);
       call.checkBlocking(() -> ProcessCalls.lookUp(wanted, info.handle(), port.address()));
       return Optional.of(port.asText());

@@ -8,6 +8,7 @@ import io.gangway.internal.Call;
 import io.gangway.internal.Callbacks;
 import io.gangway.internal.Counters;
 import io.gangway.internal.Errors;
+import io.gangway.internal.FailedStart;
 import io.gangway.internal.Gate;
 import io.gangway.internal.Notices;
 import io.gangway.internal.Pace;
@@ -32,6 +33,17 @@ final class Startup {
     if (attempted) {
       throw Errors.refuse(OPERATION, ErrorClass.OTHER, "MPI can start only once in a process");
     }
+    try {
+      Mpi mpi = attempt(settings, variables);
+      FailedStart.forget();
+      return mpi;
+    } catch (RuntimeException | Error e) {
+      FailedStart.note();
+      throw e;
+    }
+  }
+
+  private static Mpi attempt(Map<String, String> settings, Map<String, String> variables) {
     // Read every setting first: after MPI_Init, a failure would leave the other ranks waiting.
     Settings.override(settings);
     ThreadLevel wanted = Settings.choice("thread.level", ThreadLevel.SERIALIZED);
@@ -100,6 +112,9 @@ final class Startup {
       return false;
     }
     StartupSettings.beforeInit();
+    for (String warning : Loader.warningsBeforeInit(Settings.variablesUsed())) {
+      Notices.print(warning);
+    }
     call.check(JobCalls.initThread(wanted.code(), call.out().address()));
     return true;
   }

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.bridge.load.Loader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -27,6 +28,16 @@ final class VendorFaults {
   /** Whether ranks need a {@link Departure}: MPICH before 4.2, on UCX. */
   static boolean finalizeHangsAfterPolls() {
     return OLD_MPICH_ON_UCX && Library.load().version().matches("(3|4\\.[01])\\b.*");
+  }
+
+  /**
+   * Whether looking up a name that nobody has published can crash. From MPICH 4.1 on, and in
+   * MVAPICH 4.1, the library takes Slurm's refusal for a success, and copies from a wild pointer.
+   */
+  static boolean lookUpCrashes() {
+    return !OPEN_MPI
+        && Loader.isUnderSrun()
+        && !Library.load().version().matches("([23]|4\\.0)\\b.*");
   }
 
   /**

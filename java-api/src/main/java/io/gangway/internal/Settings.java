@@ -5,6 +5,7 @@ import io.gangway.MpiException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Settings {
   private static final Map<String, String> FROM_BUILDER = new ConcurrentHashMap<>();
+  private static final Set<String> VARIABLES_USED = ConcurrentHashMap.newKeySet();
 
   private Settings() {}
+
+  /** The environment variables that have given a setting its value so far. */
+  public static Set<String> variablesUsed() {
+    return Set.copyOf(VARIABLES_USED);
+  }
 
   /** Replaces the values that come from the builder. */
   public static void override(Map<String, String> values) {
@@ -31,6 +38,9 @@ public final class Settings {
     }
     if (value == null || value.isBlank()) {
       value = System.getenv(variable(name));
+      if (value != null && !value.isBlank()) {
+        VARIABLES_USED.add(variable(name));
+      }
     }
     return value == null || value.isBlank() ? null : value.strip();
   }

@@ -1,8 +1,6 @@
 package io.gangway.internal.trace;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.gangway.internal.Host;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,17 +9,14 @@ import java.util.Optional;
 /** What tells one launch's files from another's, without a message between the ranks. */
 final class LaunchProperties {
   /** The programs that start ranks. A rank's parent may be a wrapper script of its own. */
-  private static final String DAEMONS = ".*/(hydra_pmi_proxy|orted|orterun|prted?|prterun)";
+  private static final String DAEMONS =
+      ".*/(hydra_pmi_proxy|mpispawn|orted|orterun|prted?|prterun)";
 
   private LaunchProperties() {}
 
   static Map<String, String> read() {
     Map<String, String> properties = new LinkedHashMap<>();
-    try {
-      properties.put("host", Files.readString(Path.of("/proc/sys/kernel/hostname")).strip());
-    } catch (IOException expected) {
-      // Readers then align this rank's clock by its messages.
-    }
+    properties.put("host", Host.name());
     String namespace = System.getenv("PMIX_NAMESPACE");
     String slurmJob = System.getenv("SLURM_JOB_ID");
     if (namespace != null) {

@@ -3,6 +3,7 @@ package io.gangway.internal.tuning;
 import io.gangway.Mpi;
 import io.gangway.MpiException;
 import io.gangway.bridge.load.NativeEnvironment;
+import io.gangway.internal.Host;
 import io.gangway.tuning.AppliedSetting;
 import io.gangway.tuning.AppliedSetting.Outcome;
 import io.gangway.tuning.Tuning;
@@ -67,7 +68,9 @@ final class Applier {
       throw Wish.refusal(
           "the profile "
               + Path.of(e.getFile()).toAbsolutePath()
-              + " does not exist. Every rank's host must have it");
+              + " does not exist on "
+              + Host.name()
+              + ". Every rank's host must have it");
     } catch (IOException e) {
       throw Wish.refusal("the profile " + file + " cannot be read: " + e);
     } catch (IllegalArgumentException e) {

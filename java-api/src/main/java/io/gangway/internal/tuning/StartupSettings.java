@@ -2,6 +2,7 @@ package io.gangway.internal.tuning;
 
 import io.gangway.Mpi;
 import io.gangway.internal.Call;
+import io.gangway.internal.FailedStart;
 import io.gangway.internal.Notices;
 import io.gangway.internal.Settings;
 import io.gangway.tuning.AppliedSetting;
@@ -48,6 +49,15 @@ public final class StartupSettings {
 
   /** Called before MPI_T starts, which may be long before init. It loads the library. */
   public static void beforeTools() {
+    try {
+      applyBeforeTools();
+    } catch (RuntimeException e) {
+      FailedStart.note();
+      throw e;
+    }
+  }
+
+  private static void applyBeforeTools() {
     boolean first = !read;
     if (first) {
       beforeLoad(Settings.text("profile"), Map.of());

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the MPI installations of this machine, without loading JNA or any MPI library. */
@@ -82,6 +83,16 @@ public final class Installations {
           command + " is not a launcher of Open MPI, MPICH or MVAPICH. Name an MPI's own mpirun.");
     }
     return installation;
+  }
+
+  /** Returns the MPI libraries on a library path, apart from those beside the given one. */
+  public static List<Path> othersOn(@Nullable String libraryPath, Path library) {
+    return Folders.split(libraryPath).stream()
+        .filter(folder -> !Folders.real(folder).equals(library.getParent()))
+        .flatMap(folder -> Stream.ofNullable(Folders.library(List.of(folder), null)))
+        .filter(other -> !Folders.real(other).equals(library))
+        .distinct()
+        .toList();
   }
 
   /** Returns every program of one of these names, folder by folder. */

@@ -27,11 +27,16 @@ final class Launch {
 
   private final Map<String, String> environment;
   private final @Nullable Path daemon;
+  private final @Nullable Path daemonProcess;
   private final boolean hasTerminal;
 
-  private Launch(Map<String, String> environment, @Nullable Path daemon, boolean hasTerminal) {
+  /** A launcher's program, and its folder in /proc. */
+  private record Daemon(Path program, Path process) {}
+
+  private Launch(Map<String, String> environment, @Nullable Daemon nearest, boolean hasTerminal) {
     this.environment = environment;
-    this.daemon = daemon;
+    this.daemon = nearest == null ? null : nearest.program();
+    this.daemonProcess = nearest == null ? null : nearest.process();
     this.hasTerminal = hasTerminal;
   }
 
@@ -64,18 +69,18 @@ final class Launch {
   }
 
   /** The nearest counts, since mpirun starts its own daemons through srun inside a Slurm job. */
-  private static @Nullable Path nearestDaemon(Path proc, Stat self) {
+  private static @Nullable Daemon nearestDaemon(Path proc, Stat self) {
     Stat stat = self;
     while (!stat.parent().equals("0")) {
       Path process = proc.resolve(stat.parent());
       stat = Stat.of(process);
       // Slurm's daemon belongs to root, so only its name can be read.
       if (stat.name().startsWith(Vendors.SLURM_DAEMON)) {
-        return Path.of(Vendors.SLURM_DAEMON);
+        return new Daemon(Path.of(Vendors.SLURM_DAEMON), process);
       }
       Path program = programOf(process);
       if (program != null && Vendors.familyOfProgram(Folders.name(program)) != null) {
-        return program;
+        return new Daemon(program, process);
       }
     }
     return null;
@@ -101,6 +106,22 @@ final class Launch {
   /** Returns the MPI launcher's process among the parents, if there is one. */
   @Nullable Path program() {
     return daemon != null && daemon.isAbsolute() ? daemon : null;
+  }
+
+  /** Tells whether a process is the launcher's among the parents. */
+  boolean isDaemon(int pid) {
+    return daemonProcess != null && daemonProcess.endsWith(Integer.toString(pid));
+  }
+
+  /** Returns the entries of that process's "cmdline" or "environ"; none if they are hidden. */
+  List<String> daemonFile(String name) {
+    try {
+      return daemonProcess == null
+          ? List.of()
+          : List.of(Files.readString(daemonProcess.resolve(name), ISO_8859_1).split("\0", -1));
+    } catch (IOException e) {
+      return List.of();
+    }
   }
 
   /** Returns the launcher's family. In a container only its variables may be visible. */
@@ -187,7 +208,8 @@ final class Launch {
             + cure());
   }
 
-  private boolean isSlurm() {
+  /** Tells whether srun itself started this rank. */
+  boolean isSlurm() {
     return family() == null && environment.containsKey(SLURM_SIZE);
   }
 
@@ -203,6 +225,7 @@ final class Launch {
     if (isSlurm()) {
       return "Give srun the interface that this library was built for: usually --mpi=pmix for"
           + " Open MPI and --mpi=pmi2 for MPICH and MVAPICH (srun --mpi=list shows the choices)."
+          + " If you meant another MPI, load its module first."
           + " If the tasks are meant to run alone, start each with: env -u "
           + SLURM_SIZE;
     }

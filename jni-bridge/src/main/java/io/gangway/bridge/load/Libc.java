@@ -32,6 +32,10 @@ final class Libc {
     return instance;
   }
 
+  Function function(String name) {
+    return process.getFunction(name);
+  }
+
   @Nullable String getenv(String name) {
     return process.getFunction("getenv").invokeString(new Object[] {name}, false);
   }

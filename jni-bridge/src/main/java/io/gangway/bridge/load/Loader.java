@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ public final class Loader {
       if (Vendors.abortsForLackOfPmix(open, launch)) {
         throw launch.mismatch(library, "speaks PMIx, and the library was built without it");
       }
-      Vendors.beforeInit(open.vendorVersion());
+      Vendors.beforeInit(open.vendorVersion(), System.getenv());
       open.publish();
       Shims.load(library);
       loaded = library;
@@ -47,6 +48,35 @@ public final class Loader {
       }
     }
     return loaded;
+  }
+
+  /**
+   * Returns what the user should hear before MPI_Init, which may hang or abort without telling why.
+   *
+   * @param variables the environment variables from which this rank has taken settings
+   */
+  public static synchronized List<String> warningsBeforeInit(Collection<String> variables) {
+    Launch launch = Launch.current();
+    List<String> warnings = new ArrayList<>();
+    String keptBack = Forwarding.warning(launch, variables);
+    if (keptBack != null) {
+      warnings.add(keptBack);
+    }
+    if (loaded != null && Vendors.lacksSlurmInterface(loaded, launch)) {
+      warnings.add(
+          "srun was not given --mpi=pmix, which this library needs unless it was built for Slurm's"
+              + " older interfaces: "
+              + loaded.path()
+              + ", chosen because "
+              + loaded.reason()
+              + ". If you meant another MPI, load its module first.");
+    }
+    return warnings;
+  }
+
+  /** Tells whether Slurm's srun started this rank, with no mpirun in between. */
+  public static boolean isUnderSrun() {
+    return Launch.current().isSlurm();
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.gangway.bridge.load;
 
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +25,18 @@ public final class Vendors {
   private static final List<String> OPEN_MPI_PROGRAMS =
       List.of("orterun", "orted", "prte", "prted", "prterun", "opal_wrapper");
 
-  /** Hydra, MPICH's one-host launcher, and MVAPICH2 2.x's launcher with its per-node daemon. */
+  /** What Open MPI's mpirun runs as. It starts the ranks of its own host itself. */
+  static final List<String> OPEN_MPI_HEADS = List.of("orterun", "prte", "prterun");
+
+  /** Hydra, MPICH's one-host launcher, and MVAPICH2 2.x's two launchers with their daemon. */
   private static final List<String> MPICH_PROGRAMS =
-      List.of("hydra_pmi_proxy", "mpiexec.hydra", "mpiexec.gforker", "mpirun_rsh", "mpispawn");
+      List.of(
+          "hydra_pmi_proxy",
+          "mpiexec.hydra",
+          "mpiexec.gforker",
+          "mpirun_rsh",
+          "mpiexec.mpirun_rsh",
+          "mpispawn");
 
   /** The launchers to look for on PATH. Debian installs both families, told apart by a suffix. */
   static final List<String> LAUNCHERS =
@@ -100,12 +110,32 @@ public final class Vendors {
   }
 
   /** Sets what one library reads in MPI_Init, unless the user has. */
-  static void beforeInit(String libraryVersion) {
+  static void beforeInit(String libraryVersion, Map<String, String> environment) {
     // MVAPICH2 2.x binds each rank to one core by default, and then grants only
     // MPI_THREAD_SINGLE, which rules the progress engine out.
-    if (libraryVersion.startsWith("MVAPICH2")) {
+    if (libraryVersion.startsWith("MVAPICH2") && !asksMvapich2ToBind(environment)) {
       NativeEnvironment.set("MV2_ENABLE_AFFINITY", "0");
     }
+  }
+
+  /** MVAPICH2 ignores these without a word if its binding is off. */
+  private static boolean asksMvapich2ToBind(Map<String, String> environment) {
+    return environment.containsKey("MV2_CPU_MAPPING")
+        || environment.containsKey("MV2_CPU_BINDING_POLICY")
+        || environment.containsKey("MV2_CPU_BINDING_LEVEL");
+  }
+
+  /** Tells whether MVAPICH2 2.3 would bind at the level of a core, where it grants no threads. */
+  private static boolean mvapich2BindsToOneCore(Map<String, String> environment) {
+    String byDefault = asksMvapich2ToBind(environment) ? "1" : "0";
+    if (environment.getOrDefault("MV2_ENABLE_AFFINITY", byDefault).equals("0")) {
+      return false;
+    }
+    boolean hybrid = "hybrid".equalsIgnoreCase(environment.get("MV2_CPU_BINDING_POLICY"));
+    return environment.containsKey("MV2_CPU_MAPPING")
+        || environment
+            .getOrDefault("MV2_CPU_BINDING_LEVEL", hybrid ? "several" : "core")
+            .equalsIgnoreCase("core");
   }
 
   /** Returns a sentence for each of the user's settings that undoes one of the cures above. */
@@ -116,10 +146,11 @@ public final class Vendors {
           "UCX_ERROR_SIGNALS is set. If UCX takes SIGSEGV from the JVM, a null check in compiled"
               + " code kills the rank. Unset it, or leave it empty.");
     }
-    if (!environment.getOrDefault("MV2_ENABLE_AFFINITY", "0").equals("0")) {
+    if (mvapich2BindsToOneCore(environment)) {
       warnings.add(
-          "MV2_ENABLE_AFFINITY is on, so MVAPICH2 grants no threads and messages do not move in"
-              + " the background. Unset it, or set it to 0.");
+          "With these MV2_ variables MVAPICH2 binds each rank to one core and grants no threads, so"
+              + " messages do not move in the background. Set MV2_ENABLE_AFFINITY=0, or"
+              + " MV2_CPU_BINDING_LEVEL=socket without MV2_CPU_MAPPING.");
     }
     return warnings;
   }
@@ -141,6 +172,19 @@ public final class Vendors {
         && version.substring(label.length()).strip().startsWith("5.")
         && !version.contains("pmix")
         && !library.has("PMIx_Init");
+  }
+
+  /**
+   * Tells, on a node's first rank, whether Open MPI will probably not start under this srun.
+   * Version 4 then aborts and advises to build it again, although an option would do.
+   */
+  static boolean lacksSlurmInterface(LoadedLibrary library, Launch launch) {
+    return library.abi() == Abi.OPEN_MPI
+        && launch.isSlurm()
+        && launch.variable("PMIX_NAMESPACE") == null
+        && "0".equals(launch.variable("SLURM_LOCALID"))
+        && !Files.exists(library.path().resolveSibling("openmpi/mca_pmix_s1.so"))
+        && !Files.exists(library.path().resolveSibling("openmpi/mca_pmix_s2.so"));
   }
 
   /**

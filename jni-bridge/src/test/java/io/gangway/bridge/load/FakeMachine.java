@@ -10,6 +10,8 @@ import java.util.Map;
 final class FakeMachine {
   private final Path root;
   private int terminal;
+  private String arguments = "";
+  private String variables = "";
 
   FakeMachine(Path root) throws IOException {
     this.root = root.toRealPath();
@@ -53,6 +55,12 @@ final class FakeMachine {
     terminal = 34816;
   }
 
+  /** Sets the command line and the environment of the parents, each as words. */
+  void startParentsWith(String commandLine, String environment) {
+    arguments = commandLine.replace(' ', '\0');
+    variables = environment.replace(' ', '\0');
+  }
+
   /** Returns the launch of a JVM with these parents, nearest first. */
   Launch launch(Map<String, String> environment, String... parents) throws IOException {
     Path proc = Files.createTempDirectory(root, "proc");
@@ -64,6 +72,8 @@ final class FakeMachine {
           process.resolve("stat"),
           i + " (" + program.getFileName() + ") S " + parent + " 7 7 " + terminal + " -1");
       Files.createSymbolicLink(process.resolve("exe"), program);
+      Files.writeString(process.resolve("cmdline"), arguments);
+      Files.writeString(process.resolve("environ"), variables);
     }
     return Launch.of(environment, proc);
   }

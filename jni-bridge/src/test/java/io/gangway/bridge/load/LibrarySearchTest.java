@@ -42,6 +42,7 @@ class LibrarySearchTest {
     "ompi/bin/prte, ompi/lib/libmpi.so.40",
     "mpich/bin/hydra_pmi_proxy, mpich/lib/libmpi.so.12",
     "mvapich/bin/hydra_pmi_proxy, mvapich/lib/libmpi.so.0",
+    "mv2/bin/mpiexec.mpirun_rsh, mv2/lib64/libmpi.so.12",
     "mv2/bin/mpispawn, mv2/lib64/libmpi.so.12"
   })
   void launcherOutranksTheSearchPaths(String daemon, String library) throws IOException {

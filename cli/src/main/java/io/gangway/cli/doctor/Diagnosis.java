@@ -10,6 +10,7 @@ record Diagnosis(
     String gangway,
     String java,
     String platform,
+    String host,
     List<Abi> shims,
     List<Launcher> launchers,
     @Nullable Chosen chosen,

@@ -11,10 +11,12 @@ import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Shims;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.JsonOption;
+import io.gangway.internal.Host;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,8 @@ import picocli.CommandLine.Spec;
       "",
       "Run it under a launcher to see what that launcher's ranks get:",
       "  mpirun -n 1 gangway doctor",
+      "With a job's own options and JAVA_TOOL_OPTIONS, it also checks heaps,",
+      "collector threads and binding. The first rank of each node reports.",
       "It exits with 1 if no MPI library can be loaded."
     })
 public final class DoctorCommand implements Callable<Integer> {
@@ -46,7 +50,11 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Diagnosis diagnosis = diagnose();
+    Placement placement = new Placement(System.getenv());
+    if (!placement.isFirstOnNode()) {
+      return ExitCode.OK;
+    }
+    Diagnosis diagnosis = diagnose(placement);
     PrintWriter out = spec.commandLine().getOut();
     if (json.enabled()) {
       json.print(out, diagnosis);
@@ -56,7 +64,7 @@ public final class DoctorCommand implements Callable<Integer> {
     return diagnosis.error() == null ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static Diagnosis diagnose() throws IOException, InterruptedException {
+  private static Diagnosis diagnose(Placement placement) throws IOException, InterruptedException {
     List<Installation> installations = Installations.findWithOwn();
     Diagnosis.Chosen chosen = null;
     String error = null;
@@ -66,15 +74,19 @@ public final class DoctorCommand implements Callable<Integer> {
       error = e.getMessage();
     }
     List<Diagnosis.Launcher> launchers = installations.stream().map(DoctorCommand::row).toList();
+    List<String> warnings =
+        new ArrayList<>(new Traps(placement, Shims.available()).warnings(launchers, chosen));
+    warnings.addAll(Crowding.ofThisJvm().warnings(placement));
     return new Diagnosis(
         Gangway.version(),
         Runtime.version().toString(),
         Shims.platform(),
+        Host.name(),
         Shims.available(),
         launchers,
         chosen,
         new Diagnosis.Arrays(Mpi.pinsArrays(), OneCoreProbe.pinsArrays()),
-        Traps.ofThisMachine().warnings(launchers, chosen),
+        warnings,
         error);
   }
 

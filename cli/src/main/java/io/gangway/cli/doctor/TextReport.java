@@ -19,6 +19,7 @@ final class TextReport {
   void print(Diagnosis diagnosis) {
     out.printf(
         "Gangway %s on Java %s, %s%n", diagnosis.gangway(), diagnosis.java(), diagnosis.platform());
+    row("host", diagnosis.host());
     row("shims", list(diagnosis.shims().stream().map(Abi::title)));
 
     heading("Launchers, each with the library that its ranks get by default");

@@ -1,39 +1,19 @@
 package io.gangway.cli.doctor;
 
-import com.sun.management.OperatingSystemMXBean;
 import io.gangway.bridge.load.Abi;
-import io.gangway.bridge.load.Shims;
+import io.gangway.bridge.load.Forwarding;
+import io.gangway.bridge.load.Installations;
 import io.gangway.bridge.load.Vendors;
-import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the set-ups in which a library loads, and a job still fails. */
-record Traps(Map<String, String> environment, List<Abi> shims, long heapBytes, long memoryBytes) {
-  /** The nearest launcher's count comes first. Slurm's has the form "16(x2),8". */
-  private static final List<String> RANKS_PER_NODE =
-      List.of(
-          "OMPI_COMM_WORLD_LOCAL_SIZE",
-          "MV2_COMM_WORLD_LOCAL_SIZE",
-          "MPI_LOCALNRANKS",
-          "SLURM_TASKS_PER_NODE");
-
-  private static final Pattern LEADING_COUNT = Pattern.compile("^\\d{1,6}");
-
-  static Traps ofThisMachine() {
-    return new Traps(
-        System.getenv(),
-        Shims.available(),
-        Runtime.getRuntime().maxMemory(),
-        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize());
-  }
-
+record Traps(Placement placement, List<Abi> shims) {
   List<String> warnings(List<Diagnosis.Launcher> launchers, Diagnosis.@Nullable Chosen chosen) {
-    List<String> warnings = new ArrayList<>(Vendors.warnings(environment));
+    List<String> warnings = new ArrayList<>(Vendors.warnings(placement.environment()));
     for (Diagnosis.Launcher launcher : launchers) {
       if (!shims.contains(launcher.family())) {
         warnings.add(
@@ -43,16 +23,17 @@ record Traps(Map<String, String> environment, List<Abi> shims, long heapBytes, l
     }
     if (chosen != null) {
       checkLauncher(launchers, chosen, warnings);
+      checkLibraryPath(chosen, warnings);
       checkSlurm(chosen, warnings);
+      checkForwarding(chosen, warnings);
     }
-    checkHeaps(warnings);
     return warnings;
   }
 
   private void checkLauncher(
       List<Diagnosis.Launcher> launchers, Diagnosis.Chosen chosen, List<String> warnings) {
     if (launchers.isEmpty()) {
-      if (!inSlurm()) {
+      if (!placement.inSlurm()) {
         warnings.add("No mpirun is on PATH. Without a launcher, a job has one rank.");
       }
       return;
@@ -65,37 +46,62 @@ record Traps(Map<String, String> environment, List<Abi> shims, long heapBytes, l
     }
   }
 
-  private boolean inSlurm() {
-    return environment.containsKey("SLURM_JOB_ID");
+  private void checkLibraryPath(Diagnosis.Chosen chosen, List<String> warnings) {
+    String searchPath = placement.environment().get("LD_LIBRARY_PATH");
+    for (Path other : Installations.othersOn(searchPath, Path.of(chosen.library()))) {
+      warnings.add(
+          ("LD_LIBRARY_PATH holds another MPI, %s, whose files may stand in for those that the"
+                  + " chosen one needs. Load one MPI's module only.")
+              .formatted(other));
+    }
   }
 
   private void checkSlurm(Diagnosis.Chosen chosen, List<String> warnings) {
+    if (!placement.inSlurm() || placement.underMpirun()) {
+      return;
+    }
     String usual = chosen.abi() == Abi.OPEN_MPI ? "pmix" : "pmi2";
-    if (inSlurm() && !environment.getOrDefault("SLURM_MPI_TYPE", "").startsWith(usual)) {
+    String given = slurmInterface();
+    if (!given.startsWith(usual)) {
       warnings.add(
-          ("Under srun, %s usually needs --mpi=%s. With the wrong interface its ranks do not find"
+          ("Under srun, %s usually needs --mpi=%s%s. With the wrong interface its ranks do not find"
                   + " each other.")
-              .formatted(chosen.name(), usual));
+              .formatted(chosen.name(), usual, given.isEmpty() ? "" : ", not --mpi=" + given));
     }
   }
 
-  private void checkHeaps(List<String> warnings) {
-    int ranks = ranksPerNode();
-    if (ranks > 1 && heapBytes > memoryBytes / ranks) {
-      warnings.add(
-          ("%d ranks share this node's %d MiB, and each heap may grow to %d MiB. Give each JVM"
-                  + " at most -Xmx%dm, which leaves a quarter for native memory.")
-              .formatted(
-                  ranks, memoryBytes >> 20, heapBytes >> 20, (memoryBytes / ranks * 3 / 4) >> 20));
+  /** Within a step, what srun has set up shows the site's default too. */
+  private String slurmInterface() {
+    Map<String, String> environment = placement.environment();
+    if (!placement.underSrun()) {
+      return environment.getOrDefault("SLURM_MPI_TYPE", "");
     }
+    if (environment.containsKey("PMIX_NAMESPACE")) {
+      return "pmix";
+    }
+    return environment.containsKey("PMI_FD")
+        ? "pmi2"
+        : environment.getOrDefault("SLURM_MPI_TYPE", "none");
   }
 
-  private int ranksPerNode() {
-    return RANKS_PER_NODE.stream()
-        .flatMap(name -> LEADING_COUNT.matcher(environment.getOrDefault(name, "")).results())
-        .map(MatchResult::group)
-        .mapToInt(Integer::parseInt)
-        .findFirst()
-        .orElse(1);
+  private void checkForwarding(Diagnosis.Chosen chosen, List<String> warnings) {
+    List<String> settings =
+        placement.environment().entrySet().stream()
+            .filter(entry -> entry.getKey().matches("GANGWAY_(?!TEST_).*"))
+            .filter(entry -> !entry.getValue().isBlank())
+            .map(Map.Entry::getKey)
+            .sorted()
+            .toList();
+    if (chosen.abi() != Abi.OPEN_MPI || settings.isEmpty() || placement.inSlurm()) {
+      return;
+    }
+    String warning =
+        placement.underMpirun()
+            ? Forwarding.warning(settings)
+            : "Open MPI's mpirun does not pass Gangway's variables to other hosts. "
+                + Forwarding.cure(settings);
+    if (warning != null) {
+      warnings.add(warning);
+    }
   }
 }

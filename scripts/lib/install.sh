@@ -15,7 +15,9 @@ clang-tidy   clang-tidy                 clang-tools-extra       clang-tools=14
 shellcheck   shellcheck                 ShellCheck              shellcheck
 mpi4py       python3-mpi4py             python3-mpi4py-openmpi  -
 chromium     chromium                   chromium                -
+tc           iproute2                   iproute,iproute-tc      -
 '
+readonly SLURM_PACKAGES=(slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 
 # Prints the packages that manager $1 has for the names that follow, one a line.
 packages_for() {
@@ -35,6 +37,14 @@ system_manager() {
   fi
 }
 
+update_apt() {
+  if [[ -z ${apt_updated:-} ]]; then
+    # One unreachable source fails the update, while the others may well have the packages.
+    apt-get update -qq >&2 || true
+    apt_updated=yes
+  fi
+}
+
 # Installs the distribution's packages for the names. Fails quietly without root.
 system_install() {
   local manager packages
@@ -45,11 +55,7 @@ system_install() {
     dnf install -y -q "${packages[@]}" >&2
     return
   fi
-  if [[ -z ${apt_updated:-} ]]; then
-    # One unreachable source fails the update, while the others may well have the packages.
-    apt-get update -qq >&2 || true
-    apt_updated=yes
-  fi
+  update_apt
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >&2
 }
 
@@ -133,10 +139,34 @@ provide_every_mpi() {
   done
 }
 
+# Unpacks Debian's Slurm into the cache, where the cluster tests lay it over their hosts' /usr.
+# Installing it would add users and start services. Its libraries come with Debian's Open MPI.
+provide_slurm() {
+  local unpacked=$CACHE/slurm.partial package daemon
+  [[ ! -d $CACHE/slurm ]] || return 0
+  is_root && has apt-get || return 1
+  say "Unpacking ${SLURM_PACKAGES[*]} into $CACHE/slurm"
+  update_apt
+  rm -rf "$unpacked"
+  mkdir -p "$unpacked"
+  (cd "$unpacked" && apt-get download -qq "${SLURM_PACKAGES[@]}" >&2) || return
+  for package in "$unpacked"/*.deb; do
+    dpkg-deb --extract "$package" "$unpacked" && rm "$package" || return
+  done
+  # An installation makes these links, as alternatives.
+  for daemon in "$unpacked"/usr/sbin/*-wlm; do
+    [[ ! -e $daemon ]] || ln -s "${daemon##*/}" "${daemon%-wlm}"
+  done
+  mv "$unpacked" "$CACHE/slurm"
+}
+
 # Gets as many of the linters, and of the programs that tests drive, as it can.
 provide_test_tools() {
   local name
   for name in clang-format clang-tidy shellcheck mpi4py chromium; do
     provide_tool "$name" || say "Going on without $name. $(install_hint "$name")"
   done
+  if ! { is_root && provide_tool tc && provide_slurm; }; then
+    say "Going on without some cluster tests, which take root, iproute2 and Debian's Slurm"
+  fi
 }

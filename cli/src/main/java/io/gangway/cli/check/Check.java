@@ -33,6 +33,7 @@ public record Check(String name, Body body) {
           new Check("sessions", CommunicatorChecks::sessions),
           new Check("allocated-windows", WindowChecks::allocated),
           new Check("created-windows", WindowChecks::created),
+          new Check("accumulations", WindowChecks::accumulations),
           new Check("dynamic-windows", WindowChecks::dynamic),
           new Check("shared-windows", WindowChecks::shared),
           new Check("files", FileChecks::access),

@@ -36,7 +36,6 @@ final class WindowChecks {
     Data memory = Data.allocate(Datatype.INT, COUNT);
     Window window = Window.create(t.comm, memory, WindowBounds.SAME);
     window.lockAll();
-    window.accumulate(direct(t.rank + 1), 0, 0, Op.SUM);
     Data before = direct(-1);
     window.compareAndSwap(direct(t.rank + 1), direct(0), before, t.next, 1);
     window.unlockAll();
@@ -48,11 +47,24 @@ final class WindowChecks {
     window.getAsync(Data.of(swapped), t.next, 1).await();
     window.unlock(t.next);
     t.expectInts("MPI_Rget", swapped, t.rank + 1);
-    window.lockShared(0);
-    window.fetchAndOp(direct(0), before, 0, 0, Op.SUM);
-    window.unlock(0);
-    t.expectInts("MPI_Accumulate", before, patternSum(t.size, 0));
     window.free();
+  }
+
+  static void accumulations(Trial t) {
+    Window window = Window.create(t.comm, Data.allocate(Datatype.INT, COUNT), WindowBounds.SAME);
+    addUp(t, window);
+    window.free();
+  }
+
+  /** All ranks add to one element of rank 0's, which must start at 0. */
+  private static void addUp(Trial t, Window window) {
+    Data sum = direct(-1);
+    window.fence();
+    window.accumulate(Data.of(new int[] {window.rank() + 1}), 0, 1, Op.SUM);
+    window.fence();
+    window.fetchAndOp(direct(0), sum, 0, 1, Op.SUM);
+    window.fence();
+    t.expectInts("MPI_Accumulate", sum, patternSum(window.size(), 0));
   }
 
   static void dynamic(Trial t) {
@@ -80,8 +92,10 @@ final class WindowChecks {
       int neighbour = (host.rank() + 1) % host.size();
       window.fence();
       window.memory().setIntAt(0, host.rank() + 1);
+      window.memory().setIntAt(1, 0);
       window.fence();
       t.expect("another rank's memory", window.memory(neighbour).getIntAt(0), neighbour + 1);
+      addUp(t, window);
       window.free();
     }
   }

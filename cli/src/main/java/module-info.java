@@ -14,6 +14,9 @@ module io.gangway.cli {
   opens io.gangway.cli to
       com.google.gson,
       info.picocli;
+  opens io.gangway.cli.check to
+      com.google.gson,
+      info.picocli;
   opens io.gangway.cli.tune to
       com.google.gson,
       info.picocli;

@@ -1,5 +1,6 @@
 package io.gangway.cli;
 
+import io.gangway.cli.check.CheckCommand;
 import io.gangway.cli.doctor.DoctorCommand;
 import io.gangway.cli.explain.ExplainCommand;
 import io.gangway.cli.tune.TuneCommand;
@@ -26,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Gangway.Version.class,
     scope = ScopeType.INHERIT,
     subcommands = {
+      CheckCommand.class,
       ClasspathCommand.class,
       ExplainCommand.class,
       DoctorCommand.class,

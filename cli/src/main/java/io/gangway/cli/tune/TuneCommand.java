@@ -1,6 +1,7 @@
 package io.gangway.cli.tune;
 
 import io.gangway.cli.JsonOption;
+import io.gangway.cli.TimeConverter;
 import io.gangway.cli.tune.Search.Finalist;
 import io.gangway.internal.tuning.Line;
 import java.io.IOException;

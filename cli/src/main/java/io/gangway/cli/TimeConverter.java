@@ -1,4 +1,4 @@
-package io.gangway.cli.tune;
+package io.gangway.cli;
 
 import io.gangway.internal.Settings;
 import java.time.Duration;
@@ -6,7 +6,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a time as Gangway's settings are read. */
-final class TimeConverter implements ITypeConverter<Duration> {
+public final class TimeConverter implements ITypeConverter<Duration> {
   @Override
   public Duration convert(String text) {
     long nanos = Settings.parseNanos(text.strip());

@@ -73,7 +73,8 @@ final class UnpackedLibrary implements AutoCloseable {
         + folder
         + " "
         + problem
-        + ". Name a writable folder that allows execution with: java -Djava.io.tmpdir=FOLDER";
+        + ". Name a writable folder that allows execution with: java -Djava.io.tmpdir=FOLDER"
+        + " (for the gangway command, put that option in the variable JAVA_TOOL_OPTIONS)";
   }
 
   /** Returns the name in the form that {@link System#mapLibraryName} takes. */

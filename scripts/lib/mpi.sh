@@ -89,6 +89,14 @@ one_per_family() {
   done
 }
 
+# As select_launchers, but takes one of each family unless GANGWAY_TEST_MPIRUN chooses.
+select_one_launcher_per_family() {
+  local chosen=${GANGWAY_TEST_MPIRUN:-}
+  select_launchers
+  [[ -n $chosen ]] || mapfile -t LAUNCHERS < <(one_per_family "${LAUNCHERS[@]}")
+  GANGWAY_TEST_MPIRUN=$(join_launchers "${LAUNCHERS[@]}")
+}
+
 # Usage: launch LAUNCHER RANKS SECONDS COMMAND...
 # Works as root and with more ranks than cores, both of which Open MPI refuses by default.
 launch() {

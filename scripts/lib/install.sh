@@ -16,6 +16,7 @@ shellcheck   shellcheck                 ShellCheck              shellcheck
 mpi4py       python3-mpi4py             python3-mpi4py-openmpi  -
 chromium     chromium                   chromium                -
 tc           iproute2                   iproute,iproute-tc      -
+pmix         libpmix-dev                -                       -
 '
 readonly SLURM_PACKAGES=(slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 
@@ -37,14 +38,6 @@ system_manager() {
   fi
 }
 
-update_apt() {
-  if [[ -z ${apt_updated:-} ]]; then
-    # One unreachable source fails the update, while the others may well have the packages.
-    apt-get update -qq >&2 || true
-    apt_updated=yes
-  fi
-}
-
 # Installs the distribution's packages for the names. Fails quietly without root.
 system_install() {
   local manager packages
@@ -55,7 +48,11 @@ system_install() {
     dnf install -y -q "${packages[@]}" >&2
     return
   fi
-  update_apt
+  if [[ -z ${apt_updated:-} ]]; then
+    # One unreachable source fails the update, while the others may well have the packages.
+    apt-get update -qq >&2 || true
+    apt_updated=yes
+  fi
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >&2
 }
 
@@ -140,13 +137,12 @@ provide_every_mpi() {
 }
 
 # Unpacks Debian's Slurm into the cache, where the cluster tests lay it over their hosts' /usr.
-# Installing it would add users and start services. Its libraries come with Debian's Open MPI.
+# Installing it would add users and start services. The libraries that it needs come with PMIx.
 provide_slurm() {
   local unpacked=$CACHE/slurm.partial package daemon
   [[ ! -d $CACHE/slurm ]] || return 0
-  is_root && has apt-get || return 1
+  is_root && has apt-get && system_install pmix || return 1
   say "Unpacking ${SLURM_PACKAGES[*]} into $CACHE/slurm"
-  update_apt
   rm -rf "$unpacked"
   mkdir -p "$unpacked"
   (cd "$unpacked" && apt-get download -qq "${SLURM_PACKAGES[@]}" >&2) || return

@@ -32,9 +32,8 @@ static int make_room(int count) {
 
 static inline void report(gw_outcome *outcome, int index, int error, const MPI_Status *status,
                           MPI_Request request) {
-  gw_describe(status, outcome);
-  outcome->index = index;
-  outcome->error = error;
+  uint64_t cancelled = (uint64_t)gw_describe(status, outcome);
+  outcome->verdict = (uint64_t)index << 33U | cancelled << 32U | (uint32_t)error;
   outcome->handle = HANDLE(request);
 }
 

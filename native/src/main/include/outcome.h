@@ -8,35 +8,36 @@ typedef struct {
   int64_t bytes;
   /* The request as MPI left it, or the message of a matched probe. */
   int64_t handle;
-  int32_t source;
-  int32_t tag;
-  int32_t error;
-  int32_t cancelled;
-  /* The request's place in the list that was tested. */
-  int32_t index;
+  /* The tag in the upper half, and the source in the lower. */
+  uint64_t envelope;
+  /* From the top: the place in the list that was tested, 1 bit for cancelled, 32 for the error. */
+  uint64_t verdict;
 } gw_outcome;
 
-_Static_assert(sizeof(gw_outcome) == 40, "Outcomes.java has the same size");
+_Static_assert(sizeof(gw_outcome) == 32, "Outcomes.java has the same size");
 
 /*
+ * Writes the size and the envelope, and tells whether the operation was cancelled.
+ *
  * The hidden fields are part of Open MPI's and MPICH's ABIs. Reading them saves two library calls
  * between a message's arrival and the program's answer.
  */
-static inline void gw_describe(const MPI_Status *status, gw_outcome *outcome) {
-  outcome->source = status->MPI_SOURCE;
-  outcome->tag = status->MPI_TAG;
+static inline int gw_describe(const MPI_Status *status, gw_outcome *outcome) {
+  outcome->envelope = (uint64_t)(uint32_t)status->MPI_TAG << 32U | (uint32_t)status->MPI_SOURCE;
 #if defined(GW_ABI_OPENMPI)
   outcome->bytes = (int64_t)status->_ucount;
-  outcome->cancelled = status->_cancelled;
+  return status->_cancelled != 0;
 #elif defined(GW_ABI_MPICH)
   uint32_t high = (uint32_t)status->count_hi_and_cancelled;
   outcome->bytes = (int64_t)((uint64_t)(high >> 1U) << 32U | (uint32_t)status->count_lo);
-  outcome->cancelled = (int32_t)(high & 1U);
+  return (int)(high & 1U);
 #else
   MPI_Count bytes = 0;
   MPI_Get_count_c(status, MPI_BYTE, &bytes);
   outcome->bytes = bytes;
-  MPI_Test_cancelled(status, &outcome->cancelled);
+  int cancelled = 0;
+  MPI_Test_cancelled(status, &cancelled);
+  return cancelled != 0;
 #endif
 }
 

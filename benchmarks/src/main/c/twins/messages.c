@@ -58,6 +58,14 @@ static void finish_all(MPI_Request *requests, int polled) {
   }
 }
 
+static inline void acknowledge(char *data, int rank, int polled) {
+  if (rank == 0) {
+    take(data, 1, 1, polled);
+  } else {
+    put(data, 1, 0, polled);
+  }
+}
+
 TWIN(MessageTwins, void, stream, jobject buffer, jint count, jboolean polled, jint times) {
   char *data = ADDRESS(buffer);
   int rank = world_rank();
@@ -72,11 +80,29 @@ TWIN(MessageTwins, void, stream, jobject buffer, jint count, jboolean polled, ji
       }
     }
     finish_all(requests, polled);
+    acknowledge(data, rank, polled);
+  }
+}
+
+TWIN(MessageTwins, void, batch, jobject buffer, jboolean polled, jint times) {
+  char *data = ADDRESS(buffer);
+  int rank = world_rank();
+  MPI_Request requests[WINDOW];
+  for (int j = 0; j < WINDOW; j++) {
+    char *slot = data + sizeof(double) * j;
     if (rank == 0) {
-      take(data, 1, 1, polled);
+      MPI_Send_init(slot, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD, &requests[j]);
     } else {
-      put(data, 1, 0, polled);
+      MPI_Recv_init(slot, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, &requests[j]);
     }
+  }
+  for (int i = 0; i < times; i++) {
+    MPI_Startall(WINDOW, requests);
+    finish_all(requests, polled);
+    acknowledge(data, rank, polled);
+  }
+  for (int j = 0; j < WINDOW; j++) {
+    MPI_Request_free(&requests[j]);
   }
 }
 

@@ -34,6 +34,23 @@ final class Completions {
     }
   }
 
+  /** Waits for all requests and collects them, where nobody wants their statuses. */
+  static void awaitAndForget(Request[] requests) throws MPIException {
+    io.gangway.Request[] active = active(requests);
+    try {
+      io.gangway.Request.awaitAll(active);
+    } catch (MpiException | Guard.UserFailure e) {
+      // The long way outlasts an interrupt, and finds whose handler a failure belongs to.
+      allDone(requests, true);
+      collect(requests, null, null);
+    }
+    for (Request request : requests) {
+      if (request != null) {
+        request.pending = null;
+      }
+    }
+  }
+
   /**
    * Collects the done requests at {@code indices}, or all for null, and only then raises the first
    * failure.

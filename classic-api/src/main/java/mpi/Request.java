@@ -127,8 +127,7 @@ public class Request implements Freeable {
 
   /** Waits for all requests: {@code MPI_Waitall}. */
   public static void waitAll(Request[] requests) throws MPIException {
-    Completions.allDone(requests, true);
-    Completions.collect(requests, null, null);
+    Completions.awaitAndForget(requests);
   }
 
   /**

@@ -340,8 +340,14 @@ public final class Communicator extends Handle
     Counters.sent(worldRank(peer), bytes);
   }
 
-  void countReceived(Status status) {
-    Counters.received(worldRank(status.source()), status.byteSize());
+  void countReceived(int peer, long bytes) {
+    Counters.received(worldRank(peer), bytes);
+  }
+
+  /** Counts a message that has arrived in the data, and returns its status. */
+  Status received(long envelope, long bytes, Data data) {
+    countReceived(Outcomes.source(envelope), bytes);
+    return data.status(envelope, bytes);
   }
 
   /** A peer's rank in the world, or the world's size if it is from another job. Hold the gate. */

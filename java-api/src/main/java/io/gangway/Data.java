@@ -44,6 +44,13 @@ public final class Data {
   /** The type that describes all of this data at once, if it has needed one. */
   @Nullable WireType wireType;
 
+  /** Whether this is consecutive items of a predefined type without gaps. */
+  final boolean plain;
+
+  // The latest message received here, which the next one is likely to equal. Guarded by the gate.
+  private @Nullable Status latest;
+  private long latestEnvelope;
+
   private Data(Memory memory, long offset, Datatype type, long count) {
     this(memory, offset, type, count, true);
   }
@@ -68,6 +75,7 @@ public final class Data {
     this.blockLength = blockLength;
     this.stride = stride;
     this.writable = writable;
+    this.plain = stride == 0 && type.isPredefined() && type.map.gapless;
   }
 
   private static Data ofArray(Object array, int length, Datatype type) {
@@ -326,6 +334,18 @@ public final class Data {
     LibraryMemory.requireOurs("Data.buffer", direct);
     ByteBuffer view = direct.view(offset, (int) room);
     return writable ? view : view.asReadOnlyBuffer().order(ByteOrder.nativeOrder());
+  }
+
+  /** The status of a message that has been received here. Hold the gate. */
+  Status status(long envelope, long messageBytes) {
+    Status status = latest;
+    if (status == null || latestEnvelope != envelope || status.byteSize() != messageBytes) {
+      status =
+          Status.of(Outcomes.source(envelope), Outcomes.tag(envelope), messageBytes, type.size());
+      latest = status;
+      latestEnvelope = envelope;
+    }
+    return status;
   }
 
   /** Throws if MPI may not write here. */

@@ -24,12 +24,10 @@ public final class Message {
     this.traceId = handle == 0 ? 0 : Tracing.matched(communicator, status);
   }
 
-  /** The message that {@link Outcomes#ONE} describes. */
+  /** The message that {@link Outcomes#probed} describes. */
   static Message justMatched(Communicator communicator) {
     communicator.retain();
-    Message message =
-        new Message(
-            communicator, Outcomes.handle(Outcomes.ONE, 0), Outcomes.status(Outcomes.ONE, 0, 1));
+    Message message = new Message(communicator, Outcomes.handle(), Outcomes.probed());
     UnreceivedMessages.claimed(message);
     return message;
   }

@@ -5,7 +5,6 @@ import io.gangway.internal.Activity;
 import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
-import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +27,7 @@ final class OpenRequests {
   // The slots being tested, those found finished, and the shim's input and output for them.
   private static int[] tested = new int[0];
   private static int[] finished = new int[0];
+  private static long[] records = new long[0];
 
   private static Block handles = BlockPool.take(0);
   private static Block outcomes = BlockPool.take(0);
@@ -119,15 +119,12 @@ final class OpenRequests {
     makeRoom();
     for (int i = 0; i < size; i++) {
       handles.longs().put(i, open[i].listedHandle());
+      tested[i] = i;
     }
     // A poll's cost grows with the list, and the caller wants the gate back after a fixed time.
     int tries = completed > 0 || Probe.anyPending() ? 1 : polls / (1 + size / 8);
     int done = RequestCalls.testSome(size, handles.address(), tries, outcomes.address());
-    ByteBuffer records = outcomes.bytes();
-    for (int i = 0; i < done; i++) {
-      finished[i] = Outcomes.index(records, i);
-    }
-    completeFinished(done);
+    completeTested(done);
     return completed + done;
   }
 
@@ -139,7 +136,7 @@ final class OpenRequests {
             RequestCalls.test(request.handle, polls, Outcomes.ONE_ADDRESS), "MPI_Test")
         != 0) {
       remove(request);
-      request.complete(Outcomes.ONE, 0);
+      Outcomes.complete(request);
     }
   }
 
@@ -169,11 +166,7 @@ final class OpenRequests {
     int done = 0;
     if (count > 0) {
       done = RequestCalls.testAll(count, handles.address(), polls, outcomes.address());
-      ByteBuffer records = outcomes.bytes();
-      for (int i = 0; i < done; i++) {
-        finished[i] = slots[Outcomes.index(records, i)];
-      }
-      completeFinished(done);
+      completeTested(done);
     }
     if (anyOurs) {
       poll(1);
@@ -181,21 +174,26 @@ final class OpenRequests {
     return done == count && !anyOurs;
   }
 
-  /** Completes the requests in the first {@code done} slots that {@link #finished} names. */
-  private static void completeFinished(int done) {
+  /** Completes the requests that the shim has just reported, out of those {@link #tested}. */
+  private static void completeTested(int done) {
     if (Errors.result(done, "MPI_Testsome") == 0) {
       return;
     }
     // Completing may start new requests, which only ever join the end, so the slots stay valid.
-    ByteBuffer records = outcomes.bytes();
+    long[] words = records;
+    int[] slots = tested;
+    outcomes.longs().get(0, words, 0, done * Outcomes.WORDS);
     int before = size;
     for (int i = 0; i < done; i++) {
-      open[finished[i]].complete(records, i);
+      Outcomes.complete(open[slots[Outcomes.index(words, i)]], words, i);
     }
     if (done == before && size == before) {
       Arrays.fill(open, 0, size, null);
       size = 0;
       return;
+    }
+    for (int i = 0; i < done; i++) {
+      finished[i] = slots[Outcomes.index(words, i)];
     }
     Arrays.sort(finished, 0, done);
     for (int i = done - 1; i >= 0; i--) {
@@ -206,13 +204,14 @@ final class OpenRequests {
   private static void makeRoom() {
     if (tested.length < size) {
       Block newHandles = BlockPool.take((long) open.length * Long.BYTES);
-      Block newOutcomes = BlockPool.take((long) open.length * Outcomes.BYTES);
+      Block newOutcomes = BlockPool.take((long) open.length * Outcomes.WORDS * Long.BYTES);
       BlockPool.give(handles);
       BlockPool.give(outcomes);
       handles = newHandles;
       outcomes = newOutcomes;
       tested = new int[open.length];
       finished = new int[open.length];
+      records = new long[open.length * Outcomes.WORDS];
     }
   }
 }

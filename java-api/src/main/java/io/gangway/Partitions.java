@@ -137,7 +137,7 @@ final class Partitions implements Attachment {
     for (int i = settled.nextClearBit(0); i < count; i = settled.nextClearBit(i)) {
       settle(i);
     }
-    comm.countReceived(Status.of(pattern.peer, pattern.tag, data.bytes, 1));
+    comm.countReceived(pattern.peer, data.bytes);
   }
 
   @Override

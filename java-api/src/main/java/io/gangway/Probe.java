@@ -85,7 +85,7 @@ final class Probe extends Request {
     return new ArrayList<>(PENDING);
   }
 
-  /** Probes in the shim. If a message is there, {@link Outcomes#ONE} describes it. */
+  /** Probes in the shim. If a message is there, {@link Outcomes#probed} describes it. */
   static boolean look(
       String operation, Communicator on, int source, int tag, boolean match, int polls) {
     int found =
@@ -124,8 +124,8 @@ final class Probe extends Request {
    * Gives the message just seen to its rightful probe: it may have come after an earlier looked.
    */
   private void settle() {
-    int source = Outcomes.source(Outcomes.ONE, 0);
-    int seenTag = Outcomes.tag(Outcomes.ONE, 0);
+    int source = Outcomes.source(Outcomes.envelope());
+    int seenTag = Outcomes.tag(Outcomes.envelope());
     for (int i = 0; match && !equals(PENDING.get(i)); i++) {
       Probe earlier = PENDING.get(i);
       if (earlier.takes(on, source, seenTag) && earlier.peek(source)) {
@@ -137,7 +137,7 @@ final class Probe extends Request {
       look(operation, on, source, seenTag, true, 1);
       message = Message.justMatched(on);
     }
-    end(Outcomes.status(Outcomes.ONE, 0, 1));
+    end(Outcomes.probed());
   }
 
   private boolean takes(Communicator from, int source, int messageTag) {

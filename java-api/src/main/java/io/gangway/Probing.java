@@ -30,9 +30,7 @@ final class Probing {
           probe.withdrawIfReceive();
         }
       } else if (Probe.look(operation, comm, source, tag, match, wait ? Waiter.POLLS : 1)) {
-        return match
-            ? Message.justMatched(comm)
-            : new Message(comm, 0, Outcomes.status(Outcomes.ONE, 0, 1));
+        return match ? Message.justMatched(comm) : new Message(comm, 0, Outcomes.probed());
       } else if (wait) {
         probe = Probe.start(operation, comm, source, tag, match);
       } else {

@@ -47,9 +47,9 @@ final class Receives {
       if (probes && !Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
         pending = Waiter.current().spareProbe(RECEIVE, comm, source, tag).standInFor(data);
       } else {
-        boolean fits = probes && Outcomes.bytes(Outcomes.ONE, 0) <= data.bytes;
-        int from = probes ? Outcomes.source(Outcomes.ONE, 0) : source;
-        int with = probes ? Outcomes.tag(Outcomes.ONE, 0) : tag;
+        boolean fits = probes && Outcomes.bytes() <= data.bytes;
+        int from = probes ? Outcomes.source(Outcomes.envelope()) : source;
+        int with = probes ? Outcomes.tag(Outcomes.envelope()) : tag;
         if (pins && fits) {
           return receivePinned(caller, comm, data, type, from, with);
         }
@@ -92,14 +92,14 @@ final class Receives {
   }
 
   private static Status received(Communicator comm, Data data, @Nullable Block stage) {
-    Status status = Outcomes.status(Outcomes.ONE, 0, data.type.size());
-    boolean fits = status.byteSize() <= data.bytes;
-    Staging.finish(data, stage, fits ? status.byteSize() : 0);
+    long bytes = Outcomes.bytes();
+    long envelope = Outcomes.envelope();
+    boolean fits = bytes <= data.bytes;
+    Staging.finish(data, stage, fits ? bytes : 0);
     if (!fits) {
       throw OverrunGuard.tooLong(RECEIVE, data);
     }
-    comm.countReceived(status);
-    return status;
+    return comm.received(envelope, bytes, data);
   }
 
   /** Receives the message that a probe has just seen. */

@@ -10,7 +10,6 @@ import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
@@ -245,9 +244,11 @@ public class Request {
   }
 
   /** Finishes with what the shim reported. It never throws, since MPI has freed the request. */
-  final void complete(ByteBuffer records, int record) {
+  final void complete(int record, long size, long handleLeft, long envelope, long verdict) {
+    handle = handleLeft;
     try {
-      takeOutcome(records, record);
+      Tracing.completing(this, record);
+      takeOutcome(size, envelope, verdict);
     } catch (RuntimeException | Error e) {
       failUnexpectedly(e);
     }
@@ -264,27 +265,21 @@ public class Request {
     }
   }
 
-  private void takeOutcome(ByteBuffer records, int record) {
-    Tracing.completing(this, record);
-    handle = Outcomes.handle(records, record);
-    int error = Outcomes.error(records, record);
+  private void takeOutcome(long size, long envelope, long verdict) {
     Data memory = data;
-    long itemBytes = memory == null ? 1 : memory.type.size();
-    if (error != 0) {
-      fail(Errors.fromCode(error, operation));
+    if (Outcomes.error(verdict) != 0) {
+      fail(Errors.fromCode(Outcomes.error(verdict), operation));
     } else if (kind == Kind.SEND || kind == Kind.OTHER) {
       succeed(Status.EMPTY);
-    } else if (kind == Kind.SIZED) {
-      long size = Outcomes.bytes(records, record);
+    } else if (kind == Kind.SIZED || memory == null) {
+      long itemBytes = memory == null ? 1 : memory.type.size();
       succeed(Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, size, itemBytes));
-    } else if (cancelAsked && Outcomes.isCancelled(records, record)) {
+    } else if (cancelAsked && Outcomes.isCancelled(verdict)) {
       succeed(Status.CANCELLED);
-    } else if (memory != null && Outcomes.bytes(records, record) > memory.bytes) {
+    } else if (size > memory.bytes) {
       fail(OverrunGuard.tooLong(operation, memory));
     } else {
-      Status received = Outcomes.status(records, record, itemBytes);
-      Objects.requireNonNull(communicator).countReceived(received);
-      succeed(received);
+      succeed(Objects.requireNonNull(communicator).received(envelope, size, memory));
     }
   }
 

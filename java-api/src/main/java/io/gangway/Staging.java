@@ -47,7 +47,8 @@ final class Staging {
   /** A block for the data, filled from it if MPI is to read it. */
   static Block stage(Data data, boolean fill) {
     TypeMap map = data.type.map;
-    Block block = BlockPool.take(map.highest(data.count) - map.lowest(data.count));
+    Block block =
+        BlockPool.take(data.plain ? data.bytes : map.highest(data.count) - map.lowest(data.count));
     if (fill) {
       copyIn(data, block);
     }
@@ -57,7 +58,7 @@ final class Staging {
   /** The address of the first item, in the block if there is one. */
   static long address(Data data, @Nullable Block block) {
     if (block != null) {
-      return block.address() - data.type.map.lowest(data.count);
+      return block.address() - (data.plain ? 0 : data.type.map.lowest(data.count));
     }
     return data.address != 0 ? data.address : ((NativeMemory) data.memory).address() + data.offset;
   }
@@ -119,6 +120,10 @@ final class Staging {
   }
 
   private static void copy(boolean toBlock, Data data, Block block, long start, long bytes) {
+    if (data.plain && start == 0) {
+      data.memory.copy(toBlock, data.offset, block, 0, bytes);
+      return;
+    }
     TypeMap map = data.type.map;
     long at = start * map.extent - map.lowest(data.count);
     if (data.stride == 0) {

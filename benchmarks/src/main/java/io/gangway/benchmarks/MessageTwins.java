@@ -15,6 +15,8 @@ final class MessageTwins {
 
   static native void stream(Buffer buffer, int count, boolean polled, int times);
 
+  static native void batch(Buffer buffer, boolean polled, int times);
+
   static native void persistentPingPong(Buffer buffer, int count, boolean polled, int times);
 
   static native void allReduce(Buffer input, Buffer result, int count, boolean polled, int times);

@@ -38,6 +38,7 @@ public final class MessagesSuite {
     }
     stream(8, 1.25);
     stream(LARGE, 1.03);
+    batch();
     for (int bytes : new int[] {8, LARGE, MIB}) {
       collectives(bytes);
     }
@@ -111,11 +112,43 @@ public final class MessagesSuite {
         requests[j] = sends ? world.sendAsync(slots[j], 1, 0) : world.receiveAsync(slots[j], 0, 0);
       }
       Request.awaitAll(requests);
-      if (sends) {
-        world.receive(answer, 1, 0);
-      } else {
-        world.send(answer, 0, 0);
-      }
+      acknowledge(answer);
+    }
+  }
+
+  /** The same exchange as {@link #stream}, with persistent requests that start together. */
+  private void batch() {
+    boolean sends = world.rank() == 0;
+    Data all = Data.of(first);
+    PersistentRequest[] batch = new PersistentRequest[MessageTwins.WINDOW];
+    Arrays.setAll(
+        batch,
+        i ->
+            sends
+                ? world.sendInit(all.slice(i, 1), 1, 0)
+                : world.receiveInit(all.slice(i, 1), 0, 0));
+    Data answer = direct(first, Double.BYTES);
+    comparison.measure(
+        "Per message, 64 in one startAll",
+        Double.BYTES,
+        batch.length,
+        1.10,
+        times -> {
+          for (int i = 0; i < times; i++) {
+            Request.awaitAll(PersistentRequest.startAll(batch));
+            acknowledge(answer);
+          }
+        },
+        times -> MessageTwins.batch(first, false, times),
+        times -> MessageTwins.batch(first, true, times));
+    Arrays.stream(batch).forEach(PersistentRequest::close);
+  }
+
+  private void acknowledge(Data answer) {
+    if (world.rank() == 0) {
+      world.receive(answer, 1, 0);
+    } else {
+      world.send(answer, 0, 0);
     }
   }
 

@@ -1,7 +1,12 @@
 package io.gangway.internal.memory;
 
+import java.nio.ByteBuffer;
+
 /** A primitive array, which the collector may move. */
 public final class ArrayMemory extends Memory {
+  /** Up to this size, a bulk copy's checks cost more than copying element by element. */
+  private static final int FEW_BYTES = 32;
+
   private final Object array;
 
   /** Wraps an array whose elements have this size. */
@@ -17,11 +22,30 @@ public final class ArrayMemory extends Memory {
 
   @Override
   void copyInView(boolean toBlock, long offset, Block block, int at, int bytes) {
+    if (bytes <= FEW_BYTES && copyFew(toBlock, (int) (offset >> shift), block, at, bytes)) {
+      return;
+    }
     if (toBlock) {
       read((int) (offset >> shift), block, at >> shift, bytes >> shift);
     } else {
       write((int) (offset >> shift), block, at >> shift, bytes >> shift);
     }
+  }
+
+  /** Copies the commonest types one by one, and tells whether the array has such a type. */
+  private boolean copyFew(boolean toBlock, int first, Block block, int at, int bytes) {
+    ByteBuffer view = block.bytes();
+    if (array instanceof double[] values) {
+      for (int i = 0; i < bytes; i += Double.BYTES) {
+        if (toBlock) {
+          view.putDouble(at + i, values[first + (i >> 3)]);
+        } else {
+          values[first + (i >> 3)] = view.getDouble(at + i);
+        }
+      }
+      return true;
+    }
+    return false;
   }
 
   private void read(int from, Block block, int at, int count) {

@@ -1,4 +1,5 @@
 /* Completing, starting and cancelling requests. */
+#include "batches.h"
 #include "gate.h"
 #include "outcome.h"
 
@@ -30,15 +31,12 @@ static int make_room(int count) {
   return 1;
 }
 
-static inline void report(gw_outcome *outcome, int index, int error, const MPI_Status *status,
-                          MPI_Request request) {
-  uint64_t cancelled = (uint64_t)gw_describe(status, outcome);
-  outcome->verdict = (uint64_t)index << 33U | cancelled << 32U | (uint32_t)error;
-  outcome->handle = HANDLE(request);
-}
-
 /* Polls one request. Returns the number of outcomes that this wrote, or the negated error code. */
 static inline int test_one(jlong handle, int index, int polls, gw_outcome *outcome) {
+  if (handle >= GW_BATCH_MARK) {
+    *outcome = (gw_outcome){.verdict = gw_verdict(index, 0, MPI_SUCCESS)};
+    return gw_batch_test(PTR(handle - GW_BATCH_MARK), polls);
+  }
   MPI_Request request = REQUEST(handle);
   MPI_Status status = {0};
   int done = 0;
@@ -50,7 +48,7 @@ static inline int test_one(jlong handle, int index, int polls, gw_outcome *outco
   if (!done && request != MPI_REQUEST_NULL) {
     return -error;
   }
-  report(outcome, index, error, &status, request);
+  gw_report(outcome, index, error, &status, request);
   return 1;
 }
 
@@ -77,8 +75,8 @@ static int test_list(int count, int polls, gw_outcome *outcomes) {
   }
   for (int i = 0; i < done; i++) {
     int index = room.indices[i];
-    report(&outcomes[i], index, error == MPI_SUCCESS ? MPI_SUCCESS : room.statuses[i].MPI_ERROR,
-           &room.statuses[i], room.requests[index]);
+    gw_report(&outcomes[i], index, error == MPI_SUCCESS ? MPI_SUCCESS : room.statuses[i].MPI_ERROR,
+              &room.statuses[i], room.requests[index]);
   }
   return done < 0 ? 0 : done;
 }

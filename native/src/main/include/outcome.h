@@ -41,4 +41,15 @@ static inline int gw_describe(const MPI_Status *status, gw_outcome *outcome) {
 #endif
 }
 
+static inline uint64_t gw_verdict(int index, int cancelled, int error) {
+  return (uint64_t)index << 33U | (uint64_t)cancelled << 32U | (uint32_t)error;
+}
+
+/* Writes the whole outcome of a request that has completed. */
+static inline void gw_report(gw_outcome *outcome, int index, int error, const MPI_Status *status,
+                             MPI_Request request) {
+  outcome->verdict = gw_verdict(index, gw_describe(status, outcome), error);
+  outcome->handle = HANDLE(request);
+}
+
 #endif

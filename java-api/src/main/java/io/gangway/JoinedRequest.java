@@ -4,7 +4,7 @@ import io.gangway.internal.Call;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One request for several collectives, which finishes when they all have. */
+/** One request for several operations, which finishes when they all have. */
 final class JoinedRequest extends Request {
   private int open;
   private @Nullable RuntimeException firstFailure;
@@ -25,6 +25,9 @@ final class JoinedRequest extends Request {
         } else {
           part.follower = joined::partFinished;
         }
+      }
+      if (parts.isEmpty()) {
+        joined.succeed(Status.EMPTY);
       }
       RequestScope.capture(joined);
       return joined;

@@ -9,8 +9,12 @@ import java.nio.LongBuffer;
  * whole words, since each access to a buffer is checked.
  */
 final class Outcomes {
-  /** The words in one record: the size, the handle, the envelope and the verdict. */
   static final int WORDS = 4;
+
+  // The words of a record that follow the size.
+  static final int HANDLE = 1;
+  static final int ENVELOPE = 2;
+  static final int VERDICT = 3;
 
   private static final ByteBuffer ROOM = Buffers.bytes(WORDS * Long.BYTES);
 
@@ -28,12 +32,12 @@ final class Outcomes {
 
   /** The handle in the one record. */
   static long handle() {
-    return ONE.get(1);
+    return ONE.get(HANDLE);
   }
 
   /** The envelope in the one record. */
   static long envelope() {
-    return ONE.get(2);
+    return ONE.get(ENVELOPE);
   }
 
   /** The status in the one record, which a probe wrote. */
@@ -44,18 +48,19 @@ final class Outcomes {
 
   /** Finishes the request that the one record is about. */
   static void complete(Request request) {
-    request.complete(0, bytes(), handle(), envelope(), ONE.get(3));
+    request.complete(0, bytes(), handle(), envelope(), ONE.get(VERDICT));
   }
 
   /** Finishes the request that one of a list of records is about. */
   static void complete(Request request, long[] records, int record) {
     int at = record * WORDS;
-    request.complete(record, records[at], records[at + 1], records[at + 2], records[at + 3]);
+    request.complete(
+        record, records[at], records[at + HANDLE], records[at + ENVELOPE], records[at + VERDICT]);
   }
 
   /** The place of a record's request in the list that was tested. */
   static int index(long[] records, int record) {
-    return (int) (records[record * WORDS + 3] >>> 33);
+    return (int) (records[record * WORDS + VERDICT] >>> 33);
   }
 
   static int source(long envelope) {

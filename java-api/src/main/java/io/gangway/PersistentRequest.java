@@ -29,12 +29,13 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   private static long batches;
 
   /** What each start's request is like. It is never started itself. */
-  private final Request pattern;
+  final Request pattern;
 
   private final @Nullable Attachment memory;
   private final Attachment activation = new Activation();
   private @Nullable Request active;
   private SendMode mode = SendMode.STANDARD;
+  private boolean freed;
 
   /** The last {@link #startAll} that listed this. */
   private long listedIn;
@@ -105,6 +106,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   public final Request start() {
     Caller caller = Gate.enter("MPI_Start");
     try {
+      live("MPI_Start");
       long began = Tracing.now();
       prepare();
       return started(handle == 0 ? 0 : RequestCalls.start(handle), began);
@@ -120,13 +122,18 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   public static Request[] startAll(PersistentRequest... operations) {
     Caller caller = Gate.enter("MPI_Startall");
     try {
-      return startEach(operations.clone());
+      PersistentRequest[] listed = operations.clone();
+      for (PersistentRequest operation : listed) {
+        operation.live("MPI_Startall");
+      }
+      return startEach(listed);
     } finally {
       Gate.leave(caller);
     }
   }
 
-  private static Request[] startEach(PersistentRequest[] operations) {
+  /** Starts them, even if they have been closed. Hold the gate. */
+  static Request[] startEach(PersistentRequest[] operations) {
     long began = Tracing.now();
     long batch = ++batches;
     Block handles = BlockPool.take((long) operations.length * Long.BYTES);
@@ -172,6 +179,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   }
 
   static void closeAll() {
+    RequestBatch.closeAll();
     for (PersistentRequest operation : new ArrayList<>(OPEN)) {
       operation.close();
     }
@@ -179,10 +187,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
 
   /** Refuses a start that cannot be made, and otherwise brings the staged memory up to date. */
   private void prepare() {
-    live("MPI_Start");
-    if (active != null) {
-      throw notInactive();
-    }
+    requireInactive();
     if (handle == 0) {
       return;
     }
@@ -194,6 +199,28 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     if (memory != null) {
       memory.refill();
     }
+  }
+
+  final void requireInactive() {
+    if (active != null) {
+      throw notInactive();
+    }
+  }
+
+  /** Whether this is a send or receive whose start needs nothing but a staged copy. */
+  final boolean isPlainMessage() {
+    return memory == null && pattern.kind != Request.Kind.OTHER && mode != SendMode.BUFFERED;
+  }
+
+  /** Notes that the operation has failed, and that the library has freed it, as Open MPI does. */
+  final void freedByLibrary() {
+    freed = true;
+    markFreed();
+    releaseMemory();
+  }
+
+  final boolean isFreedByLibrary() {
+    return freed;
   }
 
   private MpiException notInactive() {
@@ -241,9 +268,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
       boolean freedByMpi = Objects.requireNonNull(active).handle == Constants.REQUEST_NULL;
       active = null;
       if (freedByMpi) {
-        // Open MPI frees a persistent request that fails.
-        markFreed();
-        releaseMemory();
+        freedByLibrary();
       }
       PersistentRequest.this.release();
     }

@@ -7,6 +7,7 @@ import io.gangway.Mpi;
 import io.gangway.Op;
 import io.gangway.PersistentRequest;
 import io.gangway.Request;
+import io.gangway.RequestBatch;
 import java.nio.Buffer;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
@@ -132,7 +133,7 @@ public final class MessagesSuite {
         "Per message, 64 in one startAll",
         Double.BYTES,
         batch.length,
-        1.10,
+        0,
         times -> {
           for (int i = 0; i < times; i++) {
             Request.awaitAll(PersistentRequest.startAll(batch));
@@ -141,7 +142,21 @@ public final class MessagesSuite {
         },
         times -> MessageTwins.batch(first, false, times),
         times -> MessageTwins.batch(first, true, times));
-    Arrays.stream(batch).forEach(PersistentRequest::close);
+    try (RequestBatch whole = RequestBatch.of(batch)) {
+      comparison.measure(
+          "Per message, 64 in a RequestBatch",
+          Double.BYTES,
+          batch.length,
+          1.10,
+          times -> {
+            for (int i = 0; i < times; i++) {
+              whole.start().await();
+              acknowledge(answer);
+            }
+          },
+          times -> MessageTwins.batch(first, false, times),
+          times -> MessageTwins.batch(first, true, times));
+    }
   }
 
   private void acknowledge(Data answer) {

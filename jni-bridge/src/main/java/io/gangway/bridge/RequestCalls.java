@@ -25,6 +25,9 @@ public final class RequestCalls {
   /** Replaces each handle but 0 by what {@link #start} returns for it, until one fails. */
   public static native void startAll(int count, long handles);
 
+  /** {@code MPI_Startall}, on the batch at this address ({@code batches.c}). */
+  public static native int startBatch(long batch);
+
   /** {@code MPI_Cancel}. */
   public static native int cancel(long handle);
 

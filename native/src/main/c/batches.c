@@ -1,0 +1,74 @@
+#include "batches.h"
+
+#include "gate.h"
+
+#define CHAPTER RequestCalls
+
+/* How many requests one MPI_Testsome gets, so that their statuses fit on the stack. */
+enum { PIECE = 64 };
+
+/* The verdict of a request that has not completed. */
+static const uint64_t OPEN = UINT64_MAX;
+
+static inline MPI_Request *requests_of(gw_batch *batch) {
+  return (MPI_Request *)&batch->outcomes[batch->count];
+}
+
+SHIM(jint, startBatch, jlong address) {
+  gw_batch *batch = PTR(address);
+  MPI_Request *requests = requests_of(batch);
+  for (int i = 0; i < batch->count; i++) {
+    requests[i] = REQUEST(batch->outcomes[i].handle);
+    batch->outcomes[i].verdict = OPEN;
+  }
+  batch->open = batch->count;
+  return MPI_Startall((int)batch->count, requests);
+}
+
+static inline void settle(gw_batch *batch, int index, int error, const MPI_Status *status) {
+  gw_report(&batch->outcomes[index], 0, error, status, requests_of(batch)[index]);
+  batch->open--;
+}
+
+static int test_piece(gw_batch *batch, int first, int count) {
+  int indices[PIECE];
+  MPI_Status statuses[PIECE];
+  int done = 0;
+  int error = MPI_Testsome(count, requests_of(batch) + first, &done, indices, statuses);
+  int blamed = 0;
+  for (int i = 0; error != MPI_SUCCESS && i < done; i++) {
+    blamed |= statuses[i].MPI_ERROR != MPI_SUCCESS;
+  }
+  /* MPICH 5 and MVAPICH do not say which persistent request failed, so all of these have. */
+  for (int i = 0; i < done; i++) {
+    settle(batch, first + indices[i], blamed ? statuses[i].MPI_ERROR : error, &statuses[i]);
+  }
+  return done > 0 ? MPI_SUCCESS : error;
+}
+
+int gw_batch_test(gw_batch *batch, int polls) {
+  /* Polling one request is much cheaper than polling a list, and the last tends to finish last. */
+  int last = (int)batch->count - 1;
+  while (batch->open > 0) {
+    while (batch->outcomes[last].verdict != OPEN) {
+      last--;
+    }
+    MPI_Request *request = &requests_of(batch)[last];
+    MPI_Status status = {0};
+    int done = 0;
+    int error = MPI_Test(request, &done, &status);
+    if (done || *request == MPI_REQUEST_NULL) {
+      settle(batch, last, error, &status);
+      error = MPI_SUCCESS;
+      for (int first = 0; first < last && error == MPI_SUCCESS; first += PIECE) {
+        error = test_piece(batch, first, last - first < PIECE ? last - first : PIECE);
+      }
+    } else if (error == MPI_SUCCESS && (--polls <= 0 || gw_gate_wanted())) {
+      return 0;
+    }
+    if (error != MPI_SUCCESS) {
+      return -error;
+    }
+  }
+  return 1;
+}

@@ -193,6 +193,8 @@ NATIVE(jboolean, finishSession, jboolean fortran, jlong handle) {
 }
 #endif
 
+NATIVE(jint, standard) { return MPI_VERSION * 10 + MPI_SUBVERSION; }
+
 /* What the library says of the hardware or of the job's start, as Java prints a map. */
 NATIVE(jstring, describe, jboolean hardware) {
   MPI_Info info = MPI_INFO_ENV;

@@ -85,6 +85,8 @@ class NativeHandlesTest {
 
   private static native String describe(boolean hardware);
 
+  private static native int standard();
+
   @BeforeEach
   void load(Mpi job, MpiLauncher library) {
     mpi = job;
@@ -292,6 +294,7 @@ class NativeHandlesTest {
 
   @MpiTest
   void theJobAndItsHardwareAreDescribedAsInC() {
+    assertThat(Mpi.library().standardVersion()).isEqualTo(standard() / 10 + "." + standard() % 10);
     assertThat(JobInfo.hints()).hasToString(call(() -> describe(false)));
     if (Mpi.library().supports(Feature.HARDWARE_INFO)) {
       assertThat(JobInfo.hardware()).hasToString(call(() -> describe(true)));

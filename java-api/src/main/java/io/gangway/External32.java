@@ -1,7 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.DatatypeCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 
@@ -12,23 +12,25 @@ import io.gangway.internal.memory.BlockPool;
 final class External32 {
   private External32() {}
 
-  static void requireSupported(Call call, TypeMap map) {
+  static void requireSupported(String operation, TypeMap map) {
     if (map.equals(Datatype.LONG_INT.map)) {
-      throw call.refuse(
+      throw Errors.refuse(
+          operation,
           ErrorClass.TYPE,
           "external32 keeps only 32 bits of MPI_LONG_INT's value: use a struct of LONG and INT");
     }
-    map.parts.stream().map(TypeMap.Part::map).distinct().forEach(in -> requireSupported(call, in));
+    map.parts.stream().map(TypeMap.Part::map).distinct().forEach(in -> requireSupported(operation, in));
   }
 
-  /** Converts between the items and as many bytes. Hold the gate. */
-  static void convert(boolean packs, Data items, Data bytes) {
+  /** Converts between the first {@code count} items and as many bytes. Hold the gate. */
+  static void convert(boolean packs, Data items, long count, Data bytes) {
+    long size = count * items.type.size();
     Data from = Compaction.as(packs ? items : bytes, Datatype.BYTE);
     Data to = Compaction.as(packs ? bytes : items, Datatype.BYTE);
-    Block block = BlockPool.take(items.bytes);
-    from.memory.copy(true, from.offset, block, 0, items.bytes);
-    swap(items.type, items.type.map, items.count, block.address());
-    to.memory.copy(false, to.offset, block, 0, items.bytes);
+    Block block = BlockPool.take(size);
+    from.memory.copy(true, from.offset, block, 0, size);
+    swap(items.type, items.type.map, count, block.address());
+    to.memory.copy(false, to.offset, block, 0, size);
     BlockPool.give(block);
   }
 

@@ -1,5 +1,7 @@
 package io.gangway;
 
+import java.util.OptionalLong;
+import java.util.HashMap;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.FileCalls;
 import io.gangway.internal.Call;
@@ -10,7 +12,9 @@ import java.util.Set;
 /** A file's view, its two pointers, and where the file ends in the view. Guarded by the gate. */
 final class FilePointers {
   private static final long LAST_BYTE = Long.MAX_VALUE / 4;
-  private static final Set<String> REPRESENTATIONS = Set.of("native", "internal", "external32");
+  private static final String NATIVE = "native";
+  private static final String PORTABLE = "external32";
+  private static final Set<String> REPRESENTATIONS = Set.of(NATIVE, "internal", PORTABLE);
 
   private final ParallelFile file;
   private FileView view = new FileView(0, Datatype.BYTE, Datatype.BYTE);
@@ -31,11 +35,12 @@ final class FilePointers {
     return elementBytes;
   }
 
-  /** Whether the view is one run of bytes that are the same as in memory. */
-  boolean isPlain() {
-    return gapless && !converts;
+  /** Whether the view is one run of bytes. */
+  boolean isGapless() {
+    return gapless;
   }
 
+  /** Whether Gangway must convert the data to and from {@link External32}. */
   boolean converts() {
     return converts;
   }
@@ -47,7 +52,9 @@ final class FilePointers {
     check(call.operation(), wanted);
     long elementHandle = element.live(call);
     long patternHandle = pattern.live(call);
-    long name = call.text(wanted.representation());
+    // The MPICH family's non-blocking accesses use freed memory when they convert, and Open MPI 5
+    // hangs at the end of the file. So Gangway converts, and the library moves plain bytes.
+    long name = call.text(NATIVE);
     boolean current = wanted.displacement() == FileView.CURRENT;
     long start = wanted.displacement();
     long given = current ? FileCalls.constant("MPI_DISPLACEMENT_CURRENT") : start;
@@ -72,7 +79,14 @@ final class FilePointers {
 
   /** Takes on the view that native code has set. */
   void adoptView(Call call) {
-    note(askForView(call, true));
+    FileView found = askForView(call, true);
+    if (found.representation().equalsIgnoreCase(PORTABLE)) {
+      throw file.refuse(
+          call.operation(),
+          ErrorClass.UNSUPPORTED_REPRESENTATION,
+          "libraries do not convert safely: borrow it with a native view, and set external32 then");
+    }
+    note(found);
   }
 
   private FileView askForView(Call call, boolean withTypes) {
@@ -102,7 +116,7 @@ final class FilePointers {
     view = next;
     elementBytes = element.size();
     gapless = pattern.map.gapless && pattern.map.first == 0;
-    converts = !next.representation().equals("native");
+    converts = next.representation().equals(PORTABLE);
     long perPattern = pattern.size() / elementBytes;
     lastOffset = perPattern == 0 ? 0 : LAST_BYTE / Math.max(pattern.extent(), pattern.size());
     lastOffset *= perPattern;
@@ -122,7 +136,10 @@ final class FilePointers {
     if (element.size() == 0 || pattern.size() % element.size() != 0) {
       throw file.refuse(operation, ErrorClass.TYPE, pattern + " is not made of " + element);
     }
-    if (pattern.size() > 0 && (pattern.map.first < 0 || pattern.extent() <= 0)) {
+    if (pattern.size() > 0
+        && (pattern.map.first < 0
+            || pattern.extent() <= 0
+            || lastStart(pattern.map, new HashMap<>()).isEmpty())) {
       throw file.refuse(operation, ErrorClass.TYPE, pattern + " does not ascend from 0");
     }
     if (!REPRESENTATIONS.contains(wanted.representation())) {
@@ -131,6 +148,25 @@ final class FilePointers {
           ErrorClass.UNSUPPORTED_REPRESENTATION,
           "\"" + wanted.representation() + "\" is not native, internal or external32");
     }
+  }
+
+  /** The offset of an item's last element, unless some element lies before the one before it. */
+  private static OptionalLong lastStart(TypeMap map, Map<TypeMap, OptionalLong> known) {
+    long last = map.first;
+    for (TypeMap.Part part : map.parts) {
+      OptionalLong inner = known.get(part.map());
+      if (inner == null) {
+        inner = lastStart(part.map(), known);
+        known.put(part.map(), inner);
+      }
+      if (inner.isEmpty()
+          || part.offset() + part.map().first < last
+          || (part.count() > 1 && part.stride() + part.map().first < inner.getAsLong())) {
+        return OptionalLong.empty();
+      }
+      last = part.offset() + (part.count() - 1) * part.stride() + inner.getAsLong();
+    }
+    return OptionalLong.of(last);
   }
 
   /** Throws unless the view has this element. */

@@ -20,9 +20,20 @@ import org.jspecify.annotations.Nullable;
  * fill it with rubbish. So Gangway works out how much the file has, and delivers only that.
  */
 final class FileTransfers {
-  /** The parts of an access that outlives its call. */
+  /**
+   * The parts of an access that outlives its call.
+   *
+   * @param given the program's data
+   * @param data what the library moves: the same, or its bytes in the file's representation
+   */
   private record Transfer(
-      FileAccess kind, boolean writes, Data data, @Nullable Block stage, Handle type, long items) {
+      FileAccess kind,
+      boolean writes,
+      Data given,
+      Data data,
+      @Nullable Block stage,
+      Handle type,
+      long items) {
     long bytes() {
       return items * data.type.size();
     }
@@ -50,22 +61,20 @@ final class FileTransfers {
   }
 
   /** A blocking access. A write allocates nothing. */
-  Status run(FileAccess kind, boolean writes, long offset, Data data) {
+  Status run(FileAccess kind, boolean writes, long offset, Data given) {
     String operation = kind.function(writes);
     Caller caller = Gate.enter(operation);
+    Data data = given;
     try {
-      long handle = admit(operation, kind, writes, offset, data);
+      long handle = admit(operation, kind, writes, offset, given);
+      data = represent(operation, writes, given);
       boolean placed = !writes && !kind.usesSharedPointer();
       long start = placed && kind.usesOwnPointer() ? pointers.position(false) : offset;
-      boolean trusted = !kind.isCollective() && pointers.isPlain() && data.type.map.gapless;
+      boolean trusted = !kind.isCollective() && pointers.isGapless() && data.type.map.gapless;
       // The read is not shortened: the file may grow until every rank is in the call.
       boolean passesEnd =
           placed && !trusted && pointers.bytesInFile(start, data.bytes) < data.bytes;
       long items = data.count;
-      if (passesEnd && pointers.converts()) {
-        // Open MPI 5 never returns from a read that converts and meets the end.
-        items = pointers.bytesInFile(start, data.bytes) / data.type.size();
-      }
       Handle type = typeFor(operation, data, items);
       Block stage = passesEnd ? Staging.stage(data, false) : Staging.stageIfNeeded(data, writes);
       long address = Staging.address(data, stage);
@@ -79,8 +88,8 @@ final class FileTransfers {
       if (passesEnd && moved > 0) {
         moved = Math.min(moved, pointers.bytesInFile(start, data.bytes));
       }
-      Status status = finish(operation, writes, data, stage, moved);
-      if (placed && kind.usesOwnPointer() && moved < data.bytes) {
+      Status status = interpret(writes, given, data, finish(operation, writes, data, stage, moved));
+      if (placed && kind.usesOwnPointer() && status.byteSize() < data.bytes) {
         pointers.seek(false, start + status.byteSize() / pointers.elementBytes(), SeekOrigin.START);
       }
       return status;
@@ -268,26 +277,53 @@ final class FileTransfers {
 
   /** Stages an access. A read is shortened to the whole items that the file has now. */
   private Transfer prepare(
-      String operation, FileAccess kind, boolean writes, long offset, Data data) {
+      String operation, FileAccess kind, boolean writes, long offset, Data given) {
+    Data data = represent(operation, writes, given);
     long items = data.count;
     if (!writes && !kind.usesSharedPointer() && data.bytes > 0) {
       long start = kind.usesOwnPointer() ? pointers.position(false) : offset;
-      items = pointers.bytesInFile(start, data.bytes) / data.type.size();
+      long bytes = pointers.bytesInFile(start, data.bytes);
+      items = (bytes - bytes % given.type.size()) / data.type.size();
     }
     Handle type = typeFor(operation, data, items);
     Block stage = Staging.stageIfNeeded(data, writes);
     type.retain();
-    return new Transfer(kind, writes, data, stage, type, items);
+    return new Transfer(kind, writes, given, data, stage, type, items);
+  }
+
+  /** The data itself, or bytes for it in the view's representation, which are filled for a write. */
+  private Data represent(String operation, boolean writes, Data given) {
+    if (!pointers.converts() || given.bytes == 0) {
+      return given;
+    }
+    given.type.live(operation);
+    External32.requireSupported(operation, given.type.map);
+    Data bytes = Data.allocate(Datatype.BYTE, given.bytes);
+    if (writes) {
+      External32.convert(true, given, given.count, bytes);
+    }
+    return bytes;
+  }
+
+  /** Completes an access that went through {@link #represent}. A read gives whole items only. */
+  @SuppressWarnings("ReferenceEquality") // The question is whether the data was replaced.
+  private static Status interpret(boolean writes, Data given, Data moved, Status status) {
+    if (moved == given) {
+      return status;
+    }
+    long size = given.type.size();
+    long items = status.byteSize() / size;
+    if (!writes && items > 0) {
+      External32.convert(false, given, items, moved);
+    }
+    return Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, items * size, size);
   }
 
   private Status finish(String operation, Transfer transfer, long moved) {
     transfer.type.release();
-    return finish(
-        operation,
-        transfer.writes,
-        transfer.data,
-        transfer.stage,
-        Math.min(moved, transfer.bytes()));
+    long bytes = Math.min(moved, transfer.bytes());
+    Status status = finish(operation, transfer.writes, transfer.data, transfer.stage, bytes);
+    return interpret(transfer.writes, transfer.given, transfer.data, status);
   }
 
   /** Gives up the stage, and turns the shim's result into a status or an exception. */

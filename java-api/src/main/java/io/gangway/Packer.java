@@ -41,7 +41,7 @@ public final class Packer {
       Data.requireCount(call.operation(), type, count);
       long handle = type.live(call);
       if (comm == null) {
-        External32.requireSupported(call, type.map);
+        External32.requireSupported(call.operation(), type.map);
         return count * type.size();
       }
       long total = 0;
@@ -89,7 +89,7 @@ public final class Packer {
       }
       Data bytes = packed.slice(position, Math.min(most, packed.count - position));
       if (comm == null) {
-        External32.convert(packs, items, bytes);
+        External32.convert(packs, items, items.count, bytes);
         return position + items.bytes;
       }
       return position + throughLibrary(call, comm.live(call), packs, items, bytes);

@@ -44,7 +44,7 @@ class AccumulationTest {
     int other = 1 - world.rank();
     int bytes = 2 * ITEMS * width;
     Window window = Window.allocate(world, type, 2 * ITEMS, WindowBounds.SAME);
-    for (int form = 0; form < 6; form++) {
+    for (int form = 0; form < 8; form++) {
       int stride = form % 2 == 0 ? 32 : 41;
       IntUnaryOperator place = i -> 1 + i / 32 * stride + i % 32;
       ByteBuffer before = random(form, bytes);
@@ -56,14 +56,15 @@ class AccumulationTest {
       world.barrier();
       window.lock(other);
       Data origin = Data.of(operands, type);
+      Data old = Data.of(fetched, type);
       try (Datatype spread = type.vector(ITEMS / 32, 32, stride)) {
         Datatype layout = stride == 32 ? type : spread;
         int count = stride == 32 ? ITEMS : 1;
         switch (form / 2) {
           case 0 -> window.accumulate(origin, other, 1, layout, count, op);
           case 1 -> window.accumulateAsync(origin, other, 1, layout, count, op);
-          default ->
-              window.getAccumulate(origin, Data.of(fetched, type), other, 1, layout, count, op);
+          case 2 -> window.getAccumulate(origin, old, other, 1, layout, count, op);
+          default -> window.getAccumulateAsync(origin, old, other, 1, layout, count, op).await();
         }
       }
       window.unlock(other);
@@ -75,11 +76,11 @@ class AccumulationTest {
 
       for (int i = 0; i < ITEMS; i++) {
         int at = place.applyAsInt(i);
-        long old = item(before, at, width);
-        if (form / 2 == 2) {
-          assertThat(item(fetched, i, width)).as("%s fetched %d", type, i).isEqualTo(old);
+        long first = item(before, at, width);
+        if (form / 2 >= 2) {
+          assertThat(item(fetched, i, width)).as("%s fetched %d", type, i).isEqualTo(first);
         }
-        long result = model.applyAsLong(old, item(operands, i, width));
+        long result = model.applyAsLong(first, item(operands, i, width));
         for (int b = 0; b < width; b++) {
           before.put(at * width + b, (byte) (result >> 8 * b));
         }

@@ -135,6 +135,24 @@ class DerivedLayoutsTest {
   }
 
   @MpiTest
+  void aViewMustAscend(Communicator world, Path folder) {
+    ParallelFile file =
+        ParallelFile.open(world, folder.resolve("view"), FileMode.WRITE, FileMode.CREATE);
+    try (Datatype swapped = Datatype.INT.indexedBlock(1, new int[] {2, 0});
+        Datatype nested = swapped.contiguous(2);
+        Datatype column = Datatype.INT.vector(2, 1, 2);
+        Datatype transposed = column.hvector(2, 1, 4);
+        Datatype sorted = column.hvector(2, 1, 12)) {
+      for (Datatype pattern : List.of(swapped, nested, transposed)) {
+        assertRefused(ErrorClass.TYPE, "ascend", () -> file.setView(0, Datatype.INT, pattern));
+      }
+      file.setView(0, Datatype.INT, sorted);
+      assertThat(file.byteOffset(3)).isEqualTo(20);
+    }
+    file.close();
+  }
+
+  @MpiTest
   void aRankMayHaveAnEmptyView(Communicator world, Path folder) throws IOException {
     Path path = folder.resolve("half");
     ParallelFile file = ParallelFile.open(world, path, FileMode.WRITE, FileMode.CREATE);

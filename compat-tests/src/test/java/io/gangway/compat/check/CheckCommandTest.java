@@ -54,7 +54,9 @@ class CheckCommandTest {
   }
 
   /** Runs three of the checks on a library with a planted fault. */
-  private JobResult faulty(MpiLauncher launcher, String fault, String... options) {
+  private JobResult faulty(MpiLauncher launcher, String fault, String... options) throws IOException {
+    // LD_PRELOAD cannot name a path that has a space, as a checkout's may.
+    Files.copy(CCompiler.sharedLibrary(launcher, "/c/check/faulty.c"), folder.resolve("faulty.so"));
     List<String> kept = List.of("reductions", "communicators", "topologies");
     String skipped =
         Check.ALL.stream()
@@ -65,7 +67,7 @@ class CheckCommandTest {
         Stream.of(
             "env",
             "FAULT=" + fault,
-            "LD_PRELOAD=" + CCompiler.sharedLibrary(launcher, "/c/check/faulty.c"),
+            "LD_PRELOAD=./faulty.so",
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
@@ -135,7 +137,7 @@ class CheckCommandTest {
   }
 
   @Test
-  void aWrongResultAloneFailsTheCommand() {
+  void aWrongResultAloneFailsTheCommand() throws IOException {
     assertThat(faulty(MpiLauncher.all().get(0), "corrupt").stdout())
         .containsPattern("reductions \\.+ FAILED")
         .containsPattern("topologies \\.+ passed")

@@ -68,7 +68,8 @@ class DistributionTest {
   static void compileJobAgainstTheDistribution() throws IOException {
     classPath = gangway(plain(), "classpath").assertSuccess().stdout().strip();
     classes = folder.resolve("classes");
-    source = Files.writeString(folder.resolve("Sum.java"), SUM);
+    source = Files.createDirectory(folder.resolve("job")).resolve("Sum.java");
+    Files.writeString(source, SUM);
     compile("-cp", classPath, "-d", classes.toString(), source.toString());
   }
 

@@ -17,14 +17,19 @@ import java.util.List;
 final class OrdinaryUser {
   static final int ID = 65534;
 
-  private static final List<String> BECOME =
-      List.of(
-          "unshare",
-          "--net",
-          "sh",
-          "-c",
-          "ip link set lo up && exec setpriv --reuid=$0 --regid=$0 --clear-groups \"$@\"",
-          String.valueOf(ID));
+  /** Runs in namespaces of its own, so the compilers are covered up for this job alone. */
+  private static final String BECOME =
+      """
+      set -e
+      ip link set lo up
+      IFS=:
+      for folder in $PATH; do
+        for name in cc gcc c++ g++ clang as ld javac; do
+          if [ -x "$folder/$name" ]; then mount --bind /dev/null "$folder/$name"; fi
+        done
+      done
+      exec setpriv --reuid=$0 --regid=$0 --clear-groups "$@"
+      """;
 
   private OrdinaryUser() {}
 
@@ -41,34 +46,21 @@ final class OrdinaryUser {
     }
 
     Path folder = Files.createDirectory(parent.resolve(launcher.name()));
-    Path bin = Files.createDirectory(folder.resolve("bin"));
-    for (Path open : List.of(folder, bin)) {
-      Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rwxrwxrwx"));
-    }
-    Files.createSymbolicLink(bin.resolve("java"), java);
-    // Open MPI 4 wants an ssh even for one host.
-    String link = "for name; do path=$(command -v $name) && ln -s \"$path\" .; done";
-    Commands.run(bin, "sh", "-c", link, "sh", "ssh", "id", "ip", "uniq", "readlink")
-        .assertSuccess();
-
-    List<Object> command = new ArrayList<>(List.of("env", "-i", "PATH=" + bin, "TMPDIR=" + folder));
-    command.addAll(List.of("HOME=/nonexistent", "MPIRUN=" + launcher.path()));
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+    List<Object> command = new ArrayList<>(List.of("env", "-i", "PATH=" + System.getenv("PATH")));
+    command.addAll(List.of("HOME=/nonexistent", "TMPDIR=" + folder));
+    command.addAll(List.of("JAVA_HOME=" + JAVA_HOME, "MPIRUN=" + launcher.path()));
     command.add("JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:-UsePerfData");
     command.add("JDK_JAVA_OPTIONS=--limit-modules=java.se,jdk.management");
     launcher.environment().forEach((name, value) -> command.add(name + "=" + value));
     command.addAll(List.of("/bin/sh", "-c", Files.readString(CHECKOUT.resolve(script)), "sh"));
     command.addAll(List.of(arguments));
-    try {
-      return as(folder, command);
-    } finally {
-      // JUnit would warn of each link.
-      Commands.run(folder, "rm", "-r", bin).assertSuccess();
-    }
+    return as(folder, command);
   }
 
   private static JobResult as(Path folder, List<?> command) {
-    List<Object> words = new ArrayList<>(List.of("env"));
-    words.addAll(BECOME);
+    List<Object> words = new ArrayList<>(List.of("env", "unshare", "--net", "--mount"));
+    words.addAll(List.of("sh", "-c", BECOME, ID));
     words.addAll(command);
     return Commands.run(folder, words.toArray());
   }

@@ -7,7 +7,7 @@
 enum { PROCESS, COMMUNICATOR, SESSION };
 
 /* On every ABI, a session's handle is as wide as a communicator's. */
-#define SCOPED(name, ...)                                                        \
+#define SCOPED(name, ...)                                                         \
   (level == COMMUNICATOR ? OPTIONAL(MPI_Comm_##name, COMM(holder), ##__VA_ARGS__) \
                          : OPTIONAL(MPI_Session_##name, COMM(holder), ##__VA_ARGS__))
 

@@ -3,7 +3,7 @@
 #include <mpi.h>
 #include <stdint.h>
 
-#define NATIVE(name, ...)                                                \
+#define NATIVE(name, ...)                                                 \
   JNIEXPORT jboolean JNICALL Java_io_gangway_compat_onesided_Gaps_##name( \
       __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass owner, ##__VA_ARGS__)
 

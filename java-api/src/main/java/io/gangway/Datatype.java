@@ -1,6 +1,5 @@
 package io.gangway;
 
-import java.util.Optional;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
@@ -10,6 +9,7 @@ import io.gangway.internal.Errors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -19,7 +19,10 @@ final class External32 {
           ErrorClass.TYPE,
           "external32 keeps only 32 bits of MPI_LONG_INT's value: use a struct of LONG and INT");
     }
-    map.parts.stream().map(TypeMap.Part::map).distinct().forEach(in -> requireSupported(operation, in));
+    map.parts.stream()
+        .map(TypeMap.Part::map)
+        .distinct()
+        .forEach(in -> requireSupported(operation, in));
   }
 
   /** Converts between the first {@code count} items and as many bytes. Hold the gate. */

@@ -1,9 +1,9 @@
 package io.gangway;
 
-import java.util.stream.Collectors;
-import java.util.Arrays;
 import io.gangway.bridge.FileCalls;
+import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How a {@link ParallelFile} is opened. Give {@link #READ}, {@link #WRITE} or both. */

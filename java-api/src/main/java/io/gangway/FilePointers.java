@@ -1,12 +1,12 @@
 package io.gangway;
 
-import java.util.OptionalLong;
-import java.util.HashMap;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.FileCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** A file's view, its two pointers, and where the file ends in the view. Guarded by the gate. */

@@ -291,7 +291,9 @@ final class FileTransfers {
     return new Transfer(kind, writes, given, data, stage, type, items);
   }
 
-  /** The data itself, or bytes for it in the view's representation, which are filled for a write. */
+  /**
+   * The data itself, or bytes for it in the view's representation, which are filled for a write.
+   */
   private Data represent(String operation, boolean writes, Data given) {
     if (!pointers.converts() || given.bytes == 0) {
       return given;

@@ -1,16 +1,16 @@
 package io.gangway;
 
-import io.gangway.internal.memory.Block;
-import io.gangway.bridge.InteropCalls;
-import io.gangway.internal.Call;
-import java.util.Optional;
 import io.gangway.Datatype.Category;
 import io.gangway.bridge.Constants;
+import io.gangway.bridge.InteropCalls;
+import io.gangway.internal.Call;
 import io.gangway.internal.Errors;
+import io.gangway.internal.memory.Block;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;

@@ -1,11 +1,11 @@
 package io.gangway;
 
-import java.util.function.LongToIntFunction;
-import java.util.function.LongConsumer;
-import java.util.Map;
 import io.gangway.internal.Call;
 import io.gangway.internal.tuning.BoundObjects;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.LongToIntFunction;
 
 /** Lends the library's handles to the tuning package, which cannot see {@link Handle}. */
 final class ToolAccess implements BoundObjects.Access {

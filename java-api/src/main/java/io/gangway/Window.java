@@ -1,12 +1,12 @@
 package io.gangway;
 
-import org.jspecify.annotations.Nullable;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that the ranks of a communicator read and write without the owner's taking part ({@code

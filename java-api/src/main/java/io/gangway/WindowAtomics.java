@@ -1,7 +1,5 @@
 package io.gangway;
 
-import java.util.List;
-import java.util.ArrayList;
 import io.gangway.Datatype.Category;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.Activity;
@@ -9,6 +7,8 @@ import io.gangway.internal.Caller;
 import io.gangway.internal.Errors;
 import io.gangway.internal.Gate;
 import io.gangway.internal.memory.Block;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The accesses that update a window's elements atomically. */

@@ -44,7 +44,9 @@ final class WindowFactory {
       int unit,
       WindowBounds bounds,
       Map<String, String> hints) {
-    Window window = new Window(comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
+    Window window =
+        new Window(
+            comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
     try (Call call = Call.open(function(flavor));
         Hints info = Hints.of(call, hints)) {
       requireShape(call.operation(), bytes, unit);
@@ -112,7 +114,8 @@ final class WindowFactory {
     }
   }
 
-  private static void learnBounds(Window window, Communicator comm, boolean exchange, long bytes, int unit) {
+  private static void learnBounds(
+      Window window, Communicator comm, boolean exchange, long bytes, int unit) {
     long[] all = new long[2 * window.size()];
     if (exchange) {
       comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));

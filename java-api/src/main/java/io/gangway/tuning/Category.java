@@ -1,6 +1,5 @@
 package io.gangway.tuning;
 
-import java.util.function.IntSupplier;
 import io.gangway.bridge.EventCalls;
 import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.Call;
@@ -9,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.IntSupplier;
 
 /** A group of variables, event types and other categories ({@code MPI_T_category_get_info}). */
 public final class Category {

@@ -1,15 +1,15 @@
 package io.gangway.tuning;
 
-import java.util.LinkedHashMap;
-import java.util.Collections;
-import io.gangway.internal.tuning.BoundObjects;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.EventCalls;
 import io.gangway.internal.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.tuning.BoundObjects;
 import io.gangway.internal.tuning.ToolInterface;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +113,8 @@ public final class EventQueue implements AutoCloseable {
    */
   public void setHints(Map<String, String> hints) {
     try (Call call = call("MPI_T_event_handle_set_info")) {
-      BoundObjects.access().withHints(call, hints, info -> checked(call, EventCalls.setHints(ring, info)));
+      BoundObjects.access()
+          .withHints(call, hints, info -> checked(call, EventCalls.setHints(ring, info)));
     }
   }
 

@@ -1,6 +1,6 @@
 package io.gangway.compat.communicators;
 
-import static io.gangway.compat.communicators.Refusals.assertRefused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,10 +9,7 @@ import io.gangway.Attributes;
 import io.gangway.Communicator;
 import io.gangway.Duplication;
 import io.gangway.ErrorClass;
-import io.gangway.Feature;
 import io.gangway.JobInfo;
-import io.gangway.Mpi;
-import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,17 @@
 package io.gangway.compat.communicators;
 
-import java.util.TreeMap;
-import io.gangway.JobInfo;
-import io.gangway.Feature;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Feature;
+import io.gangway.JobInfo;
 import io.gangway.Mpi;
 import io.gangway.NativeHandles;
 import io.gangway.Op;
 import io.gangway.RecordType;
 import io.gangway.Request;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** The Java ranks of a job with {@code peer.c} or {@code peer.py}. */

@@ -1,37 +1,31 @@
 package io.gangway.compat.communicators;
 
-import static io.gangway.NativeHandles.fromFortran;
 import static io.gangway.NativeHandles.fromC;
-import java.util.function.Supplier;
-import java.util.function.IntFunction;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import io.gangway.TypeContents;
-import io.gangway.Status;
-import io.gangway.Session;
-import io.gangway.Request;
-import io.gangway.JobInfo;
-import io.gangway.Feature;
-import io.gangway.Distribution;
-import io.gangway.Data;
-import io.gangway.ArrayOrder;
+import static io.gangway.NativeHandles.fromFortran;
 import static io.gangway.NativeHandles.toC;
 import static io.gangway.NativeHandles.toFortran;
-import static io.gangway.compat.communicators.Refusals.assertRefused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gangway.ArrayOrder;
 import io.gangway.Communicator;
+import io.gangway.Data;
 import io.gangway.Datatype;
+import io.gangway.Distribution;
 import io.gangway.ErrorClass;
+import io.gangway.Feature;
 import io.gangway.FileMode;
 import io.gangway.Group;
+import io.gangway.JobInfo;
 import io.gangway.Mpi;
 import io.gangway.NativeHandles;
 import io.gangway.Op;
 import io.gangway.ParallelFile;
+import io.gangway.Request;
+import io.gangway.Session;
 import io.gangway.Similarity;
+import io.gangway.Status;
+import io.gangway.TypeContents;
 import io.gangway.Window;
 import io.gangway.WindowBounds;
 import io.gangway.compat.support.CCompiler;
@@ -40,6 +34,12 @@ import io.gangway.junit.MpiTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 
 class NativeHandlesTest {
@@ -276,7 +276,8 @@ class NativeHandlesTest {
   @MpiTest
   void sessionsPassBothWays(Communicator world) {
     if (!Mpi.library().supports(Feature.SESSIONS)) {
-      assertRefused(ErrorClass.UNSUPPORTED_OPERATION, "MPI 4.0", () -> fromFortran(Session.class, 1));
+      assertRefused(
+          ErrorClass.UNSUPPORTED_OPERATION, "MPI 4.0", () -> fromFortran(Session.class, 1));
       return;
     }
     for (boolean fortran : FORMS) {

@@ -1,6 +1,6 @@
 package io.gangway.compat.communicators;
 
-import static io.gangway.compat.communicators.Refusals.assertRefused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;

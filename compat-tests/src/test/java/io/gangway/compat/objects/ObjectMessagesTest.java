@@ -7,8 +7,8 @@ import static io.gangway.compat.objects.Samples.TAG;
 import static io.gangway.compat.objects.Samples.along;
 import static io.gangway.compat.objects.Samples.assertInStep;
 import static io.gangway.compat.objects.Samples.bytes;
-import static io.gangway.compat.objects.Samples.fails;
 import static io.gangway.compat.objects.Samples.perRank;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -154,12 +154,14 @@ class ObjectMessagesTest {
       world.sendObject(large, 1, TAG);
       world.sendObject(large, 1, TAG);
       world.setCodec(JavaSerialization.standard().withMaxBytes(1000));
-      fails(() -> world.sendObject(large, 1, TAG), ErrorClass.COUNT, "byte[]", "limit of 1000");
+      assertRefused(ErrorClass.COUNT, "byte[]", () -> world.sendObject(large, 1, TAG))
+          .hasMessageContaining("limit of 1000");
       world.sendObject("small", 1, TAG);
       return;
     }
     world.setCodec(JavaSerialization.standard().withMaxBytes(1000));
-    fails(() -> world.receiveObject(Object.class, 0, TAG), ErrorClass.COUNT, "rank 0", "of 1000");
+    assertRefused(ErrorClass.COUNT, "rank 0", () -> world.receiveObject(Object.class, 0, TAG))
+        .hasMessageContaining("of 1000");
     assertThatThrownBy(world.receiveObjectAsync(Object.class, 0, TAG)::get)
         .hasMessageContaining("limit of 1000");
     assertThat(world.receiveObject(String.class, 0, TAG)).isEqualTo("small");
@@ -167,19 +169,23 @@ class ObjectMessagesTest {
 
   @MpiTest(ranks = 1)
   void failuresNameTheirCause(Communicator world) {
-    fails(
-        () -> world.sendObject(List.of(Thread.currentThread()), 0, TAG),
+    assertRefused(
         ErrorClass.CONVERSION,
-        "java.lang.Thread is not Serializable");
-    fails(() -> world.sendObject(chain(100_000), 0, TAG), ErrorClass.CONVERSION, "too deeply");
-    fails(() -> world.receiveObjectAsync(String.class, 0, -1), ErrorClass.TAG, "no tag -1");
-    fails(() -> echo(world, 1, String.class), ErrorClass.TYPE, "Integer, not a java.lang.String");
-    fails(() -> echo(world, new Unreadable(), Object.class), ErrorClass.CONVERSION, "torn");
+        "java.lang.Thread is not Serializable",
+        () -> world.sendObject(List.of(Thread.currentThread()), 0, TAG));
+    assertRefused(
+        ErrorClass.CONVERSION, "too deeply", () -> world.sendObject(chain(100_000), 0, TAG));
+    assertRefused(ErrorClass.TAG, "no tag -1", () -> world.receiveObjectAsync(String.class, 0, -1));
+    assertRefused(
+        ErrorClass.TYPE, "Integer, not a java.lang.String", () -> echo(world, 1, String.class));
+    assertRefused(ErrorClass.CONVERSION, "torn", () -> echo(world, new Unreadable(), Object.class));
     assertThat(echo(world, chain(256), Object[].class)).hasSize(1);
-    fails(() -> echo(world, chain(257), Object.class), ErrorClass.CONVERSION, "deeper than 256");
+    assertRefused(
+        ErrorClass.CONVERSION, "deeper than 256", () -> echo(world, chain(257), Object.class));
 
     Request text = world.sendStringAsync("plain text", 0, TAG);
-    fails(() -> world.receiveObject(String.class, 0, TAG), ErrorClass.CONVERSION, "stream header");
+    assertRefused(
+        ErrorClass.CONVERSION, "stream header", () -> world.receiveObject(String.class, 0, TAG));
     text.await();
     assertThat(world.tryProbe(ANY_SOURCE, ANY_TAG)).isEmpty();
   }
@@ -190,10 +196,10 @@ class ObjectMessagesTest {
     world.setCodec(JavaSerialization.standard().withFilter(filter));
     try (Communicator part = world.split(0, 0)) {
       assertThat(echo(part, List.of(1), Object.class)).isEqualTo(List.of(1));
-      fails(
-          () -> echo(part, List.of(new Particle(1, "")), Object.class),
+      assertRefused(
           ErrorClass.CONVERSION,
-          "filter rejects " + Particle.class.getName());
+          "filter rejects " + Particle.class.getName(),
+          () -> echo(part, List.of(new Particle(1, "")), Object.class));
     }
   }
 
@@ -242,19 +248,21 @@ class ObjectMessagesTest {
       }
     }
     assertThat(echo(link, new Object[] {"a", 1L}, Object[].class)).containsExactly("a", 1L);
-    fails(
-        () -> echo(link, particle, Object.class),
+    assertRefused(
         ErrorClass.CONVERSION,
-        "Particle is not a listed");
+        "Particle is not a listed",
+        () -> echo(link, particle, Object.class));
     link.setCodec(
         JavaSerialization.standard().withFilter(ObjectInputFilter.Config.createFilter("!x.*")));
     Communicator merged = link.merge(world.rank() == 1);
-    fails(() -> merged.allGatherObjects(particle), ErrorClass.CONVERSION, "not a listed class");
+    assertRefused(
+        ErrorClass.CONVERSION, "not a listed class", () -> merged.allGatherObjects(particle));
     merged.disconnect();
 
     link.setCodec(JavaSerialization.standard().acceptingOnly(Particle.class));
     assertThat(echo(link, particle, Particle.class)).isEqualTo(particle);
-    fails(() -> echo(link, new ArrayList<>(), Object.class), ErrorClass.CONVERSION, "ArrayList");
+    assertRefused(
+        ErrorClass.CONVERSION, "ArrayList", () -> echo(link, new ArrayList<>(), Object.class));
     link.disconnect();
   }
 
@@ -285,17 +293,17 @@ class ObjectMessagesTest {
     Object own = rank == 1 ? new Object() : "fine";
     List<Object> each = List.of("fine", "fine", own);
     ErrorClass expected = rank == 1 ? ErrorClass.CONVERSION : ErrorClass.OTHER;
-    String[] words = {"rank 1", "java.lang.Object is not Serializable"};
+    String cause = "java.lang.Object is not Serializable";
 
-    fails(() -> world.broadcastObject(own, 1), expected, words);
-    fails(() -> world.allGatherObjects(own), expected, words);
-    fails(() -> world.scatterObjects(each, 1), expected, words);
-    fails(() -> world.allToAllObjects(each), expected, words);
-    fails(() -> world.allReduceObjects(own, (a, b) -> a), expected, words);
+    assertRefused(expected, "rank 1", () -> world.broadcastObject(own, 1)).hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.allGatherObjects(own)).hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.scatterObjects(each, 1)).hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.allToAllObjects(each)).hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.allReduceObjects(own, (a, b) -> a)).hasMessageContaining(cause);
     if (rank == 2) {
       assertThat(world.gatherObjects(own, 0)).isEmpty();
     } else {
-      fails(() -> world.gatherObjects(own, 0), expected, words);
+      assertRefused(expected, "rank 1", () -> world.gatherObjects(own, 0)).hasMessageContaining(cause);
     }
     assertInStep(world);
   }
@@ -303,10 +311,10 @@ class ObjectMessagesTest {
   @MpiTest
   void aFailureToDecodeOrCombineLeavesNobodyWaiting(Communicator world) {
     boolean first = world.rank() == 0;
-    fails(
-        () -> world.allReduceObjects(new Unreadable(), (a, b) -> a),
+    assertRefused(
         first ? ErrorClass.CONVERSION : ErrorClass.OTHER,
-        "torn");
+        "torn",
+        () -> world.allReduceObjects(new Unreadable(), (a, b) -> a));
     BinaryOperator<Integer> divide = (a, b) -> b / a;
     assertThatThrownBy(() -> world.allReduceObjects(world.rank(), divide))
         .hasMessageContaining("/ by zero");
@@ -315,7 +323,7 @@ class ObjectMessagesTest {
     if (first) {
       world.broadcastObject(new byte[100_000], 0);
     } else {
-      fails(() -> world.broadcastObject(null, 0), ErrorClass.COUNT, "limit of 1000");
+      assertRefused(ErrorClass.COUNT, "limit of 1000", () -> world.broadcastObject(null, 0));
     }
     assertInStep(world);
   }

@@ -1,11 +1,8 @@
 package io.gangway.compat.objects;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gangway.Communicator;
-import io.gangway.ErrorClass;
-import io.gangway.MpiException;
 import io.gangway.Op;
 import java.io.IOException;
 import java.io.InvalidObjectException;
@@ -16,7 +13,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** The values and checks that the tests of arrays and objects share. */
 final class Samples {
@@ -74,13 +70,6 @@ final class Samples {
   /** The rank that is so many places further round the ring. */
   static int along(Communicator world, int places) {
     return Math.floorMod(world.rank() + places, world.size());
-  }
-
-  static void fails(ThrowingCallable call, ErrorClass errorClass, String... words) {
-    assertThatThrownBy(call)
-        .hasMessageContainingAll(words)
-        .extracting(thrown -> ((MpiException) thrown).errorClass())
-        .isEqualTo(errorClass);
   }
 
   static void assertInStep(Communicator world) {

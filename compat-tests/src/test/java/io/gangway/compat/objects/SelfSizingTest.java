@@ -9,8 +9,8 @@ import static io.gangway.compat.objects.Samples.TAG;
 import static io.gangway.compat.objects.Samples.along;
 import static io.gangway.compat.objects.Samples.array;
 import static io.gangway.compat.objects.Samples.assertInStep;
-import static io.gangway.compat.objects.Samples.fails;
 import static io.gangway.compat.objects.Samples.perRank;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;
@@ -78,12 +78,18 @@ class SelfSizingTest {
   @MpiTest(ranks = 1)
   void aMessageThatIsNoSuchArrayIsNotLost(Communicator world) {
     Request sent = world.sendStringAsync("thirteen long", 0, TAG);
-    fails(() -> world.receiveArray(String[].class, 0, TAG), ErrorClass.TYPE, "String[] is not");
-    fails(() -> world.receiveArray(int[].class, 1, TAG), ErrorClass.RANK, "no rank 1");
-    fails(() -> world.receiveArray(double[].class, 0, TAG), ErrorClass.TYPE, "13 bytes", "double");
+    assertRefused(
+        ErrorClass.TYPE, "String[] is not", () -> world.receiveArray(String[].class, 0, TAG));
+    assertRefused(ErrorClass.RANK, "no rank 1", () -> world.receiveArray(int[].class, 1, TAG));
+    assertRefused(ErrorClass.TYPE, "13 bytes", () -> world.receiveArray(double[].class, 0, TAG))
+        .hasMessageContaining("double");
     Message message = world.matchedProbe(0, TAG);
-    fails(() -> message.receiveArray(short[].class), ErrorClass.TYPE, "13 bytes", "short[]");
+    assertRefused(ErrorClass.TYPE, "13 bytes", () -> message.receiveArray(short[].class))
+        .hasMessageContaining("short[]");
     assertThat(message.receiveString()).isEqualTo("thirteen long");
+    sent.await();
+    sent = world.sendAsync(Data.of(new short[] {4, 5}), 0, TAG);
+    assertThat(world.matchedProbe(0, TAG).receiveArray(short[].class)).containsExactly(4, 5);
     sent.await();
   }
 
@@ -202,22 +208,23 @@ class SelfSizingTest {
   void oneRanksBadArgumentThrowsAndLeavesNobodyWaiting(Communicator world) {
     boolean first = world.rank() == 0;
     Object own = first ? new byte[3] : new double[100_000];
-    fails(() -> world.allGatherArrays(own), ErrorClass.TYPE, "byte[]", "double[]");
-    fails(
-        () -> world.allGatherArrays(first ? null : new long[2]),
+    assertRefused(ErrorClass.TYPE, "byte[]", () -> world.allGatherArrays(own))
+        .hasMessageContaining("double[]");
+    assertRefused(
         first ? ErrorClass.BUFFER : ErrorClass.OTHER,
-        "the array is null");
-    fails(
-        () -> world.scatterArrays(List.of(new int[1]), 0),
+        "the array is null",
+        () -> world.allGatherArrays(first ? null : new long[2]));
+    assertRefused(
         first ? ErrorClass.COUNT : ErrorClass.OTHER,
-        "1 parts do not suit 2 ranks");
-    fails(
-        () -> world.allToAllArrays(first ? List.<Object>of("a", "b") : List.of(own, own)),
+        "1 parts do not suit 2 ranks",
+        () -> world.scatterArrays(List.of(new int[1]), 0));
+    assertRefused(
         first ? ErrorClass.TYPE : ErrorClass.OTHER,
-        "String is not a primitive array");
-    fails(
-        () -> world.broadcastString(null, 0), first ? ErrorClass.BUFFER : ErrorClass.OTHER, "null");
-    fails(() -> world.gatherArrays(own, 2), ErrorClass.ROOT, "no rank 2");
+        "String is not a primitive array",
+        () -> world.allToAllArrays(first ? List.<Object>of("a", "b") : List.of(own, own)));
+    assertRefused(
+        first ? ErrorClass.BUFFER : ErrorClass.OTHER, "null", () -> world.broadcastString(null, 0));
+    assertRefused(ErrorClass.ROOT, "no rank 2", () -> world.gatherArrays(own, 2));
     assertInStep(world);
   }
 }

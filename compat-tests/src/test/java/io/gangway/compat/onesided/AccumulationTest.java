@@ -1,6 +1,6 @@
 package io.gangway.compat.onesided;
 
-import static io.gangway.compat.onesided.Checks.assertRefused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 

@@ -1,13 +1,8 @@
 package io.gangway.compat.onesided;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Datatype;
-import io.gangway.ErrorClass;
-import io.gangway.MpiException;
 import io.gangway.Window;
 import io.gangway.WindowBounds;
 import java.io.IOException;
@@ -17,18 +12,10 @@ import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of windows and files share. */
 final class Checks {
   private Checks() {}
-
-  static void assertRefused(ErrorClass kind, String words, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            MpiException.class, e -> assertThat(e.errorClass()).as(e.getMessage()).isEqualTo(kind))
-        .hasMessageContaining(words);
-  }
 
   static int[] range(int first, int count) {
     return IntStream.range(first, first + count).toArray();

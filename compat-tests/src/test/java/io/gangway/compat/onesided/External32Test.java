@@ -1,15 +1,15 @@
 package io.gangway.compat.onesided;
 
-import static io.gangway.compat.onesided.Checks.assertRefused;
-import io.gangway.ErrorClass;
 import static io.gangway.compat.onesided.Checks.filled;
 import static io.gangway.compat.onesided.Checks.range;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Datatype;
+import io.gangway.ErrorClass;
 import io.gangway.FileMode;
 import io.gangway.FileView;
 import io.gangway.ParallelFile;
@@ -105,8 +105,7 @@ class External32Test {
     alternate.close();
   }
 
-  private static void check(ParallelFile file, Layout layout, Form form)
-      throws IOException {
+  private static void check(ParallelFile file, Layout layout, Form form) throws IOException {
     int[] places = layout.places();
     byte[] values = new byte[ITEMS * (int) layout.type.extent()];
     new SplittableRandom(places.length).nextBytes(values);

@@ -1,19 +1,19 @@
 package io.gangway.compat.onesided;
 
-import java.util.function.BooleanSupplier;
-import io.gangway.ParallelFile;
-import io.gangway.NativeHandles;
-import io.gangway.Datatype;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Datatype;
 import io.gangway.Mpi;
 import io.gangway.MpiException;
+import io.gangway.NativeHandles;
+import io.gangway.ParallelFile;
 import io.gangway.Window;
 import io.gangway.WindowBounds;
 import io.gangway.compat.support.CCompiler;
 import io.gangway.junit.MpiLauncher;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Skips a test only where a C program fails in the same way. */

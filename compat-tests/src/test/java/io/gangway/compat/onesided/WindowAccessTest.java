@@ -1,9 +1,9 @@
 package io.gangway.compat.onesided;
 
-import static io.gangway.compat.onesided.Checks.assertRefused;
 import static io.gangway.compat.onesided.Checks.filled;
 import static io.gangway.compat.onesided.Checks.intsIn;
 import static io.gangway.compat.onesided.Checks.range;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

@@ -1,8 +1,8 @@
 package io.gangway.compat.onesided;
 
-import static io.gangway.compat.onesided.Checks.assertRefused;
 import static io.gangway.compat.onesided.Checks.filled;
 import static io.gangway.compat.onesided.Checks.intsIn;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Buffers;

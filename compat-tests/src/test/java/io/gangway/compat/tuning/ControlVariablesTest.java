@@ -1,7 +1,7 @@
 package io.gangway.compat.tuning;
 
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.gangway.Communicator;
 import io.gangway.ErrorClass;
@@ -21,17 +21,8 @@ import io.gangway.tuning.ValueType;
 import io.gangway.tuning.Verbosity;
 import java.util.ArrayList;
 import java.util.List;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 class ControlVariablesTest {
-  static void assertRefused(ThrowingCallable call, ErrorClass errorClass, String... words) {
-    assertThatExceptionOfType(MpiException.class)
-        .isThrownBy(call)
-        .withMessageContainingAll(words)
-        .extracting(MpiException::errorClass)
-        .isEqualTo(errorClass);
-  }
-
   private static String byFamily(MpiLauncher library, String openMpi, String mpich) {
     return library.family() == Family.OPEN_MPI ? openMpi : "MPIR_CVAR_" + mpich;
   }
@@ -69,7 +60,9 @@ class ControlVariablesTest {
       assertThat(tuning.category(openMpi ? "ompi_coll_tuned" : "COLLECTIVE").controlVariables())
           .extracting(ControlVariable::name)
           .contains(byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_INTRA_ALGORITHM"));
-      if (openMpi) {
+      if (!openMpi) {
+        assertThat(tuning.category("COLLECTIVE").description()).contains("collective");
+      } else {
         assertThat(tuning.category("ompi_coll").categories())
             .extracting(Category::name)
             .contains("ompi_coll_tuned");
@@ -89,14 +82,15 @@ class ControlVariablesTest {
       ControlVariable text =
           tuning.controlVariable(byFamily(library, "btl_tcp_if_include", "CH4_NETMOD"));
 
-      assertRefused(() -> tuning.controlVariable(size + "s"), ErrorClass.ARGUMENT, "mean " + size);
+      assertRefused(ErrorClass.ARGUMENT, "mean " + size, () -> tuning.controlVariable(size + "s"));
       for (String bad : List.of("", "abc", "1,024", "1.5", "010", "9".repeat(20))) {
-        assertRefused(() -> number.write(bad), ErrorClass.ARGUMENT, "an integer from");
+        assertRefused(ErrorClass.ARGUMENT, "an integer from", () -> number.write(bad));
       }
-      assertRefused(() -> choice.write("fastest"), ErrorClass.ARGUMENT, "one of: ", "binomial");
-      assertRefused(() -> choice.write(99), ErrorClass.ARGUMENT, "one of: ");
-      assertRefused(() -> text.write("x".repeat(5000)), ErrorClass.ARGUMENT, "at most");
-      assertRefused(() -> number.boundTo(world), ErrorClass.ARGUMENT, "the whole process");
+      assertRefused(ErrorClass.ARGUMENT, "one of: ", () -> choice.write("fastest"))
+          .hasMessageContaining("binomial");
+      assertRefused(ErrorClass.ARGUMENT, "one of: ", () -> choice.write(99));
+      assertRefused(ErrorClass.ARGUMENT, "at most", () -> text.write("x".repeat(5000)));
+      assertRefused(ErrorClass.ARGUMENT, "the whole process", () -> number.boundTo(world));
       assertThat(List.of("32768", "32k", "32 KiB", "0x8000"))
           .allSatisfy(typed -> assertThat(number.parse(typed).asLong()).isEqualTo(32768));
       assertThat(choice.parse("Binomial").asLong()).isEqualTo(choice.enumeration().get("binomial"));
@@ -116,11 +110,8 @@ class ControlVariablesTest {
         Value before = variable.read();
 
         assertRefused(
-            () -> variable.write(1),
-            ErrorClass.READ_ONLY,
-            "Mpi.builder().variable(\"" + name,
-            "GANGWAY_PROFILE",
-            variable.environmentName() + "=1");
+                ErrorClass.READ_ONLY, "Mpi.builder().variable(\"" + name, () -> variable.write(1))
+            .hasMessageContainingAll("GANGWAY_PROFILE", variable.environmentName() + "=1");
         assertThat(variable.read()).isEqualTo(before);
       }
     }
@@ -153,7 +144,7 @@ class ControlVariablesTest {
       copy.barrier();
       assertThat(copy.allReduce(world.rank() + 1, Op.SUM)).isEqualTo(3);
     }
-    assertRefused(variable::read, ErrorClass.ARGUMENT, "has been closed");
+    assertRefused(ErrorClass.ARGUMENT, "has been closed", variable::read);
     try (Tuning again = Tuning.open()) {
       assertThat(again.findControlVariable(variable.name())).isPresent();
     }

@@ -1,9 +1,8 @@
 package io.gangway.compat.tuning;
 
-import java.util.Map;
-import io.gangway.tuning.EventSource;
-import static org.assertj.core.api.Assertions.tuple;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.ErrorClass;
@@ -13,6 +12,7 @@ import io.gangway.junit.MpiLauncher.Family;
 import io.gangway.junit.MpiTest;
 import io.gangway.tuning.Event;
 import io.gangway.tuning.EventQueue;
+import io.gangway.tuning.EventSource;
 import io.gangway.tuning.EventType;
 import io.gangway.tuning.PerformanceClass;
 import io.gangway.tuning.PerformanceHandle;
@@ -20,6 +20,7 @@ import io.gangway.tuning.PerformanceVariable;
 import io.gangway.tuning.Tuning;
 import io.gangway.tuning.Value;
 import io.gangway.tuning.ValueType;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,8 +29,8 @@ class EventsTest {
   @MpiTest
   void anUnknownEventTypeIsRefused() {
     try (Tuning tuning = Tuning.open()) {
-      ControlVariablesTest.assertRefused(
-          () -> tuning.eventType("arrival"), ErrorClass.ARGUMENT, "has no event type 'arrival'");
+      assertRefused(
+          ErrorClass.ARGUMENT, "has no event type 'arrival'", () -> tuning.eventType("arrival"));
     }
   }
 
@@ -108,7 +109,7 @@ class EventsTest {
         handle.start();
         assertThat(queue.drain()).extracting(Event::seconds).containsExactly(2.0, 2.5);
         queue.close();
-        ControlVariablesTest.assertRefused(queue::drain, ErrorClass.ARGUMENT, "has been closed");
+        assertRefused(ErrorClass.ARGUMENT, "has been closed", queue::drain);
       }
     }
   }

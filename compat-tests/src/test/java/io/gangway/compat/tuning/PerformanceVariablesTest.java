@@ -1,6 +1,6 @@
 package io.gangway.compat.tuning;
 
-import static io.gangway.compat.tuning.ControlVariablesTest.assertRefused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -87,13 +87,14 @@ class PerformanceVariablesTest {
       Communicator copy = world.duplicate();
       PerformanceHandle queue = tuning.newSession().bind(variable, copy);
 
-      assertRefused(variable::read, ErrorClass.ARGUMENT, "one communicator", "no object");
-      assertRefused(() -> variable.read(Op.SUM), ErrorClass.ARGUMENT, "one communicator");
-      assertRefused(() -> variable.read("world"), ErrorClass.ARGUMENT, "one communicator");
-      assertRefused(queue::reset, ErrorClass.READ_ONLY, "read-only");
-      assertRefused(queue::stop, ErrorClass.UNSUPPORTED_OPERATION, "continuous");
+      assertRefused(ErrorClass.ARGUMENT, "one communicator", variable::read)
+          .hasMessageContaining("no object");
+      assertRefused(ErrorClass.ARGUMENT, "one communicator", () -> variable.read(Op.SUM));
+      assertRefused(ErrorClass.ARGUMENT, "one communicator", () -> variable.read("world"));
+      assertRefused(ErrorClass.READ_ONLY, "read-only", queue::reset);
+      assertRefused(ErrorClass.UNSUPPORTED_OPERATION, "continuous", queue::stop);
       copy.close();
-      assertRefused(queue::read, ErrorClass.COMMUNICATOR, "has been closed");
+      assertRefused(ErrorClass.COMMUNICATOR, "has been closed", queue::read);
     }
   }
 
@@ -107,9 +108,9 @@ class PerformanceVariablesTest {
       Value none = retries.readAndReset();
 
       assertThat(none.asLong()).isZero();
-      assertRefused(() -> retries.write(none), ErrorClass.READ_ONLY, "reset, but not written");
+      assertRefused(ErrorClass.READ_ONLY, "reset, but not written", () -> retries.write(none));
       window.free();
-      assertRefused(retries::read, ErrorClass.WINDOW, "has been");
+      assertRefused(ErrorClass.WINDOW, "has been", retries::read);
     }
   }
 
@@ -142,7 +143,7 @@ class PerformanceVariablesTest {
       assertThat(other.read()).isEqualTo(two);
       assertThat(count.read().asLongs()).containsOnly(0);
       session.close();
-      assertRefused(count::read, ErrorClass.ARGUMENT, "has been closed");
+      assertRefused(ErrorClass.ARGUMENT, "has been closed", count::read);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.gangway.compat.types;
 
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Buffers;
@@ -141,7 +141,7 @@ class BuiltInOperationTest {
           actual.put(op + " of " + kind.type, () -> kind.read(result));
           expected.put(op + " of " + kind.type, kind.expected(op, world.size()));
         } else {
-          refused(
+          assertRefused(
               ErrorClass.OP,
               op + " is not defined on " + kind.type,
               () -> world.allReduce(input, op));

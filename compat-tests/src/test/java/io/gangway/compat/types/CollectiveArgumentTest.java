@@ -1,6 +1,6 @@
 package io.gangway.compat.types;
 
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Blocks;
@@ -28,42 +28,44 @@ class CollectiveArgumentTest {
   void badArgumentsAreRefusedBeforeTheCall(Communicator world) {
     int own = world.rank();
     Data readOnly = Data.of(Buffers.ints(2).asReadOnlyBuffer());
-    refused(ErrorClass.ROOT, "no rank 2", () -> world.broadcast(ints(1), 2));
-    refused(ErrorClass.ROOT, "no rank -1", () -> world.reduceAsync(ints(1), Op.SUM, -1));
-    refused(ErrorClass.COUNT, "too short", () -> world.allGather(ints(2), ints(3)));
-    refused(ErrorClass.COUNT, "too short", () -> world.scatter(ints(3), ints(2), own));
-    refused(ErrorClass.COUNT, "too short", () -> world.allReduce(ints(2), ints(1), Op.SUM));
-    refused(ErrorClass.COUNT, "shared equally", () -> world.allToAll(ints(3)));
-    refused(ErrorClass.COUNT, "shared equally", () -> world.reduceScatter(ints(3), Op.SUM));
-    refused(ErrorClass.COUNT, "3 blocks", () -> world.allGather(ints(9), Blocks.of(1, 1, 1)));
-    refused(ErrorClass.COUNT, "reach item 4", () -> world.gather(ints(3), Blocks.of(2, 2), own));
-    refused(
+    assertRefused(ErrorClass.ROOT, "no rank 2", () -> world.broadcast(ints(1), 2));
+    assertRefused(ErrorClass.ROOT, "no rank -1", () -> world.reduceAsync(ints(1), Op.SUM, -1));
+    assertRefused(ErrorClass.COUNT, "too short", () -> world.allGather(ints(2), ints(3)));
+    assertRefused(ErrorClass.COUNT, "too short", () -> world.scatter(ints(3), ints(2), own));
+    assertRefused(ErrorClass.COUNT, "too short", () -> world.allReduce(ints(2), ints(1), Op.SUM));
+    assertRefused(ErrorClass.COUNT, "shared equally", () -> world.allToAll(ints(3)));
+    assertRefused(ErrorClass.COUNT, "shared equally", () -> world.reduceScatter(ints(3), Op.SUM));
+    assertRefused(ErrorClass.COUNT, "3 blocks", () -> world.allGather(ints(9), Blocks.of(1, 1, 1)));
+    assertRefused(
+        ErrorClass.COUNT, "reach item 4", () -> world.gather(ints(3), Blocks.of(2, 2), own));
+    assertRefused(
         ErrorClass.COUNT, "block of 2", () -> world.allGather(ints(1), ints(4), Blocks.of(2, 2)));
-    refused(ErrorClass.COUNT, "cannot have -1", () -> Blocks.of(1, -1));
+    assertRefused(ErrorClass.COUNT, "cannot have -1", () -> Blocks.of(1, -1));
     Blocks apart = Blocks.of(new int[] {1, 1}, new int[] {0, 2});
-    refused(
+    assertRefused(
         ErrorClass.COUNT, "follow each other", () -> world.reduceScatter(ints(3), apart, Op.SUM));
-    refused(ErrorClass.COUNT, "1 parts", () -> world.allToAll(new Data[] {ints(1)}));
+    assertRefused(ErrorClass.COUNT, "1 parts", () -> world.allToAll(new Data[] {ints(1)}));
     Data[] ones = {ints(1), ints(1)};
-    refused(
+    assertRefused(
         ErrorClass.COUNT, "block of 2", () -> world.allToAll(ones, new Data[] {ints(2), ints(2)}));
-    refused(
+    assertRefused(
         ErrorClass.TYPE, "does not go with", () -> world.allGather(ints(1), Data.of(new float[2])));
-    refused(
+    assertRefused(
         ErrorClass.TYPE,
         "does not go with",
         () -> world.scan(ints(1), Data.of(new long[1]), Op.SUM));
-    refused(ErrorClass.BUFFER, "read-only", () -> world.allReduce(readOnly, Op.SUM));
-    refused(ErrorClass.BUFFER, "read-only", () -> world.allToAll(new Data[] {readOnly, readOnly}));
-    refused(
+    assertRefused(ErrorClass.BUFFER, "read-only", () -> world.allReduce(readOnly, Op.SUM));
+    assertRefused(
+        ErrorClass.BUFFER, "read-only", () -> world.allToAll(new Data[] {readOnly, readOnly}));
+    assertRefused(
         ErrorClass.OP,
         "say what the bytes hold",
         () -> world.allReduce(Data.of(Buffers.bytes(8)), Op.SUM));
-    refused(ErrorClass.OP, "only one-sided", () -> world.allReduce(1, Op.REPLACE));
+    assertRefused(ErrorClass.OP, "only one-sided", () -> world.allReduce(1, Op.REPLACE));
     Communicator closed = world.duplicate();
     closed.close();
-    refused(ErrorClass.COMMUNICATOR, "closed", closed::barrier);
-    refused(ErrorClass.COMMUNICATOR, "closed", () -> closed.allToAllAsync(ones));
+    assertRefused(ErrorClass.COMMUNICATOR, "closed", closed::barrier);
+    assertRefused(ErrorClass.COMMUNICATOR, "closed", () -> closed.allToAllAsync(ones));
     assertThat(world.allReduce(1, Op.SUM)).isEqualTo(2);
   }
 
@@ -112,29 +114,29 @@ class CollectiveArgumentTest {
   void theCheckSaysWhoDiffers(Communicator world) {
     boolean odd = world.rank() == 1;
     ErrorClass differs = ErrorClass.NOT_SAME;
-    refused(
+    assertRefused(
         differs,
         "rank 1 calls MPI_Bcast with root 2 on 1 MPI_INT32_T; ranks 0, 2 call MPI_Bcast with root 0",
         () -> world.broadcast(ints(1), odd ? 2 : 0));
-    refused(
+    assertRefused(
         differs,
         "rank 1 calls MPI_Allreduce in place by MPI_SUM on 3 ",
         () -> world.allReduce(ints(odd ? 3 : 2), Op.SUM));
-    refused(differs, "by MPI_MAX", () -> world.allReduce(1, odd ? Op.MAX : Op.SUM));
-    refused(
+    assertRefused(differs, "by MPI_MAX", () -> world.allReduce(1, odd ? Op.MAX : Op.SUM));
+    assertRefused(
         differs, "1 MPI_FLOAT;", () -> world.broadcast(odd ? Data.of(new float[1]) : ints(1), 0));
-    refused(
+    assertRefused(
         differs,
         "rank 1 calls MPI_Barrier;",
         odd ? world::barrier : () -> world.allGather(ints(3)));
-    refused(
+    assertRefused(
         differs,
         world.rank() == 2
             ? "two other ranks"
             : "rank 1 sends 2 MPI_INT32_T to rank 0, which expects 1",
         () -> world.gather(ints(odd ? 2 : 1), ints(3), Blocks.of(1, 1, 1), 0));
     assertThat(world.allReduce(1, Op.SUM)).isEqualTo(3);
-    refused(
+    assertRefused(
         differs,
         "rank 1 calls MPI_Ibcast with root 0 on 1 MPI_FLOAT;",
         () -> world.broadcastAsync(odd ? Data.of(new float[1]) : ints(1), 0).await());

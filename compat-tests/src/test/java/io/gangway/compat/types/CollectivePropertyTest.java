@@ -1,6 +1,6 @@
 package io.gangway.compat.types;
 
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static io.gangway.compat.types.Checks.withCountLimit;
 import static io.gangway.compat.types.CollectiveModel.MOVEMENTS;
 import static io.gangway.compat.types.CollectiveModel.REDUCTIONS;
@@ -41,10 +41,11 @@ class CollectivePropertyTest {
     if (mpi.library().supports(Feature.PERSISTENT_COLLECTIVES)) {
       explore(world, Form.PERSISTENT);
     } else {
-      refused(ErrorClass.UNSUPPORTED_OPERATION, "needs MPI 4.0", world::barrierInit);
+      assertRefused(ErrorClass.UNSUPPORTED_OPERATION, "needs MPI 4.0", world::barrierInit);
       Data[] parts = new Data[world.size()];
       Arrays.fill(parts, Data.empty());
-      refused(ErrorClass.UNSUPPORTED_OPERATION, "needs MPI 4.0", () -> world.allToAllInit(parts));
+      assertRefused(
+          ErrorClass.UNSUPPORTED_OPERATION, "needs MPI 4.0", () -> world.allToAllInit(parts));
     }
   }
 
@@ -77,7 +78,7 @@ class CollectivePropertyTest {
             }
           }
           if (persistent && !wide) {
-            refused(
+            assertRefused(
                 ErrorClass.COUNT,
                 "large counts of MPI 4.0",
                 () -> world.allReduceInit(Data.of(new int[4]), Op.SUM));

@@ -1,7 +1,6 @@
 package io.gangway.compat.types;
 
-import io.gangway.NativeHandles;
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Buffers;
@@ -9,6 +8,7 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Datatype;
 import io.gangway.ErrorClass;
+import io.gangway.NativeHandles;
 import io.gangway.Packer;
 import io.gangway.Status;
 import io.gangway.compat.types.TypeModel.Element;
@@ -126,14 +126,14 @@ class DatatypePropertyTest {
               .containsExactly(some, bytes);
           if (sample.places.length > 0) {
             Data tooShort = Data.of(new byte[sample.length - 1]);
-            refused(
+            assertRefused(
                 ErrorClass.COUNT,
                 "reach outside",
                 () -> tooShort.at(sample.origin, type, sample.count));
           }
           if (sample.origin > 0) {
             Data ample = Data.of(new byte[sample.length]);
-            refused(
+            assertRefused(
                 ErrorClass.COUNT,
                 "reach outside",
                 () -> ample.at(sample.origin - 1, type, sample.count));

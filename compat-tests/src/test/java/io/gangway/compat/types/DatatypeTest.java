@@ -2,7 +2,7 @@ package io.gangway.compat.types;
 
 import static io.gangway.Datatype.DOUBLE;
 import static io.gangway.Datatype.INT;
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.ArrayOrder;
@@ -90,7 +90,7 @@ class DatatypeTest {
       assertThat(List.of(INT.name(), type.name())).containsExactly("MPI_INT32_T", "");
       type.setName("größe");
       assertThat(type.name()).isEqualTo("größe");
-      refused(ErrorClass.ARGUMENT, "the name", () -> type.setName("x".repeat(1000)));
+      assertRefused(ErrorClass.ARGUMENT, "the name", () -> type.setName("x".repeat(1000)));
       type.attributes().set(key, "metres");
       try (Datatype copy = type.duplicate()) {
         assertThat(copy.attributes().get(key)).contains("metres!");
@@ -103,38 +103,39 @@ class DatatypeTest {
   void badConstructorsAreRefused() {
     int[] one = {1};
     int[] four = {4};
-    refused(ErrorClass.COUNT, "negative: -1", () -> INT.contiguous(-1));
-    refused(ErrorClass.COUNT, "negative: -2", () -> INT.vector(1, -2, 1));
-    refused(ErrorClass.COUNT, "negative: -3", () -> INT.indexed(new int[] {-3}, one));
-    refused(ErrorClass.ARGUMENT, "equally long", () -> INT.hindexed(one, new long[2]));
-    refused(
+    assertRefused(ErrorClass.COUNT, "negative: -1", () -> INT.contiguous(-1));
+    assertRefused(ErrorClass.COUNT, "negative: -2", () -> INT.vector(1, -2, 1));
+    assertRefused(ErrorClass.COUNT, "negative: -3", () -> INT.indexed(new int[] {-3}, one));
+    assertRefused(ErrorClass.ARGUMENT, "equally long", () -> INT.hindexed(one, new long[2]));
+    assertRefused(
         ErrorClass.ARGUMENT,
         "equally long",
         () -> Datatype.struct(one, new long[1], new Datatype[0]));
-    refused(ErrorClass.ARGUMENT, "overflow", () -> INT.contiguous(Long.MAX_VALUE));
-    refused(ErrorClass.ARGUMENT, "overflow", () -> INT.hvector(1 << 30, 1, 1L << 40));
-    refused(ErrorClass.ARGUMENT, "overflow", () -> INT.hindexed(one, new long[] {Long.MIN_VALUE}));
-    refused(ErrorClass.ARGUMENT, "overflow", () -> INT.resized(0, Long.MAX_VALUE));
+    assertRefused(ErrorClass.ARGUMENT, "overflow", () -> INT.contiguous(Long.MAX_VALUE));
+    assertRefused(ErrorClass.ARGUMENT, "overflow", () -> INT.hvector(1 << 30, 1, 1L << 40));
+    assertRefused(
+        ErrorClass.ARGUMENT, "overflow", () -> INT.hindexed(one, new long[] {Long.MIN_VALUE}));
+    assertRefused(ErrorClass.ARGUMENT, "overflow", () -> INT.resized(0, Long.MAX_VALUE));
     int[] huge = {1 << 30, 1 << 30, 1 << 30};
-    refused(
+    assertRefused(
         ErrorClass.ARGUMENT,
         "overflow",
         () -> INT.subarray(huge, new int[3], new int[3], ArrayOrder.C));
-    refused(
+    assertRefused(
         ErrorClass.ARGUMENT,
         "outside dimension 0",
         () -> INT.subarray(four, four, one, ArrayOrder.C));
-    refused(
+    assertRefused(
         ErrorClass.ARGUMENT,
         "cannot have rank 2",
         () -> INT.distributedArray(2, four, List.of(Distribution.block(2)), ArrayOrder.C));
-    refused(
+    assertRefused(
         ErrorClass.ARGUMENT,
         "do not suit",
         () -> INT.distributedArray(0, four, List.of(Distribution.block(2, 1)), ArrayOrder.C));
-    refused(ErrorClass.ARGUMENT, "below 1", () -> Distribution.cyclic(0));
-    refused(ErrorClass.TYPE, "cannot be closed", INT::close);
-    refused(ErrorClass.TYPE, "cannot end after 6 bytes", () -> INT.elementsIn(6));
+    assertRefused(ErrorClass.ARGUMENT, "below 1", () -> Distribution.cyclic(0));
+    assertRefused(ErrorClass.TYPE, "cannot be closed", INT::close);
+    assertRefused(ErrorClass.TYPE, "cannot end after 6 bytes", () -> INT.elementsIn(6));
   }
 
   @MpiTest(ranks = 1)
@@ -144,11 +145,11 @@ class DatatypeTest {
         Datatype skewed = DOUBLE.hvector(2, 1, 12);
         Datatype far = DOUBLE.hindexed(new int[] {1}, new long[] {72});
         Datatype backwards = far.resized(0, -8)) {
-      refused(ErrorClass.COUNT, "reach outside", () -> doubles.as(column, 2));
-      refused(ErrorClass.COUNT, "cannot have", () -> doubles.as(column, Long.MAX_VALUE / 8));
-      refused(ErrorClass.TYPE, "would split", () -> doubles.as(skewed, 1));
-      refused(ErrorClass.TYPE, "would split", () -> doubles.at(4, DOUBLE, 1));
-      refused(
+      assertRefused(ErrorClass.COUNT, "reach outside", () -> doubles.as(column, 2));
+      assertRefused(ErrorClass.COUNT, "cannot have", () -> doubles.as(column, Long.MAX_VALUE / 8));
+      assertRefused(ErrorClass.TYPE, "would split", () -> doubles.as(skewed, 1));
+      assertRefused(ErrorClass.TYPE, "would split", () -> doubles.at(4, DOUBLE, 1));
+      assertRefused(
           ErrorClass.BUFFER,
           "runs backwards",
           () -> doubles.as(backwards, 10).slice(9, 1).as(DOUBLE));
@@ -166,9 +167,9 @@ class DatatypeTest {
     world.send(Data.of(new int[] {1, 2}), 0, 0);
     received.await();
     assertThat(values).containsExactly(1, 5, 2);
-    refused(ErrorClass.TYPE, "closed", () -> world.send(data, 0, 0));
-    refused(ErrorClass.TYPE, "closed", () -> world.allReduce(data, Op.SUM));
-    refused(ErrorClass.TYPE, "closed", () -> type.contiguous(2));
+    assertRefused(ErrorClass.TYPE, "closed", () -> world.send(data, 0, 0));
+    assertRefused(ErrorClass.TYPE, "closed", () -> world.allReduce(data, Op.SUM));
+    assertRefused(ErrorClass.TYPE, "closed", () -> type.contiguous(2));
   }
 
   @MpiTest(ranks = 1)
@@ -176,15 +177,15 @@ class DatatypeTest {
     Data three = Data.of(new int[3]);
     Data bytes = Data.of(new byte[12]);
     for (Packer packer : List.of(Packer.of(world), Packer.external32())) {
-      refused(ErrorClass.TRUNCATE, "from position 1", () -> packer.pack(three, bytes, 1));
-      refused(ErrorClass.TRUNCATE, "from position 4", () -> packer.unpack(bytes, 4, three));
-      refused(ErrorClass.ARGUMENT, "from position -1", () -> packer.pack(three, bytes, -1));
-      refused(ErrorClass.TYPE, "must be bytes", () -> packer.pack(bytes, three, 0));
+      assertRefused(ErrorClass.TRUNCATE, "from position 1", () -> packer.pack(three, bytes, 1));
+      assertRefused(ErrorClass.TRUNCATE, "from position 4", () -> packer.unpack(bytes, 4, three));
+      assertRefused(ErrorClass.ARGUMENT, "from position -1", () -> packer.pack(three, bytes, -1));
+      assertRefused(ErrorClass.TYPE, "must be bytes", () -> packer.pack(bytes, three, 0));
       Data readOnly = Data.of(Buffers.bytes(12).asReadOnlyBuffer());
-      refused(ErrorClass.BUFFER, "read-only", () -> packer.pack(three, readOnly, 0));
+      assertRefused(ErrorClass.BUFFER, "read-only", () -> packer.pack(three, readOnly, 0));
       assertThat(packer.size(DOUBLE, 3L << 30)).isEqualTo(24L << 30);
     }
-    refused(ErrorClass.TYPE, "32 bits", () -> Packer.external32().size(Datatype.LONG_INT, 1));
+    assertRefused(ErrorClass.TYPE, "32 bits", () -> Packer.external32().size(Datatype.LONG_INT, 1));
   }
 
   @MpiTest
@@ -204,8 +205,9 @@ class DatatypeTest {
             Data.of(new float[2][3]),
             Data.of(new int[2][0]));
     assertThat(others).extracting(Data::byteSize).containsExactly(6L, 12L, 12L, 48L, 24L, 0L);
-    refused(ErrorClass.BUFFER, "row 1 has 1 elements", () -> Data.of(new double[][] {{1, 2}, {3}}));
-    refused(ErrorClass.BUFFER, "row 0 is null", () -> Data.of(new double[1][]));
+    assertRefused(
+        ErrorClass.BUFFER, "row 1 has 1 elements", () -> Data.of(new double[][] {{1, 2}, {3}}));
+    assertRefused(ErrorClass.BUFFER, "row 0 is null", () -> Data.of(new double[1][]));
   }
 
   @MpiTest
@@ -220,8 +222,8 @@ class DatatypeTest {
     int[] values = {-1, -1, -1, -1};
     memory.copyTo(Data.of(values));
     assertThat(values).containsExactly(3, 14, 0, -1);
-    refused(ErrorClass.BUFFER, "copyTo", () -> memory.slice(1, 1).buffer());
-    refused(ErrorClass.TRUNCATE, "does not fit", () -> Data.of(values).copyTo(memory));
-    refused(ErrorClass.TYPE, "does not go with", () -> memory.copyTo(Data.of(new float[3])));
+    assertRefused(ErrorClass.BUFFER, "copyTo", () -> memory.slice(1, 1).buffer());
+    assertRefused(ErrorClass.TRUNCATE, "does not fit", () -> Data.of(values).copyTo(memory));
+    assertRefused(ErrorClass.TYPE, "does not go with", () -> memory.copyTo(Data.of(new float[3])));
   }
 }

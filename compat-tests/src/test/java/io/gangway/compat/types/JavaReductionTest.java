@@ -1,6 +1,6 @@
 package io.gangway.compat.types;
 
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -34,7 +34,7 @@ class JavaReductionTest {
     long[] values = LongStream.range(0, 100_000).map(i -> i + world.rank()).toArray();
     world.allReduce(Data.of(values), Op.ofLongs((a, b) -> a));
     assertThat(values).isEqualTo(LongStream.range(0, 100_000).toArray());
-    refused(
+    assertRefused(
         ErrorClass.OP,
         "not defined on MPI_DOUBLE",
         () -> world.allReduce(1.0, Op.ofInts(Math::max)));
@@ -49,7 +49,7 @@ class JavaReductionTest {
     Data same = Data.of(Buffers.ints(1).put(0, 4));
     Op.SUM.reduceLocal(same, same);
     assertThat(same.buffer().getInt()).isEqualTo(8);
-    refused(ErrorClass.COUNT, "too short", () -> minus.reduceLocal(Data.of(inOut), same));
+    assertRefused(ErrorClass.COUNT, "too short", () -> minus.reduceLocal(Data.of(inOut), same));
     assertThat(List.of(minus, minus.commutative(), Op.SUM, Op.REPLACE))
         .extracting(Op::isCommutative)
         .containsExactly(false, true, true, false);
@@ -115,7 +115,7 @@ class JavaReductionTest {
         .isInstanceOf(MpiException.class)
         .hasCauseInstanceOf(StackOverflowError.class);
     Op calling = Op.ofInts((a, b) -> world.allReduce(a, Op.SUM));
-    refused(ErrorClass.OTHER, "runs inside MPI", () -> calling.reduceLocal(one, one));
+    assertRefused(ErrorClass.OTHER, "runs inside MPI", () -> calling.reduceLocal(one, one));
     assertThat(world.allReduce(2, Op.SUM)).isEqualTo(2);
   }
 

@@ -1,6 +1,6 @@
 package io.gangway.compat.types;
 
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;
@@ -22,7 +22,7 @@ class PartitionedTest {
   @MpiTest
   void partitionsAreReadWhenReady(Communicator world, Mpi mpi) {
     if (!mpi.library().supports(Feature.PARTITIONED_COMMUNICATION)) {
-      refused(
+      assertRefused(
           ErrorClass.UNSUPPORTED_OPERATION,
           "needs MPI 4.0",
           () -> world.partitionedSendInit(Data.empty(), 1, 0, 0));
@@ -44,20 +44,20 @@ class PartitionedTest {
   }
 
   private static void send(Communicator world, Cells cells, int tag) {
-    refused(
+    assertRefused(
         ErrorClass.COUNT,
         "5 equal partitions",
         () -> world.partitionedSendInit(cells.data, 5, 1, tag));
     try (PartitionedSend send = world.partitionedSendInit(cells.data, 4, 1, tag)) {
-      refused(ErrorClass.REQUEST, "first", () -> send.ready(0));
+      assertRefused(ErrorClass.REQUEST, "first", () -> send.ready(0));
       for (int start = 1; start <= 2; start++) {
         int factor = start;
         cells.fill(cell -> -1);
         Request sent = send.start();
         cells.fill(cell -> cell * factor);
         send.ready(3, 0);
-        refused(ErrorClass.ARGUMENT, "ready already", () -> send.ready(1, 3));
-        refused(ErrorClass.ARGUMENT, "no partition 4", () -> send.readyRange(1, 4));
+        assertRefused(ErrorClass.ARGUMENT, "ready already", () -> send.ready(1, 3));
+        assertRefused(ErrorClass.ARGUMENT, "no partition 4", () -> send.readyRange(1, 4));
         assertThat(sent.test()).isEmpty();
         send.readyRange(1, 2);
         sent.await();
@@ -66,7 +66,7 @@ class PartitionedTest {
   }
 
   private static void receive(Communicator world, Cells cells, int tag) {
-    refused(
+    assertRefused(
         ErrorClass.RANK,
         "no rank",
         () -> world.partitionedReceiveInit(cells.data, 2, Communicator.ANY_SOURCE, tag));

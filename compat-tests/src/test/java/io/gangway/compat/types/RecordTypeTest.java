@@ -1,6 +1,6 @@
 package io.gangway.compat.types;
 
-import static io.gangway.compat.types.Checks.refused;
+import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;
@@ -53,9 +53,9 @@ class RecordTypeTest {
                 .map(TYPE::offsetOf))
         .containsExactly(0, 8, 16, 24, 40, 44, 48, 52);
     assertThat(TYPE.extent()).isEqualTo(56);
-    refused(ErrorClass.ARGUMENT, "no component colour", () -> TYPE.offsetOf("colour"));
-    refused(ErrorClass.TYPE, "String name is neither", () -> RecordType.of(Named.class));
-    refused(ErrorClass.TYPE, "contains itself", () -> RecordType.of(Chain.class));
+    assertRefused(ErrorClass.ARGUMENT, "no component colour", () -> TYPE.offsetOf("colour"));
+    assertRefused(ErrorClass.TYPE, "String name is neither", () -> RecordType.of(Named.class));
+    assertRefused(ErrorClass.TYPE, "contains itself", () -> RecordType.of(Chain.class));
   }
 
   @MpiTest(ranks = {1, 2})
@@ -70,9 +70,10 @@ class RecordTypeTest {
       Status status = world.sendReceive(mine, peer, 0, room, peer, 0);
       assertThat(status.count()).isEqualTo(2);
       assertThat(TYPE.toArray(room)).containsExactly(sample(peer), sample(5), sample(9));
-      refused(ErrorClass.COUNT, "reach outside", () -> TYPE.get(room, 3));
+      assertRefused(ErrorClass.COUNT, "reach outside", () -> TYPE.get(room, 3));
     }
-    refused(ErrorClass.TYPE, "does not hold Everything", () -> TYPE.get(Data.of(new int[99]), 0));
+    assertRefused(
+        ErrorClass.TYPE, "does not hold Everything", () -> TYPE.get(Data.of(new int[99]), 0));
   }
 
   @MpiTest(ranks = {1, 2, 3})
@@ -85,7 +86,8 @@ class RecordTypeTest {
     int last = world.size() - 1;
     assertThat(type.toArray(data))
         .containsExactly(new Inner(last, (byte) last), new Inner(1, (byte) 0));
-    refused(ErrorClass.OP, "not made of one predefined type", () -> world.allReduce(data, Op.SUM));
-    refused(ErrorClass.OP, "not defined on", () -> world.allReduce(1.0, heaviest));
+    assertRefused(
+        ErrorClass.OP, "not made of one predefined type", () -> world.allReduce(data, Op.SUM));
+    assertRefused(ErrorClass.OP, "not defined on", () -> world.allReduce(1.0, heaviest));
   }
 }

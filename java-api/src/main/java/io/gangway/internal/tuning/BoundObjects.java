@@ -1,12 +1,12 @@
 package io.gangway.internal.tuning;
 
-import java.util.function.LongToIntFunction;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import io.gangway.internal.Call;
 import io.gangway.ErrorClass;
+import io.gangway.internal.Call;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The way from a communicator, window or the like to the handle that MPI_T binds, and to hints. */

@@ -18,6 +18,18 @@ static inline int world_rank(void) {
   return rank;
 }
 
+static inline int world_size(void) {
+  int size = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  return size;
+}
+
+static inline double over_all_ranks(double value, MPI_Op op) {
+  double result = 0;
+  MPI_Allreduce(&value, &result, 1, MPI_DOUBLE, op, MPI_COMM_WORLD);
+  return result;
+}
+
 /* MPI_Wait, or the MPI_Test loop that some libraries run faster. */
 static inline void finish(MPI_Request *request, int polled) {
   if (!polled) {

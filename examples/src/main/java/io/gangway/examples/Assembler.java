@@ -21,6 +21,9 @@ public final class Assembler {
   /** 500 kB of doubles. */
   static final int CELLS = 62_500;
 
+  /** Kinds of cell, which alternate and differ in their inertia. */
+  private static final int KINDS = 7;
+
   private static final int ROUNDS = 12;
   private static final int SWEEPS = 1500;
   private static final int RESULT = 1;
@@ -51,8 +54,8 @@ public final class Assembler {
         });
   }
 
-  /** Returns the last round's verdict, the mean of the assembled field. */
-  static double run(Communicator world, int rounds, int sweeps) {
+  /** Returns the last round's verdict, the mean of the assembled field. Collective. */
+  public static double run(Communicator world, int rounds, int sweeps) {
     return world.rank() == 0 ? assemble(world, rounds, sweeps) : simulate(world, rounds, sweeps);
   }
 
@@ -94,8 +97,11 @@ public final class Assembler {
   /** The work of one round: each sweep moves every cell a little toward the target. */
   private static void relax(double[] field, double target, int sweeps) {
     for (int sweep = 0; sweep < sweeps; sweep++) {
-      for (int cell = 0; cell < field.length; cell++) {
-        field[cell] += (target - field[cell]) / (1000 + cell % 7);
+      for (int kind = 0; kind < KINDS; kind++) {
+        double inertia = 1000 + kind;
+        for (int cell = kind; cell < field.length; cell += KINDS) {
+          field[cell] += (target - field[cell]) / inertia;
+        }
       }
     }
   }

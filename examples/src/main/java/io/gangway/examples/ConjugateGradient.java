@@ -1,9 +1,7 @@
 package io.gangway.examples;
 
-import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Op;
-import java.nio.DoubleBuffer;
 import java.util.Locale;
 
 /**
@@ -18,7 +16,7 @@ public final class ConjugateGradient {
       new Example(
           "ConjugateGradient",
           (world, values) -> report(world, values[0], values[1]),
-          // The matrix of a larger grid would not fit the 2 GiB of one buffer on a single rank.
+          // The largest grid takes about 5 GB in all.
           new Example.Parameter("SIZE", 1, 7000, 512),
           new Example.Parameter("ITERATIONS", 0, Integer.MAX_VALUE, 100_000));
 
@@ -28,18 +26,18 @@ public final class ConjugateGradient {
   private final Communicator world;
   private final PoissonStrip strip;
   private final int points;
-  private final DoubleBuffer solution;
-  private final DoubleBuffer residual;
-  private final DoubleBuffer product;
+  private final double[] solution;
+  private final double[] residual;
+  private final double[] product;
 
   /** Prepares a grid of {@code size} by {@code size} inner points, starting from zero. */
   public ConjugateGradient(Communicator world, int size) {
     this.world = world;
     strip = new PoissonStrip(world, size);
     points = strip.points();
-    solution = Buffers.doubles(points);
-    residual = Buffers.doubles(points);
-    product = Buffers.doubles(points);
+    solution = new double[points];
+    residual = new double[points];
+    product = new double[points];
   }
 
   /** Takes the number of points along an edge and the most iterations, both optional. */
@@ -69,11 +67,11 @@ public final class ConjugateGradient {
 
   /** Solves from the start, and returns the number of iterations. Collective. */
   public int solve(int mostIterations) {
-    DoubleBuffer direction = strip.operand();
+    double[] direction = strip.operand();
     for (int i = 0; i < points; i++) {
-      solution.put(i, 0);
-      residual.put(i, strip.rightHandSide(i));
-      direction.put(i, residual.get(i));
+      solution[i] = 0;
+      residual[i] = strip.rightHandSide(i);
+      direction[i] = residual[i];
     }
     double squared = world.allReduce(dot(residual, residual), Op.SUM);
     double goal = squared * TOLERANCE * TOLERANCE;
@@ -94,23 +92,23 @@ public final class ConjugateGradient {
   public double largestError() {
     double largest = 0;
     for (int i = 0; i < points; i++) {
-      largest = Math.max(largest, Math.abs(solution.get(i) - strip.exactSolution(i)));
+      largest = Math.max(largest, Math.abs(solution[i] - strip.exactSolution(i)));
     }
     return world.allReduce(largest, Op.MAX);
   }
 
-  private double dot(DoubleBuffer x, DoubleBuffer y) {
+  private double dot(double[] x, double[] y) {
     double sum = 0;
     for (int i = 0; i < points; i++) {
-      sum += x.get(i) * y.get(i);
+      sum += x[i] * y[i];
     }
     return sum;
   }
 
   /** Sets x to a x + b y. */
-  private void combine(DoubleBuffer x, double a, double b, DoubleBuffer y) {
+  private void combine(double[] x, double a, double b, double[] y) {
     for (int i = 0; i < points; i++) {
-      x.put(i, a * x.get(i) + b * y.get(i));
+      x[i] = a * x[i] + b * y[i];
     }
   }
 }

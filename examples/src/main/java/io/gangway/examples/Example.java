@@ -3,6 +3,7 @@ package io.gangway.examples;
 import io.gangway.Communicator;
 import io.gangway.Mpi;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 
 /** The command line of an example, whose arguments are all optional whole numbers. */
 final class Example {
@@ -35,8 +36,13 @@ final class Example {
 
   /** Runs the example as a whole job, and exits. */
   void launch(String... args) {
+    launch(ranks -> this, args);
+  }
+
+  /** Does the same for an example whose parameters depend on the number of ranks. */
+  static void launch(IntFunction<Example> forRanks, String... args) {
     AtomicInteger status = new AtomicInteger();
-    Mpi.run(mpi -> status.set(run(mpi.world(), args)));
+    Mpi.run(mpi -> status.set(forRanks.apply(mpi.world().size()).run(mpi.world(), args)));
     System.exit(status.get());
   }
 

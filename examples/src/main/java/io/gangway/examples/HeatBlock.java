@@ -1,13 +1,11 @@
 package io.gangway.examples;
 
-import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Request;
-import java.nio.DoubleBuffer;
 
 /**
- * One rank's rectangle of the plate, advanced by explicit finite differences.
+ * One rank's rectangle of the plate.
  *
  * <p>Its cells are stored row by row inside a halo one cell wide. The halo holds the neighbours'
  * outermost cells or, at the edge of the plate, that edge's fixed temperature.
@@ -15,9 +13,6 @@ import java.nio.DoubleBuffer;
 final class HeatBlock {
   private static final double TOP_TEMPERATURE = 100;
   private static final double LEFT_TEMPERATURE = 50;
-
-  /** Diffusivity times the time step over the cell size squared. Above 1/4, the scheme diverges. */
-  private static final double RATE = 0.2;
 
   /** Two blocks share at most one side, so the sender tells their messages apart. */
   private static final int HALO_TAG = 0;
@@ -38,6 +33,7 @@ final class HeatBlock {
   private final Span rows;
   private final Span columns;
   private final int width;
+  private final HeatStencil stencil;
   private Field now;
   private Field next;
 
@@ -49,6 +45,7 @@ final class HeatBlock {
     rows = Span.of(size, down, world.rank() / across);
     columns = Span.of(size, across, world.rank() % across);
     width = columns.length() + 2;
+    stencil = new HeatStencil(width);
     now = new Field(across);
     next = new Field(across);
   }
@@ -92,7 +89,7 @@ final class HeatBlock {
 
   /** Returns the temperature of one of this block's cells, given by its place on the plate. */
   double temperature(int row, int column) {
-    return now.cells.get(index(row - rows.first() + 1, column - columns.first() + 1));
+    return now.cells[row - rows.first() + 1][column - columns.first() + 1];
   }
 
   /** Returns the sum of this block's temperatures. */
@@ -100,7 +97,7 @@ final class HeatBlock {
     double sum = 0;
     for (int row = 1; row <= rows.length(); row++) {
       for (int column = 1; column <= columns.length(); column++) {
-        sum += now.cells.get(index(row, column));
+        sum += now.cells[row][column];
       }
     }
     return sum;
@@ -108,15 +105,8 @@ final class HeatBlock {
 
   /** Computes the next temperatures of a rectangle, bounds included. */
   private void update(int top, int bottom, int left, int right) {
-    DoubleBuffer from = now.cells;
-    DoubleBuffer to = next.cells;
-    for (int row = top; row <= bottom; row++) {
-      for (int i = index(row, left); i <= index(row, right); i++) {
-        double cell = from.get(i);
-        double around =
-            from.get(i - width) + from.get(i + width) + from.get(i - 1) + from.get(i + 1);
-        to.put(i, cell + RATE * (around - 4 * cell));
-      }
+    for (int row = top; row <= bottom && left <= right; row++) {
+      stencil.apply(now.cells, row, left, right + 1, next.cells[row]);
     }
   }
 
@@ -124,9 +114,9 @@ final class HeatBlock {
     return row * width + column;
   }
 
-  /** The temperatures at one time, in a direct buffer that MPI reads and writes in place. */
+  /** The temperatures at one time. A message touches only the cells that its data covers. */
   private final class Field {
-    private final DoubleBuffer cells = Buffers.doubles((rows.length() + 2) * width);
+    private final double[][] cells = new double[rows.length() + 2][width];
     private final Data data = Data.of(cells);
     private final Side[] sides;
 
@@ -147,10 +137,10 @@ final class HeatBlock {
 
       // A receive from NO_RANK leaves its halo alone, so these last at the edges of the plate.
       for (int column = 1; column <= columns.length(); column++) {
-        cells.put(index(0, column), TOP_TEMPERATURE);
+        cells[0][column] = TOP_TEMPERATURE;
       }
       for (int row = 1; row <= rows.length(); row++) {
-        cells.put(index(row, 0), LEFT_TEMPERATURE);
+        cells[row][0] = LEFT_TEMPERATURE;
       }
     }
 
@@ -168,7 +158,7 @@ final class HeatBlock {
       return data.slice(index(row, 1), columns.length());
     }
 
-    /** A column is one cell of each row, and needs no packing. */
+    /** A column is one cell of each row. */
     private Data column(int column) {
       return data.strided(index(1, column), rows.length(), 1, width);
     }

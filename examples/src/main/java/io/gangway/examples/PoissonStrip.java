@@ -2,11 +2,8 @@ package io.gangway.examples;
 
 import static io.gangway.Communicator.NO_RANK;
 
-import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
-import java.nio.DoubleBuffer;
-import java.nio.IntBuffer;
 
 /**
  * One rank's lines of the grid, and their rows of the five-point Laplacian as a sparse matrix in
@@ -22,12 +19,13 @@ final class PoissonStrip {
   private final int above;
   private final int below;
 
-  private final IntBuffer rowStarts;
-  private final IntBuffer columns;
-  private final DoubleBuffer entries;
+  private final int[] rowStarts;
+  private final int[] columns;
+  private final double[] entries;
+  private int filled;
 
-  /** The vector to multiply: a ghost line, this rank's lines, and another ghost line. */
-  private final DoubleBuffer padded;
+  /** The vector to multiply: this rank's lines, then the ghost lines from above and below. */
+  private final double[] operand;
 
   private final Data upperGhost;
   private final Data upperEdge;
@@ -47,16 +45,16 @@ final class PoissonStrip {
     above = lines > 0 && firstLine > 0 ? rank - 1 : NO_RANK;
     below = firstLine + lines < size ? rank + 1 : NO_RANK;
 
-    padded = Buffers.doubles(points + 2 * size);
-    Data all = Data.of(padded);
-    upperGhost = all.slice(0, size);
-    upperEdge = all.slice(size, size);
-    lowerEdge = all.slice(points, size);
+    operand = new double[points + 2 * size];
+    Data all = Data.of(operand);
+    upperEdge = all.slice(0, size);
+    lowerEdge = all.slice(Math.max(0, points - size), size);
+    upperGhost = all.slice(points, size);
     lowerGhost = all.slice((long) points + size, size);
 
-    rowStarts = Buffers.ints(points + 1).put(0);
-    columns = Buffers.ints(5 * points);
-    entries = Buffers.doubles(5 * points);
+    rowStarts = new int[points + 1];
+    columns = new int[5 * points];
+    entries = new double[5 * points];
     for (int point = 0; point < points; point++) {
       addRow(point);
     }
@@ -64,19 +62,18 @@ final class PoissonStrip {
 
   private void addRow(int point) {
     int line = firstLine + point / size;
-    int centre = size + point;
-    addIf(line > 0, centre - size, -1);
-    addIf(point % size > 0, centre - 1, -1);
-    addIf(true, centre, 4);
-    addIf(point % size < size - 1, centre + 1, -1);
-    addIf(line < size - 1, centre + size, -1);
-    rowStarts.put(columns.position());
+    addIf(line > 0, point >= size ? point - size : points + point, -1);
+    addIf(point % size > 0, point - 1, -1);
+    addIf(true, point, 4);
+    addIf(point % size < size - 1, point + 1, -1);
+    addIf(line < size - 1, point + size < points ? point + size : point + 2 * size, -1);
+    rowStarts[point + 1] = filled;
   }
 
   private void addIf(boolean inside, int column, double entry) {
     if (inside) {
-      columns.put(column);
-      entries.put(entry);
+      columns[filled] = column;
+      entries[filled++] = entry;
     }
   }
 
@@ -84,26 +81,26 @@ final class PoissonStrip {
     return points;
   }
 
-  /** This rank's part of the vector that {@link #multiplyInto} multiplies. */
-  DoubleBuffer operand() {
-    return padded.slice(size, points);
+  /** The vector that {@link #multiplyInto} multiplies. It starts with this rank's points. */
+  double[] operand() {
+    return operand;
   }
 
   /** Fetches the neighbours' edges, and multiplies the operand by the matrix. */
-  void multiplyInto(DoubleBuffer product) {
+  void multiplyInto(double[] product) {
     world.sendReceive(upperEdge, above, TAG, lowerGhost, below, TAG);
     world.sendReceive(lowerEdge, below, TAG, upperGhost, above, TAG);
     multiply(product);
   }
 
-  private void multiply(DoubleBuffer product) {
+  private void multiply(double[] product) {
     int entry = 0;
     for (int row = 0; row < points; row++) {
       double sum = 0;
-      for (int end = rowStarts.get(row + 1); entry < end; entry++) {
-        sum += entries.get(entry) * padded.get(columns.get(entry));
+      for (int end = rowStarts[row + 1]; entry < end; entry++) {
+        sum += entries[entry] * operand[columns[entry]];
       }
-      product.put(row, sum);
+      product[row] = sum;
     }
   }
 

@@ -8,9 +8,6 @@ import io.gangway.Op;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
@@ -44,12 +41,12 @@ class HeatTest {
   }
 
   @MpiTest(ranks = 3, libraries = FirstLibrary.class)
-  void badArgumentsAreRefusedOnceAndByName(Communicator world) {
+  void badArgumentsAreRefusedOnceAndByName(Communicator world) throws Exception {
     assertRefused(world, "SIZE must be a whole number from 3 to 16000, not '2'", "2");
     assertRefused(world, "SIZE must be a whole number from 3 to 16000, not '16001'", "16001");
     assertRefused(world, "SIZE must be a whole number from 3 to 16000, not 'big'", "big");
     assertRefused(world, "STEPS must be a whole number from 0 to 999999999, not '-1'", "8", "-1");
-    assertRefused(world, "expected at most 2 arguments, but got 3", "8", "1", "1");
+    assertRefused(world, "there are too many arguments: 3", "8", "1", "1");
   }
 
   @Test
@@ -69,17 +66,11 @@ class HeatTest {
     assertThat(HeatBlock.blockRows(ranks)).isEqualTo(rows);
   }
 
-  private static void assertRefused(Communicator world, String message, String... args) {
-    PrintStream original = System.err;
-    ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(printed, true, StandardCharsets.UTF_8));
-    try {
-      assertThat(Heat.run(world, args)).isEqualTo(2);
-    } finally {
-      System.setErr(original);
-    }
-    assertThat(printed.toString(StandardCharsets.UTF_8))
-        .isEqualTo(world.rank() == 0 ? "Heat: " + message + "\nUsage: Heat [SIZE [STEPS]]\n" : "");
+  private static void assertRefused(Communicator world, String message, String... args)
+      throws Exception {
+    String usage = "Heat: " + message + "\nUsage: Heat [SIZE [STEPS]]\n";
+    assertThat(Printed.by(Heat.example(world.size()), world, args))
+        .isEqualTo(new Printed(2, world.rank() == 0 ? usage : ""));
   }
 
   private static void assertMatchesSerialRun(Communicator world, int size) {

@@ -37,7 +37,8 @@ public final class ProgramsSuite {
 
   /** Takes the program's name, its row's label, and the highest acceptable ratio if it has one. */
   public static void main(String[] args) {
-    Mpi.run(mpi -> new ProgramsSuite(mpi, args[1], args.length > 2 ? args[2] : "").measure(args[0]));
+    Mpi.run(
+        mpi -> new ProgramsSuite(mpi, args[1], args.length > 2 ? args[2] : "").measure(args[0]));
   }
 
   private static native double heat(int size, int steps);
@@ -49,12 +50,9 @@ public final class ProgramsSuite {
   private void measure(String program) {
     Comparison.loadTwins();
     switch (program) {
-      case "heat" ->
-          compare(() -> Heat.solve(world, 1024, 600), () -> heat(1024, 600));
-      case "gradient" ->
-          compare(() -> errorAfter(512, 300), () -> conjugateGradient(512, 300));
-      case "assembler" ->
-          compare(() -> Assembler.run(world, 12, 150), () -> assembler(12, 150));
+      case "heat" -> compare(() -> Heat.solve(world, 1024, 600), () -> heat(1024, 600));
+      case "gradient" -> compare(() -> errorAfter(512, 300), () -> conjugateGradient(512, 300));
+      case "assembler" -> compare(() -> Assembler.run(world, 12, 150), () -> assembler(12, 150));
       default -> throw new IllegalArgumentException("there is no program " + program);
     }
   }

@@ -13,7 +13,9 @@ final class HeatStencil {
     right = new double[width];
   }
 
-  /** Puts the next temperatures of a row's columns, up to but without {@code end}, in the result. */
+  /**
+   * Puts the next temperatures of a row's columns, up to but without {@code end}, in the result.
+   */
   void apply(double[][] plate, int row, int start, int end, double[] result) {
     double[] above = plate[row - 1];
     double[] cells = plate[row];

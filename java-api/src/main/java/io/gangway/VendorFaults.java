@@ -25,9 +25,10 @@ final class VendorFaults {
 
   private VendorFaults() {}
 
-  /** Whether ranks need a {@link Departure}: MPICH before 4.2, on UCX. */
+  /** Whether ranks need a {@link Departure}: MPICH before 4.2, on UCX. MVAPICH 4 is later. */
   static boolean finalizeHangsAfterPolls() {
-    return OLD_MPICH_ON_UCX && Library.load().version().matches("(3|4\\.[01])\\b.*");
+    String versions = Library.load().name().equals("MPICH") ? "3|4\\.[01]" : "3";
+    return OLD_MPICH_ON_UCX && Library.load().version().matches("(" + versions + ")\\b.*");
   }
 
   /**

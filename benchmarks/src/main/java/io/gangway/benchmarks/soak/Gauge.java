@@ -45,8 +45,8 @@ enum Gauge {
       case HEAP -> heapAfterCollection() / 1024;
       case MALLOC -> mallocInUse() / 1024;
       case RESIDENT -> status("VmRSS:");
-      case MAPPINGS -> count(Files.lines(Path.of("/proc/self/maps")));
-      case FILES -> count(Files.list(Path.of("/proc/self/fd")));
+      case MAPPINGS -> Files.readAllLines(Path.of("/proc/self/maps")).size();
+      case FILES -> openFiles();
       case THREADS -> status("Threads:");
     };
   }
@@ -75,9 +75,9 @@ enum Gauge {
         .sum();
   }
 
-  private static long count(Stream<?> items) {
-    try (items) {
-      return items.count();
+  private static long openFiles() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("/proc/self/fd"))) {
+      return files.count();
     }
   }
 

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps {@code MPI_Finalize} from hanging in MPICH before 4.2, on UCX over TCP.
  *
  * <p>There a rank asks its peers to confirm what it has sent, and then stops answering. A peer that
- * confirms before it has reached {@code MPI_Finalize} itself, as its progress engine would, waits
- * for its own confirmation for ever. So no rank goes in until all have stopped polling.
+ * confirms before it has reached {@code MPI_Finalize} itself, as any poll would make it, waits for
+ * its own confirmation for ever. So no rank goes in until all have stopped polling.
  *
  * <p>The ranks agree through the launcher's name service, not through messages, so that ranks in
  * other languages are simply absent. They form a binary tree, in which a rank withdraws its name
@@ -45,7 +45,9 @@ final class Departure {
   }
 
   /** Returns once no rank that has announced itself will poll again. Hold the gate. */
-  void awaitOthers() {
+  void awaitOthers(Communicator self) {
+    // With progress off too, since this wait takes the place of one in MPI_Finalize, which polls.
+    Poller.start(self);
     meet(WORKING, true);
     // Ending the standing receive is the last call that polls.
     Poller.stop();

@@ -32,7 +32,11 @@ final class Poller {
 
   private Poller() {}
 
+  /** Posts the receive that never matches, unless that has been done. */
   static void start(Communicator self) {
+    if (quiet != null) {
+      return;
+    }
     Communicator comm = self.duplicate();
     quiet = comm;
     long request =

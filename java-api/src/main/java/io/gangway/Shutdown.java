@@ -154,7 +154,7 @@ final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
       }
       SendBuffer.detachAll(call);
       if (departure != null) {
-        departure.awaitOthers();
+        departure.awaitOthers(self);
       }
       Poller.stop();
       PersistentRequest.closeAll();

@@ -89,7 +89,7 @@ final class Startup {
         Poller.start(self);
       }
       Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
-      Departure departure = ours && progress != ProgressMode.OFF ? Departure.announce(world) : null;
+      Departure departure = ours ? Departure.announce(world) : null;
       Shutdown shutdown = new Shutdown(ours, shutdownNanos, watchdog, departure);
       mpi = new Mpi(world, self, level, new Progress(progress), shutdown);
     }

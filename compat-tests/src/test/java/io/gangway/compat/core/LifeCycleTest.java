@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gangway.Mpi;
 import io.gangway.compat.support.CCompiler;
+import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import java.nio.file.Path;
@@ -88,6 +89,14 @@ class LifeCycleTest {
       MpiLauncher launcher, @TempDir Path folder) {
     JobResult result =
         launcher.job().tcp().java(2, EndingJobs.class, "late", folder.toString()).run();
+    assertThat(result.assertSuccess().stderr()).doesNotContain("gangway:");
+  }
+
+  @ParameterizedTest
+  @MethodSource(FAMILIES)
+  void soItMayWithProgressOff(MpiLauncher launcher, @TempDir Path folder) {
+    JobBuilder job = launcher.job().tcp().environment("GANGWAY_PROGRESS", "off");
+    JobResult result = job.java(2, EndingJobs.class, "late", folder.toString()).run();
     assertThat(result.assertSuccess().stderr()).doesNotContain("gangway:");
   }
 

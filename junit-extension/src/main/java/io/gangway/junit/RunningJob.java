@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class RunningJob implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
 
+  /** Listing a job's processes reads every process of the machine, which takes a while. */
+  private static final long LISTING_MILLIS = 400;
+
   private final Path folder;
   private final Duration timeLimit;
   private final Process process;
@@ -82,7 +85,7 @@ public final class RunningJob implements AutoCloseable {
    */
   public void awaitOutput(String text) {
     while (!output().contains(text)) {
-      if (hasEnded()) {
+      if (endsWithin(POLL_MILLIS)) {
         JobResult result = await();
         if (!result.output().contains(text)) {
           throw new AssertionError(
@@ -99,7 +102,7 @@ public final class RunningJob implements AutoCloseable {
    * @throws AssertionError if the job exceeds its time limit
    */
   public JobResult await() {
-    while (!hasEnded()) {
+    while (!endsWithin(LISTING_MILLIS)) {
       processes();
     }
     if (overdue.getNow(false)) {
@@ -178,9 +181,9 @@ public final class RunningJob implements AutoCloseable {
         Folders.read(folder.resolve("stderr")));
   }
 
-  private boolean hasEnded() {
+  private boolean endsWithin(long millis) {
     try {
-      return process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
+      return process.waitFor(millis, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("Interrupted while waiting for the job:\n" + output(), e);

@@ -54,7 +54,8 @@ class CheckCommandTest {
   }
 
   /** Runs three of the checks on a library with a planted fault. */
-  private JobResult faulty(MpiLauncher launcher, String fault, String... options) throws IOException {
+  private JobResult faulty(MpiLauncher launcher, String fault, String... options)
+      throws IOException {
     // LD_PRELOAD cannot name a path that has a space, as a checkout's may.
     Files.copy(CCompiler.sharedLibrary(launcher, "/c/check/faulty.c"), folder.resolve("faulty.so"));
     List<String> kept = List.of("reductions", "communicators", "topologies");

@@ -295,15 +295,21 @@ class ObjectMessagesTest {
     ErrorClass expected = rank == 1 ? ErrorClass.CONVERSION : ErrorClass.OTHER;
     String cause = "java.lang.Object is not Serializable";
 
-    assertRefused(expected, "rank 1", () -> world.broadcastObject(own, 1)).hasMessageContaining(cause);
-    assertRefused(expected, "rank 1", () -> world.allGatherObjects(own)).hasMessageContaining(cause);
-    assertRefused(expected, "rank 1", () -> world.scatterObjects(each, 1)).hasMessageContaining(cause);
-    assertRefused(expected, "rank 1", () -> world.allToAllObjects(each)).hasMessageContaining(cause);
-    assertRefused(expected, "rank 1", () -> world.allReduceObjects(own, (a, b) -> a)).hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.broadcastObject(own, 1))
+        .hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.allGatherObjects(own))
+        .hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.scatterObjects(each, 1))
+        .hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.allToAllObjects(each))
+        .hasMessageContaining(cause);
+    assertRefused(expected, "rank 1", () -> world.allReduceObjects(own, (a, b) -> a))
+        .hasMessageContaining(cause);
     if (rank == 2) {
       assertThat(world.gatherObjects(own, 0)).isEmpty();
     } else {
-      assertRefused(expected, "rank 1", () -> world.gatherObjects(own, 0)).hasMessageContaining(cause);
+      assertRefused(expected, "rank 1", () -> world.gatherObjects(own, 0))
+          .hasMessageContaining(cause);
     }
     assertInStep(world);
   }

@@ -54,9 +54,10 @@ class EventsTest {
         .withoutLauncher()
         .environment(
             "LD_PRELOAD",
-            System.getenv().getOrDefault("LD_PRELOAD", "") + " " +
-            CCompiler.sharedLibrary(launcher, "/c/fake_tools.c", "-Wno-unused-parameter")
-                .toString())
+            System.getenv().getOrDefault("LD_PRELOAD", "")
+                + " "
+                + CCompiler.sharedLibrary(launcher, "/c/fake_tools.c", "-Wno-unused-parameter")
+                    .toString())
         .java(1, Listener.class)
         .run()
         .assertSuccess();

@@ -142,7 +142,7 @@ public final class ClassicSuite {
       return;
     }
     List<Loop> loops = List.of(java, inC(twin, false), inC(twin, true));
-    int times = warmUp(java, bytes <= KIB ? 150 : 20);
+    int times = warmUp(java);
     double[][] nanos = new double[loops.size()][ROUNDS];
     for (int turn = 0; turn < ROUNDS * loops.size(); turn++) {
       int round = turn / loops.size();
@@ -166,13 +166,21 @@ public final class ClassicSuite {
     }
   }
 
-  /** Gives the compiler time, and returns how many repetitions make one sample. */
-  private int warmUp(Loop java, int samples) throws MPIException {
+  /** Runs the loop until it is warm, and returns how many repetitions make one sample. */
+  private int warmUp(Loop java) throws MPIException {
+    WarmUp warmUp = new WarmUp();
     int[] times = {2};
-    for (int i = 0; i < samples; i++) {
+    int[] warm = {0};
+    while (warm[0] == 0) {
       double growth = Math.min(4, SAMPLE_NANOS / time(java, times[0]));
       times[0] = (int) Math.max(2, growth * times[0]);
       world.bcast(times, 1, MPI.INT, 0);
+      // Many short calls get the loop's method compiled, and not only its running copy.
+      for (int i = 0; i < Math.min(times[0] / 8, 500); i++) {
+        java.run(2);
+      }
+      warm[0] = warmUp.isOver() ? 1 : 0;
+      world.allReduce(warm, 1, MPI.INT, MPI.MIN);
     }
     return times[0];
   }

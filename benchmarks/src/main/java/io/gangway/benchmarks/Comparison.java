@@ -25,9 +25,6 @@ final class Comparison {
   private static final int ROUNDS = Integer.getInteger("bench.rounds", 21);
   private static final String ONLY = System.getProperty("bench.only", "");
   private static final long SAMPLE_NANOS = 10_000_000;
-  private static final long WARM_NANOS = 150_000_000;
-  private static final long LONGEST_WARM_NANOS = 4_000_000_000L;
-  private static final long FEW_FAULTS = 100;
   private static final int LEAST_TIMES = 2;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -97,16 +94,10 @@ final class Comparison {
     return times -> mpi.callNative(() -> twin.run(times));
   }
 
-  /**
-   * Runs the loop until the compiler is done with it and the heap has its pages. Returns how many
-   * repetitions fill a sample.
-   */
+  /** Runs the loop until it is warm, and returns how many repetitions fill a sample. */
   private int warmUp(Loop java) {
     int times = LEAST_TIMES;
-    long start = System.nanoTime();
-    long quietSince = start;
-    long compiling = 0;
-    long faults = 0;
+    WarmUp warmUp = new WarmUp();
     boolean warm = false;
     while (!warm) {
       long nanos = world.allReduce(time(java, times), Op.MAX);
@@ -115,14 +106,7 @@ final class Comparison {
       for (int i = 0; i < Math.min(times / 8, 500); i++) {
         java.run(LEAST_TIMES);
       }
-      long now = System.nanoTime();
-      long compiled = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
-      long faulted = MessageTwins.pageFaults();
-      quietSince = compiled > compiling + 2 || faulted > faults + FEW_FAULTS ? now : quietSince;
-      faults = faulted;
-      compiling = compiled;
-      boolean ready = now - quietSince > WARM_NANOS || now - start > LONGEST_WARM_NANOS;
-      warm = world.allReduce(ready ? 1 : 0, Op.MIN) == 1;
+      warm = world.allReduce(warmUp.isOver() ? 1 : 0, Op.MIN) == 1;
     }
     return times;
   }

@@ -5,8 +5,6 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.Request;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -19,7 +17,6 @@ import java.util.stream.Stream;
  */
 public final class TracingSuite {
   private static final int TIMES = 5_000;
-  private static final long WARM_NANOS = 200_000_000;
   private static final int SAMPLES = 41;
 
   private TracingSuite() {}
@@ -28,6 +25,7 @@ public final class TracingSuite {
   public static void main(String[] args) {
     Mpi.run(
         mpi -> {
+          Comparison.loadTwins();
           Communicator self = mpi.self();
           Data out = Data.of(Buffers.bytes(8));
           Data in = Data.of(Buffers.bytes(8));
@@ -55,17 +53,11 @@ public final class TracingSuite {
     return Samples.median(samples);
   }
 
-  /** Runs the loop until the compiler has been quiet for a while. */
   private static void warmUp(Comparison.Loop loop) {
-    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-    long before;
-    do {
-      before = compiler.getTotalCompilationTime();
-      long start = System.nanoTime();
-      while (System.nanoTime() - start < WARM_NANOS) {
-        loop.run(TIMES / 50);
-      }
-    } while (compiler.getTotalCompilationTime() > before + 2);
+    WarmUp warmUp = new WarmUp();
+    while (!warmUp.isOver()) {
+      loop.run(TIMES / 50);
+    }
   }
 
   private static void readClock(int times) {

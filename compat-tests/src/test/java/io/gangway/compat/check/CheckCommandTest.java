@@ -91,7 +91,7 @@ class CheckCommandTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource(FAMILIES)
   void aSoundLibraryPassesAllThatItHas(MpiLauncher launcher) {
     JobResult result =
         launcher.job().directory(folder).java(2, Gangway.class, "check", "--json").run();

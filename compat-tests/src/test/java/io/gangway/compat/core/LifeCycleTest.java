@@ -54,7 +54,7 @@ class LifeCycleTest {
   }
 
   @ParameterizedTest
-  @MethodSource(ALL)
+  @MethodSource(FAMILIES)
   void anExitOnOneRankEndsTheJob(MpiLauncher launcher) {
     assertThat(failing(launcher, "exit").stderr()).contains("rank 1: exiting before Mpi.finish()");
   }
@@ -84,7 +84,7 @@ class LifeCycleTest {
   }
 
   @ParameterizedTest
-  @MethodSource(ALL)
+  @MethodSource(FAMILIES)
   void aRankMayFinishLongBeforeAnotherWhoseEngineStillPolls(
       MpiLauncher launcher, @TempDir Path folder) {
     JobResult result =

@@ -98,14 +98,19 @@ public final class EndingJobs {
     System.out.println("ended well");
   }
 
-  private static void finishApart(Mpi mpi, Signals signals) {
+  private static void finishApart(Mpi mpi, Signals signals) throws InterruptedException {
     mpi.world().barrier();
     if (mpi.world().rank() == 0) {
       signals.raise("finishing");
     } else {
       signals.await("finishing");
-      long polls = mpi.progress().polls();
-      until(() -> mpi.progress().polls() > polls + 2000);
+      if (mpi.progress().mode() == ProgressMode.OFF) {
+        // Nothing tells when the other rank has got as far as it can.
+        Thread.sleep(500);
+      } else {
+        long polls = mpi.progress().polls();
+        until(() -> mpi.progress().polls() > polls + 2000);
+      }
     }
   }
 

@@ -49,10 +49,15 @@ final class LargeCounts {
     if (!mayApply(call.comm(), count, call.send().blocks(), call.receive().blocks())) {
       return call.execute(false);
     }
-    if (isNative()) {
+    Blocks blocks = call.receive().blocks();
+    boolean hangs =
+        call.kind() == Collective.ALLGATHERV
+            && blocks != null
+            && blocks.total() > Integer.MAX_VALUE
+            && VendorFaults.hangsOnLongAllGather();
+    if (isNative() && !hangs) {
       return call.execute(true);
     }
-    Blocks blocks = call.receive().blocks();
     return switch (call.kind()) {
       case REDUCE, ALLREDUCE, SCAN, EXSCAN ->
           count > limit ? finish(call, reduceInPieces(call)) : call.execute(false);

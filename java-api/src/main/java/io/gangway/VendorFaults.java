@@ -31,6 +31,11 @@ final class VendorFaults {
     return OLD_MPICH_ON_UCX && Library.load().version().matches("(" + versions + ")\\b.*");
   }
 
+  /** Whether {@code MPI_Allgatherv_c} never ends once a block passes an int, as in MPICH 4.0. */
+  static boolean hangsOnLongAllGather() {
+    return Library.load().name().equals("MPICH") && Library.load().version().startsWith("4.0");
+  }
+
   /**
    * Whether looking up a name that nobody has published can crash. From MPICH 4.1 on, and in
    * MVAPICH 4.1, the library takes Slurm's refusal for a success, and copies from a wild pointer.

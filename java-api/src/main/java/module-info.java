@@ -7,7 +7,15 @@ module io.gangway {
 
   exports io.gangway;
   exports io.gangway.tuning;
-  exports io.gangway.internal to
+  exports io.gangway.internal.core to
+      io.gangway.cli;
+  exports io.gangway.internal.job to
+      io.gangway.cli;
+  exports io.gangway.internal.report to
+      io.gangway.cli;
+  exports io.gangway.internal.settings to
+      io.gangway.cli;
+  exports io.gangway.internal.trace to
       io.gangway.cli;
   exports io.gangway.internal.memory to
       io.gangway.classic;

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.core.Handle;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class Attributes {
   /** In the order in which they were set. Never locked during a callback. */
   private final Map<AttributeKey<?>, Entry<?>> entries = new LinkedHashMap<>();
 
-  Attributes(Handle owner) {
+  public Attributes(Handle owner) {
     this.owner = owner;
   }
 
@@ -57,14 +58,14 @@ public final class Attributes {
   }
 
   /** Runs the copy callbacks for a duplicate. Do not hold the gate. */
-  void copyTo(Attributes duplicate) {
+  public void copyTo(Attributes duplicate) {
     for (Entry<?> entry : snapshot()) {
       entry.copyTo(duplicate);
     }
   }
 
   /** Takes over values that were copied before their owner existed. No callback runs. */
-  void takeOver(Attributes copied) {
+  public void takeOver(Attributes copied) {
     for (Entry<?> entry : copied.snapshot()) {
       replace(entry.key(), entry);
     }
@@ -74,7 +75,7 @@ public final class Attributes {
    * Deletes every value, newest first, and then frees the owner, whatever the callbacks throw. Do
    * not hold the gate.
    */
-  void deleteAllThen(Runnable free) {
+  public void deleteAllThen(Runnable free) {
     RuntimeException failure = null;
     try {
       List<Entry<?>> all = snapshot();

@@ -1,7 +1,8 @@
 package io.gangway;
 
 import io.gangway.bridge.MemoryCalls;
-import io.gangway.internal.Errors;
+import io.gangway.internal.collectives.CollectiveCall;
+import io.gangway.internal.report.Errors;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -24,7 +25,7 @@ public final class Blocks {
    * The items that {@link #address} takes off every displacement. An {@code int} also counts below
    * zero, so this doubles the reach of the functions that lack large counts.
    */
-  final long shift;
+  public final long shift;
 
   /** The shim's form: the number of blocks, the counts, the displacements. Guarded by the gate. */
   private @Nullable IntBuffer table;
@@ -87,7 +88,7 @@ public final class Blocks {
     return new Blocks(counts.clone(), displacements.clone());
   }
 
-  static long[] widen(int[] values) {
+  public static long[] widen(int[] values) {
     return Arrays.stream(values).asLongStream().toArray();
   }
 
@@ -112,24 +113,24 @@ public final class Blocks {
   }
 
   /** The items in the largest part. */
-  long largest() {
+  public long largest() {
     return largest;
   }
 
   /** The greatest number that a library may work out from these blocks. */
-  long reach() {
+  public long reach() {
     return Math.max(total, end);
   }
 
   /** The same blocks, counted in units of which an item has {@code factor}. */
-  Blocks times(long factor) {
+  public Blocks times(long factor) {
     return new Blocks(
         Arrays.stream(counts).map(count -> count * factor).toArray(),
         Arrays.stream(displacements).map(at -> Math.min(at, end) * factor).toArray());
   }
 
   /** Throws unless there is one part per rank, and all lie inside the data. */
-  void requireFits(String operation, int ranks, Data data) {
+  public void requireFits(String operation, int ranks, Data data) {
     if (counts.length != ranks) {
       throw Errors.refuse(
           operation, ErrorClass.COUNT, counts.length + " blocks do not suit " + ranks + " ranks");
@@ -141,7 +142,7 @@ public final class Blocks {
   }
 
   /** The address of the shim's form, valid while this object is reachable. */
-  long address(String operation) {
+  public long address(String operation) {
     if (table == null) {
       IntBuffer ints = Buffers.ints(1 + 2 * counts.length).put(0, counts.length);
       for (int i = 0; i < counts.length; i++) {
@@ -156,7 +157,7 @@ public final class Blocks {
   }
 
   /** Like {@link #address}, for the functions with large counts. It ignores the shift. */
-  long wideAddress() {
+  public long wideAddress() {
     if (wideTable == null) {
       wideTable = Buffers.longs(1 + 2 * counts.length).put(counts.length).put(counts);
       for (int i = 0; i < counts.length; i++) {

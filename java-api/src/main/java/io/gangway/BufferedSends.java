@@ -1,5 +1,7 @@
 package io.gangway;
 
+import io.gangway.internal.messages.SendBuffer;
+
 /**
  * The space that {@link SendMode#BUFFERED} sends are copied into. A send uses its {@link
  * Communicator}'s space, or else that of the communicator's {@link Session}, or else the process's,

@@ -1,6 +1,6 @@
 package io.gangway;
 
-import io.gangway.internal.Errors;
+import io.gangway.internal.report.Errors;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;

@@ -1,9 +1,9 @@
 package io.gangway;
 
 import io.gangway.bridge.TopologyCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -19,7 +19,7 @@ public final class Cartesian implements Topology {
   public record Shift(int source, int destination) {}
 
   /** Whether {@link #isSmallRing} holds for some dimension. */
-  final boolean hasSmallRing;
+  public final boolean hasSmallRing;
 
   private final int[] dimensions;
   private final boolean[] periodic;
@@ -40,7 +40,7 @@ public final class Cartesian implements Topology {
                 .toArray());
   }
 
-  static Cartesian read(Call call, Communicator comm) {
+  public static Cartesian read(Call call, Communicator comm) {
     Block answer = call.out();
     call.check(TopologyCalls.cartesianSize(comm.handle, answer.address()));
     int count = answer.asInt();
@@ -86,7 +86,7 @@ public final class Cartesian implements Topology {
   }
 
   /** Throws unless the communicator has enough ranks for such a grid. */
-  static void requireFits(Call call, Communicator comm, int[] dimensions, boolean[] periodic) {
+  public static void requireFits(Call call, Communicator comm, int[] dimensions, boolean[] periodic) {
     comm.requireIntra(call.operation());
     String grid = "a grid of " + Arrays.toString(dimensions);
     if (dimensions.length != periodic.length) {
@@ -111,7 +111,7 @@ public final class Cartesian implements Topology {
   }
 
   /** The address of these flags as C {@code int}s. */
-  static long flags(Call call, boolean[] flags) {
+  public static long flags(Call call, boolean[] flags) {
     return call.ints(IntStream.range(0, flags.length).map(i -> flags[i] ? 1 : 0).toArray());
   }
 
@@ -181,7 +181,7 @@ public final class Cartesian implements Topology {
   }
 
   /** Whether a rank's two neighbours in this dimension are one and the same rank. */
-  boolean isSmallRing(int dimension) {
+  public boolean isSmallRing(int dimension) {
     return periodic[dimension] && dimensions[dimension] <= 2;
   }
 

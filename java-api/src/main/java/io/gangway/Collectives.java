@@ -1,8 +1,10 @@
 package io.gangway;
 
-import static io.gangway.CollectiveCall.IN_PLACE;
-import static io.gangway.CollectiveCall.request;
+import static io.gangway.internal.collectives.CollectiveCall.IN_PLACE;
+import static io.gangway.internal.collectives.CollectiveCall.request;
 
+import io.gangway.internal.collectives.CopyingCollectives;
+import io.gangway.internal.collectives.Form;
 import java.util.Objects;
 
 /**
@@ -20,32 +22,32 @@ public sealed interface Collectives permits Communicator {
 
   /** Waits until every rank has called it ({@code MPI_Barrier}). */
   default void barrier() {
-    Movements.barrier(Form.BLOCKING, comm());
+    CopyingCollectives.barrier(Form.BLOCKING, comm());
   }
 
   /** Starts {@link #barrier()} ({@code MPI_Ibarrier}). */
   default Request barrierAsync() {
-    return request(Movements.barrier(Form.ASYNC, comm()));
+    return request(CopyingCollectives.barrier(Form.ASYNC, comm()));
   }
 
   /** Copies the root's data to every rank ({@code MPI_Bcast}). */
   default void broadcast(Data data, int root) {
-    Movements.broadcast(Form.BLOCKING, comm(), data, root);
+    CopyingCollectives.broadcast(Form.BLOCKING, comm(), data, root);
   }
 
   /** Starts {@link #broadcast(Data, int)} ({@code MPI_Ibcast}). */
   default Request broadcastAsync(Data data, int root) {
-    return request(Movements.broadcast(Form.ASYNC, comm(), data, root));
+    return request(CopyingCollectives.broadcast(Form.ASYNC, comm(), data, root));
   }
 
   /** Collects every rank's part in the root's whole ({@code MPI_Gather}). */
   default void gather(Data part, Data whole, int root) {
-    Movements.gather(Form.BLOCKING, comm(), part, whole, null, root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), part, whole, null, root);
   }
 
   /** Starts {@link #gather(Data, Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data part, Data whole, int root) {
-    return request(Movements.gather(Form.ASYNC, comm(), part, whole, null, root));
+    return request(CopyingCollectives.gather(Form.ASYNC, comm(), part, whole, null, root));
   }
 
   /**
@@ -53,44 +55,44 @@ public sealed interface Collectives permits Communicator {
    * ({@code MPI_Gather} with {@code MPI_IN_PLACE}).
    */
   default void gather(Data data, int root) {
-    Movements.gather(Form.BLOCKING, comm(), IN_PLACE, data, null, root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), IN_PLACE, data, null, root);
   }
 
   /** Starts {@link #gather(Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data data, int root) {
-    return request(Movements.gather(Form.ASYNC, comm(), IN_PLACE, data, null, root));
+    return request(CopyingCollectives.gather(Form.ASYNC, comm(), IN_PLACE, data, null, root));
   }
 
   /** Gathers parts of different sizes ({@code MPI_Gatherv}). */
   default void gather(Data part, Data whole, Blocks blocks, int root) {
-    Movements.gather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks), root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks), root);
   }
 
   /** Starts {@link #gather(Data, Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data part, Data whole, Blocks blocks, int root) {
     return request(
-        Movements.gather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks), root));
+        CopyingCollectives.gather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks), root));
   }
 
   /** Gathers parts of different sizes in place ({@code MPI_Gatherv} with {@code MPI_IN_PLACE}). */
   default void gather(Data data, Blocks blocks, int root) {
-    Movements.gather(Form.BLOCKING, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root);
   }
 
   /** Starts {@link #gather(Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data data, Blocks blocks, int root) {
     return request(
-        Movements.gather(Form.ASYNC, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root));
+        CopyingCollectives.gather(Form.ASYNC, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root));
   }
 
   /** Gives every rank its part of the root's whole ({@code MPI_Scatter}). */
   default void scatter(Data whole, Data part, int root) {
-    Movements.scatter(Form.BLOCKING, comm(), whole, null, part, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), whole, null, part, root);
   }
 
   /** Starts {@link #scatter(Data, Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data whole, Data part, int root) {
-    return request(Movements.scatter(Form.ASYNC, comm(), whole, null, part, root));
+    return request(CopyingCollectives.scatter(Form.ASYNC, comm(), whole, null, part, root));
   }
 
   /**
@@ -98,47 +100,47 @@ public sealed interface Collectives permits Communicator {
    * their parts ({@code MPI_Scatter} with {@code MPI_IN_PLACE}).
    */
   default void scatter(Data data, int root) {
-    Movements.scatter(Form.BLOCKING, comm(), data, null, IN_PLACE, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), data, null, IN_PLACE, root);
   }
 
   /** Starts {@link #scatter(Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data data, int root) {
-    return request(Movements.scatter(Form.ASYNC, comm(), data, null, IN_PLACE, root));
+    return request(CopyingCollectives.scatter(Form.ASYNC, comm(), data, null, IN_PLACE, root));
   }
 
   /** Scatters parts of different sizes ({@code MPI_Scatterv}). */
   default void scatter(Data whole, Blocks blocks, Data part, int root) {
-    Movements.scatter(Form.BLOCKING, comm(), whole, Objects.requireNonNull(blocks), part, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), whole, Objects.requireNonNull(blocks), part, root);
   }
 
   /** Starts {@link #scatter(Data, Blocks, Data, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data whole, Blocks blocks, Data part, int root) {
     return request(
-        Movements.scatter(Form.ASYNC, comm(), whole, Objects.requireNonNull(blocks), part, root));
+        CopyingCollectives.scatter(Form.ASYNC, comm(), whole, Objects.requireNonNull(blocks), part, root));
   }
 
   /**
    * Scatters parts of different sizes in place ({@code MPI_Scatterv} with {@code MPI_IN_PLACE}).
    */
   default void scatter(Data data, Blocks blocks, int root) {
-    Movements.scatter(Form.BLOCKING, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root);
   }
 
   /** Starts {@link #scatter(Data, Blocks, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data data, Blocks blocks, int root) {
     return request(
-        Movements.scatter(
+        CopyingCollectives.scatter(
             Form.ASYNC, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root));
   }
 
   /** Collects every rank's part in every rank's whole ({@code MPI_Allgather}). */
   default void allGather(Data part, Data whole) {
-    Movements.allGather(Form.BLOCKING, comm(), part, whole, null);
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), part, whole, null);
   }
 
   /** Starts {@link #allGather(Data, Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data part, Data whole) {
-    return request(Movements.allGather(Form.ASYNC, comm(), part, whole, null));
+    return request(CopyingCollectives.allGather(Form.ASYNC, comm(), part, whole, null));
   }
 
   /**
@@ -146,23 +148,23 @@ public sealed interface Collectives permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void allGather(Data whole) {
-    Movements.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, null);
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, null);
   }
 
   /** Starts {@link #allGather(Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data whole) {
-    return request(Movements.allGather(Form.ASYNC, comm(), IN_PLACE, whole, null));
+    return request(CopyingCollectives.allGather(Form.ASYNC, comm(), IN_PLACE, whole, null));
   }
 
   /** Gathers parts of different sizes on every rank ({@code MPI_Allgatherv}). */
   default void allGather(Data part, Data whole, Blocks blocks) {
-    Movements.allGather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks));
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks));
   }
 
   /** Starts {@link #allGather(Data, Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data part, Data whole, Blocks blocks) {
     return request(
-        Movements.allGather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks)));
+        CopyingCollectives.allGather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks)));
   }
 
   /**
@@ -170,46 +172,46 @@ public sealed interface Collectives permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void allGather(Data whole, Blocks blocks) {
-    Movements.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks));
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks));
   }
 
   /** Starts {@link #allGather(Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data whole, Blocks blocks) {
     return request(
-        Movements.allGather(Form.ASYNC, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks)));
+        CopyingCollectives.allGather(Form.ASYNC, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks)));
   }
 
   /** Sends each rank its part, and receives a part from each ({@code MPI_Alltoall}). */
   default void allToAll(Data send, Data receive) {
-    Movements.allToAll(Form.BLOCKING, comm(), send, receive);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), send, receive);
   }
 
   /** Starts {@link #allToAll(Data, Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data send, Data receive) {
-    return request(Movements.allToAll(Form.ASYNC, comm(), send, receive));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), send, receive));
   }
 
   /**
    * Swaps each part with the rank that it is for ({@code MPI_Alltoall} with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data data) {
-    Movements.allToAll(Form.BLOCKING, comm(), IN_PLACE, data);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), IN_PLACE, data);
   }
 
   /** Starts {@link #allToAll(Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data data) {
-    return request(Movements.allToAll(Form.ASYNC, comm(), IN_PLACE, data));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), IN_PLACE, data));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Alltoallv}). */
   default void allToAll(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    Movements.allToAll(Form.BLOCKING, comm(), send, sendBlocks, receive, receiveBlocks);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), send, sendBlocks, receive, receiveBlocks);
   }
 
   /** Starts {@link #allToAll(Data, Blocks, Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
     return request(
-        Movements.allToAll(Form.ASYNC, comm(), send, sendBlocks, receive, receiveBlocks));
+        CopyingCollectives.allToAll(Form.ASYNC, comm(), send, sendBlocks, receive, receiveBlocks));
   }
 
   /**
@@ -217,12 +219,12 @@ public sealed interface Collectives permits Communicator {
    * MPI_Alltoallv} with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data data, Blocks blocks) {
-    Movements.allToAll(Form.BLOCKING, comm(), IN_PLACE, blocks, data, blocks);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), IN_PLACE, blocks, data, blocks);
   }
 
   /** Starts {@link #allToAll(Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data data, Blocks blocks) {
-    return request(Movements.allToAll(Form.ASYNC, comm(), IN_PLACE, blocks, data, blocks));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), IN_PLACE, blocks, data, blocks));
   }
 
   /**
@@ -230,12 +232,12 @@ public sealed interface Collectives permits Communicator {
    * MPI_Alltoallw}). {@link Data#at} cuts such parts from one buffer.
    */
   default void allToAll(Data[] send, Data[] receive) {
-    Movements.allToAll(Form.BLOCKING, comm(), Objects.requireNonNull(send), receive);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), Objects.requireNonNull(send), receive);
   }
 
   /** Starts {@link #allToAll(Data[], Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] send, Data[] receive) {
-    return request(Movements.allToAll(Form.ASYNC, comm(), Objects.requireNonNull(send), receive));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), Objects.requireNonNull(send), receive));
   }
 
   /**
@@ -243,11 +245,11 @@ public sealed interface Collectives permits Communicator {
    * with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data[] parts) {
-    Movements.allToAll(Form.BLOCKING, comm(), null, parts);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), null, parts);
   }
 
   /** Starts {@link #allToAll(Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] parts) {
-    return request(Movements.allToAll(Form.ASYNC, comm(), null, parts));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), null, parts));
   }
 }

@@ -3,13 +3,23 @@ package io.gangway;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.GroupCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Counters;
-import io.gangway.internal.Errors;
-import io.gangway.internal.Gate;
-import io.gangway.internal.Notices;
+import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Counters;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.job.Shutdown;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.messages.SendBuffer;
+import io.gangway.internal.messages.UnreceivedMessages;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Notices;
 import io.gangway.internal.trace.Channel;
+import io.gangway.internal.tracing.Channels;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -57,27 +67,27 @@ public final class Communicator extends Handle
   private final int size;
 
   /** Whether ranks address another group than their own. */
-  final boolean inter;
+  public final boolean inter;
 
   /** How many ranks can be addressed: the remote group's on an inter-communicator. */
-  final int peers;
+  public final int peers;
 
-  final Origin origin;
+  public final Provenance origin;
 
   /** Whether it may hold processes that came through a port or socket. Set once, by adopt. */
-  boolean connected;
+  public boolean connected;
 
   /** The session that it derives from, if any. Guarded by the gate. */
-  @Nullable Session session;
+  public @Nullable Session session;
 
   /** How objects travel, or null until that is set or needed. */
-  volatile @Nullable Codec codec;
+  public volatile @Nullable Codec codec;
 
   /** The topology, once it has been needed. Guarded by the gate. */
-  @Nullable Topology knownTopology;
+  public @Nullable Topology knownTopology;
 
   /** What the trace and PERUSE know it as, once they do. Written under the gate. */
-  @Nullable Channel channel;
+  public @Nullable Channel channel;
 
   private final Attributes attributes = new Attributes(this);
   private final @Nullable String predefinedName;
@@ -86,7 +96,7 @@ public final class Communicator extends Handle
   /** Each peer's world rank, once one has been needed. */
   private int @Nullable [] worldRanks;
 
-  private Communicator(Call call, long handle, Origin origin, @Nullable String predefinedName) {
+  private Communicator(Call call, long handle, Provenance origin, @Nullable String predefinedName) {
     this.handle = handle;
     this.origin = origin;
     this.predefinedName = predefinedName;
@@ -106,19 +116,19 @@ public final class Communicator extends Handle
   }
 
   /** Wraps a communicator. Every one but the world and self passes through here, under the gate. */
-  static Communicator adopt(Call call, long handle, Origin origin, @Nullable Communicator parent) {
+  public static Communicator adopt(Call call, long handle, Provenance origin, @Nullable Communicator parent) {
     Communicator made = new Communicator(call, handle, origin, null);
     made.connected = origin.isConnected(made, parent);
     made.session = parent == null ? null : parent.session;
     // What was chosen for trusted ranks must not apply to strangers.
-    if (parent != null && origin != Origin.CONNECTED && made.connected == parent.connected) {
+    if (parent != null && origin != Provenance.CONNECTED && made.connected == parent.connected) {
       made.codec = parent.codec;
     }
     Channels.created(made, parent);
     return made;
   }
 
-  static Communicator predefined(long handle, String name) {
+  public static Communicator predefined(long handle, String name) {
     try (Call call = Call.open("MPI_Init_thread")) {
       if (handle == Constants.COMM_WORLD) {
         Block value = call.out();
@@ -127,7 +137,7 @@ public final class Communicator extends Handle
             CommunicatorCalls.intAttribute(handle, key, value.address(), call.out().address()));
         maxTag = value.asInt();
       }
-      Communicator made = new Communicator(call, handle, Origin.PREDEFINED, name);
+      Communicator made = new Communicator(call, handle, Provenance.PREDEFINED, name);
       if (!made.isWorld) {
         // As in C, this lets a library clean up at the start of MPI_Finalize.
         Shutdown.beforeFinish(made::deleteAttributesAtFinish);
@@ -229,7 +239,7 @@ public final class Communicator extends Handle
   public void setHints(Map<String, String> hints) {
     try (Call call = Call.open("MPI_Comm_set_info");
         Hints info = Hints.neverNull(call, hints)) {
-      Construction.blocking(call, () -> CommunicatorCalls.setHints(handle, info.handle()), this);
+      CommFactory.blocking(call, () -> CommunicatorCalls.setHints(handle, info.handle()), this);
     }
   }
 
@@ -253,20 +263,20 @@ public final class Communicator extends Handle
     SendBuffer.detachLater(this);
   }
 
-  void requireClosable(String operation) {
+  public void requireClosable(String operation) {
     if (predefinedName != null) {
       throw Errors.refuse(operation, ErrorClass.COMMUNICATOR, this + " cannot be closed");
     }
   }
 
-  void requireInter(String operation) {
+  public void requireInter(String operation) {
     if (!inter) {
       throw Errors.refuse(
           operation, ErrorClass.COMMUNICATOR, this + " is not an inter-communicator");
     }
   }
 
-  void requireIntra(String operation) {
+  public void requireIntra(String operation) {
     if (inter) {
       throw Errors.refuse(
           operation,
@@ -276,14 +286,14 @@ public final class Communicator extends Handle
   }
 
   /** Throws unless this is the rank of a peer. */
-  void requireRank(String operation, int peer) {
+  public void requireRank(String operation, int peer) {
     if (peer < 0 || peer >= peers) {
       throw badRank(operation, ErrorClass.RANK, peer, "");
     }
   }
 
   /** The handle, if a message can be sent to this peer with this tag. */
-  long checkSend(String operation, int peer, int tag) {
+  public long checkSend(String operation, int peer, int tag) {
     if ((peer < 0 || peer >= peers) && peer != NO_RANK) {
       throw badRank(operation, ErrorClass.RANK, peer, " or NO_RANK");
     }
@@ -294,7 +304,7 @@ public final class Communicator extends Handle
   }
 
   /** The handle, if a message can be received from this source with this tag. */
-  long checkReceive(String operation, int source, int tag) {
+  public long checkReceive(String operation, int source, int tag) {
     if ((source < 0 || source >= peers) && source != ANY_SOURCE && source != NO_RANK) {
       throw badRank(operation, ErrorClass.RANK, source, ", ANY_SOURCE or NO_RANK");
     }
@@ -305,7 +315,7 @@ public final class Communicator extends Handle
   }
 
   /** Whether this rank is the root, if that is a valid root. */
-  boolean isRoot(String operation, int root) {
+  public boolean isRoot(String operation, int root) {
     if ((root < 0 || root >= peers) && !(inter && (root == ROOT || root == NO_RANK))) {
       throw badRank(operation, ErrorClass.ROOT, root, inter ? ", ROOT or NO_RANK" : "");
     }
@@ -323,7 +333,7 @@ public final class Communicator extends Handle
   }
 
   /** The library's value for a rank that has been checked. */
-  static int nativeRank(int rank) {
+  public static int nativeRank(int rank) {
     if (rank >= 0) {
       return rank;
     }
@@ -332,26 +342,26 @@ public final class Communicator extends Handle
         : rank == ROOT ? Constants.ROOT : Constants.PROC_NULL;
   }
 
-  static int nativeTag(int tag) {
+  public static int nativeTag(int tag) {
     return tag >= 0 ? tag : Constants.ANY_TAG;
   }
 
-  void countSent(int peer, long bytes) {
+  public void countSent(int peer, long bytes) {
     Counters.sent(worldRank(peer), bytes);
   }
 
-  void countReceived(int peer, long bytes) {
+  public void countReceived(int peer, long bytes) {
     Counters.received(worldRank(peer), bytes);
   }
 
   /** Counts a message that has arrived in the data, and returns its status. */
-  Status received(long envelope, long bytes, Data data) {
+  public Status received(long envelope, long bytes, Data data) {
     countReceived(Outcomes.source(envelope), bytes);
     return data.status(envelope, bytes);
   }
 
   /** A peer's rank in the world, or the world's size if it is from another job. Hold the gate. */
-  int worldRank(int peer) {
+  public int worldRank(int peer) {
     if (isWorld) {
       return peer;
     }
@@ -365,7 +375,7 @@ public final class Communicator extends Handle
   }
 
   /** What {@link #worldRank} gives, for every rank of the local or the remote group. */
-  int[] worldRanksOf(boolean remote) {
+  public int[] worldRanksOf(boolean remote) {
     try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
       int count = remote ? peers : size;
       Block translated = call.reserve(count * Integer.BYTES);
@@ -378,17 +388,17 @@ public final class Communicator extends Handle
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.COMMUNICATOR;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     if (OpenRequests.size() > 0 || PersistentRequest.anyOpen() || Gate.isAnyoneAway()) {
       // A message may yet be counted, and the handle will be gone by then.
       worldRank(0);
     }
-    return origin == Origin.BORROWED ? 0 : CommunicatorCalls.free(handle);
+    return origin == Provenance.BORROWED ? 0 : CommunicatorCalls.free(handle);
   }
 
   @Override

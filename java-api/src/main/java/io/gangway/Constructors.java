@@ -2,8 +2,12 @@ package io.gangway;
 
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.tracing.Channels;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,12 +26,12 @@ public sealed interface Constructors permits Communicator {
     Communicator made;
     try (Call call = Call.open("MPI_Comm_dup")) {
       made =
-          Construction.present(
+          CommFactory.present(
               call,
-              Construction.derive(
+              CommFactory.derive(
                   call, comm, out -> CommunicatorCalls.duplicate(comm.handle, out)));
     }
-    return Construction.withAttributesOf(comm, made);
+    return CommFactory.withAttributesOf(comm, made);
   }
 
   /** A duplicate with these hints ({@code MPI_Comm_dup_with_info}). */
@@ -37,14 +41,14 @@ public sealed interface Constructors permits Communicator {
     try (Call call = Call.open("MPI_Comm_dup_with_info");
         Hints info = Hints.neverNull(call, hints)) {
       made =
-          Construction.present(
+          CommFactory.present(
               call,
-              Construction.derive(
+              CommFactory.derive(
                   call,
                   comm,
                   out -> CommunicatorCalls.duplicateWithHints(comm.handle, info.handle(), out)));
     }
-    return Construction.withAttributesOf(comm, made);
+    return CommFactory.withAttributesOf(comm, made);
   }
 
   /** Starts {@link #duplicate()} ({@code MPI_Comm_idup}). */
@@ -74,12 +78,12 @@ public sealed interface Constructors permits Communicator {
           ErrorClass.ARGUMENT,
           "the colour is " + color + "; to be left out, call splitWithout()");
     }
-    return Construction.part("MPI_Comm_split", Construction.split(comm(), color, key));
+    return CommFactory.part("MPI_Comm_split", CommFactory.split(comm(), color, key));
   }
 
   /** Takes part in a {@link #split} and joins no group ({@code MPI_UNDEFINED} as the colour). */
   default void splitWithout() {
-    Construction.split(comm(), Constants.UNDEFINED, 0);
+    CommFactory.split(comm(), Constants.UNDEFINED, 0);
   }
 
   /** The ranks that can share memory with this one ({@code MPI_Comm_split_type}). */
@@ -89,8 +93,8 @@ public sealed interface Constructors permits Communicator {
 
   /** Like {@link #splitShared()}, ordered by key and then by rank ({@code MPI_Comm_split_type}). */
   default Communicator splitShared(int key, Map<String, String> hints) {
-    return Construction.part(
-        "MPI_Comm_split_type", Construction.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints));
+    return CommFactory.part(
+        "MPI_Comm_split_type", CommFactory.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints));
   }
 
   /**
@@ -98,7 +102,7 @@ public sealed interface Constructors permits Communicator {
    * with {@code MPI_UNDEFINED}).
    */
   default void splitSharedWithout() {
-    Construction.splitType(comm(), "MPI_UNDEFINED", 0, Map.of());
+    CommFactory.splitType(comm(), "MPI_UNDEFINED", 0, Map.of());
   }
 
   /**
@@ -111,7 +115,7 @@ public sealed interface Constructors permits Communicator {
   default Optional<Communicator> splitByHardware(String resource, int key) {
     Library.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
     comm().requireIntra("MPI_Comm_split_type");
-    return Construction.splitType(
+    return CommFactory.splitType(
         comm(), "MPI_COMM_TYPE_HW_GUIDED", key, Map.of("mpi_hw_resource_type", resource));
   }
 
@@ -123,7 +127,7 @@ public sealed interface Constructors permits Communicator {
   default Optional<Communicator> splitByHardware(int key) {
     Library.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
     comm().requireIntra("MPI_Comm_split_type");
-    return Construction.splitType(comm(), "MPI_COMM_TYPE_HW_UNGUIDED", key, Map.of());
+    return CommFactory.splitType(comm(), "MPI_COMM_TYPE_HW_UNGUIDED", key, Map.of());
   }
 
   /**
@@ -133,8 +137,8 @@ public sealed interface Constructors permits Communicator {
   default Optional<Communicator> create(Group group) {
     Communicator comm = comm();
     try (Call call = Call.open("MPI_Comm_create")) {
-      Construction.requireSubgroup(call, comm, group);
-      return Construction.derive(
+      CommFactory.requireSubgroup(call, comm, group);
+      return CommFactory.derive(
           call, comm, out -> CommunicatorCalls.create(comm.handle, group.handle, out), group);
     }
   }
@@ -150,11 +154,11 @@ public sealed interface Constructors permits Communicator {
     try (Call call = Call.open("MPI_Comm_create_group")) {
       comm.requireIntra(call.operation());
       comm.checkSend(call.operation(), Communicator.NO_RANK, tag);
-      Construction.requireSubgroup(call, comm, group);
+      CommFactory.requireSubgroup(call, comm, group);
       Channels.creatingWith(group.rank().isEmpty() ? "" : tag);
       return group.rank().isEmpty()
           ? Optional.empty()
-          : Construction.derive(
+          : CommFactory.derive(
               call,
               comm,
               out -> CommunicatorCalls.createAmong(comm.handle, group.handle, tag, out),
@@ -180,14 +184,14 @@ public sealed interface Constructors permits Communicator {
       comm.checkSend(call.operation(), leader, tag);
       boolean known = leader == comm.rank() || remoteLeader != Communicator.NO_RANK;
       if (known) {
-        Construction.requireRemoteLeader(call, comm, bridge, remoteLeader);
+        CommFactory.requireRemoteLeader(call, comm, bridge, remoteLeader);
       }
       Communicator via = known ? bridge : comm;
-      return Construction.present(
+      return CommFactory.present(
           call,
-          Construction.make(
+          CommFactory.make(
               call,
-              Origin.ASSEMBLED,
+              Provenance.ASSEMBLED,
               comm,
               out ->
                   CommunicatorCalls.createInter(
@@ -205,9 +209,9 @@ public sealed interface Constructors permits Communicator {
     Communicator comm = comm();
     try (Call call = Call.open("MPI_Intercomm_merge")) {
       comm.requireInter(call.operation());
-      return Construction.present(
+      return CommFactory.present(
           call,
-          Construction.derive(call, comm, out -> CommunicatorCalls.merge(comm.handle, high, out)));
+          CommFactory.derive(call, comm, out -> CommunicatorCalls.merge(comm.handle, high, out)));
     }
   }
 }

@@ -1,9 +1,15 @@
 package io.gangway;
 
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Memory;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.BufferSpans;
+import io.gangway.internal.types.Compaction;
+import io.gangway.internal.types.LibraryMemory;
+import io.gangway.internal.types.Rows;
+import io.gangway.internal.types.WireType;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,31 +27,31 @@ import org.jspecify.annotations.Nullable;
 public final class Data {
   private static final Data EMPTY = new Data(new ArrayMemory(new byte[0], 1), 0, Datatype.BYTE, 0);
 
-  final Memory memory;
+  public final Memory memory;
 
   /** Where the first item is in the memory, in bytes. */
-  final long offset;
+  public final long offset;
 
-  final Datatype type;
-  final long count;
+  public final Datatype type;
+  public final long count;
 
   /** The bytes of data, without gaps. */
-  final long bytes;
+  public final long bytes;
 
   /** Items in a block, and items from one block to the next. The stride is 0 without gaps. */
-  final long blockLength;
+  public final long blockLength;
 
-  final long stride;
-  final boolean writable;
+  public final long stride;
+  public final boolean writable;
 
   /** The first item's address once it is known to be usable as it is, or else 0. */
-  long address;
+  public long address;
 
   /** The type that describes all of this data at once, if it has needed one. */
-  @Nullable WireType wireType;
+  public @Nullable WireType wireType;
 
   /** Whether this is consecutive items of a predefined type without gaps. */
-  final boolean plain;
+  public final boolean plain;
 
   // The latest message received here, which the next one is likely to equal. Guarded by the gate.
   private @Nullable Status latest;
@@ -55,7 +61,7 @@ public final class Data {
     this(memory, offset, type, count, true);
   }
 
-  Data(Memory memory, long offset, Datatype type, long count, boolean writable) {
+  public Data(Memory memory, long offset, Datatype type, long count, boolean writable) {
     this(memory, offset, type, count, 0, 0, writable);
   }
 
@@ -175,15 +181,15 @@ public final class Data {
    * them later has no effect here. A direct typed view must be in native byte order.
    */
   public static Data of(Buffer buffer) {
-    return BufferData.of(buffer);
+    return BufferSpans.of(buffer);
   }
 
   /** The buffer's remaining bytes as items of a type. The buffer must be in native byte order. */
   public static Data of(ByteBuffer buffer, Datatype type) {
     if (type.size() > 1) {
-      BufferData.requireNativeOrder(buffer.order());
+      BufferSpans.requireNativeOrder(buffer.order());
     }
-    return BufferData.of(buffer).as(type);
+    return BufferSpans.of(buffer).as(type);
   }
 
   /**
@@ -337,7 +343,7 @@ public final class Data {
   }
 
   /** The status of a message that has been received here. Hold the gate. */
-  Status status(long envelope, long messageBytes) {
+  public Status status(long envelope, long messageBytes) {
     Status status = latest;
     if (status == null || latestEnvelope != envelope || status.byteSize() != messageBytes) {
       status =
@@ -349,7 +355,7 @@ public final class Data {
   }
 
   /** Throws if MPI may not write here. */
-  void requireWritable(String operation) {
+  public void requireWritable(String operation) {
     if (!writable) {
       throw Errors.refuse(operation, ErrorClass.BUFFER, "cannot receive into a read-only buffer");
     }
@@ -373,7 +379,7 @@ public final class Data {
   }
 
   /** Throws if the count is negative, or so large that offsets could overflow. */
-  static void requireCount(String operation, Datatype type, long items) {
+  public static void requireCount(String operation, Datatype type, long items) {
     long itemBytes = Math.max(1, Math.max(type.size(), Math.abs(type.extent())));
     if (items < 0 || items > Long.MAX_VALUE / 4 / itemBytes) {
       throw Errors.refuse(

@@ -4,8 +4,13 @@ import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.ArrayTypes;
+import io.gangway.internal.types.DerivedTypes;
+import io.gangway.internal.types.TypeMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype extends Handle implements AutoCloseable {
   /** What a type's values are, which decides the reductions that it allows. */
-  enum Category {
+  public enum Category {
     UNTYPED,
     PACKED,
     BOOLEAN,
@@ -97,14 +102,14 @@ public final class Datatype extends Handle implements AutoCloseable {
   /** A {@code double} and its {@code int} location, in 16 bytes ({@code MPI_DOUBLE_INT}). */
   public static final Datatype DOUBLE_INT = pair("MPI_DOUBLE_INT", DOUBLE);
 
-  final Category category;
-  final TypeMap map;
+  public final Category category;
+  public final TypeMap map;
 
   /** The one predefined type that this is made of, or null if there are several or none. */
-  final @Nullable Datatype element;
+  public final @Nullable Datatype element;
 
   /** Whether reductions of this type are known to need nothing but the library's own call. */
-  boolean reducesPlainly;
+  public boolean reducesPlainly;
 
   private final TypeContents contents;
   private final Attributes attributes = new Attributes(this);
@@ -120,7 +125,7 @@ public final class Datatype extends Handle implements AutoCloseable {
   }
 
   /** Wraps a committed derived type. */
-  Datatype(long handle, TypeMap map, TypeContents contents, @Nullable Datatype element) {
+  public Datatype(long handle, TypeMap map, TypeContents contents, @Nullable Datatype element) {
     this.handle = handle;
     this.name = "";
     this.category = Category.DERIVED;
@@ -146,14 +151,14 @@ public final class Datatype extends Handle implements AutoCloseable {
   }
 
   /** Gives the predefined types the loaded library's handles. */
-  static void bind() {
+  public static void bind() {
     for (Map.Entry<String, Datatype> entry : PREDEFINED.entrySet()) {
       entry.getValue().handle = Constants.value(entry.getKey());
     }
   }
 
   /** The constant with this handle, if there is one. */
-  static Optional<Datatype> predefined(long handle) {
+  public static Optional<Datatype> predefined(long handle) {
     return PREDEFINED.values().stream().filter(type -> type.handle == handle).findFirst();
   }
 
@@ -309,7 +314,7 @@ public final class Datatype extends Handle implements AutoCloseable {
   }
 
   /** Names the type in Java only, where a name may be of any length. */
-  void label(String newName) {
+  public void label(String newName) {
     name = newName;
   }
 
@@ -331,12 +336,12 @@ public final class Datatype extends Handle implements AutoCloseable {
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.TYPE;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     DerivedTypes.forget(this);
     return WireTypeCalls.free(handle);
   }

@@ -1,7 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.TopologyCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * MPI_Dist_graph_neighbors}, {@code MPI_Dist_graph_neighbors_count}).
  */
 public record DistributedGraph(Neighbors sources, Neighbors destinations) implements Topology {
-  static DistributedGraph read(Call call, Communicator comm) {
+  public static DistributedGraph read(Call call, Communicator comm) {
     Block in = call.out();
     Block out = call.out();
     Block weighted = call.out();

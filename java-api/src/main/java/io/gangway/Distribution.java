@@ -1,20 +1,20 @@
 package io.gangway;
 
-import io.gangway.internal.Errors;
+import io.gangway.internal.report.Errors;
 
 /** How one dimension of a {@link Datatype#distributedArray} is dealt out. Immutable. */
 public final class Distribution {
-  enum Kind {
+  public enum Kind {
     BLOCK,
     CYCLIC,
     NONE
   }
 
-  final Kind kind;
-  final int ranks;
+  public final Kind kind;
+  public final int ranks;
 
   /** The items in a block, or 0 for the default. */
-  final int blockLength;
+  public final int blockLength;
 
   private Distribution(Kind kind, int ranks, int blockLength) {
     this.kind = kind;
@@ -48,7 +48,7 @@ public final class Distribution {
   }
 
   /** The items in a block of a dimension of this size. */
-  int blockLengthFor(int size) {
+  public int blockLengthFor(int size) {
     return blockLength != 0 ? blockLength : (size - 1) / ranks + 1;
   }
 

@@ -3,10 +3,15 @@ package io.gangway;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.SystemCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Attachment;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.tracing.Tracing;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +25,7 @@ public final class Duplication extends Request {
     super(operation, Kind.OTHER);
   }
 
-  static Duplication start(Communicator original, String operation, Map<String, String> hints) {
+  public static Duplication start(Communicator original, String operation, Map<String, String> hints) {
     // The duplicate gets the attributes as they are now, and callbacks may not run under the gate.
     Attributes copied = new Attributes(original);
     try {
@@ -79,7 +84,7 @@ public final class Duplication extends Request {
     @Override
     public void succeeded(Status status) {
       try (Call call = Call.openAnytime(operation)) {
-        Communicator duplicate = Communicator.adopt(call, slot.asLong(), Origin.DERIVED, original);
+        Communicator duplicate = Communicator.adopt(call, slot.asLong(), Provenance.DERIVED, original);
         duplicate.attributes().takeOver(copied);
         made = duplicate;
       }

@@ -21,8 +21,8 @@ public enum Feature {
   /** Open MPI's callbacks for the steps of each message. */
   PERUSE("PERUSE_Init", "an Open MPI configured with --enable-peruse");
 
-  final String symbol;
-  final String needs;
+  public final String symbol;
+  public final String needs;
 
   Feature(String symbol, String needs) {
     this.symbol = symbol;

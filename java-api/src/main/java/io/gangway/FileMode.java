@@ -32,7 +32,7 @@ public enum FileMode {
   }
 
   /** Why MPI does not allow these together, or null. */
-  static @Nullable String conflictIn(Set<FileMode> modes) {
+  public static @Nullable String conflictIn(Set<FileMode> modes) {
     if (!modes.contains(READ) && !modes.contains(WRITE)) {
       return "the modes must include READ, WRITE or both";
     }
@@ -45,7 +45,7 @@ public enum FileMode {
   }
 
   /** The library's value for these. */
-  static int encode(Set<FileMode> modes) {
+  public static int encode(Set<FileMode> modes) {
     boolean both = modes.contains(READ) && modes.contains(WRITE);
     int bits = 0;
     for (FileMode mode : modes) {
@@ -56,7 +56,7 @@ public enum FileMode {
   }
 
   /** The reverse of {@link #encode}. */
-  static Set<FileMode> decode(int bits) {
+  public static Set<FileMode> decode(int bits) {
     boolean both = (bits & FileCalls.constant("MPI_MODE_RDWR")) != 0;
     return Arrays.stream(values())
         .filter(

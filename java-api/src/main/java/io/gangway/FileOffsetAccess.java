@@ -1,5 +1,8 @@
 package io.gangway;
 
+import io.gangway.internal.files.FileAccess;
+import io.gangway.internal.files.FileTransfers;
+
 /**
  * Access to a {@link ParallelFile} at an offset, which counts the view's elements. It moves no
  * pointer.

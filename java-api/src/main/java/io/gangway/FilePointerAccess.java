@@ -1,5 +1,8 @@
 package io.gangway;
 
+import io.gangway.internal.files.FileAccess;
+import io.gangway.internal.files.FileTransfers;
+
 /**
  * Access to a {@link ParallelFile} at this rank's own pointer, which moves past what is accessed.
  */

@@ -1,9 +1,9 @@
 package io.gangway;
 
 import io.gangway.bridge.TopologyCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
@@ -13,7 +13,7 @@ public final class Graph implements Topology {
   private final Neighbors own;
 
   /** Whether each edge comes with its reverse, as neighbourhood collectives need. */
-  final boolean symmetric;
+  public final boolean symmetric;
 
   private Graph(int[][] adjacency, int rank) {
     this.adjacency = adjacency;
@@ -21,7 +21,7 @@ public final class Graph implements Topology {
     symmetric = Arrays.equals(sortedEdges(false), sortedEdges(true));
   }
 
-  static Graph read(Call call, Communicator comm) {
+  public static Graph read(Call call, Communicator comm) {
     Block nodes = call.out();
     Block edges = call.out();
     call.check(TopologyCalls.graphSize(comm.handle, nodes.address(), edges.address()));
@@ -39,7 +39,7 @@ public final class Graph implements Topology {
   }
 
   /** The address of C's {@code index}: where each node's neighbours end. */
-  static long index(Call call, Communicator comm, int[][] adjacency) {
+  public static long index(Call call, Communicator comm, int[][] adjacency) {
     comm.requireIntra(call.operation());
     if (adjacency.length > comm.size()) {
       throw call.refuse(
@@ -56,7 +56,7 @@ public final class Graph implements Topology {
   }
 
   /** The address of C's {@code edges}: all nodes' neighbours in a row. */
-  static long edges(Call call, int[][] adjacency) {
+  public static long edges(Call call, int[][] adjacency) {
     int[] all = Arrays.stream(adjacency).flatMapToInt(Arrays::stream).toArray();
     for (int target : all) {
       requireNode(call.operation(), target, adjacency.length);

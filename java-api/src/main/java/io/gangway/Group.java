@@ -2,9 +2,10 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.GroupCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.OptionalInt;
@@ -29,7 +30,7 @@ public final class Group extends Handle implements AutoCloseable {
   }
 
   /** Wraps the new group that a shim function writes to an address. */
-  static Group fetch(Call call, LongToIntFunction constructor) {
+  public static Group fetch(Call call, LongToIntFunction constructor) {
     Block result = call.out();
     call.check(constructor.applyAsInt(result.address()));
     long made = result.asLong();
@@ -175,7 +176,7 @@ public final class Group extends Handle implements AutoCloseable {
     return call.ints(given);
   }
 
-  int requireRank(String operation, int member) {
+  public int requireRank(String operation, int member) {
     if (member < 0 || member >= size) {
       throw Errors.refuse(operation, ErrorClass.RANK, "there is no rank " + member + " in " + this);
     }
@@ -183,12 +184,12 @@ public final class Group extends Handle implements AutoCloseable {
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.GROUP;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     return handle == Constants.value("MPI_GROUP_EMPTY") ? 0 : GroupCalls.free(handle);
   }
 

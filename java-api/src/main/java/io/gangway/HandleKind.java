@@ -3,13 +3,17 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.GroupCalls;
 import io.gangway.bridge.InteropCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.types.ForeignTypes;
+import io.gangway.internal.windows.WindowFactory;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The objects that pass between Java and native code, in the order of {@code interop.c}. */
-enum HandleKind {
+public enum HandleKind {
   COMMUNICATOR(Communicator.class, ErrorClass.COMMUNICATOR, "MPI_COMM_NULL"),
   GROUP(Group.class, ErrorClass.GROUP, "MPI_GROUP_NULL"),
   DATATYPE(Datatype.class, ErrorClass.TYPE, "MPI_DATATYPE_NULL"),
@@ -31,7 +35,7 @@ enum HandleKind {
     this.nullName = nullName;
   }
 
-  static HandleKind of(Call call, Class<?> type) {
+  public static HandleKind of(Call call, Class<?> type) {
     for (HandleKind kind : values()) {
       if (kind.type.equals(type)) {
         if (kind == SESSION) {
@@ -48,13 +52,13 @@ enum HandleKind {
   }
 
   /** The C handle as Java holds it. C widens one that is an {@code int} with its sign. */
-  long unsigned(long given) {
+  public long unsigned(long given) {
     boolean narrow = Constants.HANDLE_BYTES == Integer.BYTES && this != FILE;
     return narrow && given == (int) given ? Integer.toUnsignedLong((int) given) : given;
   }
 
   /** The Java object for a handle of native code's, which errors show as it was given. */
-  Object wrap(Call call, long handle, long given) {
+  public Object wrap(Call call, long handle, long given) {
     Optional<Op> constant = this == REDUCTION ? Op.predefined(handle) : Optional.empty();
     if (constant.isPresent()) {
       return constant.get();
@@ -67,7 +71,7 @@ enum HandleKind {
               .formatted(given, name().toLowerCase(Locale.ROOT), Library.load()));
     }
     return switch (this) {
-      case COMMUNICATOR -> Communicator.adopt(call, handle, Origin.BORROWED, null);
+      case COMMUNICATOR -> Communicator.adopt(call, handle, Provenance.BORROWED, null);
       case GROUP -> Group.fetch(call, out -> GroupCalls.union(handle, handle, out));
       case DATATYPE -> ForeignTypes.copy(call, handle);
       case REDUCTION -> Op.borrow(call, handle);

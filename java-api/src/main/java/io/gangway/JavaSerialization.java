@@ -1,6 +1,6 @@
 package io.gangway;
 
-import io.gangway.internal.Errors;
+import io.gangway.internal.report.Errors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,8 +5,10 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.HintCalls;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.bridge.ProcessCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Gate;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +32,7 @@ public final class JobInfo {
         Block result = call.out();
         call.check(ProcessCalls.parent(result.address()));
         if (result.asLong() != Constants.COMM_NULL) {
-          parent = Communicator.adopt(call, result.asLong(), Origin.SPAWNED, null);
+          parent = Communicator.adopt(call, result.asLong(), Provenance.SPAWNED, null);
         }
       }
       return Optional.ofNullable(parent).filter(comm -> !comm.isClosed());

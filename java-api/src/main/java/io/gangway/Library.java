@@ -6,11 +6,11 @@ import io.gangway.bridge.SystemCalls;
 import io.gangway.bridge.load.LoadException;
 import io.gangway.bridge.load.LoadedLibrary;
 import io.gangway.bridge.load.Loader;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
-import io.gangway.internal.FailedStart;
-import io.gangway.internal.Settings;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.FailedStart;
+import io.gangway.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,13 +27,13 @@ public final class Library {
   }
 
   /** Loads the library, unless that has been done. */
-  static Library load() {
+  public static Library load() {
     Library library = loaded;
     return library != null ? library : load(Settings.text("libmpi"));
   }
 
   /** Loads the library, and fails if one other than the given one is loaded already. */
-  static Library load(@Nullable String path) {
+  public static Library load(@Nullable String path) {
     try {
       Library library = new Library(Loader.load(path));
       loaded = library;
@@ -44,7 +44,7 @@ public final class Library {
     }
   }
 
-  static MpiException failure(LoadException cause) {
+  public static MpiException failure(LoadException cause) {
     MpiException failure =
         Errors.refuse("Loading MPI", ErrorClass.OTHER, String.valueOf(cause.getMessage()));
     failure.initCause(cause.getCause());
@@ -94,7 +94,7 @@ public final class Library {
   }
 
   /** Throws unless the library has the feature. */
-  void require(Feature feature, String operation) {
+  public void require(Feature feature, String operation) {
     if (!supports(feature)) {
       throw Errors.refuse(
           operation,

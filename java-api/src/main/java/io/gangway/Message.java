@@ -1,8 +1,20 @@
 package io.gangway;
 
 import io.gangway.bridge.PointToPointCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.messages.Sends;
+import io.gangway.internal.messages.UnreceivedMessages;
+import io.gangway.internal.objects.CodecFormat;
+import io.gangway.internal.objects.SizedReceives;
+import io.gangway.internal.objects.ValueFormat;
+import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.WireType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +29,7 @@ public final class Message {
   /** The library's handle until the message is received, then 0. Guarded by the gate. */
   private long handle;
 
-  Message(Communicator communicator, long handle, Status status) {
+  public Message(Communicator communicator, long handle, Status status) {
     this.communicator = communicator;
     this.handle = handle;
     this.status = status;
@@ -25,7 +37,7 @@ public final class Message {
   }
 
   /** The message that {@link Outcomes#probed} describes. */
-  static Message justMatched(Communicator communicator) {
+  public static Message justMatched(Communicator communicator) {
     communicator.retain();
     Message message = new Message(communicator, Outcomes.handle(), Outcomes.probed());
     UnreceivedMessages.claimed(message);
@@ -59,12 +71,12 @@ public final class Message {
 
   /** Receives the message as {@link SelfSizing#receiveString} does ({@code MPI_Mrecv}). */
   public String receiveString() {
-    return Packing.text(SizedReceives.array("receiveString", this, byte[].class));
+    return ValueFormat.text(SizedReceives.array("receiveString", this, byte[].class));
   }
 
   /** Receives the message as {@link ObjectMessages#receiveObject} does ({@code MPI_Mrecv}). */
   public <T> @Nullable T receiveObject(Class<T> type) {
-    return SizedReceives.object("receiveObject", this, ObjectPacking.<T>on(communicator, type));
+    return SizedReceives.object("receiveObject", this, CodecFormat.<T>on(communicator, type));
   }
 
   private Request start(String operation, Data data) {

@@ -2,11 +2,13 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Caller;
-import io.gangway.internal.Gate;
-import io.gangway.internal.Pinning;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Pinning;
+import io.gangway.internal.job.Shutdown;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.messages.SendBuffer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,7 @@ public final class Mpi implements BufferedSends {
   private final Progress progress;
   private final Shutdown shutdown;
 
-  Mpi(
+  public Mpi(
       Communicator world,
       Communicator self,
       ThreadLevel threadLevel,

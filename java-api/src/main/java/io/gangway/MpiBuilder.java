@@ -1,5 +1,7 @@
 package io.gangway;
 
+import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.job.Startup;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,7 +18,7 @@ public final class MpiBuilder {
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> variables = new LinkedHashMap<>();
 
-  MpiBuilder() {}
+  public MpiBuilder() {}
 
   /** The MPI library's file, instead of the launcher's own ({@code GANGWAY_LIBMPI}). */
   public MpiBuilder library(Path file) {

@@ -1,6 +1,6 @@
 package io.gangway;
 
-import io.gangway.internal.Notices;
+import io.gangway.internal.report.Notices;
 
 /** An error that MPI reported, or a call that Gangway refused before it reached MPI. */
 public sealed class MpiException extends RuntimeException permits MpiInterruptedException {

@@ -2,8 +2,9 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.report.Errors;
 
 /**
  * The library's own handles, for native code in this process. That code must use the same MPI

@@ -1,5 +1,9 @@
 package io.gangway;
 
+import io.gangway.internal.collectives.CollectiveCall;
+import io.gangway.internal.collectives.Form;
+import io.gangway.internal.collectives.Neighborhood;
+
 /**
  * A {@link Communicator}'s collectives in which each rank exchanges data only with its neighbours
  * in the {@link Topology}. Parts lie in the order of {@link Topology#sources} and {@link

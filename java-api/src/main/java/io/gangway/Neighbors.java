@@ -1,7 +1,7 @@
 package io.gangway;
 
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ public final class Neighbors {
   }
 
   /** The address of a C copy of the ranks, if all are in the communicator. */
-  long checkedRanks(Call call, Communicator comm) {
+  public long checkedRanks(Call call, Communicator comm) {
     for (int rank : ranks) {
       comm.requireRank(call.operation(), rank);
     }
@@ -64,7 +64,7 @@ public final class Neighbors {
   }
 
   /** The address of a C copy of the weights, or 0 if there are none. */
-  long nativeWeights(Call call) {
+  public long nativeWeights(Call call) {
     return weights == null ? 0 : call.ints(weights);
   }
 

@@ -1,5 +1,12 @@
 package io.gangway;
 
+import io.gangway.internal.messages.Probing;
+import io.gangway.internal.objects.CodecFormat;
+import io.gangway.internal.objects.ObjectFuture;
+import io.gangway.internal.objects.ObjectSends;
+import io.gangway.internal.objects.SizedCollective;
+import io.gangway.internal.objects.SizedReceives;
+import io.gangway.internal.objects.ValueFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -20,11 +27,11 @@ public sealed interface ObjectMessages permits Communicator {
   }
 
   private <T extends @Nullable Object> SizedCollective<T> objects(String operation) {
-    return new SizedCollective<T>(operation, comm(), ObjectPacking.<T>on(comm(), Object.class));
+    return new SizedCollective<T>(operation, comm(), CodecFormat.<T>on(comm(), Object.class));
   }
 
   private Data encode(String operation, @Nullable Object value) {
-    return Data.of(ObjectPacking.<@Nullable Object>on(comm(), Object.class).pack(operation, value));
+    return Data.of(CodecFormat.<@Nullable Object>on(comm(), Object.class).pack(operation, value));
   }
 
   /** This rank's codec for this communicator: at first {@link JavaSerialization#standard}. */
@@ -71,7 +78,7 @@ public sealed interface ObjectMessages permits Communicator {
    * @return null if that was sent, or if the source is {@link Communicator#NO_RANK}
    */
   default <T> @Nullable T receiveObject(Class<T> type, int source, int tag) {
-    Packing<T> packing = ObjectPacking.on(comm(), type);
+    ValueFormat<T> packing = CodecFormat.on(comm(), type);
     String operation = "receiveObject";
     return SizedReceives.object(
         operation, Probing.await(operation, comm(), source, tag, true), packing);

@@ -3,9 +3,12 @@ package io.gangway;
 import io.gangway.Datatype.Category;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.JavaReduction;
+import io.gangway.internal.types.LocalReduction;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +79,7 @@ public final class Op extends Handle {
   private static final int EVERY_CATEGORY = -1;
 
   /** The lambda, or null if the library or native code does the work. */
-  final @Nullable Reducer reducer;
+  public final @Nullable Reducer reducer;
 
   private final @Nullable Predicate<Datatype> suitsReducer;
   private final boolean commutative;
@@ -139,7 +142,7 @@ public final class Op extends Handle {
   }
 
   /** Combines the items at one offset of a {@link Reducer}'s buffers. */
-  interface ItemReducer {
+  public interface ItemReducer {
     void combine(ByteBuffer input, ByteBuffer inOut, int offset);
   }
 
@@ -148,7 +151,7 @@ public final class Op extends Handle {
     return ofItems("a Java reduction of " + types.get(0), types::contains, each);
   }
 
-  static Op ofItems(String name, Predicate<Datatype> suits, ItemReducer each) {
+  public static Op ofItems(String name, Predicate<Datatype> suits, ItemReducer each) {
     Reducer all =
         (input, inOut, count, type) -> {
           int extent = (int) type.extent();
@@ -196,19 +199,19 @@ public final class Op extends Handle {
   }
 
   /** Gives the predefined operations the loaded library's handles. */
-  static void bind() {
+  public static void bind() {
     for (Op op : PREDEFINED) {
       op.handle = Constants.value(op.name);
     }
   }
 
   /** The constant with this handle, if there is one. */
-  static Optional<Op> predefined(long handle) {
+  public static Optional<Op> predefined(long handle) {
     return PREDEFINED.stream().filter(op -> op.handle == handle).findFirst();
   }
 
   /** Wraps an operation that native code made. */
-  static Op borrow(Call call, long handle) {
+  public static Op borrow(Call call, long handle) {
     Block commutes = call.out();
     call.check(InteropCalls.isCommutative(handle, commutes.address()));
     Op op = new Op("a native reduction", EVERY_CATEGORY, commutes.asInt() != 0);
@@ -217,7 +220,7 @@ public final class Op extends Handle {
   }
 
   /** The handle for a collective, unless this operation is not defined on the type. */
-  long liveFor(Datatype type, String operation) {
+  public long liveFor(Datatype type, String operation) {
     if (!isDefinedOn(type)) {
       throw undefined(type, operation);
     }
@@ -225,7 +228,7 @@ public final class Op extends Handle {
   }
 
   /** The handle for a one-sided accumulation, which may also fetch the target's old value. */
-  long liveForAccumulate(Datatype type, boolean fetches, String operation) {
+  public long liveForAccumulate(Datatype type, boolean fetches, String operation) {
     if (!isPredefined() || (equals(NO_OP) && !fetches)) {
       throw Errors.refuse(operation, ErrorClass.OP, name + " cannot be used in this operation");
     }
@@ -236,7 +239,7 @@ public final class Op extends Handle {
   }
 
   /** The type whose items this operation combines, if those are the given type's elements. */
-  @Nullable Datatype elementOf(Datatype type) {
+  public @Nullable Datatype elementOf(Datatype type) {
     Datatype element = type.element;
     return element != null && element.map.gapless && !isDefinedOn(type) && isDefinedOn(element)
         ? element
@@ -261,12 +264,12 @@ public final class Op extends Handle {
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.OP;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     return 0;
   }
 

@@ -1,8 +1,10 @@
 package io.gangway;
 
 import io.gangway.bridge.DatatypeCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.types.External32;
+import io.gangway.internal.types.Staging;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,14 @@
 package io.gangway;
 
 import io.gangway.bridge.FileCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.CollectiveHandle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.files.FilePointers;
+import io.gangway.internal.files.FileTransfers;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.report.Errors;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,9 +31,9 @@ import java.util.Set;
  */
 public final class ParallelFile extends CollectiveHandle
     implements FileOffsetAccess, FilePointerAccess, SharedFileAccess {
-  final FilePointers pointers = new FilePointers(this);
-  final FileTransfers transfers = new FileTransfers(this, pointers);
-  final boolean sequential;
+  public final FilePointers pointers = new FilePointers(this);
+  public final FileTransfers transfers = new FileTransfers(this, pointers);
+  public final boolean sequential;
 
   private final Path path;
   private final Set<FileMode> modes;
@@ -81,7 +86,7 @@ public final class ParallelFile extends CollectiveHandle
   }
 
   /** Wraps a file that native code opened. */
-  static ParallelFile borrow(Call call, long handle) {
+  public static ParallelFile borrow(Call call, long handle) {
     Block modes = call.out();
     call.check(FileCalls.returnErrors(handle));
     call.check(FileCalls.modes(handle, modes.address()));
@@ -291,7 +296,7 @@ public final class ParallelFile extends CollectiveHandle
   }
 
   /** The handle, unless the file is closed or sequential. */
-  long liveForSeeking(String operation) {
+  public long liveForSeeking(String operation) {
     long file = live(operation);
     if (sequential) {
       throw refuse(
@@ -302,47 +307,47 @@ public final class ParallelFile extends CollectiveHandle
     return file;
   }
 
-  void requireReadable(String operation) {
+  public void requireReadable(String operation) {
     if (!readable) {
       throw refuse(operation, ErrorClass.ACCESS, "it was opened without READ");
     }
   }
 
-  void requireWritable(String operation) {
+  public void requireWritable(String operation) {
     if (!writable) {
       throw refuse(operation, ErrorClass.READ_ONLY, "it was opened without WRITE");
     }
   }
 
-  void check(int code, String operation) {
+  public void check(int code, String operation) {
     if (code != 0) {
       throw named(Errors.fromCode(code, operation));
     }
   }
 
   /** The same error with the file's name. */
-  MpiException named(MpiException error) {
+  public MpiException named(MpiException error) {
     return refuse(error.operation(), error.errorClass(), error.reason());
   }
 
-  MpiException refuse(String operation, ErrorClass errorClass, String reason) {
+  public MpiException refuse(String operation, ErrorClass errorClass, String reason) {
     return Errors.refuse(operation, errorClass, this + ": " + reason);
   }
 
   @Override
-  void dispose() {
+  public void dispose() {
     close();
   }
 
   @Override
-  void windUp() {
+  public void windUp() {
     if (transfers.isSplit()) {
       endSplit();
     }
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.FILE;
   }
 

@@ -1,5 +1,7 @@
 package io.gangway;
 
+import io.gangway.internal.messages.Partitions;
+
 /**
  * A {@link Communicator}'s messages that are filled and sent part by part, as by several threads.
  * They need {@link Feature#PARTITIONED_COMMUNICATION}, and match only each other. Both sides have

@@ -1,14 +1,17 @@
 package io.gangway;
 
 import io.gangway.bridge.PartitionCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.collectives.CollectiveQuirks;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.messages.Partitions;
 
 /** A receive that is prepared once, and whose partitions can be used as they arrive. */
 public final class PartitionedReceive extends PersistentRequest {
   private final Partitions partitions;
 
-  PartitionedReceive(Request pattern, long handle, Partitions partitions) {
+  public PartitionedReceive(Request pattern, long handle, Partitions partitions) {
     super(pattern, handle);
     this.partitions = partitions;
   }

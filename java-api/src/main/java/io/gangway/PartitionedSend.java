@@ -1,8 +1,9 @@
 package io.gangway;
 
 import io.gangway.bridge.PartitionCalls;
-import io.gangway.internal.Activity;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Activity;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.messages.Partitions;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
 public final class PartitionedSend extends PersistentRequest {
   private final Partitions partitions;
 
-  PartitionedSend(Request pattern, long handle, Partitions partitions) {
+  public PartitionedSend(Request pattern, long handle, Partitions partitions) {
     super(pattern, handle);
     this.partitions = partitions;
   }

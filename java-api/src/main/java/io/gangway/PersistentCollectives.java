@@ -1,8 +1,12 @@
 package io.gangway;
 
-import static io.gangway.CollectiveCall.IN_PLACE;
-import static io.gangway.CollectiveCall.persistent;
+import static io.gangway.internal.collectives.CollectiveCall.IN_PLACE;
+import static io.gangway.internal.collectives.CollectiveCall.persistent;
 
+import io.gangway.internal.collectives.Collective;
+import io.gangway.internal.collectives.CopyingCollectives;
+import io.gangway.internal.collectives.Form;
+import io.gangway.internal.collectives.ReducingCollectives;
 import java.util.Objects;
 
 /**
@@ -17,93 +21,93 @@ public sealed interface PersistentCollectives permits Communicator {
 
   /** Prepares {@link Collectives#barrier()} ({@code MPI_Barrier_init}). */
   default PersistentRequest barrierInit() {
-    return persistent(Movements.barrier(Form.PERSISTENT, comm()));
+    return persistent(CopyingCollectives.barrier(Form.PERSISTENT, comm()));
   }
 
   /** Prepares {@link Collectives#broadcast(Data, int)} ({@code MPI_Bcast_init}). */
   default PersistentRequest broadcastInit(Data data, int root) {
-    return persistent(Movements.broadcast(Form.PERSISTENT, comm(), data, root));
+    return persistent(CopyingCollectives.broadcast(Form.PERSISTENT, comm(), data, root));
   }
 
   /** Prepares {@link Collectives#gather(Data, Data, int)} ({@code MPI_Gather_init}). */
   default PersistentRequest gatherInit(Data part, Data whole, int root) {
-    return persistent(Movements.gather(Form.PERSISTENT, comm(), part, whole, null, root));
+    return persistent(CopyingCollectives.gather(Form.PERSISTENT, comm(), part, whole, null, root));
   }
 
   /** Prepares {@link Collectives#gather(Data, int)} ({@code MPI_Gather_init}). */
   default PersistentRequest gatherInit(Data data, int root) {
-    return persistent(Movements.gather(Form.PERSISTENT, comm(), IN_PLACE, data, null, root));
+    return persistent(CopyingCollectives.gather(Form.PERSISTENT, comm(), IN_PLACE, data, null, root));
   }
 
   /** Prepares {@link Collectives#gather(Data, Data, Blocks, int)} ({@code MPI_Gatherv_init}). */
   default PersistentRequest gatherInit(Data part, Data whole, Blocks blocks, int root) {
     return persistent(
-        Movements.gather(
+        CopyingCollectives.gather(
             Form.PERSISTENT, comm(), part, whole, Objects.requireNonNull(blocks), root));
   }
 
   /** Prepares {@link Collectives#gather(Data, Blocks, int)} ({@code MPI_Gatherv_init}). */
   default PersistentRequest gatherInit(Data data, Blocks blocks, int root) {
     return persistent(
-        Movements.gather(
+        CopyingCollectives.gather(
             Form.PERSISTENT, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root));
   }
 
   /** Prepares {@link Collectives#scatter(Data, Data, int)} ({@code MPI_Scatter_init}). */
   default PersistentRequest scatterInit(Data whole, Data part, int root) {
-    return persistent(Movements.scatter(Form.PERSISTENT, comm(), whole, null, part, root));
+    return persistent(CopyingCollectives.scatter(Form.PERSISTENT, comm(), whole, null, part, root));
   }
 
   /** Prepares {@link Collectives#scatter(Data, int)} ({@code MPI_Scatter_init}). */
   default PersistentRequest scatterInit(Data data, int root) {
-    return persistent(Movements.scatter(Form.PERSISTENT, comm(), data, null, IN_PLACE, root));
+    return persistent(CopyingCollectives.scatter(Form.PERSISTENT, comm(), data, null, IN_PLACE, root));
   }
 
   /** Prepares {@link Collectives#scatter(Data, Blocks, Data, int)} ({@code MPI_Scatterv_init}). */
   default PersistentRequest scatterInit(Data whole, Blocks blocks, Data part, int root) {
     return persistent(
-        Movements.scatter(
+        CopyingCollectives.scatter(
             Form.PERSISTENT, comm(), whole, Objects.requireNonNull(blocks), part, root));
   }
 
   /** Prepares {@link Collectives#scatter(Data, Blocks, int)} ({@code MPI_Scatterv_init}). */
   default PersistentRequest scatterInit(Data data, Blocks blocks, int root) {
     return persistent(
-        Movements.scatter(
+        CopyingCollectives.scatter(
             Form.PERSISTENT, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root));
   }
 
   /** Prepares {@link Collectives#allGather(Data, Data)} ({@code MPI_Allgather_init}). */
   default PersistentRequest allGatherInit(Data part, Data whole) {
-    return persistent(Movements.allGather(Form.PERSISTENT, comm(), part, whole, null));
+    return persistent(CopyingCollectives.allGather(Form.PERSISTENT, comm(), part, whole, null));
   }
 
   /** Prepares {@link Collectives#allGather(Data)} ({@code MPI_Allgather_init}). */
   default PersistentRequest allGatherInit(Data whole) {
-    return persistent(Movements.allGather(Form.PERSISTENT, comm(), IN_PLACE, whole, null));
+    return persistent(CopyingCollectives.allGather(Form.PERSISTENT, comm(), IN_PLACE, whole, null));
   }
 
   /** Prepares {@link Collectives#allGather(Data, Data, Blocks)} ({@code MPI_Allgatherv_init}). */
   default PersistentRequest allGatherInit(Data part, Data whole, Blocks blocks) {
     return persistent(
-        Movements.allGather(Form.PERSISTENT, comm(), part, whole, Objects.requireNonNull(blocks)));
+        CopyingCollectives.allGather(Form.PERSISTENT, comm(), part, whole, Objects.requireNonNull(blocks)));
   }
 
   /** Prepares {@link Collectives#allGather(Data, Blocks)} ({@code MPI_Allgatherv_init}). */
   default PersistentRequest allGatherInit(Data whole, Blocks blocks) {
     return persistent(
-        Movements.allGather(
+        CopyingCollectives.allGather(
             Form.PERSISTENT, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks)));
   }
 
   /** Prepares {@link Collectives#allToAll(Data, Data)} ({@code MPI_Alltoall_init}). */
   default PersistentRequest allToAllInit(Data send, Data receive) {
-    return persistent(Movements.allToAll(Form.PERSISTENT, comm(), send, receive));
+    return persistent(CopyingCollectives.allToAll(Form.PERSISTENT, comm(), send, receive));
   }
 
   /** Prepares {@link Collectives#allToAll(Data)} ({@code MPI_Alltoall_init}). */
   default PersistentRequest allToAllInit(Data data) {
-    return persistent(Movements.allToAll(Form.PERSISTENT, comm(), IN_PLACE, data));
+    return persistent(CopyingCollectives.allToAll(Form.PERSISTENT, comm(), IN_PLACE, data));
   }
 
   /**
@@ -112,45 +116,45 @@ public sealed interface PersistentCollectives permits Communicator {
   default PersistentRequest allToAllInit(
       Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
     return persistent(
-        Movements.allToAll(Form.PERSISTENT, comm(), send, sendBlocks, receive, receiveBlocks));
+        CopyingCollectives.allToAll(Form.PERSISTENT, comm(), send, sendBlocks, receive, receiveBlocks));
   }
 
   /** Prepares {@link Collectives#allToAll(Data, Blocks)} ({@code MPI_Alltoallv_init}). */
   default PersistentRequest allToAllInit(Data data, Blocks blocks) {
-    return persistent(Movements.allToAll(Form.PERSISTENT, comm(), IN_PLACE, blocks, data, blocks));
+    return persistent(CopyingCollectives.allToAll(Form.PERSISTENT, comm(), IN_PLACE, blocks, data, blocks));
   }
 
   /** Prepares {@link Collectives#allToAll(Data[], Data[])} ({@code MPI_Alltoallw_init}). */
   default PersistentRequest allToAllInit(Data[] send, Data[] receive) {
     return persistent(
-        Movements.allToAll(Form.PERSISTENT, comm(), Objects.requireNonNull(send), receive));
+        CopyingCollectives.allToAll(Form.PERSISTENT, comm(), Objects.requireNonNull(send), receive));
   }
 
   /** Prepares {@link Collectives#allToAll(Data[])} ({@code MPI_Alltoallw_init}). */
   default PersistentRequest allToAllInit(Data[] parts) {
-    return persistent(Movements.allToAll(Form.PERSISTENT, comm(), null, parts));
+    return persistent(CopyingCollectives.allToAll(Form.PERSISTENT, comm(), null, parts));
   }
 
   /** Prepares {@link Reductions#reduce(Data, Data, Op, int)} ({@code MPI_Reduce_init}). */
   default PersistentRequest reduceInit(Data input, Data result, Op op, int root) {
-    return persistent(Combinations.reduce(Form.PERSISTENT, comm(), input, result, op, root));
+    return persistent(ReducingCollectives.reduce(Form.PERSISTENT, comm(), input, result, op, root));
   }
 
   /** Prepares {@link Reductions#reduce(Data, Op, int)} ({@code MPI_Reduce_init}). */
   default PersistentRequest reduceInit(Data data, Op op, int root) {
-    return persistent(Combinations.reduce(Form.PERSISTENT, comm(), IN_PLACE, data, op, root));
+    return persistent(ReducingCollectives.reduce(Form.PERSISTENT, comm(), IN_PLACE, data, op, root));
   }
 
   /** Prepares {@link Reductions#allReduce(Data, Data, Op)} ({@code MPI_Allreduce_init}). */
   default PersistentRequest allReduceInit(Data input, Data result, Op op) {
     return persistent(
-        Combinations.everywhere(Collective.ALLREDUCE, Form.PERSISTENT, comm(), input, result, op));
+        ReducingCollectives.everywhere(Collective.ALLREDUCE, Form.PERSISTENT, comm(), input, result, op));
   }
 
   /** Prepares {@link Reductions#allReduce(Data, Op)} ({@code MPI_Allreduce_init}). */
   default PersistentRequest allReduceInit(Data data, Op op) {
     return persistent(
-        Combinations.everywhere(Collective.ALLREDUCE, Form.PERSISTENT, comm(), IN_PLACE, data, op));
+        ReducingCollectives.everywhere(Collective.ALLREDUCE, Form.PERSISTENT, comm(), IN_PLACE, data, op));
   }
 
   /**
@@ -158,7 +162,7 @@ public sealed interface PersistentCollectives permits Communicator {
    * MPI_Reduce_scatter_block_init}).
    */
   default PersistentRequest reduceScatterInit(Data input, Data result, Op op) {
-    return persistent(Combinations.reduceScatter(Form.PERSISTENT, comm(), input, null, result, op));
+    return persistent(ReducingCollectives.reduceScatter(Form.PERSISTENT, comm(), input, null, result, op));
   }
 
   /**
@@ -166,7 +170,7 @@ public sealed interface PersistentCollectives permits Communicator {
    */
   default PersistentRequest reduceScatterInit(Data data, Op op) {
     return persistent(
-        Combinations.reduceScatter(Form.PERSISTENT, comm(), IN_PLACE, null, data, op));
+        ReducingCollectives.reduceScatter(Form.PERSISTENT, comm(), IN_PLACE, null, data, op));
   }
 
   /**
@@ -175,7 +179,7 @@ public sealed interface PersistentCollectives permits Communicator {
    */
   default PersistentRequest reduceScatterInit(Data input, Blocks blocks, Data result, Op op) {
     return persistent(
-        Combinations.reduceScatter(
+        ReducingCollectives.reduceScatter(
             Form.PERSISTENT, comm(), input, Objects.requireNonNull(blocks), result, op));
   }
 
@@ -184,31 +188,31 @@ public sealed interface PersistentCollectives permits Communicator {
    */
   default PersistentRequest reduceScatterInit(Data data, Blocks blocks, Op op) {
     return persistent(
-        Combinations.reduceScatter(
+        ReducingCollectives.reduceScatter(
             Form.PERSISTENT, comm(), IN_PLACE, Objects.requireNonNull(blocks), data, op));
   }
 
   /** Prepares {@link Reductions#scan(Data, Data, Op)} ({@code MPI_Scan_init}). */
   default PersistentRequest scanInit(Data input, Data result, Op op) {
     return persistent(
-        Combinations.everywhere(Collective.SCAN, Form.PERSISTENT, comm(), input, result, op));
+        ReducingCollectives.everywhere(Collective.SCAN, Form.PERSISTENT, comm(), input, result, op));
   }
 
   /** Prepares {@link Reductions#scan(Data, Op)} ({@code MPI_Scan_init}). */
   default PersistentRequest scanInit(Data data, Op op) {
     return persistent(
-        Combinations.everywhere(Collective.SCAN, Form.PERSISTENT, comm(), IN_PLACE, data, op));
+        ReducingCollectives.everywhere(Collective.SCAN, Form.PERSISTENT, comm(), IN_PLACE, data, op));
   }
 
   /** Prepares {@link Reductions#exclusiveScan(Data, Data, Op)} ({@code MPI_Exscan_init}). */
   default PersistentRequest exclusiveScanInit(Data input, Data result, Op op) {
     return persistent(
-        Combinations.everywhere(Collective.EXSCAN, Form.PERSISTENT, comm(), input, result, op));
+        ReducingCollectives.everywhere(Collective.EXSCAN, Form.PERSISTENT, comm(), input, result, op));
   }
 
   /** Prepares {@link Reductions#exclusiveScan(Data, Op)} ({@code MPI_Exscan_init}). */
   default PersistentRequest exclusiveScanInit(Data data, Op op) {
     return persistent(
-        Combinations.everywhere(Collective.EXSCAN, Form.PERSISTENT, comm(), IN_PLACE, data, op));
+        ReducingCollectives.everywhere(Collective.EXSCAN, Form.PERSISTENT, comm(), IN_PLACE, data, op));
   }
 }

@@ -3,12 +3,22 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.bridge.RequestCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Caller;
-import io.gangway.internal.Errors;
-import io.gangway.internal.Gate;
+import io.gangway.internal.core.Attachment;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.messages.OverrunGuard;
+import io.gangway.internal.messages.SendBuffer;
+import io.gangway.internal.messages.Sends;
+import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.WireType;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,7 +39,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   private static long batches;
 
   /** What each start's request is like. It is never started itself. */
-  final Request pattern;
+  public final Request pattern;
 
   private final @Nullable Attachment memory;
   private final Attachment activation = new Activation();
@@ -41,7 +51,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   private long listedIn;
 
   /** Takes over the handle, and the pattern's data, stage and attachment. Hold the gate. */
-  PersistentRequest(Request pattern, long handle) {
+  public PersistentRequest(Request pattern, long handle) {
     this.pattern = pattern;
     this.handle = handle;
     this.memory = pattern.attachment;
@@ -50,7 +60,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     OPEN.add(this);
   }
 
-  static PersistentRequest ofSend(Communicator comm, Data data, int peer, int tag, SendMode mode) {
+  public static PersistentRequest ofSend(Communicator comm, Data data, int peer, int tag, SendMode mode) {
     try (Call call = Call.open(mode.persistentName)) {
       long on = comm.checkSend(call.operation(), peer, tag);
       PersistentRequest send =
@@ -68,7 +78,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     }
   }
 
-  static PersistentRequest ofReceive(Communicator comm, Data data, int source, int tag) {
+  public static PersistentRequest ofReceive(Communicator comm, Data data, int source, int tag) {
     try (Call call = Call.open("MPI_Recv_init")) {
       long on = comm.checkReceive(call.operation(), source, tag);
       data.requireWritable(call.operation());
@@ -133,7 +143,7 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   }
 
   /** Starts them, even if they have been closed. Hold the gate. */
-  static Request[] startEach(PersistentRequest[] operations) {
+  public static Request[] startEach(PersistentRequest[] operations) {
     long began = Tracing.now();
     long batch = ++batches;
     Block handles = BlockPool.take((long) operations.length * Long.BYTES);
@@ -166,19 +176,19 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   }
 
   /** The request of the start that has not finished, if there is one. Hold the gate. */
-  final @Nullable Request active() {
+  public final @Nullable Request active() {
     return active;
   }
 
-  static boolean anyOpen() {
+  public static boolean anyOpen() {
     return !OPEN.isEmpty();
   }
 
-  static boolean anyOpenOn(Communicator comm) {
+  public static boolean anyOpenOn(Communicator comm) {
     return OPEN.stream().anyMatch(open -> comm.equals(open.pattern.communicator));
   }
 
-  static void closeAll() {
+  public static void closeAll() {
     RequestBatch.closeAll();
     for (PersistentRequest operation : new ArrayList<>(OPEN)) {
       operation.close();
@@ -201,25 +211,25 @@ public class PersistentRequest extends Handle implements AutoCloseable {
     }
   }
 
-  final void requireInactive() {
+  public final void requireInactive() {
     if (active != null) {
       throw notInactive();
     }
   }
 
   /** Whether this is a send or receive whose start needs nothing but a staged copy. */
-  final boolean isPlainMessage() {
+  public final boolean isPlainMessage() {
     return memory == null && pattern.kind != Request.Kind.OTHER && mode != SendMode.BUFFERED;
   }
 
   /** Notes that the operation has failed, and that the library has freed it, as Open MPI does. */
-  final void freedByLibrary() {
+  public final void freedByLibrary() {
     freed = true;
     markFreed();
     releaseMemory();
   }
 
-  final boolean isFreedByLibrary() {
+  public final boolean isFreedByLibrary() {
     return freed;
   }
 
@@ -275,12 +285,12 @@ public class PersistentRequest extends Handle implements AutoCloseable {
   }
 
   @Override
-  final ErrorClass errorClass() {
+  public final ErrorClass errorClass() {
     return ErrorClass.REQUEST;
   }
 
   @Override
-  final int freeHandle() {
+  public final int freeHandle() {
     int error = handle == 0 ? 0 : RequestCalls.free(handle);
     releaseMemory();
     return error;

@@ -1,10 +1,12 @@
 package io.gangway;
 
-import io.gangway.internal.Call;
-import io.gangway.internal.Caller;
-import io.gangway.internal.Notices;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.report.Notices;
 import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.PeruseRing;
+import io.gangway.internal.tracing.Channels;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,5 +1,8 @@
 package io.gangway;
 
+import io.gangway.internal.messages.Probing;
+import io.gangway.internal.messages.Receives;
+import io.gangway.internal.messages.Sends;
 import java.util.Optional;
 
 /**

@@ -2,8 +2,13 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.ProcessCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.VendorFaults;
 import java.lang.ref.Reference;
 import java.nio.channels.SocketChannel;
 import java.util.HashMap;
@@ -113,8 +118,8 @@ public final class Port extends Handle implements AutoCloseable {
         throw call.refuse(
             ErrorClass.ARGUMENT, "a " + socket.getClass().getName() + " shows no file descriptor");
       }
-      return Construction.make(
-          call, Origin.CONNECTED, null, out -> ProcessCalls.join(descriptor, out));
+      return CommFactory.make(
+          call, Provenance.CONNECTED, null, out -> ProcessCalls.join(descriptor, out));
     } finally {
       Reference.reachabilityFence(socket);
     }
@@ -133,7 +138,7 @@ public final class Port extends Handle implements AutoCloseable {
   }
 
   /** The address of a C copy of a port's name, without the line end that a file may have added. */
-  static long checkedName(Call call, String port) {
+  public static long checkedName(Call call, String port) {
     boolean fixed = Library.load().name().equals("Open MPI");
     int room = fixed ? Constants.number("MPI_MAX_PORT_NAME") : NAME_BYTES;
     return Hints.bounded(call, "the port's name", port.strip(), room - 1, ErrorClass.PORT);
@@ -161,12 +166,12 @@ public final class Port extends Handle implements AutoCloseable {
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.PORT;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     try (Call call = Call.openAnytime("MPI_Close_port")) {
       return ProcessCalls.closePort(call.text(name));
     }

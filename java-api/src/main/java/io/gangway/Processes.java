@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.Connections;
 import java.util.List;
 import java.util.Map;
 

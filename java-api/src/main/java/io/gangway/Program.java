@@ -1,7 +1,7 @@
 package io.gangway;
 
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.report.Errors;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,10 +20,10 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class Program {
-  final String command;
-  final List<String> arguments;
-  final int count;
-  final Map<String, String> info;
+  public final String command;
+  public final List<String> arguments;
+  public final int count;
+  public final Map<String, String> info;
 
   private Program(String command, List<String> arguments, int count, Map<String, String> info) {
     this.command = command;
@@ -96,7 +96,7 @@ public final class Program {
   }
 
   /** Throws if the command is not here. Launchers answer that by ending the whole job. */
-  void requireFound(Call call) {
+  public void requireFound(Call call) {
     if (info.keySet().stream().anyMatch(key -> key.contains("host") || key.equals("file"))) {
       return;
     }

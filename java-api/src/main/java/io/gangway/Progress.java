@@ -1,10 +1,13 @@
 package io.gangway;
 
-import io.gangway.internal.Call;
-import io.gangway.internal.Callbacks;
-import io.gangway.internal.Caller;
-import io.gangway.internal.Counters;
-import io.gangway.internal.Gate;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Callbacks;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Counters;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Poller;
+import io.gangway.internal.messages.Probe;
 import java.time.Duration;
 
 /**
@@ -13,7 +16,7 @@ import java.time.Duration;
 public final class Progress {
   private final ProgressMode mode;
 
-  Progress(ProgressMode mode) {
+  public Progress(ProgressMode mode) {
     this.mode = mode;
   }
 

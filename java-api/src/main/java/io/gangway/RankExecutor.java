@@ -1,8 +1,11 @@
 package io.gangway;
 
-import static io.gangway.TaskOutcome.OPERATION;
+import static io.gangway.internal.tasks.TaskOutcome.OPERATION;
 
-import io.gangway.internal.Errors;
+import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.tasks.TaskLink;
+import io.gangway.internal.tasks.TaskOutcome;
 import java.io.Serializable;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
@@ -243,7 +246,7 @@ public final class RankExecutor extends AbstractExecutorService {
     return agents.awaitTermination(timeout, unit);
   }
 
-  static Thread newThread(Runnable work) {
+  public static Thread newThread(Runnable work) {
     Thread thread = new Thread(work, "gangway-task");
     thread.setDaemon(true);
     return thread;

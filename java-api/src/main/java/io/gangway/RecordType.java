@@ -1,10 +1,12 @@
 package io.gangway;
 
 import io.gangway.bridge.MemoryCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.LibraryMemory;
+import io.gangway.internal.types.RecordLayout;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package io.gangway;
 
-import io.gangway.internal.Regions;
+import io.gangway.internal.trace.Regions;
 import java.util.Objects;
 
 /** A named stretch of the program, for tuning and tracing. Get it from {@link Mpi#region}. */
@@ -9,7 +9,7 @@ public final class Region implements AutoCloseable {
   private final long startNanos;
   private boolean closed;
 
-  Region(String name) {
+  public Region(String name) {
     this.name = Objects.requireNonNull(name, "name");
     this.startNanos = Regions.begin(name);
   }

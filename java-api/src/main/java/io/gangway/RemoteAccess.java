@@ -1,5 +1,9 @@
 package io.gangway;
 
+import io.gangway.internal.collectives.CollectiveCall;
+import io.gangway.internal.windows.WindowAtomics;
+import io.gangway.internal.windows.WindowTransfers;
+
 /**
  * Accesses to the memory of a {@link Window}'s ranks. Each needs an epoch ({@link
  * WindowSynchronization}) and only starts the transfer: leave its data alone until the epoch ends,

@@ -1,13 +1,23 @@
 package io.gangway;
 
 import io.gangway.bridge.RequestCalls;
-import io.gangway.internal.Activity;
-import io.gangway.internal.Call;
-import io.gangway.internal.Caller;
-import io.gangway.internal.Errors;
-import io.gangway.internal.Notices;
+import io.gangway.internal.core.Activity;
+import io.gangway.internal.core.Attachment;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.RequestFuture;
+import io.gangway.internal.core.Waiter;
+import io.gangway.internal.job.Shutdown;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.messages.OverrunGuard;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Notices;
+import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.types.Staging;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
@@ -30,7 +40,7 @@ public class Request {
   public static final int NONE = -1;
 
   /** Which parts of MPI's status mean something, and whether the operation can be cancelled. */
-  enum Kind {
+  public enum Kind {
     SEND,
     RECEIVE,
     /** Only the status's size is defined, as for a file access. */
@@ -41,50 +51,50 @@ public class Request {
   private static final VarHandle DONE = doneHandle();
 
   // Everything here is guarded by the gate; the outcome is published by `done`.
-  String operation;
-  Kind kind;
-  int peer = Caller.NONE;
-  int tag = Caller.NONE;
-  long bytes = -1;
-  @Nullable Communicator communicator;
+  public String operation;
+  public Kind kind;
+  public int peer = Caller.NONE;
+  public int tag = Caller.NONE;
+  public long bytes = -1;
+  public @Nullable Communicator communicator;
 
   /** The library's request, or 0 for an operation that Gangway completes itself. */
-  long handle;
+  public long handle;
 
   /** The place in {@link OpenRequests}. */
-  int slot;
+  public int slot;
 
   /** What the trace knows it as, or 0. */
-  int traceId;
+  public int traceId;
 
   /** The last list of requests to test that included this one. */
-  long listedIn;
+  public long listedIn;
 
   /** The message's memory, which this reference keeps alive, and its staging. */
-  @Nullable Data data;
+  public @Nullable Data data;
 
-  @Nullable Block stage;
-  @Nullable Attachment attachment;
-  @Nullable Waiter waiter;
+  public @Nullable Block stage;
+  public @Nullable Attachment attachment;
+  public @Nullable Waiter waiter;
 
   /** Called under the gate when this finishes. It may start operations but not wait for any. */
-  @Nullable Consumer<Request> follower;
+  public @Nullable Consumer<Request> follower;
 
-  @Nullable RequestFuture future;
-  boolean cancelAsked;
+  public @Nullable RequestFuture future;
+  public boolean cancelAsked;
 
   /** Whether the library must test it by itself, and not as one of a list. */
-  boolean testedAlone;
+  public boolean testedAlone;
 
   /** Whether a wait or test has handed the outcome to the program. */
-  boolean collected;
+  public boolean collected;
 
   private Status status = Status.EMPTY;
   private @Nullable RuntimeException failure;
 
   private boolean done;
 
-  Request(String operation, Kind kind) {
+  public Request(String operation, Kind kind) {
     this.operation = operation;
     this.kind = kind;
   }
@@ -202,17 +212,17 @@ public class Request {
   }
 
   /** The handle for a list that the shim tests: negated, if it must be tested by itself. */
-  final long listedHandle() {
+  public final long listedHandle() {
     return testedAlone ? -handle : handle;
   }
 
   /** Like {@link #isDone}, without the ordering that the gate already gives. */
-  final boolean isDoneUnderGate() {
+  public final boolean isDoneUnderGate() {
     return done;
   }
 
   /** Notes who the operation is with, for counters and reports. */
-  final void address(Communicator on, int peerRank, int messageTag, long messageBytes) {
+  public final void address(Communicator on, int peerRank, int messageTag, long messageBytes) {
     communicator = on;
     peer = peerRank;
     tag = messageTag;
@@ -220,7 +230,7 @@ public class Request {
   }
 
   /** Makes a finished request, which the program has never seen, ready for another operation. */
-  final void reuse(String newOperation, Kind newKind) {
+  public final void reuse(String newOperation, Kind newKind) {
     operation = newOperation;
     kind = newKind;
     cancelAsked = false;
@@ -230,7 +240,7 @@ public class Request {
     DONE.set(this, false);
   }
 
-  final void withdrawIfReceive() {
+  public final void withdrawIfReceive() {
     if (kind == Kind.RECEIVE && !isDone() && !cancelAsked) {
       cancelAsked = true;
       withdraw();
@@ -238,13 +248,13 @@ public class Request {
   }
 
   /** Starts to cancel a receive. Operations that Gangway completes itself override this. */
-  void withdraw() {
+  public void withdraw() {
     Errors.check(RequestCalls.cancel(handle), "MPI_Cancel");
     Activity.stir();
   }
 
   /** Finishes with what the shim reported. It never throws, since MPI has freed the request. */
-  final void complete(int record, long size, long handleLeft, long envelope, long verdict) {
+  public final void complete(int record, long size, long handleLeft, long envelope, long verdict) {
     handle = handleLeft;
     try {
       Tracing.completing(this, record);
@@ -284,7 +294,7 @@ public class Request {
   }
 
   /** Finishes successfully. A stage is copied back as far as the status's size says. */
-  final void succeed(Status outcome) {
+  public final void succeed(Status outcome) {
     status = outcome;
     if (stage != null) {
       Staging.copyOut(Objects.requireNonNull(data), stage, 0, outcome.byteSize());
@@ -301,7 +311,7 @@ public class Request {
   }
 
   /** Finishes with a failure. MPI must be done with the memory. */
-  final void fail(RuntimeException cause) {
+  public final void fail(RuntimeException cause) {
     failure = cause;
     Shutdown.noteFailure(this, cause);
     finish();
@@ -333,17 +343,17 @@ public class Request {
   }
 
   /** Why a finished request failed, or null. */
-  final @Nullable RuntimeException failure() {
+  public final @Nullable RuntimeException failure() {
     return failure;
   }
 
   /** The status of a finished request, without handing it to the program. */
-  final Status status() {
+  public final Status status() {
     return status;
   }
 
   /** Hands a finished request's outcome to the program. */
-  final Status collect() {
+  public final Status collect() {
     collected = true;
     RuntimeException cause = failure;
     if (cause == null) {

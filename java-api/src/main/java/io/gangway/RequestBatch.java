@@ -1,9 +1,12 @@
 package io.gangway;
 
-import io.gangway.internal.Call;
-import io.gangway.internal.Caller;
-import io.gangway.internal.Errors;
-import io.gangway.internal.Gate;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.JoinedRequest;
+import io.gangway.internal.messages.NativeBatch;
+import io.gangway.internal.report.Errors;
 import io.gangway.internal.trace.Recorder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class RequestBatch extends Handle implements AutoCloseable {
-  static final String OPERATION = "MPI_Startall";
+  public static final String OPERATION = "MPI_Startall";
 
   /** Keeps those that the program dropped alive, and lets shutdown free them. */
   private static final Set<RequestBatch> OPEN = new HashSet<>();
@@ -119,17 +122,17 @@ public final class RequestBatch extends Handle implements AutoCloseable {
     closeHandle("MPI_Request_free");
   }
 
-  static void closeAll() {
+  public static void closeAll() {
     new ArrayList<>(OPEN).forEach(RequestBatch::close);
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.REQUEST;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     OPEN.remove(this);
     if (direct != null) {
       direct.close();

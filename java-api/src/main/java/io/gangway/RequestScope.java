@@ -1,6 +1,8 @@
 package io.gangway;
 
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Waiter;
+import io.gangway.internal.report.Errors;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -34,13 +36,13 @@ public final class RequestScope implements AutoCloseable {
   private int sweepAt = 64;
   private boolean closed;
 
-  RequestScope() {
+  public RequestScope() {
     INNERMOST.set(this);
     OPEN.incrementAndGet();
   }
 
   /** Gives a request that the program has started to the calling thread's scope, if it has one. */
-  static void capture(Request request) {
+  public static void capture(Request request) {
     if (OPEN.get() != 0) {
       RequestScope scope = INNERMOST.get();
       if (scope != null) {

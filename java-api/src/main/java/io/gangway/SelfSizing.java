@@ -1,5 +1,8 @@
 package io.gangway;
 
+import io.gangway.internal.objects.SizedCollective;
+import io.gangway.internal.objects.SizedReceives;
+import io.gangway.internal.objects.ValueFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +19,7 @@ public sealed interface SelfSizing permits Communicator {
   }
 
   private <A> SizedCollective<A> arrays(String operation, @Nullable A sample) {
-    return new SizedCollective<>(operation, comm(), Packing.arraysLike(sample));
+    return new SizedCollective<>(operation, comm(), ValueFormat.arraysLike(sample));
   }
 
   /**
@@ -30,17 +33,17 @@ public sealed interface SelfSizing permits Communicator {
 
   /** Sends the text as UTF-8 with no terminator, which C receives as chars ({@code MPI_Send}). */
   default void sendString(String text, int destination, int tag) {
-    comm().send(Packing.utf8(text), destination, tag);
+    comm().send(ValueFormat.utf8(text), destination, tag);
   }
 
   /** Starts {@link #sendString} ({@code MPI_Isend}). */
   default Request sendStringAsync(String text, int destination, int tag) {
-    return comm().sendAsync(Packing.utf8(text), destination, tag);
+    return comm().sendAsync(ValueFormat.utf8(text), destination, tag);
   }
 
   /** Receives a message of any length as UTF-8 text ({@code MPI_Mprobe}, {@code MPI_Mrecv}). */
   default String receiveString(int source, int tag) {
-    return Packing.text(SizedReceives.array("receiveString", comm(), byte[].class, source, tag));
+    return ValueFormat.text(SizedReceives.array("receiveString", comm(), byte[].class, source, tag));
   }
 
   /**
@@ -48,7 +51,7 @@ public sealed interface SelfSizing permits Communicator {
    * then of its UTF-8). The other ranks' argument is ignored.
    */
   default String broadcastString(@Nullable String text, int root) {
-    return new SizedCollective<>("broadcastString", comm(), Packing.TEXT).broadcast(text, root);
+    return new SizedCollective<>("broadcastString", comm(), ValueFormat.TEXT).broadcast(text, root);
   }
 
   /** The root's array, on every rank ({@code MPI_Bcast}). The other ranks may pass null. */

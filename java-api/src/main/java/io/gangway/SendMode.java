@@ -11,9 +11,9 @@ public enum SendMode {
   /** May start only when the matching receive has been posted. */
   READY("MPI_Rsend", "MPI_Irsend", "MPI_Rsend_init");
 
-  final String blockingName;
-  final String asyncName;
-  final String persistentName;
+  public final String blockingName;
+  public final String asyncName;
+  public final String persistentName;
 
   SendMode(String blockingName, String asyncName, String persistentName) {
     this.blockingName = blockingName;

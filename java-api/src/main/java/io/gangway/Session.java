@@ -1,8 +1,15 @@
 package io.gangway;
 
 import io.gangway.bridge.SessionCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.job.Shutdown;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.messages.SendBuffer;
+import io.gangway.internal.tracing.Channels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -45,7 +52,7 @@ public final class Session extends Handle implements BufferedSends {
     this.borrowed = borrowed;
   }
 
-  static Session borrow(Call call, long handle) {
+  public static Session borrow(Call call, long handle) {
     call.check(SessionCalls.returnErrors(handle));
     return opened(handle, true);
   }
@@ -208,8 +215,8 @@ public final class Session extends Handle implements BufferedSends {
 
   private Communicator assemble(Call call, LongToIntFunction constructor, Handle... used) {
     Communicator comm =
-        Construction.present(
-            call, Construction.make(call, Origin.ASSEMBLED, null, constructor, used));
+        CommFactory.present(
+            call, CommFactory.make(call, Provenance.ASSEMBLED, null, constructor, used));
     comm.session = this;
     return keep(comm);
   }
@@ -248,12 +255,12 @@ public final class Session extends Handle implements BufferedSends {
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.SESSION;
   }
 
   @Override
-  int freeHandle() {
+  public int freeHandle() {
     return borrowed ? 0 : SessionCalls.finish(handle);
   }
 

@@ -1,5 +1,8 @@
 package io.gangway;
 
+import io.gangway.internal.files.FileAccess;
+import io.gangway.internal.files.FileTransfers;
+
 /**
  * Access to a {@link ParallelFile} at the pointer that its ranks share. All must have the same
  * view.

@@ -1,20 +1,20 @@
 package io.gangway;
 
-import io.gangway.internal.Caller;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.report.Errors;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What is known about a message that was received or probed ({@code MPI_Status}). Immutable. */
 public final class Status {
   /** The status of an operation that receives nothing. */
-  static final Status EMPTY =
+  public static final Status EMPTY =
       new Status(Communicator.ANY_SOURCE, Communicator.ANY_TAG, 0, 1, false);
 
-  static final Status CANCELLED =
+  public static final Status CANCELLED =
       new Status(Communicator.ANY_SOURCE, Communicator.ANY_TAG, 0, 1, true);
 
-  static final Status FROM_NO_RANK =
+  public static final Status FROM_NO_RANK =
       new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0, 1, false);
 
   /** Loops receive the same few envelopes again and again, and so need not allocate. */
@@ -34,7 +34,7 @@ public final class Status {
     this.cancelled = cancelled;
   }
 
-  static Status of(int source, int tag, long bytes, long itemBytes) {
+  public static Status of(int source, int tag, long bytes, long itemBytes) {
     int slot = (source * 37 + tag + (int) (bytes ^ bytes >>> 10) * 101) & RECENT.length - 1;
     Status status = RECENT[slot];
     if (status == null

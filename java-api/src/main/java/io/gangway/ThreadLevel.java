@@ -16,11 +16,11 @@ public enum ThreadLevel {
   /** {@code MPI_THREAD_MULTIPLE}: no blocked call keeps another thread waiting. */
   MULTIPLE;
 
-  int code() {
+  public int code() {
     return Constants.number("MPI_THREAD_".concat(name()));
   }
 
-  static ThreadLevel ofCode(int code) {
+  public static ThreadLevel ofCode(int code) {
     for (ThreadLevel level : values()) {
       if (level.code() == code) {
         return level;

@@ -1,14 +1,16 @@
 package io.gangway;
 
-import io.gangway.internal.Call;
-import io.gangway.internal.tuning.BoundObjects;
+import io.gangway.internal.core.BoundObjects;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.LongToIntFunction;
 
 /** Lends the library's handles to the tuning package, which cannot see {@link Handle}. */
-final class ToolAccess implements BoundObjects.Access {
+public final class ToolAccess implements BoundObjects.Access {
   static {
     BoundObjects.provide(new ToolAccess());
   }

@@ -2,9 +2,12 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.TopologyCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.collectives.EdgeExchange;
+import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -81,7 +84,7 @@ public sealed interface Topologies permits Communicator {
       Cartesian.requireFits(call, comm, dimensions, periodic);
       long lengths = call.ints(dimensions);
       long wraps = Cartesian.flags(call, periodic);
-      return Construction.derive(
+      return CommFactory.derive(
           call,
           comm,
           out ->
@@ -121,13 +124,13 @@ public sealed interface Topologies permits Communicator {
       }
       long flags = Cartesian.flags(call, keep);
       Optional<Communicator> slice =
-          Construction.derive(call, comm, out -> TopologyCalls.subgrid(comm.handle, flags, out));
+          CommFactory.derive(call, comm, out -> TopologyCalls.subgrid(comm.handle, flags, out));
       // When no dimension is kept, the MPICH family gives a grid to rank 0 alone.
-      return Construction.present(
+      return CommFactory.present(
           call,
           slice.or(
               () ->
-                  Construction.derive(
+                  CommFactory.derive(
                       call,
                       comm,
                       out ->
@@ -146,7 +149,7 @@ public sealed interface Topologies permits Communicator {
     try (Call call = Call.open("MPI_Graph_create")) {
       long index = Graph.index(call, comm, adjacency);
       long edges = Graph.edges(call, adjacency);
-      return Construction.derive(
+      return CommFactory.derive(
           call,
           comm,
           out ->
@@ -194,9 +197,9 @@ public sealed interface Topologies permits Communicator {
         throw call.refuse(
             ErrorClass.ARGUMENT, "sources and destinations must both have weights, or neither");
       }
-      return Construction.present(
+      return CommFactory.present(
           call,
-          Construction.derive(
+          CommFactory.derive(
               call,
               comm,
               out ->
@@ -237,9 +240,9 @@ public sealed interface Topologies permits Communicator {
       if (EdgeExchange.isNeeded()) {
         return EdgeExchange.create(comm, from, to, reorder, hints);
       }
-      return Construction.present(
+      return CommFactory.present(
           call,
-          Construction.derive(
+          CommFactory.derive(
               call,
               comm,
               out ->

@@ -41,26 +41,26 @@ public final class TypeContents {
     /** {@link Datatype#resized}. */
     RESIZED("MPI_Type_create_resized");
 
-    final String function;
+    public final String function;
 
     Combiner(String function) {
       this.function = function;
     }
 
-    String describe(@Nullable Datatype element) {
+    public String describe(@Nullable Datatype element) {
       return name().toLowerCase(Locale.ROOT) + (element == null ? "" : "(" + element + ")");
     }
   }
 
-  static final long[] NONE = {};
-  static final TypeContents NAMED = new TypeContents(Combiner.NAMED, NONE, NONE, List.of());
+  public static final long[] NONE = {};
+  public static final TypeContents NAMED = new TypeContents(Combiner.NAMED, NONE, NONE, List.of());
 
   private final Combiner combiner;
   private final long[] integers;
   private final long[] addresses;
   private final List<Datatype> types;
 
-  TypeContents(Combiner combiner, long[] integers, long[] addresses, List<Datatype> types) {
+  public TypeContents(Combiner combiner, long[] integers, long[] addresses, List<Datatype> types) {
     this.combiner = combiner;
     this.integers = integers;
     this.addresses = addresses;

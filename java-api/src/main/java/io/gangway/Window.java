@@ -2,9 +2,16 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.WindowCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Errors;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.CollectiveHandle;
+import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.windows.PendingAccesses;
+import io.gangway.internal.windows.WindowEpochs;
+import io.gangway.internal.windows.WindowFactory;
+import io.gangway.internal.windows.WindowRegions;
+import io.gangway.internal.windows.WindowTargets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -37,30 +44,30 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
     DYNAMIC
   }
 
-  final WindowTargets targets;
-  final WindowRegions regions;
-  final WindowEpochs epochs;
-  final PendingOrigins origins;
+  public final WindowTargets targets;
+  public final WindowRegions regions;
+  public final WindowEpochs epochs;
+  public final PendingAccesses origins;
 
   /** Whether Gangway itself must swap 8 bytes in this rank's memory. */
-  boolean swapsOwnLongs;
+  public boolean swapsOwnLongs;
 
   /** Null if native code made the window, since MPI does not tell on which communicator. */
-  final @Nullable Communicator communicator;
+  public final @Nullable Communicator communicator;
 
   private final int rank;
   private final int size;
   private final Flavor flavor;
   private final Attributes attributes = new Attributes(this);
 
-  Window(@Nullable Communicator comm, int rank, int size, Flavor flavor, WindowBounds bounds) {
+  public Window(@Nullable Communicator comm, int rank, int size, Flavor flavor, WindowBounds bounds) {
     this.communicator = comm;
     this.rank = rank;
     this.size = size;
     this.flavor = flavor;
     targets = new WindowTargets(rank, size, flavor == Flavor.DYNAMIC, bounds);
     regions = new WindowRegions(this);
-    origins = new PendingOrigins(size);
+    origins = new PendingAccesses(size);
     epochs = new WindowEpochs(this, size);
   }
 
@@ -304,17 +311,17 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
   }
 
   @Override
-  void dispose() {
+  public void dispose() {
     free();
   }
 
   @Override
-  void windUp() {
+  public void windUp() {
     epochs.endAll();
   }
 
   @Override
-  ErrorClass errorClass() {
+  public ErrorClass errorClass() {
     return ErrorClass.WINDOW;
   }
 

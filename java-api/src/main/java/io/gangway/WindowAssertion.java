@@ -1,7 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.WindowCalls;
-import io.gangway.internal.Errors;
+import io.gangway.internal.report.Errors;
 
 /** A promise that lets the library skip part of a window's synchronisation. It must be true. */
 public enum WindowAssertion {
@@ -26,7 +26,7 @@ public enum WindowAssertion {
   }
 
   /** The library's value for these, if all lie between the first and last that a call allows. */
-  static int encode(
+  public static int encode(
       String operation, WindowAssertion[] given, WindowAssertion first, WindowAssertion last) {
     int bits = 0;
     for (WindowAssertion assertion : given) {
@@ -38,7 +38,7 @@ public enum WindowAssertion {
     return bits;
   }
 
-  int code() {
+  public int code() {
     if (code == 0) {
       code = (int) WindowCalls.constant(constant);
     }

@@ -1,9 +1,11 @@
 package io.gangway;
 
 import io.gangway.bridge.MemoryCalls;
-import io.gangway.internal.Errors;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.ForeignMemory;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Staging;
+import io.gangway.internal.windows.MemoryLease;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,7 +25,7 @@ public final class WindowMemory {
   private final int unit;
   private final ByteBuffer[] views;
 
-  WindowMemory(MemoryLease lease, long address, long bytes, int unit) {
+  public WindowMemory(MemoryLease lease, long address, long bytes, int unit) {
     this.lease = lease;
     this.address = address;
     this.bytes = bytes;

@@ -1,8 +1,9 @@
 package io.gangway;
 
-import static io.gangway.WindowEpochs.NO_ASSERTIONS;
+import static io.gangway.internal.windows.WindowEpochs.NO_ASSERTIONS;
 
-import io.gangway.WindowEpochs.Step;
+import io.gangway.internal.windows.WindowEpochs;
+import io.gangway.internal.windows.WindowEpochs.Step;
 
 /**
  * The epochs of a {@link Window}. An access needs one, and is complete only when the epoch ends or

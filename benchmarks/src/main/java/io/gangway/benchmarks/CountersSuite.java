@@ -4,7 +4,7 @@ import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
-import io.gangway.internal.Counters;
+import io.gangway.internal.core.Counters;
 import java.lang.invoke.VarHandle;
 import java.util.Locale;
 

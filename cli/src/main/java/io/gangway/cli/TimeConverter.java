@@ -1,6 +1,6 @@
 package io.gangway.cli;
 
-import io.gangway.internal.Settings;
+import io.gangway.internal.settings.Settings;
 import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;

@@ -2,7 +2,7 @@ package io.gangway.tuning;
 
 import io.gangway.bridge.EventCalls;
 import io.gangway.bridge.ToolCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import java.util.Arrays;
 import java.util.List;

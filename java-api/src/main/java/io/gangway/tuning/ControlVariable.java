@@ -3,11 +3,11 @@ package io.gangway.tuning;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.ToolCalls;
-import io.gangway.internal.Call;
-import io.gangway.internal.Notices;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
+import io.gangway.internal.job.VariableQuirks;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.tuning.Quirks;
-import io.gangway.internal.tuning.ToolInterface;
+import io.gangway.internal.report.Notices;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -53,13 +53,13 @@ public final class ControlVariable extends Item {
    */
   public Map<String, Long> enumeration() {
     return labels.isEmpty() && type() == ValueType.INT
-        ? Collections.unmodifiableMap(Quirks.describedChoices(name(), description()))
+        ? Collections.unmodifiableMap(VariableQuirks.describedChoices(name(), description()))
         : labels;
   }
 
   /** Returns the environment variable that sets it for any job on this library. */
   public String environmentName() {
-    return Quirks.environmentNames(tuning.libraryName, name()).get(0);
+    return VariableQuirks.environmentNames(tuning.libraryName, name()).get(0);
   }
 
   /** Returns this variable for one communicator, window or other object of its {@link #binding}. */
@@ -132,7 +132,7 @@ public final class ControlVariable extends Item {
           if (scope() == Scope.CONSTANT) {
             throw call.refuse(ErrorClass.READ_ONLY, name() + " is a constant of the library");
           }
-          if (started && object == null && !Quirks.isReadAfterInit(tuning.libraryName, name())) {
+          if (started && object == null && !VariableQuirks.isReadAfterInit(tuning.libraryName, name())) {
             throw tooLate(call, "the library reads it only as MPI starts", text);
           }
           Block memory = room(call, count);
@@ -146,19 +146,19 @@ public final class ControlVariable extends Item {
   }
 
   private Effect effect(String text) {
-    if (!Quirks.isPerObject(name())) {
+    if (!VariableQuirks.isPerObject(name())) {
       return Effect.IMMEDIATE;
     }
-    boolean ignored = Quirks.isIgnored(name(), tuning);
+    boolean ignored = VariableQuirks.isIgnored(name(), tuning);
     if (NOTED.add(name()) && Notices.rank() <= 0) {
       Notices.print(
           ignored
               ? "the library ignores "
                   + name()
                   + ", and would give it only to new communicators, because "
-                  + Quirks.DYNAMIC_RULES
+                  + VariableQuirks.DYNAMIC_RULES
                   + " is false. "
-                  + wayToSet(tuning.controlVariable(Quirks.DYNAMIC_RULES), "true")
+                  + wayToSet(tuning.controlVariable(VariableQuirks.DYNAMIC_RULES), "true")
               : "only new communicators, windows and files see the new value of "
                   + name()
                   + ". Use a duplicate. "
@@ -181,7 +181,7 @@ public final class ControlVariable extends Item {
   }
 
   private Block room(Call call, int count) {
-    if (Quirks.hasNoStorage(name())) {
+    if (VariableQuirks.hasNoStorage(name())) {
       throw call.refuse(
           ErrorClass.UNSUPPORTED_OPERATION,
           "the library keeps no value for " + name() + "; set " + environmentName() + " instead");

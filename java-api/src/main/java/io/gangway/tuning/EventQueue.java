@@ -2,10 +2,10 @@ package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.EventCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.BoundObjects;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.tuning.BoundObjects;
-import io.gangway.internal.tuning.ToolInterface;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

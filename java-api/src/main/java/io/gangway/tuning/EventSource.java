@@ -1,9 +1,9 @@
 package io.gangway.tuning;
 
 import io.gangway.bridge.EventCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.tuning.ToolInterface;
 import java.util.Optional;
 
 /** A part of the library that raises events, with its clock ({@code MPI_T_source_get_info}). */

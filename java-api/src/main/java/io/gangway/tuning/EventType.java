@@ -1,7 +1,7 @@
 package io.gangway.tuning;
 
 import io.gangway.bridge.EventCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
-import io.gangway.internal.Call;
-import io.gangway.internal.tuning.BoundObjects;
+import io.gangway.internal.core.BoundObjects;
+import io.gangway.internal.core.Call;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.PerformanceCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
+import io.gangway.internal.job.VariableQuirks;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.tuning.Quirks;
-import io.gangway.internal.tuning.ToolInterface;
 import java.util.function.LongToIntFunction;
 
 /** An MPI_T handle on one of the library's performance variables. */
@@ -19,7 +19,7 @@ final class LibraryMeter implements Meter {
     this.variable = variable;
     this.session = session;
     if (variable.type() == ValueType.OTHER
-        || Quirks.crashesWhenBound(variable.name(), variable.tuning)) {
+        || VariableQuirks.crashesWhenBound(variable.name(), variable.tuning)) {
       throw call.refuse(
           ErrorClass.UNSUPPORTED_OPERATION,
           variable + " cannot be read: its component is not in use, or its type is unknown");
@@ -66,7 +66,7 @@ final class LibraryMeter implements Meter {
   @Override
   public Value readAndReset(Call call) {
     // Open MPI 4 and 5 have atomic variables, but their MPI_T_pvar_readreset always fails.
-    if (variable.isAtomic() && !Quirks.isOpenMpi(variable.tuning.libraryName)) {
+    if (variable.isAtomic() && !VariableQuirks.isOpenMpi(variable.tuning.libraryName)) {
       return fetch(call, memory -> PerformanceCalls.readAndReset(session, handle, memory));
     }
     Value value = read(call);
@@ -76,7 +76,7 @@ final class LibraryMeter implements Meter {
 
   @Override
   public void write(Call call, Value value) {
-    if (Quirks.crashesWhenWritten(variable.name())) {
+    if (VariableQuirks.crashesWhenWritten(variable.name())) {
       throw call.refuse(ErrorClass.READ_ONLY, variable + " can be reset, but not written");
     }
     Block memory = variable.type().room(call, count);

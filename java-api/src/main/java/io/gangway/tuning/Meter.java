@@ -1,6 +1,6 @@
 package io.gangway.tuning;
 
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 
 /** What stands behind a {@link PerformanceHandle}. The handle has made the checks. */
 sealed interface Meter permits LibraryMeter, OwnMeter {

@@ -1,6 +1,6 @@
 package io.gangway.tuning;
 
-import io.gangway.internal.Counters;
+import io.gangway.internal.core.Counters;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;

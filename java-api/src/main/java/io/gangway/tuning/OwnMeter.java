@@ -1,6 +1,6 @@
 package io.gangway.tuning;
 
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import java.util.Arrays;
 
 /** Gives one of Gangway's running totals the start, stop and reset of an MPI_T counter. */

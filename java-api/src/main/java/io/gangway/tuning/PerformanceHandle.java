@@ -1,8 +1,8 @@
 package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
-import io.gangway.internal.Call;
-import io.gangway.internal.tuning.ToolInterface;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

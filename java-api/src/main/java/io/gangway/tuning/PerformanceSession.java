@@ -2,9 +2,9 @@ package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.PerformanceCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.tuning.ToolInterface;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

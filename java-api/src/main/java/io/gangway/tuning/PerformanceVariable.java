@@ -1,7 +1,7 @@
 package io.gangway.tuning;
 
 import io.gangway.bridge.PerformanceCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.gangway.tuning;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gangway.bridge.ToolCalls;
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.internal.Errors;
+import io.gangway.internal.report.Errors;
 import io.gangway.internal.tuning.Literals;
 import java.math.BigInteger;
 import java.util.Map;

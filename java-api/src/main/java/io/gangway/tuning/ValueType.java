@@ -1,6 +1,6 @@
 package io.gangway.tuning;
 
-import io.gangway.internal.Call;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 
 /** The C type of a variable's elements. */

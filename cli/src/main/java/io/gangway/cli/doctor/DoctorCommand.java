@@ -11,7 +11,7 @@ import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Shims;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.JsonOption;
-import io.gangway.internal.Host;
+import io.gangway.internal.report.Host;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.gangway.Mpi;
 import io.gangway.cli.tune.Job.Run;
-import io.gangway.internal.Regions;
+import io.gangway.internal.trace.Regions;
 import io.gangway.internal.tuning.Line;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.internal.tuning.TrialRequest;

@@ -2,7 +2,7 @@ package io.gangway.internal.memory;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.MemoryCalls;
-import io.gangway.internal.Errors;
+import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 
 /**

@@ -1,6 +1,6 @@
 package io.gangway.internal.trace;
 
-import io.gangway.internal.Host;
+import io.gangway.internal.report.Host;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;

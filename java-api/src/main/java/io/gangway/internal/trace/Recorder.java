@@ -1,8 +1,7 @@
 package io.gangway.internal.trace;
 
-import io.gangway.internal.Notices;
-import io.gangway.internal.Regions;
-import io.gangway.internal.Settings;
+import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;

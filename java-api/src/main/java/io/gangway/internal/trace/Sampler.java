@@ -1,6 +1,6 @@
 package io.gangway.internal.trace;
 
-import io.gangway.internal.Caller;
+import io.gangway.internal.core.Caller;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;

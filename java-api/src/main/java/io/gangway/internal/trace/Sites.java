@@ -1,6 +1,6 @@
 package io.gangway.internal.trace;
 
-import io.gangway.internal.CallSite;
+import io.gangway.internal.report.CallSite;
 
 /** Finds the place in the user's code of the calls that matter, at a bounded cost. */
 final class Sites {

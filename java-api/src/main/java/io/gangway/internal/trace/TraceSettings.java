@@ -1,6 +1,6 @@
 package io.gangway.internal.trace;
 
-import io.gangway.internal.Settings;
+import io.gangway.internal.settings.Settings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;

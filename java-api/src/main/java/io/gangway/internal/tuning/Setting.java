@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
  */
 public record Setting(String name, String value, String origin) {
   static final String ENVIRONMENT = "env.";
-  static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
-  static final String MPICH_PREFIX = "MPIR_CVAR_";
+  public static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
+  public static final String MPICH_PREFIX = "MPIR_CVAR_";
 
   /** Linux refuses longer environment strings, so no longer value reaches a C job. */
   private static final int LONGEST_VALUE = 100_000;
@@ -68,7 +68,7 @@ public record Setting(String name, String value, String origin) {
   }
 
   /** Returns the environment variable of an {@code env.} setting. */
-  String environmentName() {
+  public String environmentName() {
     return name.substring(ENVIRONMENT.length());
   }
 }

@@ -1,0 +1,183 @@
+package io.gangway.internal.collectives;
+
+import static io.gangway.internal.collectives.CollectiveCall.IN_PLACE;
+import static io.gangway.internal.collectives.CollectiveCall.NO_ROOT;
+import static io.gangway.internal.collectives.CollectiveCall.UNUSED;
+import static io.gangway.internal.collectives.CollectiveCall.run;
+
+import io.gangway.Blocks;
+import io.gangway.Communicator;
+import io.gangway.Data;
+import io.gangway.internal.types.PartSizes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out and checks each rank's counts for the collectives that move data. Each method serves
+ * every {@link Form}, and returns what {@link CollectiveCall#run} does.
+ */
+public final class CopyingCollectives {
+  private CopyingCollectives() {}
+
+  public static @Nullable Object barrier(Form form, Communicator comm) {
+    return run(Collective.BARRIER, form, comm, UNUSED, 0, UNUSED, 0, 0, null, NO_ROOT);
+  }
+
+  public static @Nullable Object broadcast(Form form, Communicator comm, Data data, int root) {
+    Collective kind = Collective.BCAST;
+    return comm.isRoot(kind.function(form), root) || root == Communicator.NO_RANK
+        ? run(kind, form, comm, data, data.count, UNUSED, 0, 0, null, root)
+        : run(kind, form, comm, UNUSED, 0, data, data.count, data.count, null, root);
+  }
+
+  /** Gathers parts of equal size, or by blocks. In place, the root's part is where it belongs. */
+  public static @Nullable Object gather(
+      Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks, int root) {
+    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+      Blocks equal = equalBlocks(Collective.GATHER.function(form), comm, part, whole, root);
+      return gather(form, comm, part, whole, equal, root);
+    }
+    Collective kind = blocks == null ? Collective.GATHER : Collective.GATHERV;
+    String operation = kind.function(form);
+    boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
+    if (!comm.isRoot(operation, root)) {
+      Data own = ownPart(operation, comm, part, whole, root);
+      return exchanged
+          ? LargeCounts.exchangeRooted(form, comm, true, own, UNUSED, null, root)
+          : run(kind, form, comm, own, own.count, UNUSED, 0, 0, null, root);
+    }
+    long each = share(operation, comm, part, whole, blocks);
+    Data own = comm.inter ? UNUSED : part;
+    if (exchanged) {
+      return LargeCounts.exchangeRooted(form, comm, true, own, whole, blocks, root);
+    }
+    return run(
+        kind, form, comm, own, own.count, null, whole, each, blocks, each * comm.peers, null, root);
+  }
+
+  public static @Nullable Object scatter(
+      Form form, Communicator comm, Data whole, @Nullable Blocks blocks, Data part, int root) {
+    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+      Blocks equal = equalBlocks(Collective.SCATTER.function(form), comm, part, whole, root);
+      return scatter(form, comm, whole, equal, part, root);
+    }
+    Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTERV;
+    String operation = kind.function(form);
+    boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
+    if (!comm.isRoot(operation, root)) {
+      Data own = ownPart(operation, comm, part, whole, root);
+      return exchanged
+          ? LargeCounts.exchangeRooted(form, comm, false, own, UNUSED, null, root)
+          : run(kind, form, comm, UNUSED, 0, own, own.count, own.count, null, root);
+    }
+    long each = share(operation, comm, part, whole, blocks);
+    Data own = comm.inter ? UNUSED : part;
+    if (exchanged) {
+      return LargeCounts.exchangeRooted(form, comm, false, own, whole, blocks, root);
+    }
+    return run(kind, form, comm, whole, each, blocks, own, own.count, null, own.count, null, root);
+  }
+
+  public static @Nullable Object allGather(
+      Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+      long[] counts = new long[comm.peers];
+      Arrays.fill(counts, share(Collective.ALLGATHER.function(form), comm, part, whole, null));
+      return allGather(form, comm, part, whole, Blocks.of(counts));
+    }
+    if (blocks != null && CollectiveQuirks.failsToPlace(comm, blocks)) {
+      return gather(form, comm, part, whole, blocks, 0);
+    }
+    Collective kind = blocks == null ? Collective.ALLGATHER : Collective.ALLGATHERV;
+    long each = share(kind.function(form), comm, part, whole, blocks);
+    long written = each * comm.peers;
+    return run(
+        kind, form, comm, part, part.count, null, whole, each, blocks, written, null, NO_ROOT);
+  }
+
+  public static @Nullable Object allToAll(Form form, Communicator comm, Data send, Data receive) {
+    Collective kind = Collective.ALLTOALL;
+    String operation = kind.function(form);
+    long sent = PartSizes.equalShare(operation, send, comm.peers);
+    long each =
+        sizesItself(operation, comm, send)
+            ? PartSizes.equalShare(operation, receive, comm.peers)
+            : PartSizes.matching(operation, send, sent, receive, comm.peers);
+    return run(kind, form, comm, send, sent, receive, each, each * comm.peers, null, NO_ROOT);
+  }
+
+  public static @Nullable Object allToAll(
+      Form form, Communicator comm, Data send, Blocks sendBlocks, Data receive, Blocks blocks) {
+    Collective kind = Collective.ALLTOALLV;
+    String operation = kind.function(form);
+    blocks.requireFits(operation, comm.peers, receive);
+    if (CollectiveCall.isReal(send)) {
+      sendBlocks.requireFits(operation, comm.peers, send);
+    }
+    if (!sizesItself(operation, comm, send)) {
+      int rank = comm.rank();
+      PartSizes.requireOwnBlock(operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
+    }
+    Data sent = send.equals(IN_PLACE) && CollectiveQuirks.failsInPlace(kind, form) ? receive : send;
+    return run(kind, form, comm, sent, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
+  }
+
+  /** Exchanges parts that each have their own memory and type; in place if there is no send. */
+  public static @Nullable Object allToAll(
+      Form form, Communicator comm, Data @Nullable [] send, Data[] receive) {
+    Collective kind = Collective.ALLTOALLW;
+    String operation = kind.function(form);
+    int rank = comm.rank();
+    if (send == null) {
+      PartSizes.requireOneGroup(operation, comm);
+    } else if (!comm.inter && send.length == comm.peers && receive.length == comm.peers) {
+      PartSizes.requireOwnBlock(
+          operation, send[rank], send[rank].count, receive[rank], receive[rank].count);
+    }
+    return TypedExchange.run(kind, form, comm, send, comm.peers, receive, comm.peers);
+  }
+
+  private static Blocks equalBlocks(
+      String operation, Communicator comm, Data part, Data whole, int root) {
+    long[] counts = new long[comm.peers];
+    if (comm.isRoot(operation, root)) {
+      Arrays.fill(counts, share(operation, comm, part, whole, null));
+    }
+    return Blocks.of(counts);
+  }
+
+  /** The data of a rank other than the root. An in-place call has only one to choose from. */
+  private static Data ownPart(
+      String operation, Communicator comm, Data part, Data whole, int root) {
+    if (part.equals(IN_PLACE)) {
+      PartSizes.requireOneGroup(operation, comm);
+      return whole;
+    }
+    return root == Communicator.NO_RANK ? UNUSED : part;
+  }
+
+  /** The items per rank in the whole, or 0 if it has blocks, once it is known to fit the part. */
+  private static long share(
+      String operation, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+    boolean alone = sizesItself(operation, comm, part);
+    if (blocks == null) {
+      return alone
+          ? PartSizes.equalShare(operation, whole, comm.peers)
+          : PartSizes.matching(operation, part, part.count, whole, comm.peers);
+    }
+    blocks.requireFits(operation, comm.peers, whole);
+    if (!alone) {
+      PartSizes.requireOwnBlock(operation, part, part.count, whole, blocks.count(comm.rank()));
+    }
+    return 0;
+  }
+
+  /** Whether this rank's own part says nothing about the size of the other ranks' parts. */
+  private static boolean sizesItself(String operation, Communicator comm, Data part) {
+    if (part.equals(IN_PLACE)) {
+      PartSizes.requireOneGroup(operation, comm);
+      return true;
+    }
+    return comm.inter;
+  }
+}

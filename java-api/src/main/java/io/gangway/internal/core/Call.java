@@ -1,0 +1,131 @@
+package io.gangway.internal.core;
+
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.bridge.Constants;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.report.Errors;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntSupplier;
+
+/**
+ * One MPI call off the hot path. It holds the gate, and lends native memory for the call's arrays,
+ * strings and results until it is closed.
+ *
+ * <pre>{@code
+ * try (Call call = Call.open("MPI_Comm_rank")) {
+ *   Block rank = call.out();
+ *   call.check(CommunicatorCalls.rank(comm.live(call), rank.address()));
+ *   return rank.asInt();
+ * }
+ * }</pre>
+ */
+public final class Call implements AutoCloseable {
+  private final Caller caller;
+  private final String operation;
+  private final List<Block> borrowed = new ArrayList<>();
+
+  private Call(Caller caller, String operation) {
+    this.caller = caller;
+    this.operation = operation;
+  }
+
+  /** Begins a call that needs MPI to be running. */
+  public static Call open(String operation) {
+    return new Call(Gate.enter(operation), operation);
+  }
+
+  /** Begins a call that needs only the library to be loaded. */
+  public static Call openAnytime(String operation) {
+    Caller caller = Caller.current();
+    Gate.lock(caller, operation);
+    return new Call(caller, operation);
+  }
+
+  /** The name that errors carry. */
+  public String operation() {
+    return operation;
+  }
+
+  /** Zeroed memory for one result of up to 8 bytes. */
+  public Block out() {
+    return reserve(Long.BYTES);
+  }
+
+  /** Zeroed memory of at least this size. */
+  public Block reserve(int bytes) {
+    Block block = BlockPool.take(bytes);
+    borrowed.add(block);
+    block.bytes().put(0, new byte[bytes]);
+    return block;
+  }
+
+  /** The address of a C copy of the array. */
+  public long ints(int... values) {
+    Block block = reserve(Math.multiplyExact(values.length, Integer.BYTES));
+    block.ints().put(0, values);
+    return block.address();
+  }
+
+  /** The address of a C copy of the array, for {@code MPI_Aint}s, counts or pointers. */
+  public long longs(long... values) {
+    Block block = reserve(Math.multiplyExact(values.length, Long.BYTES));
+    block.longs().put(0, values);
+    return block.address();
+  }
+
+  /** The address of a C array of these handles, whose width depends on the ABI. */
+  public long handles(long... values) {
+    return Constants.HANDLE_BYTES == Long.BYTES
+        ? longs(values)
+        : ints(Arrays.stream(values).mapToInt(value -> (int) value).toArray());
+  }
+
+  /** The address of a C copy of the string. */
+  public long text(String value) {
+    if (value.indexOf('\0') >= 0) {
+      throw refuse(ErrorClass.ARGUMENT, "MPI cannot take a string that contains a NUL character");
+    }
+    byte[] encoded = value.getBytes(StandardCharsets.UTF_8);
+    Block block = reserve(encoded.length + 1);
+    block.bytes().put(0, encoded);
+    return block.address();
+  }
+
+  /** Throws unless the code is {@code MPI_SUCCESS}. */
+  public void check(int code) {
+    Errors.check(code, operation);
+  }
+
+  /**
+   * Runs a shim function that may wait for other ranks, and checks its error code. At {@code
+   * MULTIPLE} it runs outside the gate, so work out its arguments beforehand.
+   */
+  public void checkBlocking(IntSupplier function) {
+    int code;
+    int holds = Gate.beginBlocking(caller, operation, Caller.NONE, -1);
+    try {
+      code = function.getAsInt();
+    } finally {
+      Gate.endBlocking(caller, holds);
+    }
+    check(code);
+  }
+
+  /** The exception for an argument that Gangway does not pass to MPI. */
+  public MpiException refuse(ErrorClass errorClass, String reason) {
+    return Errors.refuse(operation, errorClass, reason);
+  }
+
+  @Override
+  public void close() {
+    for (Block block : borrowed) {
+      BlockPool.give(block);
+    }
+    Gate.leave(caller);
+  }
+}

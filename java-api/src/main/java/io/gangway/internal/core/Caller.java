@@ -1,0 +1,183 @@
+package io.gangway.internal.core;
+
+import io.gangway.Communicator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** What the runtime knows about one thread that calls MPI. */
+public final class Caller {
+  /** The peer or tag of a call that has none. */
+  public static final int NONE = Integer.MIN_VALUE;
+
+  private static final AtomicInteger IDS = new AtomicInteger();
+  private static final Queue<Caller> ALL = new ConcurrentLinkedQueue<>();
+  private static final ThreadLocal<Caller> CURRENT = new ThreadLocal<>();
+  private static final int LEAST_SWEEP_INTERVAL = 16;
+
+  /** New threads until ended ones are dropped. It grows with the list, so sweeps stay cheap. */
+  private static final AtomicInteger UNTIL_SWEEP = new AtomicInteger(LEAST_SWEEP_INTERVAL);
+
+  public final int id;
+  private final Thread thread = Thread.currentThread();
+  private final boolean virtual = isVirtual(thread);
+
+  /** How many times this thread has entered the gate and not yet left. */
+  public int holds;
+
+  /** Why this thread may not call MPI now, or null. */
+  public @Nullable String barred;
+
+  private @Nullable String enclosing;
+
+  // Other threads read these without synchronisation, which keeps a blocking call free of fences.
+  // They only ever sample them for a report, so a stale value costs nothing.
+  private boolean blocked;
+  private long serial;
+  private String operation = "";
+  private int peer;
+  private int tag;
+  private long bytes;
+
+  private Caller(int id) {
+    this.id = id;
+  }
+
+  /** The calling thread's record. */
+  public static Caller current() {
+    return Thread.currentThread().equals(First.THREAD) ? First.CALLER : lookUp();
+  }
+
+  private static Caller lookUp() {
+    Caller caller = CURRENT.get();
+    return caller != null ? caller : register();
+  }
+
+  /** Most programs call MPI from one thread, and constants spare it the look-up. */
+  private static final class First {
+    static final Thread THREAD = Thread.currentThread();
+    static final Caller CALLER = lookUp();
+  }
+
+  /** Every thread that has called MPI, and some that have since ended. */
+  public static List<Caller> all() {
+    return new ArrayList<>(ALL);
+  }
+
+  private static Caller register() {
+    // The lowest bit keeps the id from ever being 0, which is the free gate.
+    int number = IDS.incrementAndGet();
+    Caller caller = new Caller(number << 1 | 1);
+    if (UNTIL_SWEEP.decrementAndGet() == 0) {
+      ALL.removeIf(other -> !other.thread.isAlive());
+      UNTIL_SWEEP.set(LEAST_SWEEP_INTERVAL + ALL.size());
+    }
+    ALL.add(caller);
+    CURRENT.set(caller);
+    return caller;
+  }
+
+  private static boolean isVirtual(Thread thread) {
+    // Thread.isVirtual() is newer than the JDK that Gangway is compiled for.
+    return thread.getClass().getName().equals("java.lang.VirtualThread");
+  }
+
+  /** The thread itself. */
+  public Thread thread() {
+    return thread;
+  }
+
+  /** Whether it is a virtual thread. */
+  public boolean isVirtual() {
+    return virtual;
+  }
+
+  /** How many times this thread holds the gate. */
+  public int holds() {
+    return holds;
+  }
+
+  /** Makes this thread's MPI calls fail with the reason, or lifts that. Returns the old reason. */
+  public @Nullable String bar(@Nullable String reason) {
+    String old = barred;
+    barred = reason;
+    return old;
+  }
+
+  /** Notes a call that may block. The peer and tag may be {@link #NONE}, and the size negative. */
+  public void block(String operation, int peer, int tag, long bytes) {
+    waitFor(operation, peer, tag, bytes);
+    serial++;
+    blocked = true;
+  }
+
+  /** Notes what the blocked call is waiting for now. */
+  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
+  public void waitFor(String operation, int peer, int tag, long bytes) {
+    if (this.operation != operation) {
+      this.operation = operation;
+    }
+    this.peer = peer;
+    this.tag = tag;
+    this.bytes = bytes;
+  }
+
+  /** Notes that the call has returned. */
+  public void unblock() {
+    if (enclosing == null) {
+      blocked = false;
+    } else {
+      block(enclosing, NONE, NONE, -1);
+    }
+  }
+
+  /**
+   * Names the blocked call inside which this thread makes others, or none. Returns the old name.
+   */
+  public @Nullable String enclose(@Nullable String operation) {
+    String old = enclosing;
+    enclosing = operation;
+    return old;
+  }
+
+  /** A number that identifies the call this thread is blocked in, or 0 if there is none. */
+  public long blockedCall() {
+    return blocked ? serial : 0;
+  }
+
+  /** The name of the latest call that could block. */
+  public String operation() {
+    return operation;
+  }
+
+  /** The latest call that could block, with its peer, tag and size. */
+  public String describeCall() {
+    return describe(operation, peer, tag, bytes);
+  }
+
+  /** An operation with its peer, tag and size, in words. */
+  public static String describe(String operation, int peer, int tag, long bytes) {
+    StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    if (peer != NONE) {
+      String role = tag == NONE ? "root " : "peer ";
+      details.add(peer == Communicator.ANY_SOURCE ? "any source" : role + peer);
+    }
+    if (tag != NONE) {
+      details.add(tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag);
+    }
+    if (bytes >= 0) {
+      details.add(bytes + " bytes");
+    }
+    return operation + details;
+  }
+
+  /** The thread's name, for people. */
+  public String describeThread() {
+    String name = thread.getName();
+    return name.isEmpty() ? "a virtual thread" : "thread \"" + name + "\"";
+  }
+}

@@ -1,0 +1,186 @@
+package io.gangway.internal.core;
+
+import io.gangway.Request;
+import io.gangway.bridge.SystemCalls;
+import io.gangway.internal.core.TransferDetector.Evidence;
+import io.gangway.internal.messages.Probe;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that runs the progress step while the program is outside MPI. */
+public final class Engine implements Runnable {
+  private static final long TIME_SLICE_NANOS = 100_000;
+
+  /** More calls than this between two looks mean that the program is communicating. */
+  private static final int MANY_CALLS = 4;
+
+  /** A message this long may move in pieces too small to notice after a sleep. */
+  private static final long PIPELINED_BYTES = 256 * 1024;
+
+  private static volatile @Nullable Engine running;
+
+  private final Thread thread = new Thread(this, "gangway-progress");
+  private final Pace pace;
+  private volatile boolean urged;
+  private int seenStirs = Activity.stirs();
+  private int exclusions;
+  private boolean slept;
+
+  private Engine(Pace pace) {
+    this.pace = pace;
+  }
+
+  public static void start(Pace pace) {
+    Engine engine = new Engine(pace);
+    running = engine;
+    engine.thread.setDaemon(true);
+    engine.thread.start();
+  }
+
+  /** Tells the engine to end. Once the caller has taken the gate, it makes no further call. */
+  public static void stop() {
+    Engine engine = running;
+    running = null;
+    if (engine != null) {
+      LockSupport.unpark(engine.thread);
+    }
+  }
+
+  public static boolean isRunning() {
+    return running != null;
+  }
+
+  /** Asks for a step soon, for a parked thread or a long transfer. */
+  public static void urge() {
+    Engine engine = running;
+    if (engine != null && !engine.urged) {
+      engine.urged = true;
+      LockSupport.unpark(engine.thread);
+    }
+  }
+
+  @Override
+  public void run() {
+    SystemCalls.requestTimeSlice(TIME_SLICE_NANOS);
+    Caller caller = Caller.current();
+    long sampledAt = System.nanoTime();
+    while (isRunning()) {
+      boolean entered = enter(caller);
+      long now = System.nanoTime();
+      if (!entered || Waiter.anyWaiting()) {
+        Counters.blocked(now - sampledAt);
+      }
+      sampledAt = now;
+      long pause = entered ? stepAndLeave(caller) : pauseWhileExcluded(now);
+      slept = pause > 0;
+      if (slept) {
+        // An interrupt would turn every later pause into a spin.
+        boolean unused = Thread.interrupted();
+        LockSupport.parkNanos(pause);
+        Activity.wakeOnStir(null);
+      } else if (Gate.isWanted()) {
+        Thread.yield();
+      }
+    }
+    Counters.setEngineCpuNanos(SystemCalls.threadCpuNanos());
+  }
+
+  private boolean enter(Caller caller) {
+    if (Waiter.hasDriver()) {
+      return false;
+    }
+    if (Gate.tryLock(caller)) {
+      return true;
+    }
+    // The program's own calls move data, but complete nobody else's requests.
+    if (Waiter.anyWaiting() || RequestFuture.anyPending()) {
+      Gate.lock(caller, "the library for pending futures and virtual threads");
+      return true;
+    }
+    return false;
+  }
+
+  private long stepAndLeave(Caller caller) {
+    try {
+      if (!isRunning()) {
+        return 0;
+      }
+      exclusions = 0;
+      long cpuBefore = SystemCalls.threadCpuNanos();
+      Evidence evidence = Poller.step();
+      long cpu = SystemCalls.threadCpuNanos();
+      Counters.setEngineCpuNanos(cpu);
+      long now = System.nanoTime();
+      int calls = takeCalls();
+      if (calls > 0 || OpenRequests.size() > 0 || Probe.anyPending()) {
+        pace.busy(now);
+      }
+      if (urged) {
+        urged = false;
+        pace.urged(now);
+      } else if (calls > MANY_CALLS && !Waiter.anyWaiting() && !RequestFuture.anyPending()) {
+        // The movement is the program's own, and following it would only take its core.
+        return pace.interval();
+      }
+      if (evidence == Evidence.CLEAR) {
+        pace.moved(now);
+      } else if (evidence == Evidence.HINT) {
+        pace.urged(now);
+      }
+      if (slept && OpenRequests.anyOfAtLeast(PIPELINED_BYTES)) {
+        pace.listen(now);
+      }
+      long pause = pace.pause(now, cpu - cpuBefore);
+      if (pace.isIdle()) {
+        Activity.wakeOnStir(thread);
+      }
+      return pause;
+    } catch (RuntimeException | Error e) {
+      fail(e);
+      return 0;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  private long pauseWhileExcluded(long now) {
+    exclusions++;
+    if (urged && exclusions == 1) {
+      // Whoever urged the engine is about to leave the gate.
+      return Pace.SHORTEST_NANOS;
+    }
+    urged = false;
+    if (exclusions > 2) {
+      // If the program has stayed in one call, sleep until that call's end stirs the engine.
+      Activity.wakeOnStir(seenStirs == Activity.stirs() ? thread : null);
+    }
+    if (takeCalls() == 0 && exclusions > 2) {
+      return pace.heartbeat();
+    }
+    pace.busy(now);
+    return pace.interval();
+  }
+
+  /** How many calls have stirred the library since the last look. */
+  private int takeCalls() {
+    int before = seenStirs;
+    seenStirs = Activity.stirs();
+    return (seenStirs - before) & Integer.MAX_VALUE;
+  }
+
+  /** Passes the failure to everyone who was relying on the engine. */
+  private static void fail(Throwable failure) {
+    running = null;
+    Gate.failNextCall(failure);
+    Waiter.wakeEveryone();
+    List<Request> open = OpenRequests.snapshot();
+    open.addAll(Probe.snapshot());
+    for (Request request : open) {
+      RequestFuture future = request.future;
+      if (future != null) {
+        Callbacks.submit(() -> future.completeExceptionally(failure));
+      }
+    }
+  }
+}

@@ -1,0 +1,321 @@
+package io.gangway.internal.core;
+
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.bridge.JobCalls;
+import io.gangway.bridge.MemoryCalls;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.trace.Recorder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one thread at a time into MPI, and guards the runtime's own state.
+ *
+ * <p>Its two words are in native memory, where the shim's polling loops see that another thread
+ * wants in. Waiting threads form a queue whose head competes for the gate. Short calls may overtake
+ * the head for up to a millisecond, since a strict order would cost a context switch per call.
+ */
+public final class Gate {
+  private static final ByteBuffer WORDS = ByteBuffer.allocateDirect(128).alignedSlice(64);
+  private static final VarHandle WORD =
+      MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
+  private static final int HOLDER = 0;
+  private static final int WANTED = 4;
+  private static final int ASKING = 1;
+  private static final int STARVING = 2;
+  private static final long STARVING_NANOS = 1_000_000;
+  private static final long PATIENCE_NANOS = 2 * STARVING_NANOS;
+  private static final int SPINS = 50;
+
+  private static final ReentrantLock QUEUE = new ReentrantLock(true);
+  private static volatile @Nullable Thread head;
+
+  /** The same as the native word, and quicker for Java to read. */
+  private static volatile int wanted;
+
+  private static volatile long stuckNanos = 10_000_000_000L;
+
+  // Guarded by the gate.
+  private static boolean restricted = true;
+  private static @Nullable String closedBecause = "MPI has not been started: use Mpi.run";
+  private static @Nullable Thread onlyThread;
+  private static @Nullable Throwable backgroundFailure;
+  private static @Nullable Runnable beforeBlocking;
+  private static boolean multiple;
+  private static int away;
+
+  private Gate() {}
+
+  /** Takes the gate for an MPI call, or throws if the call is not allowed now. */
+  public static Caller enter(String operation) {
+    Caller caller = Caller.current();
+    lock(caller, operation);
+    if (restricted || caller.barred != null) {
+      admitOrLeave(caller, operation);
+    }
+    return caller;
+  }
+
+  /**
+   * Like {@link #lock}, but gives up when the time has passed or, if asked to, on an interrupt. It
+   * always waits long enough for a call that does not block.
+   */
+  public static boolean lockWithin(
+      Caller caller, String operation, long timeoutNanos, boolean interruptible) {
+    if (caller.holds == 0
+        && (wanted == STARVING || !seize(caller))
+        && !queue(caller, operation, Math.max(timeoutNanos, PATIENCE_NANOS), interruptible)) {
+      return false;
+    }
+    caller.holds++;
+    return true;
+  }
+
+  /**
+   * Throws if this thread, which holds the gate, may not poll now. A wait that must go on, because
+   * MPI is using the caller's memory, leaves the engine's failure to a later call.
+   */
+  public static void admitToWait(Caller caller, String operation, boolean mayEnd) {
+    if (restricted || caller.barred != null) {
+      admit(caller, operation, mayEnd);
+    }
+  }
+
+  /** Takes the gate whether or not MPI is running. */
+  public static void lock(Caller caller, String operation) {
+    if (caller.holds == 0 && (wanted == STARVING || !seize(caller))) {
+      queue(caller, operation, Long.MAX_VALUE, false);
+    }
+    caller.holds++;
+  }
+
+  /** Takes the gate only if nobody holds or wants it. */
+  public static boolean tryLock(Caller caller) {
+    if (caller.holds == 0 && (wanted != 0 || !seize(caller))) {
+      return false;
+    }
+    caller.holds++;
+    return true;
+  }
+
+  /** Undoes one {@link #enter} or {@link #lock}. */
+  public static void leave(Caller caller) {
+    if (--caller.holds == 0) {
+      release();
+    }
+  }
+
+  /**
+   * Begins a call that may block and has no polled form. At {@code MULTIPLE} this gives up the gate
+   * meanwhile. Pass the result to {@link #endBlocking}.
+   */
+  public static int beginBlocking(Caller caller, String operation, int peer, long bytes) {
+    if (beforeBlocking != null) {
+      Runnable task = beforeBlocking;
+      beforeBlocking = null;
+      task.run();
+    }
+    Recorder.beginBlocking(operation);
+    caller.block(operation, peer, Caller.NONE, bytes);
+    int holds = caller.holds;
+    if (multiple) {
+      away++;
+      caller.holds = 0;
+      release();
+    }
+    return holds;
+  }
+
+  /**
+   * Runs the task once, before the next call that keeps other threads from polling. Hold the gate.
+   */
+  public static void beforeNextBlocking(Runnable task) {
+    beforeBlocking = multiple ? null : task;
+  }
+
+  /** Ends what {@link #beginBlocking} began. */
+  public static void endBlocking(Caller caller, int holds) {
+    Recorder.endBlocking();
+    caller.unblock();
+    if (multiple) {
+      lock(caller, caller.operation());
+      caller.holds = holds;
+      away--;
+    }
+    Activity.stir();
+  }
+
+  /** Whether a thread is waiting for the gate. */
+  public static boolean isWanted() {
+    return wanted != 0;
+  }
+
+  /** Whether other threads may call MPI during a blocking call. */
+  public static boolean isMultiple() {
+    return multiple;
+  }
+
+  /** Counts a thread that is inside an MPI call but may not hold the gate. Hold the gate. */
+  public static void addAway(int change) {
+    away += change;
+  }
+
+  /** Whether a thread is in a blocking call outside the gate. Hold the gate. */
+  public static boolean isAnyoneAway() {
+    return away > 0;
+  }
+
+  /** Whether this thread has the gate. For reports from other threads. */
+  public static boolean isHeldBy(Caller caller) {
+    return (int) WORD.getVolatile(WORDS, HOLDER) == caller.id;
+  }
+
+  /** Starts admitting calls: from every thread, or only from the given one. Hold the gate. */
+  public static void open(boolean atMultiple, @Nullable Thread only, long reportAfterNanos) {
+    JobCalls.shareGate(MemoryCalls.addressOf(WORDS));
+    multiple = atMultiple;
+    onlyThread = only;
+    stuckNanos = Math.min(stuckNanos, reportAfterNanos);
+    closedBecause = null;
+    restricted = only != null;
+  }
+
+  /** Refuses every later call. Hold the gate. */
+  public static void close(String reason) {
+    closedBecause = reason;
+    restricted = true;
+  }
+
+  /** Whether MPI is running. Hold the gate. */
+  public static boolean isOpen() {
+    return closedBecause == null;
+  }
+
+  /** Makes the application's next call throw this failure of the engine. Hold the gate. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It is kept only until that call.
+  public static void failNextCall(Throwable failure) {
+    backgroundFailure = failure;
+    restricted = true;
+  }
+
+  /** Whether the rules on threads let this one call MPI. */
+  public static boolean admits(Caller caller) {
+    return caller.barred == null && (onlyThread == null || onlyThread.equals(caller.thread()));
+  }
+
+  /** The engine's failure, if no call has thrown it yet. Hold the gate. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // This clears it.
+  public static @Nullable Throwable takeBackgroundFailure() {
+    Throwable failure = backgroundFailure;
+    backgroundFailure = null;
+    restricted = closedBecause != null || onlyThread != null;
+    return failure;
+  }
+
+  private static void admitOrLeave(Caller caller, String operation) {
+    try {
+      admit(caller, operation, true);
+    } catch (MpiException refusal) {
+      leave(caller);
+      throw refusal;
+    }
+  }
+
+  private static void admit(Caller caller, String operation, boolean reportsFailure) {
+    String reason = closedBecause != null ? closedBecause : caller.barred;
+    if (reason == null && onlyThread != null && !onlyThread.equals(caller.thread())) {
+      reason =
+          "below thread level SERIALIZED, only thread \""
+              + onlyThread.getName()
+              + "\" may call MPI";
+    }
+    Throwable cause = reason == null && reportsFailure ? takeBackgroundFailure() : null;
+    if (cause != null) {
+      reason = "the progress engine failed and has stopped: " + cause;
+    }
+    if (reason != null) {
+      MpiException refusal = Errors.refuse(operation, ErrorClass.OTHER, reason);
+      refusal.initCause(cause);
+      throw refusal;
+    }
+  }
+
+  private static void setWanted(int urgency) {
+    wanted = urgency;
+    WORD.setVolatile(WORDS, WANTED, urgency);
+  }
+
+  private static boolean seize(Caller caller) {
+    return WORD.compareAndSet(WORDS, HOLDER, 0, caller.id);
+  }
+
+  private static void release() {
+    // No fence: the head may miss this wake-up, and therefore parks only for short times.
+    WORD.setRelease(WORDS, HOLDER, 0);
+    if (wanted != 0) {
+      LockSupport.unpark(head);
+    }
+  }
+
+  private static boolean queue(
+      Caller caller, String operation, long limitNanos, boolean interruptible) {
+    long since = System.nanoTime();
+    if (!becomeHead(limitNanos, interruptible)) {
+      return false;
+    }
+    boolean interrupted = false;
+    boolean reported = false;
+    try {
+      head = caller.thread();
+      for (long round = 0; !seize(caller); round++) {
+        long waited = System.nanoTime() - since;
+        if (waited > limitNanos || (interrupted && interruptible && waited > PATIENCE_NANOS)) {
+          return false;
+        }
+        setWanted(waited > STARVING_NANOS ? STARVING : ASKING);
+        if (round < SPINS) {
+          Thread.onSpinWait();
+        } else {
+          interrupted |= Thread.interrupted();
+          LockSupport.parkNanos(Math.min(20_000 + waited / 8, 5_000_000));
+        }
+        if (waited > stuckNanos && !reported) {
+          reported = StuckReport.print(caller, operation, waited, QUEUE.getQueueLength());
+        }
+      }
+      return true;
+    } finally {
+      setWanted(0);
+      head = null;
+      QUEUE.unlock();
+      if (interrupted) {
+        caller.thread().interrupt();
+      }
+    }
+  }
+
+  private static boolean becomeHead(long limitNanos, boolean interruptible) {
+    if (limitNanos == Long.MAX_VALUE && !interruptible) {
+      QUEUE.lock();
+      return true;
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      return QUEUE.tryLock(interrupted ? PATIENCE_NANOS : limitNanos, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+      return false;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package io.gangway.internal.core;
+
+import io.gangway.internal.settings.Settings;
+
+/** The progress engine's idle policy: how long to sleep after each step. */
+public final class Pace {
+  /** After movement, poll without a pause for this long: the peer's next piece is on its way. */
+  private static final long SPIN_NANOS = 150_000;
+
+  private static final long LISTEN_NANOS = 35_000;
+
+  /** The shortest pause that is worth a sleep. */
+  public static final long SHORTEST_NANOS = 50_000;
+
+  private final long intervalNanos;
+  private final long heartbeatNanos;
+  private final long lingerNanos;
+  private final double budget;
+
+  private long movingSince;
+  private long spinUntil;
+  private long busyAt;
+  private long urgedAt;
+  private boolean idle;
+
+  /** A policy that starts out idle. */
+  public Pace(long intervalNanos, long heartbeatNanos, long lingerNanos, double budget, long now) {
+    this.intervalNanos = intervalNanos;
+    this.heartbeatNanos = Math.max(heartbeatNanos, intervalNanos);
+    this.lingerNanos = lingerNanos;
+    this.budget = budget;
+    busyAt = now - Math.max(lingerNanos, this.heartbeatNanos) - 1;
+    urgedAt = busyAt;
+    spinUntil = busyAt;
+  }
+
+  /** The policy that the settings ask for. */
+  public static Pace fromSettings() {
+    return new Pace(
+        Settings.nanos("progress.interval", 2_000_000),
+        Settings.nanos("progress.heartbeat", 50_000_000),
+        Settings.nanos("progress.linger", 750_000_000),
+        Settings.fraction("progress.budget", 0.03),
+        System.nanoTime());
+  }
+
+  /** Notes that data moved in the library. */
+  public void moved(long now) {
+    if (now - spinUntil >= 0) {
+      movingSince = now;
+    }
+    // The longer a transfer has run, the more it is worth waiting out a hiccup of the peer's.
+    spinUntil = now + Math.max(SPIN_NANOS, Math.min((now - movingSince) / 4, intervalNanos));
+    urged(now);
+  }
+
+  /** Keeps polling for a moment, in which a peer that woke at the same time can answer. */
+  public void listen(long now) {
+    if (now - spinUntil >= 0) {
+      movingSince = now;
+      spinUntil = now + LISTEN_NANOS;
+    }
+  }
+
+  /** Notes a reason to look again soon, such as a thread that has just parked. */
+  public void urged(long now) {
+    urgedAt = now;
+  }
+
+  /** Notes an open request, or a call that may have left data in the library. */
+  public void busy(long now) {
+    busyAt = now;
+  }
+
+  /** The pause after a step that used {@code stepNanos} of CPU time; 0 means poll again at once. */
+  public long pause(long now, long stepNanos) {
+    idle = now - busyAt > lingerNanos;
+    if (now - spinUntil < 0) {
+      return 0;
+    }
+    long withinBudget = (long) (stepNanos / budget) - stepNanos;
+    long longest = idle ? heartbeatNanos : intervalNanos;
+    // Each pause is about as long as the quiet before it.
+    long quiet = now - urgedAt;
+    long period = longest;
+    while (period > quiet && period / 2 >= SHORTEST_NANOS) {
+      period /= 2;
+    }
+    long earliest = quiet < longest || withinBudget < longest ? now : now + withinBudget;
+    // The ranks of a host share a clock, so on this grid their engines are awake together. A
+    // transfer that needs both can then get going, and a job loses their time once, not in turn.
+    return earliest - now + period - Math.floorMod(earliest, period);
+  }
+
+  /** Whether the latest pause was a heartbeat, which new work should cut short. */
+  public boolean isIdle() {
+    return idle;
+  }
+
+  /** The usual pause while work is open. */
+  public long interval() {
+    return intervalNanos;
+  }
+
+  /** The longest pause. */
+  public long heartbeat() {
+    return heartbeatNanos;
+  }
+}

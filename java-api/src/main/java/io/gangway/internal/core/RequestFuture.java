@@ -1,0 +1,94 @@
+package io.gangway.internal.core;
+
+import io.gangway.MpiInterruptedException;
+import io.gangway.Request;
+import io.gangway.Status;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The future of one request. */
+public final class RequestFuture extends DrivenFuture<Status> {
+  /** How many wait for their requests. Written under the gate. */
+  private static final AtomicInteger PENDING = new AtomicInteger();
+
+  private final Request request;
+
+  /** Whether its outcome is the request's. */
+  private volatile boolean settled;
+
+  private RequestFuture(Request request) {
+    this.request = request;
+  }
+
+  public static RequestFuture of(Request request) {
+    Caller caller = Caller.current();
+    Gate.lock(caller, "Request.toFuture");
+    try {
+      RequestFuture future = request.future;
+      // The program may have completed it, as orTimeout does, while the request goes on.
+      if (future == null || (future.isDone() && !future.settled)) {
+        boolean first = future == null;
+        future = new RequestFuture(request);
+        request.future = future;
+        if (request.isDone()) {
+          // Nothing depends on it yet, so no callback runs here.
+          future.settle();
+        } else if (first) {
+          PENDING.incrementAndGet();
+          Activity.stir();
+        }
+      }
+      return future;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  public static boolean anyPending() {
+    return PENDING.get() > 0;
+  }
+
+  /** Called under the gate, where no callback may run. */
+  public void requestFinished() {
+    PENDING.decrementAndGet();
+    Callbacks.submit(this::settle);
+  }
+
+  private void settle() {
+    if (!isDone()) {
+      settled = true;
+    }
+    RuntimeException failure = request.failure();
+    if (failure != null) {
+      completeExceptionally(failure);
+    } else if (request.status().isCancelled()) {
+      super.cancel(false);
+    } else {
+      complete(request.status());
+    }
+  }
+
+  @Override
+  public void drive(long timeoutNanos, boolean interruptible) {
+    try {
+      // Polling here is quicker than the engine, and shows the wait to the watchdog.
+      if (!isDone() && Gate.admits(Caller.current())) {
+        Completion.await(request, Math.max(0, timeoutNanos), interruptible);
+      }
+    } catch (MpiInterruptedException e) {
+      // The flag is set, so the future's own wait throws InterruptedException.
+      return;
+    }
+    Callbacks.runDue();
+  }
+
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    if (!isDone() && request.kind == Request.Kind.RECEIVE) {
+      request.cancel();
+      if (Completion.await(request, 0, false)) {
+        settle();
+      }
+    }
+    return isCancelled();
+  }
+}

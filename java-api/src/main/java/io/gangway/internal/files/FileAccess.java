@@ -1,0 +1,40 @@
+package io.gangway.internal.files;
+
+/** Where an access to a file takes its place from, and who takes part. As in {@code files.c}. */
+public enum FileAccess {
+  AT("_at"),
+  AT_ALL("_at_all"),
+  OWN(""),
+  OWN_ALL("_all"),
+  SHARED("_shared"),
+  ORDERED("_ordered");
+
+  private final String read;
+  private final String write;
+
+  FileAccess(String suffix) {
+    read = "MPI_File_read" + suffix;
+    write = "MPI_File_write" + suffix;
+  }
+
+  /** The name of the blocking function. */
+  public String function(boolean writes) {
+    return writes ? write : read;
+  }
+
+  public String asyncFunction(boolean writes) {
+    return function(writes).replace("File_", "File_i");
+  }
+
+  public boolean usesOwnPointer() {
+    return this == OWN || this == OWN_ALL;
+  }
+
+  public boolean usesSharedPointer() {
+    return this == SHARED || this == ORDERED;
+  }
+
+  public boolean isCollective() {
+    return this == AT_ALL || this == OWN_ALL || this == ORDERED;
+  }
+}

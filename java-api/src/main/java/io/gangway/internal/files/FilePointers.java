@@ -1,0 +1,269 @@
+package io.gangway.internal.files;
+
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.FileView;
+import io.gangway.ParallelFile;
+import io.gangway.SeekOrigin;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.FileCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.types.External32;
+import io.gangway.internal.types.ForeignTypes;
+import io.gangway.internal.types.TypeMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** A file's view, its two pointers, and where the file ends in the view. Guarded by the gate. */
+public final class FilePointers {
+  private static final long LAST_BYTE = Long.MAX_VALUE / 4;
+  private static final String NATIVE = "native";
+  private static final String PORTABLE = "external32";
+  private static final Set<String> REPRESENTATIONS = Set.of(NATIVE, "internal", PORTABLE);
+
+  private final ParallelFile file;
+  private FileView view = new FileView(0, Datatype.BYTE, Datatype.BYTE);
+  private long elementBytes = 1;
+  private long lastOffset = LAST_BYTE;
+  private boolean gapless = true;
+  private boolean converts;
+
+  public FilePointers(ParallelFile file) {
+    this.file = file;
+  }
+
+  public FileView view() {
+    return view;
+  }
+
+  public long elementBytes() {
+    return elementBytes;
+  }
+
+  /** Whether the view is one run of bytes. */
+  public boolean isGapless() {
+    return gapless;
+  }
+
+  /** Whether Gangway must convert the data to and from {@link External32}. */
+  public boolean converts() {
+    return converts;
+  }
+
+  public void setView(Call call, FileView wanted, Map<String, String> hints) {
+    long handle = file.live(call);
+    Datatype element = wanted.elementType();
+    Datatype pattern = wanted.fileType();
+    check(call.operation(), wanted);
+    long elementHandle = element.live(call);
+    long patternHandle = pattern.live(call);
+    // The MPICH family's non-blocking accesses use freed memory when they convert, and Open MPI 5
+    // hangs at the end of the file. So Gangway converts, and the library moves plain bytes.
+    long name = call.text(NATIVE);
+    boolean current = wanted.displacement() == FileView.CURRENT;
+    long start = wanted.displacement();
+    long given = current ? FileCalls.constant("MPI_DISPLACEMENT_CURRENT") : start;
+    try (Hints info = Hints.of(call, hints)) {
+      element.retain();
+      pattern.retain();
+      int code =
+          file.blocking(
+              call,
+              () ->
+                  FileCalls.setView(
+                      handle, given, elementHandle, patternHandle, name, info.handle()));
+      element.release();
+      pattern.release();
+      file.check(code, call.operation());
+    }
+    if (current) {
+      start = askForView(call, false).displacement();
+    }
+    note(new FileView(start, element, pattern, wanted.representation()));
+  }
+
+  /** Takes on the view that native code has set. */
+  public void adoptView(Call call) {
+    FileView found = askForView(call, true);
+    if (found.representation().equalsIgnoreCase(PORTABLE)) {
+      throw file.refuse(
+          call.operation(),
+          ErrorClass.UNSUPPORTED_REPRESENTATION,
+          "libraries do not convert safely: borrow it with a native view, and set external32 then");
+    }
+    note(found);
+  }
+
+  private FileView askForView(Call call, boolean withTypes) {
+    Block start = call.out();
+    Block element = call.out();
+    Block pattern = call.out();
+    Block name = call.reserve(Constants.number("MPI_MAX_DATAREP_STRING") + 1);
+    file.check(
+        FileCalls.view(
+            file.handle, start.address(), element.address(), pattern.address(), name.address()),
+        call.operation());
+    try {
+      return new FileView(
+          start.asLong(),
+          withTypes ? ForeignTypes.copy(call, element.asLong()) : Datatype.BYTE,
+          withTypes ? ForeignTypes.copy(call, pattern.asLong()) : Datatype.BYTE,
+          name.asText());
+    } finally {
+      ForeignTypes.release(call, element.asLong());
+      ForeignTypes.release(call, pattern.asLong());
+    }
+  }
+
+  private void note(FileView next) {
+    Datatype element = next.elementType();
+    Datatype pattern = next.fileType();
+    view = next;
+    elementBytes = element.size();
+    gapless = pattern.map.gapless && pattern.map.first == 0;
+    converts = next.representation().equals(PORTABLE);
+    long perPattern = pattern.size() / elementBytes;
+    lastOffset = perPattern == 0 ? 0 : LAST_BYTE / Math.max(pattern.extent(), pattern.size());
+    lastOffset *= perPattern;
+  }
+
+  private void check(String operation, FileView wanted) {
+    long start = wanted.displacement();
+    Datatype element = wanted.elementType();
+    Datatype pattern = wanted.fileType();
+    if (file.sequential != (start == FileView.CURRENT)) {
+      throw file.refuse(
+          operation, ErrorClass.ARGUMENT, "SEQUENTIAL files, and no others, take FileView.CURRENT");
+    }
+    if (!file.sequential && (start < 0 || start > LAST_BYTE)) {
+      throw file.refuse(operation, ErrorClass.ARGUMENT, "a view cannot start at byte " + start);
+    }
+    if (element.size() == 0 || pattern.size() % element.size() != 0) {
+      throw file.refuse(operation, ErrorClass.TYPE, pattern + " is not made of " + element);
+    }
+    if (pattern.size() > 0
+        && (pattern.map.first < 0
+            || pattern.extent() <= 0
+            || lastStart(pattern.map, new HashMap<>()).isEmpty())) {
+      throw file.refuse(operation, ErrorClass.TYPE, pattern + " does not ascend from 0");
+    }
+    if (!REPRESENTATIONS.contains(wanted.representation())) {
+      throw file.refuse(
+          operation,
+          ErrorClass.UNSUPPORTED_REPRESENTATION,
+          "\"" + wanted.representation() + "\" is not native, internal or external32");
+    }
+  }
+
+  /** The offset of an item's last element, unless some element lies before the one before it. */
+  private static OptionalLong lastStart(TypeMap map, Map<TypeMap, OptionalLong> known) {
+    long last = map.first;
+    for (TypeMap.Part part : map.parts) {
+      OptionalLong inner = known.get(part.map());
+      if (inner == null) {
+        inner = lastStart(part.map(), known);
+        known.put(part.map(), inner);
+      }
+      if (inner.isEmpty()
+          || part.offset() + part.map().first < last
+          || (part.count() > 1 && part.stride() + part.map().first < inner.getAsLong())) {
+        return OptionalLong.empty();
+      }
+      last = part.offset() + (part.count() - 1) * part.stride() + inner.getAsLong();
+    }
+    return OptionalLong.of(last);
+  }
+
+  /** Throws unless the view has this element. */
+  public void requireOffset(String operation, long offset) {
+    if (offset < 0 || offset > lastOffset) {
+      throw file.refuse(operation, ErrorClass.ARGUMENT, "there is no offset " + offset);
+    }
+  }
+
+  /** Throws unless the data is whole elements of a view that has some. */
+  public void requireWholeElements(String operation, Data data) {
+    if (elementBytes != 1 && data.bytes % elementBytes != 0) {
+      throw file.refuse(
+          operation,
+          ErrorClass.TYPE,
+          data + " is not a whole number of the view's " + view.elementType());
+    }
+    if (lastOffset == 0 && data.bytes > 0) {
+      throw file.refuse(operation, ErrorClass.COUNT, "this rank's view is empty");
+    }
+  }
+
+  public long position(boolean shared) {
+    try (Call call = Call.open(shared ? "MPI_File_get_position_shared" : "MPI_File_get_position")) {
+      long handle = shared ? file.live(call) : file.liveForSeeking(call.operation());
+      Block offset = call.out();
+      file.check(FileCalls.position(handle, shared, offset.address()), call.operation());
+      return offset.asLong();
+    }
+  }
+
+  /** Libraries misplace the end of a view with holes, so this finds the element itself. */
+  public void seek(boolean shared, long offset, SeekOrigin origin) {
+    try (Call call = Call.open(shared ? "MPI_File_seek_shared" : "MPI_File_seek")) {
+      long handle = file.liveForSeeking(call.operation());
+      boolean absolute = !shared || origin == SeekOrigin.START;
+      long target = offset;
+      if (absolute) {
+        target +=
+            switch (origin) {
+              case START -> 0;
+              case CURRENT -> position(false);
+              case END -> elementsInFile(0, lastOffset);
+            };
+        requireOffset(call.operation(), target);
+      }
+      // The shared pointer and the size may change until all ranks are in the call.
+      String whence = origin == SeekOrigin.END ? "MPI_SEEK_END" : "MPI_SEEK_CUR";
+      int from = (int) FileCalls.constant(absolute ? "MPI_SEEK_SET" : whence);
+      long by = target;
+      int code = file.blocking(call, () -> FileCalls.seek(handle, shared, by, from));
+      file.check(code, call.operation());
+    }
+  }
+
+  public long byteOffset(long offset) {
+    try (Call call = Call.open("MPI_File_get_byte_offset")) {
+      long handle = file.live(call);
+      requireOffset(call.operation(), offset);
+      if (gapless || lastOffset == 0) {
+        return view.displacement() + offset * elementBytes;
+      }
+      Block bytes = call.out();
+      file.check(FileCalls.byteOffset(handle, offset, bytes.address()), call.operation());
+      return bytes.asLong();
+    }
+  }
+
+  /** How many of the wanted bytes, from an element on, are in whole elements of the file. */
+  public long bytesInFile(long offset, long wanted) {
+    return elementsInFile(offset, wanted / elementBytes) * elementBytes;
+  }
+
+  private long elementsInFile(long offset, long most) {
+    long size = file.size();
+    TypeMap element = view.elementType().map;
+    long lastStart = size - (element.end - element.first);
+    long low = 0;
+    long high = Math.min(Math.min(most, lastOffset - offset), size / elementBytes);
+    // Most reads lie wholly inside the file, so the search tries that first.
+    for (long tried = high; low < high; tried = (low + high + 1) / 2) {
+      if (byteOffset(offset + tried - 1) <= lastStart) {
+        low = tried;
+      } else {
+        high = tried - 1;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,376 @@
+package io.gangway.internal.files;
+
+import io.gangway.Communicator;
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.ParallelFile;
+import io.gangway.Request;
+import io.gangway.RequestScope;
+import io.gangway.SeekOrigin;
+import io.gangway.Status;
+import io.gangway.bridge.FileCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Waiter;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.External32;
+import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.WireType;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's reads and writes, in every form. Guarded by the gate.
+ *
+ * <p>At the end of a file, collective reads and reads with holes report all that was asked for and
+ * fill it with rubbish. So Gangway works out how much the file has, and delivers only that.
+ */
+public final class FileTransfers {
+  /**
+   * The parts of an access that outlives its call.
+   *
+   * @param given the program's data
+   * @param data what the library moves: the same, or its bytes in the file's representation
+   */
+  private record Transfer(
+      FileAccess kind,
+      boolean writes,
+      Data given,
+      Data data,
+      @Nullable Block stage,
+      Handle type,
+      long items) {
+    long bytes() {
+      return items * data.type.size();
+    }
+
+    long address() {
+      return Staging.address(data, stage);
+    }
+  }
+
+  private final ParallelFile file;
+  private final FilePointers pointers;
+  private final Set<Request> open = new HashSet<>();
+
+  @SuppressWarnings("ModifiedButNotUsed") // It keeps their memory alive.
+  private final List<Transfer> failed = new ArrayList<>();
+
+  private @Nullable Transfer split;
+
+  /** The result of a split collective that ran to its end as it began. */
+  private @Nullable Status splitResult;
+
+  public FileTransfers(ParallelFile file, FilePointers pointers) {
+    this.file = file;
+    this.pointers = pointers;
+  }
+
+  /** A blocking access. A write allocates nothing. */
+  public Status run(FileAccess kind, boolean writes, long offset, Data given) {
+    String operation = kind.function(writes);
+    Caller caller = Gate.enter(operation);
+    Data data = given;
+    try {
+      long handle = admit(operation, kind, writes, offset, given);
+      data = represent(operation, writes, given);
+      boolean placed = !writes && !kind.usesSharedPointer();
+      long start = placed && kind.usesOwnPointer() ? pointers.position(false) : offset;
+      boolean trusted = !kind.isCollective() && pointers.isGapless() && data.type.map.gapless;
+      // The read is not shortened: the file may grow until every rank is in the call.
+      boolean passesEnd =
+          placed && !trusted && pointers.bytesInFile(start, data.bytes) < data.bytes;
+      long items = data.count;
+      Handle type = typeFor(operation, data, items);
+      Block stage = passesEnd ? Staging.stage(data, false) : Staging.stageIfNeeded(data, writes);
+      long address = Staging.address(data, stage);
+      type.retain();
+      int holds = file.beginBlocking(caller, operation, Caller.NONE, data.bytes);
+      long moved =
+          FileCalls.access(
+              kind.ordinal(), writes, handle, offset, address, narrow(items), type.handle);
+      file.endBlocking(caller, holds);
+      type.release();
+      if (passesEnd && moved > 0) {
+        moved = Math.min(moved, pointers.bytesInFile(start, data.bytes));
+      }
+      Status status = interpret(writes, given, data, finish(operation, writes, data, stage, moved));
+      if (placed && kind.usesOwnPointer() && status.byteSize() < data.bytes) {
+        pointers.seek(false, start + status.byteSize() / pointers.elementBytes(), SeekOrigin.START);
+      }
+      return status;
+    } finally {
+      Gate.leave(caller);
+      Reference.reachabilityFence(data);
+    }
+  }
+
+  public Request start(FileAccess kind, boolean writes, long offset, Data data) {
+    try (Call call = Call.open(kind.asyncFunction(writes))) {
+      String operation = call.operation();
+      long handle = admit(operation, kind, writes, offset, data);
+      Request request = new Request(operation, Request.Kind.SIZED);
+      request.bytes = data.bytes;
+      if (kind.usesSharedPointer()) {
+        // The pointer must move before this returns, and only the access itself can move it.
+        FileWorker.run(request, () -> run(kind, writes, offset, data));
+      } else if (kind.isCollective() && !VendorFaults.asyncCollectivesAreIndependent()) {
+        startCollective(request, handle, offset, prepare(operation, kind, writes, offset, data));
+      } else {
+        startIndependent(request, handle, offset, prepare(operation, kind, writes, offset, data));
+      }
+      RequestScope.capture(request);
+      return request;
+    }
+  }
+
+  private void startIndependent(Request request, long handle, long offset, Transfer transfer) {
+    boolean moves = transfer.kind.usesOwnPointer();
+    long start = moves ? pointers.position(false) : offset;
+    if (moves) {
+      pointers.seek(false, start + transfer.bytes() / pointers.elementBytes(), SeekOrigin.START);
+    }
+    open.add(request);
+    FileWorker.submit(
+        request,
+        () -> {
+          Caller caller = Caller.current();
+          long address = transfer.address();
+          int holds = file.beginBlocking(caller, request.operation, Caller.NONE, transfer.bytes());
+          long moved =
+              FileCalls.access(
+                  FileAccess.AT.ordinal(),
+                  transfer.writes,
+                  handle,
+                  start,
+                  address,
+                  narrow(transfer.items),
+                  transfer.type.handle);
+          file.endBlocking(caller, holds);
+          open.remove(request);
+          return finish(request.operation, transfer, moved);
+        });
+  }
+
+  private void startCollective(Request request, long handle, long offset, Transfer transfer) {
+    long started =
+        FileCalls.start(
+            transfer.kind.ordinal(),
+            transfer.writes,
+            handle,
+            offset,
+            transfer.address(),
+            narrow(transfer.items),
+            transfer.type.handle);
+    if (started < 0) {
+      finish(request.operation, transfer, started);
+    }
+    // The library's request is hidden behind the program's, whose failure can name the file.
+    Request inner = new Request(request.operation, Request.Kind.SIZED);
+    inner.bytes = request.bytes;
+    inner.follower =
+        done -> {
+          open.remove(request);
+          FileWorker.run(request, () -> deliver(done, transfer));
+        };
+    open.add(request);
+    OpenRequests.add(inner, started);
+  }
+
+  private Status deliver(Request inner, Transfer transfer) {
+    RuntimeException failure = inner.failure();
+    if (failure != null) {
+      // After a failure, the library may not have withdrawn all of its requests to the system.
+      failed.add(transfer);
+      throw failure instanceof MpiException cause ? file.named(cause) : failure;
+    }
+    return finish(inner.operation, transfer, inner.status().byteSize());
+  }
+
+  public void begin(FileAccess kind, boolean writes, long offset, Data data) {
+    try (Call call = Call.open(kind.function(writes) + "_begin")) {
+      String operation = call.operation();
+      long handle = admit(operation, kind, writes, offset, data);
+      FileAccess standIn = VendorFaults.standInForSplit(kind, writes);
+      if (standIn != null) {
+        splitResult = run(standIn, writes, offset, data);
+        return;
+      }
+      Transfer transfer = prepare(operation, kind, writes, offset, data);
+      long address = transfer.address();
+      int count = narrow(transfer.items);
+      long type = transfer.type.handle;
+      split = transfer;
+      int outcome =
+          file.blocking(
+              call,
+              () ->
+                  (int)
+                      FileCalls.begin(
+                          kind.ordinal(), writes, handle, offset, address, count, type));
+      if (outcome < 0) {
+        split = null;
+        finish(operation, transfer, outcome);
+      }
+    }
+  }
+
+  public Status end() {
+    try (Call call = Call.open("ParallelFile.endSplit")) {
+      long handle = file.live(call);
+      Transfer transfer = split;
+      Status early = splitResult;
+      split = null;
+      splitResult = null;
+      if (early != null) {
+        return early;
+      }
+      if (transfer == null) {
+        throw file.refuse(call.operation(), ErrorClass.IO, "no split collective has begun");
+      }
+      String operation = transfer.kind.function(transfer.writes) + "_end";
+      long address = transfer.address();
+      Caller caller = Caller.current();
+      int holds = file.beginBlocking(caller, operation, Caller.NONE, transfer.data.bytes);
+      long moved = FileCalls.end(transfer.kind.ordinal(), transfer.writes, handle, address);
+      file.endBlocking(caller, holds);
+      return finish(operation, transfer, moved);
+    }
+  }
+
+  public boolean isSplit() {
+    return split != null || splitResult != null;
+  }
+
+  /** Begins a call that MPI forbids while accesses are open, once those have finished. */
+  public Call settle(String operation) {
+    while (true) {
+      Request[] unfinished;
+      try (Call call = Call.open(operation)) {
+        file.live(call);
+        requireNoSplit(operation);
+        if (open.isEmpty()) {
+          return Call.open(operation);
+        }
+        unfinished = open.toArray(new Request[0]);
+      }
+      Completion.untilAllDone(unfinished, Waiter.FOREVER, false);
+    }
+  }
+
+  /** The file's handle, if it allows this access. */
+  private long admit(String operation, FileAccess kind, boolean writes, long offset, Data data) {
+    long handle = kind.usesSharedPointer() ? file.live(operation) : file.liveForSeeking(operation);
+    if (writes) {
+      file.requireWritable(operation);
+    } else {
+      file.requireReadable(operation);
+      data.requireWritable(operation);
+    }
+    if (kind.isCollective()) {
+      requireNoSplit(operation);
+    }
+    pointers.requireOffset(operation, offset);
+    pointers.requireWholeElements(operation, data);
+    return handle;
+  }
+
+  private void requireNoSplit(String operation) {
+    if (isSplit()) {
+      throw file.refuse(operation, ErrorClass.IO, "a split collective is open: call endSplit()");
+    }
+  }
+
+  /** Stages an access. A read is shortened to the whole items that the file has now. */
+  private Transfer prepare(
+      String operation, FileAccess kind, boolean writes, long offset, Data given) {
+    Data data = represent(operation, writes, given);
+    long items = data.count;
+    if (!writes && !kind.usesSharedPointer() && data.bytes > 0) {
+      long start = kind.usesOwnPointer() ? pointers.position(false) : offset;
+      long bytes = pointers.bytesInFile(start, data.bytes);
+      items = (bytes - bytes % given.type.size()) / data.type.size();
+    }
+    Handle type = typeFor(operation, data, items);
+    Block stage = Staging.stageIfNeeded(data, writes);
+    type.retain();
+    return new Transfer(kind, writes, given, data, stage, type, items);
+  }
+
+  /**
+   * The data itself, or bytes for it in the view's representation, which are filled for a write.
+   */
+  private Data represent(String operation, boolean writes, Data given) {
+    if (!pointers.converts() || given.bytes == 0) {
+      return given;
+    }
+    given.type.live(operation);
+    External32.requireSupported(operation, given.type.map);
+    Data bytes = Data.allocate(Datatype.BYTE, given.bytes);
+    if (writes) {
+      External32.convert(true, given, given.count, bytes);
+    }
+    return bytes;
+  }
+
+  /** Completes an access that went through {@link #represent}. A read gives whole items only. */
+  @SuppressWarnings("ReferenceEquality") // The question is whether the data was replaced.
+  private static Status interpret(boolean writes, Data given, Data moved, Status status) {
+    if (moved == given) {
+      return status;
+    }
+    long size = given.type.size();
+    long items = status.byteSize() / size;
+    if (!writes && items > 0) {
+      External32.convert(false, given, items, moved);
+    }
+    return Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, items * size, size);
+  }
+
+  private Status finish(String operation, Transfer transfer, long moved) {
+    transfer.type.release();
+    long bytes = Math.min(moved, transfer.bytes());
+    Status status = finish(operation, transfer.writes, transfer.data, transfer.stage, bytes);
+    return interpret(transfer.writes, transfer.given, transfer.data, status);
+  }
+
+  /** Gives up the stage, and turns the shim's result into a status or an exception. */
+  private Status finish(
+      String operation, boolean writes, Data data, @Nullable Block stage, long moved) {
+    long bytes = Math.min(moved, data.bytes) & -data.type.map.granularity;
+    Staging.finish(data, stage, writes ? 0 : bytes);
+    if (moved < 0) {
+      throw file.named(Errors.fromCode((int) -moved, operation));
+    }
+    if (writes && bytes < data.bytes) {
+      // Open MPI reports a failed write as a short one that succeeded.
+      throw file.refuse(
+          operation,
+          ErrorClass.IO,
+          "only " + moved + " of " + data.bytes + " bytes were written; the disk may be full");
+    }
+    return Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, bytes, data.type.size());
+  }
+
+  /** The type that goes with {@link #narrow}. */
+  private static Handle typeFor(String operation, Data data, long items) {
+    data.type.live(operation);
+    return items > Integer.MAX_VALUE ? WireType.repeated(data.type, items, operation) : data.type;
+  }
+
+  private static int narrow(long items) {
+    return items > Integer.MAX_VALUE ? 1 : (int) items;
+  }
+}

@@ -1,0 +1,54 @@
+package io.gangway.internal.files;
+
+import io.gangway.Request;
+import io.gangway.Status;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Engine;
+import io.gangway.internal.core.Gate;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/**
+ * The thread that turns blocking file accesses into non-blocking ones. The libraries' own do not
+ * survive an error such as a full disk: Open MPI 4 crashes, and MPICH 4 and 5 never complete them.
+ */
+public final class FileWorker {
+  private static final Executor THREAD = Executors.newSingleThreadExecutor(FileWorker::newThread);
+
+  private FileWorker() {}
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "gangway-files");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Runs the access under the gate, later if a thread of Gangway's may call MPI. Hold the gate. */
+  public static void submit(Request request, Supplier<Status> access) {
+    // Inside callNative the caller keeps the gate, so it could never wait for the thread.
+    if (Engine.isRunning() && Caller.current().holds() == 1) {
+      THREAD.execute(() -> run(request, access));
+    } else {
+      run(request, access);
+    }
+  }
+
+  /** Runs the access now, and finishes its request with the outcome. */
+  public static void run(Request request, Supplier<Status> access) {
+    Caller caller = Caller.current();
+    Gate.lock(caller, request.operation);
+    try {
+      Status status;
+      try {
+        status = access.get();
+      } catch (RuntimeException e) {
+        request.fail(e);
+        return;
+      }
+      request.succeed(status);
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.gangway.internal.job;
+
+import io.gangway.Communicator;
+import io.gangway.MpiException;
+import io.gangway.Port;
+import io.gangway.internal.core.Poller;
+import io.gangway.internal.quirks.VendorFaults;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps {@code MPI_Finalize} from hanging in MPICH before 4.2, on UCX over TCP.
+ *
+ * <p>There a rank asks its peers to confirm what it has sent, and then stops answering. A peer that
+ * confirms before it has reached {@code MPI_Finalize} itself, as any poll would make it, waits for
+ * its own confirmation for ever. So no rank goes in until all have stopped polling.
+ *
+ * <p>The ranks agree through the launcher's name service, not through messages, so that ranks in
+ * other languages are simply absent. They form a binary tree, in which a rank withdraws its name
+ * once its children have.
+ */
+public final class Departure {
+  private static final String WORKING = "gangway-working-";
+  private static final String POLLING = "gangway-polling-";
+  private static final String PLACEHOLDER = "none";
+  private static final long FIRST_PAUSE_NANOS = 200_000;
+  private static final long LONGEST_PAUSE_NANOS = 50_000_000;
+
+  private final int rank;
+
+  private Departure(int rank) {
+    this.rank = rank;
+  }
+
+  /** Tells the other ranks to wait for this one. Returns null if that is needless or impossible. */
+  public static @Nullable Departure announce(Communicator world) {
+    if (world.size() == 1
+        || !VendorFaults.finalizeHangsAfterPolls()
+        || VendorFaults.lookUpCrashes()) {
+      return null;
+    }
+    try {
+      Port.publish(WORKING + world.rank(), PLACEHOLDER);
+      Port.publish(POLLING + world.rank(), PLACEHOLDER);
+      return new Departure(world.rank());
+    } catch (MpiException e) {
+      // The launcher has no name service, or one in which another job holds these names.
+      return null;
+    }
+  }
+
+  /** Returns once no rank that has announced itself will poll again. Hold the gate. */
+  public void awaitOthers(Communicator self) {
+    // With progress off too, since this wait takes the place of one in MPI_Finalize, which polls.
+    Poller.start(self);
+    meet(WORKING, true);
+    // Ending the standing receive is the last call that polls.
+    Poller.stop();
+    meet(POLLING, false);
+  }
+
+  private void meet(String stage, boolean polls) {
+    awaitWithdrawal(stage + (2L * rank + 1), polls);
+    awaitWithdrawal(stage + (2L * rank + 2), polls);
+    Port.unpublish(stage + rank, PLACEHOLDER);
+    awaitWithdrawal(stage + 0, polls);
+  }
+
+  private static void awaitWithdrawal(String name, boolean polls) {
+    long pause = FIRST_PAUSE_NANOS;
+    while (Port.lookUp(name).isPresent()) {
+      long until = System.nanoTime() + pause;
+      do {
+        // The library may still hold sends that a working rank waits for.
+        if (polls) {
+          Poller.step();
+        }
+        LockSupport.parkNanos(FIRST_PAUSE_NANOS);
+      } while (System.nanoTime() - until < 0);
+      pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
+    }
+  }
+}

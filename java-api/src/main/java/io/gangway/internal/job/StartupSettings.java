@@ -1,0 +1,113 @@
+package io.gangway.internal.job;
+
+import io.gangway.Mpi;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.ToolInterface;
+import io.gangway.internal.report.FailedStart;
+import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Settings;
+import io.gangway.internal.tuning.TrialRequest;
+import io.gangway.tuning.AppliedSetting;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The points in MPI's life cycle at which tuning settings are applied and checked. A job with no
+ * settings loads no other class of this package.
+ */
+public final class StartupSettings {
+  private static volatile boolean read;
+  private static volatile @Nullable Applier applier;
+  private static volatile @Nullable Trial trial;
+
+  private StartupSettings() {}
+
+  /** Called before the library is loaded, unless something has loaded it already. */
+  public static void beforeLoad(@Nullable String profile, Map<String, String> variables) {
+    String request = System.getenv(TrialRequest.VARIABLE);
+    Trial run = request == null ? null : new Trial(TrialRequest.decode(request));
+    trial = run;
+    if (run != null) {
+      // The search's result will replace the job's profile, so its runs go without it.
+      applier = new Applier(run.profile(), variables);
+    } else if (profile != null || !variables.isEmpty()) {
+      applier = new Applier(Applier.read(profile), variables);
+    }
+    read = true;
+  }
+
+  /** Called under the gate, before {@code MPI_Init_thread}. */
+  public static void beforeInit() {
+    Applier settings = applier;
+    if (settings != null) {
+      settings.apply();
+    }
+    Trial run = trial;
+    if (run != null) {
+      run.beforeInit();
+    }
+  }
+
+  /** Called before MPI_T starts, which may be long before init. It loads the library. */
+  public static void beforeTools() {
+    try {
+      applyBeforeTools();
+    } catch (RuntimeException e) {
+      FailedStart.note();
+      throw e;
+    }
+  }
+
+  private static void applyBeforeTools() {
+    boolean first = !read;
+    if (first) {
+      beforeLoad(Settings.text("profile"), Map.of());
+    }
+    Mpi.library();
+    Applier settings = applier;
+    if (first && settings != null) {
+      try (Call unused = ToolInterface.call("Tuning.open")) {
+        settings.apply();
+      } catch (RuntimeException e) {
+        read = false;
+        throw e;
+      }
+    }
+  }
+
+  /** Called once MPI is running, outside the gate. */
+  public static void afterInit(int rank) {
+    Applier settings = applier;
+    if (settings == null) {
+      return;
+    }
+    settings.verify();
+    Trial run = trial;
+    if (run != null) {
+      run.afterInit(rank, settings);
+    } else if (rank == 0) {
+      settings.notices().forEach(Notices::print);
+    }
+  }
+
+  /** Called under the gate, before {@code MPI_Finalize}. */
+  public static void beforeFinalize() {
+    Trial run = trial;
+    if (run != null) {
+      run.report();
+    }
+  }
+
+  /** Returns what has come of each setting so far. */
+  public static List<AppliedSetting> outcomes() {
+    Applier settings = applier;
+    return settings == null ? List.of() : settings.outcomes();
+  }
+
+  /** Returns what rank 0 would print about them after init. */
+  public static List<String> notices() {
+    Applier settings = applier;
+    return settings == null ? List.of() : settings.notices();
+  }
+}

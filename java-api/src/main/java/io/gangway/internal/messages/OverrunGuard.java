@@ -1,0 +1,74 @@
+package io.gangway.internal.messages;
+
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.settings.Settings;
+import io.gangway.internal.types.WireType;
+
+/**
+ * Keeps a message that is too long from writing past its receive buffer.
+ *
+ * <p>Open MPI's messaging layer ob1 (seen in 4.1.4 and 5.0.11) copies a long message whole into any
+ * contiguous buffer, and only then reports truncation. For a short message to the rank itself it
+ * reports none. It treats a buffer with gaps correctly. So a receive of unknown size describes its
+ * buffer twice over, as two items of extent 0, and Gangway compares the sizes afterwards. That
+ * gives up the single-copy protocol, so a large blocking receive probes first and needs no guard.
+ */
+public final class OverrunGuard {
+  // As in overrun_guard.h.
+  public static final int UNGUARDED = 0;
+  private static final int PREDEFINED = 1;
+  private static final int DERIVED = 2;
+
+  /** From this size on, the single copy saves more than a probe costs. */
+  private static final long PROBE_FIRST_BYTES = 64 * 1024;
+
+  private enum Switch {
+    ON,
+    OFF
+  }
+
+  private static boolean wanted;
+  private static boolean needed;
+
+  private OverrunGuard() {}
+
+  /** Reads the setting. */
+  public static void configure() {
+    wanted = Settings.choice("overrun.guard", Switch.ON) == Switch.ON;
+  }
+
+  /** Looks at the library, which must be running. */
+  public static void start() {
+    needed = wanted && PointToPointCalls.usesOb1();
+  }
+
+  /** How the shim must guard a receive of a message whose size is not known. */
+  public static int of(Data data) {
+    if (!needed || WireType.describesStrides(data)) {
+      return UNGUARDED;
+    }
+    boolean predefined =
+        data.type.category != Datatype.Category.DERIVED && data.count <= Integer.MAX_VALUE;
+    return predefined ? PREDEFINED : DERIVED;
+  }
+
+  /** The count for a guarded receive, which is 0 whenever there is no room at all. */
+  public static int count(Data data) {
+    return data.bytes == 0 ? 0 : WireType.count(data);
+  }
+
+  /** Whether a blocking receive should learn its message's size before it is posted. */
+  public static boolean prefersProbe(Data data) {
+    return needed && data.bytes >= PROBE_FIRST_BYTES;
+  }
+
+  /** The error for a message that the library let pass because of the guard. */
+  public static MpiException tooLong(String operation, Data data) {
+    return Errors.refuse(operation, ErrorClass.TRUNCATE, "the message is longer than " + data);
+  }
+}

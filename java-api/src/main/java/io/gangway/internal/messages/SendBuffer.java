@@ -1,0 +1,269 @@
+package io.gangway.internal.messages;
+
+import io.gangway.BufferedSends;
+import io.gangway.Communicator;
+import io.gangway.ErrorClass;
+import io.gangway.Feature;
+import io.gangway.Library;
+import io.gangway.Mpi;
+import io.gangway.Request;
+import io.gangway.SendMode;
+import io.gangway.Session;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.SendBufferCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Waiter;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.windows.WindowTransfers;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One space that buffered sends are copied into. Guarded by the gate.
+ *
+ * <p>When Open MPI's ob1 (seen in 4.1.4) finds the space full, it has already numbered the message,
+ * and every later one to that rank waits for it for ever. So what can never fit is refused here,
+ * and the library gets spare room, which costs no memory until it is used.
+ */
+public final class SendBuffer {
+  private static final int SPARE_BYTES = 64 << 20;
+
+  /** In the order of {@code send_buffers.c}. */
+  private enum Level {
+    PROCESS("MPI_Buffer_%s"),
+    COMMUNICATOR("MPI_Comm_%s_buffer"),
+    SESSION("MPI_Session_%s_buffer");
+
+    private final String pattern;
+
+    Level(String pattern) {
+      this.pattern = pattern;
+    }
+
+    static Level of(BufferedSends holder) {
+      return holder instanceof Mpi ? PROCESS : holder instanceof Session ? SESSION : COMMUNICATOR;
+    }
+  }
+
+  /** By communicator or session. The process's has the key null. */
+  private static final Map<@Nullable Handle, SendBuffer> ATTACHED = new LinkedHashMap<>();
+
+  private final Level level;
+  private final @Nullable Handle holder;
+  private final long handle;
+  private final int promisedBytes;
+  private final int size;
+  private final Block block;
+
+  /** MPICH's requests read the buffer's state until they finish, so it must stay attached. */
+  private final List<Request> flushes = new ArrayList<>();
+
+  private SendBuffer(Call call, BufferedSends owner, int bytes) {
+    level = Level.of(owner);
+    holder = holder(owner);
+    handle = holder == null ? 0 : holder.live(call);
+    promisedBytes = bytes;
+    size = (int) Math.min(Integer.MAX_VALUE, 2L * bytes + SPARE_BYTES);
+    block = BlockPool.take(size);
+  }
+
+  private static @Nullable Handle holder(BufferedSends owner) {
+    return owner instanceof Handle holder ? holder : null;
+  }
+
+  private static Call open(BufferedSends owner, String verb) {
+    return Call.open(Level.of(owner).pattern.formatted(verb));
+  }
+
+  private static @Nullable SendBuffer of(Call call, BufferedSends owner) {
+    Handle holder = holder(owner);
+    if (holder != null) {
+      holder.live(call);
+    }
+    return ATTACHED.get(holder);
+  }
+
+  public static void attach(BufferedSends owner, int bytes) {
+    try (Call call = open(owner, "attach")) {
+      if (of(call, owner) != null || bytes < 0) {
+        String reason = bytes < 0 ? "the size is " + bytes : "detach the present buffer first";
+        throw call.refuse(ErrorClass.BUFFER, reason);
+      }
+      if (holder(owner) != null) {
+        Library.load().require(Feature.SCOPED_SEND_BUFFERS, call.operation());
+      }
+      new SendBuffer(call, owner, bytes).lend(call);
+    }
+  }
+
+  private void lend(Call call) {
+    int code = SendBufferCalls.attach(level.ordinal(), handle, block.address(), size);
+    if (code != 0) {
+      BlockPool.give(block);
+    }
+    call.check(code);
+    ATTACHED.put(holder, this);
+    if (holder != null) {
+      holder.retain();
+    }
+  }
+
+  /** Throws if the send is a buffered one that the attached space could never hold. */
+  public static void requireRoom(String operation, Communicator comm, SendMode mode, long bytes) {
+    if (mode == SendMode.BUFFERED) {
+      requireRoom(operation, comm, bytes);
+    }
+  }
+
+  private static void requireRoom(String operation, Communicator comm, long bytes) {
+    SendBuffer used =
+        ATTACHED.getOrDefault(comm, ATTACHED.getOrDefault(comm.session, ATTACHED.get(null)));
+    if (used == null || bytes > used.promisedBytes) {
+      String space = used == null ? "no space is" : "only " + used.promisedBytes + " are";
+      throw Errors.refuse(
+          operation,
+          ErrorClass.BUFFER,
+          "the message has " + bytes + " bytes, but " + space + " attached: see attachSendBuffer");
+    }
+  }
+
+  /** Polls a request where it can, so that other threads can use the gate meanwhile. */
+  public static void flush(BufferedSends owner) {
+    Request request;
+    try (Call call = open(owner, "flush")) {
+      SendBuffer buffer = of(call, owner);
+      if (buffer == null) {
+        return;
+      }
+      if (!Library.load().supports(Feature.SCOPED_SEND_BUFFERS)) {
+        // This is how the standard defines a flush.
+        buffer.withdraw(call);
+        buffer.lend(call);
+        return;
+      }
+      request = buffer.startFlush(call.operation());
+    }
+    Completion.await(request, Waiter.FOREVER, false);
+    request.collect();
+  }
+
+  public static Request flushAsync(BufferedSends owner) {
+    try (Call call = open(owner, "iflush")) {
+      Library.load().require(Feature.SCOPED_SEND_BUFFERS, call.operation());
+      SendBuffer buffer = of(call, owner);
+      if (buffer == null) {
+        return WindowTransfers.nothingToDo(call.operation());
+      }
+      Request request = buffer.startFlush(call.operation());
+      OpenRequests.handOut(request);
+      return request;
+    }
+  }
+
+  private Request startFlush(String operation) {
+    Request request = new Request(operation, Request.Kind.OTHER);
+    long started = Errors.result(SendBufferCalls.startFlush(level.ordinal(), handle), operation);
+    OpenRequests.add(request, started);
+    flushes.add(request);
+    request.follower = this::flushed;
+    return request;
+  }
+
+  private void flushed(Request request) {
+    flushes.remove(request);
+    if (flushes.isEmpty() && request.failure() == null && holder != null && holder.isClosed()) {
+      // The space is empty, so this does not wait.
+      ATTACHED.remove(holder);
+      Errors.check(SendBufferCalls.detach(level.ordinal(), handle), request.operation);
+      free();
+    }
+  }
+
+  /** Frees the space of a communicator that has been closed, once its sends have left. */
+  public static void detachLater(Communicator closed) {
+    String operation = "MPI_Comm_free";
+    try (Call unused = Call.openAnytime(operation)) {
+      SendBuffer buffer = ATTACHED.get(closed);
+      if (buffer != null && buffer.flushes.isEmpty()) {
+        buffer.startFlush(operation);
+      }
+    }
+  }
+
+  /** Do not hold the gate. */
+  public static void detach(BufferedSends owner) {
+    try (Call call = open(owner, "detach")) {
+      of(call, owner);
+    }
+    detachWhere(owner, owner::equals);
+  }
+
+  /** Detaches the spaces of a session and of its communicators. Do not hold the gate. */
+  public static void detachWithin(Session session) {
+    detachWhere(
+        session,
+        owner ->
+            session.equals(owner)
+                || (owner instanceof Communicator comm && session.equals(comm.session)));
+  }
+
+  private static void detachWhere(BufferedSends caller, Predicate<Object> chosen) {
+    while (true) {
+      Request[] unfinished;
+      try (Call call = open(caller, "detach")) {
+        SendBuffer buffer =
+            ATTACHED.values().stream()
+                .filter(one -> one.holder == null ? caller instanceof Mpi : chosen.test(one.holder))
+                .findFirst()
+                .orElse(null);
+        if (buffer == null) {
+          return;
+        }
+        unfinished = buffer.flushes.toArray(new Request[0]);
+        if (unfinished.length == 0) {
+          buffer.withdraw(call);
+          buffer.free();
+        }
+      }
+      Completion.untilAllDone(unfinished, Waiter.FOREVER, false);
+    }
+  }
+
+  public static boolean isAttached() {
+    return !ATTACHED.isEmpty();
+  }
+
+  /** Detaches every space, once no request is open. Hold the gate. */
+  public static void detachAll(Call call) {
+    for (SendBuffer buffer : List.copyOf(ATTACHED.values())) {
+      buffer.withdraw(call);
+      buffer.free();
+    }
+  }
+
+  private void withdraw(Call call) {
+    ATTACHED.remove(holder);
+    call.checkBlocking(() -> SendBufferCalls.detach(level.ordinal(), handle));
+  }
+
+  private void free() {
+    BlockPool.give(block);
+    if (holder != null) {
+      holder.release();
+    }
+  }
+
+  public static int overhead() {
+    Library.load();
+    return Constants.number("MPI_BSEND_OVERHEAD");
+  }
+}

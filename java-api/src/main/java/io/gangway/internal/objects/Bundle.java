@@ -1,0 +1,131 @@
+package io.gangway.internal.objects;
+
+import io.gangway.Blocks;
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.ArrayKind;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a collective that sizes itself: primitive arrays, one after the other in native
+ * memory. Each has a header, which travels first: its {@link ArrayKind} in the top byte and its
+ * size in bytes below. The arrays travel as bytes, so ranks that disagree on their type still agree
+ * on the counts, and find out safely.
+ */
+public final class Bundle implements AutoCloseable {
+  private static final int KIND_SHIFT = 56;
+  private static final long SIZE_MASK = (1L << KIND_SHIFT) - 1;
+
+  /** The kind of a part whose sender failed, and sent the reason as text instead. */
+  private static final long FAILED = 0x7f;
+
+  private static final int LONGEST_REASON = 4096;
+  private static final List<ArrayKind> KINDS = List.of(ArrayKind.values());
+
+  public final long[] headers;
+  public final Blocks blocks;
+  public final Data data;
+  private final String operation;
+  private final Block block;
+
+  /** Room for the parts that these headers announce. */
+  public Bundle(String operation, long... headers) {
+    this.operation = operation;
+    this.headers = headers;
+    blocks = layOut(headers);
+    int last = headers.length - 1;
+    long end = last < 0 ? 0 : blocks.displacement(last) + blocks.count(last);
+    try (Call unused = Call.open(operation)) {
+      block = BlockPool.take(end);
+    }
+    data = new Data(new NativeMemory(block.bytes()), 0, Datatype.BYTE, end, true);
+  }
+
+  /** Where the announced parts lie, in bytes. Parts of one kind have no gaps between them. */
+  public static Blocks layOut(long[] headers) {
+    long[] sizes = new long[headers.length];
+    long[] starts = new long[headers.length];
+    long end = 0;
+    for (int i = 0; i < headers.length; i++) {
+      int alignment = kindOf(headers[i]).elementBytes;
+      sizes[i] = headers[i] & SIZE_MASK;
+      starts[i] = (end + alignment - 1) / alignment * alignment;
+      end = starts[i] + sizes[i];
+    }
+    return Blocks.of(sizes, starts);
+  }
+
+  /** A copy of the arrays. */
+  public static Bundle of(String operation, List<Object> arrays) {
+    long[] headers = new long[arrays.size()];
+    Data[] parts = new Data[headers.length];
+    for (int i = 0; i < headers.length; i++) {
+      ArrayKind kind = ArrayKind.ofArray(operation, arrays.get(i));
+      parts[i] = kind.data(arrays.get(i));
+      headers[i] = ((long) kind.ordinal() << KIND_SHIFT) | parts[i].bytes;
+    }
+    Bundle bundle = new Bundle(operation, headers);
+    for (int i = 0; i < headers.length; i++) {
+      bundle.copy(true, i, parts[i]);
+    }
+    return bundle;
+  }
+
+  /** Parts that make their receivers throw. */
+  public static Bundle ofFailure(String operation, int parts, Throwable failure) {
+    String reason = failure instanceof MpiException known ? known.reason() : failure.toString();
+    String cut = reason.substring(0, Math.min(reason.length(), LONGEST_REASON));
+    Bundle bundle = of(operation, Collections.nCopies(parts, cut.getBytes(StandardCharsets.UTF_8)));
+    Arrays.setAll(bundle.headers, i -> bundle.headers[i] | (FAILED << KIND_SHIFT));
+    return bundle;
+  }
+
+  public Data part(int index) {
+    return data.slice(blocks.displacement(index), blocks.count(index));
+  }
+
+  /** The value of a part that came from the given rank. */
+  public <T extends @Nullable Object> T unpack(int index, int source, ValueFormat<T> packing) {
+    if (headers[index] >>> KIND_SHIFT >= KINDS.size()) {
+      String reason = ValueFormat.text((byte[]) array(index));
+      throw Errors.refuse(
+          operation, ErrorClass.OTHER, "rank " + source + " has no part to give: " + reason);
+    }
+    packing.admit(operation, source, kindOf(headers[index]), blocks.count(index));
+    return packing.unpack(operation, source, array(index));
+  }
+
+  private Object array(int index) {
+    ArrayKind kind = kindOf(headers[index]);
+    Object array = kind.allocate(operation, blocks.count(index));
+    copy(false, index, kind.data(array));
+    return array;
+  }
+
+  private static ArrayKind kindOf(long header) {
+    int code = (int) (header >>> KIND_SHIFT);
+    return code < KINDS.size() ? KINDS.get(code) : ArrayKind.BYTE;
+  }
+
+  private void copy(boolean in, int index, Data array) {
+    array.memory.copy(in, 0, block, blocks.displacement(index), array.bytes);
+  }
+
+  @Override
+  public void close() {
+    try (Call unused = Call.openAnytime(operation)) {
+      BlockPool.give(block);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.gangway.internal.objects;
+
+import io.gangway.Communicator;
+import io.gangway.Data;
+import io.gangway.Message;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.DrivenFuture;
+import io.gangway.internal.core.RequestFuture;
+import io.gangway.internal.messages.Probe;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object that is on its way. A matched probe claims its message in turn, and callback threads
+ * then receive and decode it.
+ */
+public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture<T> {
+  private static final String OPERATION = "receiveObjectAsync";
+
+  private final Probe probe;
+  private final RequestFuture matched;
+  private final ValueFormat<T> packing;
+
+  private ObjectFuture(Probe probe, ValueFormat<T> packing) {
+    this.probe = probe;
+    this.matched = RequestFuture.of(probe);
+    this.packing = packing;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Those stages only run their actions.
+  public static <T> CompletableFuture<@Nullable T> start(
+      Communicator comm, Class<T> type, int source, int tag) {
+    ValueFormat<@Nullable T> packing = CodecFormat.on(comm, type);
+    try (Call unused = Call.open(OPERATION)) {
+      comm.checkReceive(OPERATION, source, tag);
+      if (source == Communicator.NO_RANK) {
+        return CompletableFuture.<@Nullable T>completedFuture(null);
+      }
+      Probe probe = Probe.start(OPERATION, comm, source, tag, true);
+      ObjectFuture<@Nullable T> future = new ObjectFuture<@Nullable T>(probe, packing);
+      // Nothing can finish the probe while this thread has the gate, so no action runs here.
+      future.matched.whenComplete((status, failure) -> future.next(failure, future::receive));
+      // A future that has timed out must not take the next message with it.
+      future.whenComplete((value, failure) -> probe.cancel());
+      return future;
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // That stage only runs its action.
+  private void receive() {
+    Message message = Objects.requireNonNull(probe.message);
+    byte[] bytes = SizedReceives.roomFor(OPERATION, message, packing);
+    int source = message.status().source();
+    message
+        .receiveAsync(Data.of(bytes))
+        .toFuture()
+        .whenComplete(
+            (status, failure) ->
+                next(failure, () -> complete(packing.unpack(OPERATION, source, bytes))));
+  }
+
+  /** Takes the next step unless the last has failed. Any failure ends the future. */
+  private void next(@Nullable Throwable failure, Runnable step) {
+    if (failure != null) {
+      completeExceptionally(failure);
+      return;
+    }
+    try {
+      step.run();
+    } catch (Throwable e) {
+      completeExceptionally(e);
+    }
+  }
+
+  @Override
+  public void drive(long timeoutNanos, boolean interruptible) {
+    long start = System.nanoTime();
+    if (!isDone()) {
+      matched.drive(timeoutNanos, interruptible);
+    }
+    super.drive(timeoutNanos - (System.nanoTime() - start), interruptible);
+  }
+
+  /** Succeeds only while no message has been claimed, so that none is lost. */
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    return matched.cancel(false) ? super.cancel(false) : isCancelled();
+  }
+}

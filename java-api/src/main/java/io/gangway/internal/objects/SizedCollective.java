@@ -1,0 +1,221 @@
+package io.gangway.internal.objects;
+
+import io.gangway.Communicator;
+import io.gangway.Data;
+import io.gangway.ErrorClass;
+import io.gangway.internal.report.Errors;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a collective that sizes itself: an exchange of headers, then one of the parts. A rank
+ * that cannot make its parts still takes part in both, sending the reason, and throws afterwards.
+ */
+public final class SizedCollective<T extends @Nullable Object> {
+  private static final int NOTHING = -1;
+
+  private final String operation;
+  private final Communicator comm;
+  private final ValueFormat<T> packing;
+  private @Nullable Throwable failure;
+
+  public SizedCollective(String operation, Communicator comm, ValueFormat<T> packing) {
+    this.operation = operation;
+    this.comm = comm;
+    this.packing = packing;
+  }
+
+  /** The root's value. Ranks of an inter-communicator that take no part get their own back. */
+  @SuppressWarnings("NullAway") // A root's null goes to the packing, which sends or refuses it.
+  public T broadcast(@Nullable T value, int root) {
+    boolean isRoot = comm.isRoot(operation, root);
+    if (isRoot || root == Communicator.NO_RANK) {
+      try (Bundle out = isRoot ? pack(value) : new Bundle(operation, 0)) {
+        comm.broadcast(Data.of(out.headers), root);
+        comm.broadcast(out.data, root);
+      }
+      throwOwnFailure();
+      return value;
+    }
+    long[] header = new long[1];
+    comm.broadcast(Data.of(header), root);
+    try (Bundle in = new Bundle(operation, header)) {
+      comm.broadcast(in.data, root);
+      throwOwnFailure();
+      return in.unpack(0, root, packing);
+    }
+  }
+
+  /** Every rank's value on the root, and none elsewhere. */
+  public List<T> gather(T value, int root) {
+    boolean isRoot = comm.isRoot(operation, root);
+    try (Bundle out = root >= 0 ? pack(value) : new Bundle(operation)) {
+      if (comm.inter) {
+        try (Bundle in = exchange(out, peer -> peer == root ? 0 : NOTHING)) {
+          return unpackAll(in, isRoot);
+        }
+      }
+      // Every rank needs the sizes, since a total past 2 GiB changes the call on MPI 3.1.
+      long[] headers = allHeaders(out);
+      try (Bundle in = isRoot ? new Bundle(operation, headers) : new Bundle(operation)) {
+        comm.gather(out.data, in.data, isRoot ? in.blocks : Bundle.layOut(headers), root);
+        return unpackAll(in, isRoot);
+      }
+    }
+  }
+
+  public List<T> allGather(T value) {
+    try (Bundle out = pack(value);
+        Bundle in =
+            comm.inter ? exchange(out, peer -> 0) : new Bundle(operation, allHeaders(out))) {
+      if (!comm.inter) {
+        comm.allGather(out.data, in.data, in.blocks);
+      }
+      return unpackAll(in, true);
+    }
+  }
+
+  /** This rank's value. On the root's side of an inter-communicator that is null. */
+  @SuppressWarnings("NullAway") // Only that side gets a null that nobody sent, as documented.
+  public T scatter(List<? extends T> values, int root) {
+    boolean isRoot = comm.isRoot(operation, root);
+    try (Bundle out = isRoot ? packEach(values, comm.peers) : new Bundle(operation)) {
+      if (comm.inter) {
+        try (Bundle in = exchange(out, peer -> isRoot ? peer : NOTHING)) {
+          throwOwnFailure();
+          return root >= 0 ? in.unpack(root, root, packing) : null;
+        }
+      }
+      long[] headers = isRoot ? out.headers : new long[comm.peers];
+      comm.broadcast(Data.of(headers), root);
+      try (Bundle in = new Bundle(operation, headers[comm.rank()])) {
+        comm.scatter(out.data, Bundle.layOut(headers), in.data, root);
+        throwOwnFailure();
+        return in.unpack(0, root, packing);
+      }
+    }
+  }
+
+  public List<T> allToAll(List<? extends T> values) {
+    try (Bundle out = packEach(values, comm.peers);
+        Bundle in = exchange(out, peer -> peer)) {
+      return unpackAll(in, true);
+    }
+  }
+
+  /** All values combined in rank order on the root, and null elsewhere. */
+  public @Nullable T reduce(T value, BinaryOperator<T> operator, int root) {
+    List<T> all = gather(value, root);
+    return all.isEmpty() ? null : fold(all, operator);
+  }
+
+  public T allReduce(T value, BinaryOperator<T> operator) {
+    if (comm.inter) {
+      return fold(allGather(value), operator);
+    }
+    T result = value;
+    try {
+      List<T> all = gather(value, 0);
+      result = all.isEmpty() ? value : fold(all, operator);
+    } catch (Throwable e) {
+      // The other ranks are waiting for the broadcast.
+      failure = e;
+    }
+    return broadcast(result, 0);
+  }
+
+  private T fold(List<T> values, BinaryOperator<T> operator) {
+    T result = values.get(0);
+    for (T next : values.subList(1, values.size())) {
+      result = operator.apply(result, next);
+    }
+    return result;
+  }
+
+  private long[] allHeaders(Bundle out) {
+    long[] headers = new long[comm.peers];
+    comm.allGather(Data.of(out.headers), Data.of(headers));
+    return headers;
+  }
+
+  /**
+   * Sends each peer the part that {@code partFor} names, if any. This is {@code MPI_Alltoallw},
+   * which takes any sizes on any library although no rank knows them all.
+   */
+  private Bundle exchange(Bundle out, IntUnaryOperator partFor) {
+    long[] sentHeaders = new long[comm.peers];
+    Data[] sent = new Data[comm.peers];
+    for (int peer = 0; peer < comm.peers; peer++) {
+      int part = partFor.applyAsInt(peer);
+      sentHeaders[peer] = part == NOTHING ? 0 : out.headers[part];
+      sent[peer] = part == NOTHING ? Data.empty() : out.part(part);
+    }
+    long[] headers = new long[comm.peers];
+    comm.allToAll(Data.of(sentHeaders), Data.of(headers));
+    Bundle in = new Bundle(operation, headers);
+    try {
+      Data[] received = new Data[comm.peers];
+      for (int peer = 0; peer < comm.peers; peer++) {
+        received[peer] = in.part(peer);
+      }
+      comm.allToAll(sent, received);
+      return in;
+    } catch (RuntimeException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  private Bundle pack(T value) {
+    return packEach(Collections.singletonList(value), 1);
+  }
+
+  private Bundle packEach(List<? extends T> values, int parts) {
+    Throwable cause = failure;
+    if (cause == null) {
+      try {
+        if (values.size() != parts) {
+          throw Errors.refuse(
+              operation,
+              ErrorClass.COUNT,
+              values.size() + " parts do not suit " + parts + " ranks");
+        }
+        List<Object> arrays = new ArrayList<>(parts);
+        for (T value : values) {
+          arrays.add(packing.pack(operation, value));
+        }
+        return Bundle.of(operation, arrays);
+      } catch (Throwable e) {
+        cause = e;
+        failure = e;
+      }
+    }
+    return Bundle.ofFailure(operation, parts, cause);
+  }
+
+  private List<T> unpackAll(Bundle in, boolean receives) {
+    throwOwnFailure();
+    List<T> values = new ArrayList<>();
+    for (int peer = 0; receives && peer < comm.peers; peer++) {
+      values.add(in.unpack(peer, peer, packing));
+    }
+    return values;
+  }
+
+  private void throwOwnFailure() {
+    if (failure instanceof RuntimeException unchecked) {
+      throw unchecked;
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure != null) {
+      throw new UndeclaredThrowableException(failure);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Objects, arrays and text whose receiver learns their size from the message. */
+@NullMarked
+package io.gangway.internal.objects;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,19 @@
+package io.gangway.internal.report;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The machine that this rank runs on. */
+public final class Host {
+  private Host() {}
+
+  /** Its name, known without MPI or a name server; empty if the kernel does not tell. */
+  public static String name() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    } catch (IOException e) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.gangway.internal.tracing;
+
+import io.gangway.Communicator;
+import io.gangway.Duplication;
+import io.gangway.Request;
+import io.gangway.bridge.CommunicatorCalls;
+import io.gangway.bridge.Constants;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.trace.Channel;
+import io.gangway.internal.trace.PeruseRing;
+import io.gangway.internal.trace.Recorder;
+import io.gangway.internal.trace.Track;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the trace about communicators and their collectives. Hold the gate. */
+public final class Channels {
+  private static final long NOTABLE_PAUSE_NANOS = 100_000;
+
+  /** Ranks start duplicates in the same order, but need not finish them so. */
+  private static final Map<Request, Channel> PLANNED = new HashMap<>();
+
+  private static @Nullable Channel arriving;
+  private static boolean watchesAll;
+
+  private Channels() {}
+
+  /** The communicator's channel, which is made now if tracing has not made it. */
+  public static Channel of(Communicator comm) {
+    Channel channel = comm.channel;
+    return channel != null ? channel : define(comm, null, "");
+  }
+
+  /** Has PERUSE report on every communicator from now on. */
+  public static void watchAll() {
+    watchesAll = true;
+  }
+
+  /** Defines a new communicator. */
+  public static void created(Communicator comm, @Nullable Communicator parent) {
+    Track track = Recorder.ON ? Recorder.track() : null;
+    if (track == null) {
+      return;
+    }
+    long began = System.nanoTime();
+    if (arriving != null) {
+      attach(comm, arriving);
+      arriving = null;
+    } else {
+      boolean shared = comm.origin == Provenance.DERIVED;
+      define(comm, parent != null && shared ? of(parent) : null, track.takeCreationTag());
+    }
+    if (System.nanoTime() - began > NOTABLE_PAUSE_NANOS) {
+      track.paused(began, "defining a communicator");
+    }
+  }
+
+  /** Notes the tag with which this thread is about to create a communicator. */
+  public static void creatingWith(Object tag) {
+    Track track = Recorder.ON ? Recorder.track() : null;
+    if (track != null) {
+      track.setCreationTag(tag.toString());
+    }
+  }
+
+  /** Says that the blocking call which follows makes a communicator. */
+  public static void constructing(Call call, Provenance origin, @Nullable Communicator parent) {
+    if (Recorder.ON
+        && parent != null
+        && origin == Provenance.DERIVED
+        && !call.operation().equals("MPI_Comm_create_group")) {
+      collective(parent, Communicator.NO_RANK, 0);
+    }
+  }
+
+  /** Says that the blocking call which follows is a collective on this communicator. */
+  public static void collective(Communicator comm, int root, long bytes) {
+    Track track = Recorder.ON ? Recorder.track() : null;
+    if (track != null && !track.isCovered()) {
+      track.announce(of(comm), root, bytes);
+    }
+  }
+
+  public static void named(Communicator comm, String name) {
+    if (Recorder.ON && Recorder.track() != null) {
+      Recorder.name(of(comm), name);
+    }
+  }
+
+  /** Defines the communicator that a request will give. */
+  public static void plan(Duplication request, Communicator original) {
+    Channel channel = new Channel(of(original));
+    Recorder.define(channel, of(original), "");
+    PLANNED.put(request, channel);
+  }
+
+  /** Gives the planned channel to the communicator that is created next, or, if null, to none. */
+  public static void expect(@Nullable Duplication request) {
+    arriving = PLANNED.remove(request);
+  }
+
+  private static Channel define(Communicator comm, @Nullable Channel parent, String creationTag) {
+    try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
+      Channel channel = comm.channel;
+      if (channel == null) {
+        int[] remote = comm.inter ? worldRanks(call, comm, true, comm.peers) : new int[0];
+        channel = new Channel(worldRanks(call, comm, false, comm.size()), remote);
+        Recorder.define(channel, parent, creationTag);
+        attach(comm, channel);
+      }
+      return channel;
+    }
+  }
+
+  private static void attach(Communicator comm, Channel channel) {
+    comm.channel = channel;
+    if (watchesAll && !comm.isClosed()) {
+      // If this fails, the analysis estimates this communicator's times, and says so.
+      int unused = PeruseRing.watch(channel, comm.handle);
+    }
+  }
+
+  private static int[] worldRanks(Call call, Communicator comm, boolean remote, int count) {
+    int[] ranks = IntStream.range(0, count).toArray();
+    if (comm.handle != Constants.COMM_WORLD) {
+      Block found = call.reserve(count * Integer.BYTES);
+      boolean known =
+          !comm.isClosed()
+              && CommunicatorCalls.worldRanks(
+                      comm.handle, remote, count, call.ints(ranks), found.address())
+                  == 0;
+      Arrays.setAll(ranks, i -> known ? Math.max(-1, found.ints().get(i)) : -1);
+    }
+    return ranks;
+  }
+}

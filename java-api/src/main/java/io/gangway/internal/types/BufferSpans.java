@@ -1,0 +1,93 @@
+package io.gangway.internal.types;
+
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.internal.memory.ArrayMemory;
+import io.gangway.internal.memory.BufferMemory;
+import io.gangway.internal.memory.Memory;
+import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.report.Errors;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+
+/** Turns each kind of {@link Buffer} into {@link Data}, or says why it cannot be used. */
+public final class BufferSpans {
+  private static final String OPERATION = "Data.of";
+
+  private BufferSpans() {}
+
+  public static Data of(Buffer buffer) {
+    if (!buffer.hasRemaining() && buffer.position() > 0) {
+      throw Errors.refuse(
+          OPERATION,
+          ErrorClass.BUFFER,
+          "the buffer has nothing remaining: call flip() after filling it, or use Data.empty()");
+    }
+    Datatype type = typeOf(buffer);
+    int elementBytes = (int) type.size();
+    Memory memory;
+    long start;
+    if (buffer.isDirect()) {
+      if (elementBytes > 1) {
+        requireNativeOrder(orderOf(buffer));
+      }
+      memory = new NativeMemory(buffer);
+      start = buffer.position();
+    } else if (buffer.hasArray()) {
+      memory = new ArrayMemory(buffer.array(), elementBytes);
+      start = (long) buffer.arrayOffset() + buffer.position();
+    } else {
+      memory = new BufferMemory(buffer, elementBytes);
+      start = 0;
+    }
+    return new Data(memory, start * elementBytes, type, buffer.remaining(), !buffer.isReadOnly());
+  }
+
+  public static void requireNativeOrder(ByteOrder order) {
+    if (!order.equals(ByteOrder.nativeOrder())) {
+      throw Errors.refuse(
+          OPERATION,
+          ErrorClass.BUFFER,
+          "the buffer's byte order is "
+              + order
+              + ", so MPI would see other values: call order(ByteOrder.nativeOrder()) on the"
+              + " ByteBuffer before filling or viewing it, or make it with Buffers");
+    }
+  }
+
+  private static Datatype typeOf(Buffer buffer) {
+    if (buffer instanceof ByteBuffer) {
+      return Datatype.BYTE;
+    } else if (buffer instanceof DoubleBuffer) {
+      return Datatype.DOUBLE;
+    } else if (buffer instanceof IntBuffer) {
+      return Datatype.INT;
+    } else if (buffer instanceof LongBuffer) {
+      return Datatype.LONG;
+    } else if (buffer instanceof FloatBuffer) {
+      return Datatype.FLOAT;
+    }
+    return buffer instanceof ShortBuffer ? Datatype.SHORT : Datatype.CHAR;
+  }
+
+  private static ByteOrder orderOf(Buffer buffer) {
+    if (buffer instanceof DoubleBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof IntBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof LongBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof FloatBuffer typed) {
+      return typed.order();
+    }
+    return buffer instanceof ShortBuffer typed ? typed.order() : ((CharBuffer) buffer).order();
+  }
+}

@@ -1,0 +1,211 @@
+package io.gangway.internal.types;
+
+import static io.gangway.TypeContents.NONE;
+
+import io.gangway.Blocks;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.TypeContents;
+import io.gangway.TypeContents.Combiner;
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.bridge.WireTypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.TypeMap.Part;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of the datatype constructors, and makes each type and its map. */
+public final class DerivedTypes {
+  /** Lets shutdown free those that the program has not. Guarded by the gate. */
+  private static final Set<Datatype> OPEN = new HashSet<>();
+
+  /** A shim function that makes a type and writes it to an address. */
+  public interface Constructor {
+    int call(Call call, long result);
+  }
+
+  private DerivedTypes() {}
+
+  public static Datatype contiguous(Datatype item, long count) {
+    Combiner combiner = Combiner.CONTIGUOUS;
+    requireLengths(combiner, count);
+    return make(
+        new TypeContents(combiner, new long[] {count}, NONE, List.of(item)),
+        () -> List.of(item.map.run(0, count)),
+        (call, out) ->
+            count > Integer.MAX_VALUE
+                ? WireTypeCalls.repeated(count, item.handle, item.lowerBound(), item.extent(), out)
+                : DatatypeCalls.contiguous((int) count, item.handle, out));
+  }
+
+  public static Datatype vector(Combiner combiner, Datatype item, int blocks, int length, long stride) {
+    requireLengths(combiner, blocks, length);
+    boolean inBytes = combiner == Combiner.HVECTOR;
+    long[] integers = inBytes ? new long[] {blocks, length} : new long[] {blocks, length, stride};
+    return make(
+        new TypeContents(combiner, integers, inBytes ? new long[] {stride} : NONE, List.of(item)),
+        () -> {
+          long bytes = TypeMap.times(stride, inBytes ? 1 : item.extent());
+          return List.of(new Part(0, blocks, bytes, TypeMap.of(item.map.run(0, length))));
+        },
+        (call, out) -> {
+          if (stride * (inBytes ? 1 : item.extent()) != -1) {
+            return DatatypeCalls.vector(blocks, length, stride, inBytes, item.handle, out);
+          }
+          // Open MPI 4.1 takes a stride of -1 bytes to mean "the default".
+          long places = call.longs(LongStream.range(0, blocks).map(i -> -i).toArray());
+          return DatatypeCalls.indexed(
+              blocks, call.ints(length), true, places, true, item.handle, out);
+        });
+  }
+
+  /** Any of the four indexed types. The block forms have a single length. */
+  public static Datatype indexed(
+      Combiner combiner, Datatype item, int[] lengthsGiven, long[] placesGiven) {
+    int[] lengths = lengthsGiven.clone();
+    long[] places = placesGiven.clone();
+    boolean inBytes = combiner == Combiner.HINDEXED || combiner == Combiner.HINDEXED_BLOCK;
+    boolean oneLength = combiner == Combiner.INDEXED_BLOCK || combiner == Combiner.HINDEXED_BLOCK;
+    requireOneEach(combiner, oneLength ? places.length : lengths.length, places.length);
+    requireLengths(combiner, Blocks.widen(lengths));
+    int[] items = inBytes ? new int[0] : Arrays.stream(places).mapToInt(at -> (int) at).toArray();
+    long[] integers = join(new int[] {places.length}, lengths, items);
+    long unit = inBytes ? 1 : item.extent();
+    return make(
+        new TypeContents(combiner, integers, inBytes ? places : NONE, List.of(item)),
+        () ->
+            IntStream.range(0, places.length)
+                .mapToObj(
+                    i -> item.map.run(TypeMap.times(places[i], unit), lengths[oneLength ? 0 : i]))
+                .toList(),
+        (call, out) ->
+            DatatypeCalls.indexed(
+                places.length,
+                call.ints(lengths),
+                oneLength,
+                inBytes ? call.longs(places) : call.ints(items),
+                inBytes,
+                item.handle,
+                out));
+  }
+
+  public static Datatype struct(int[] lengthsGiven, long[] placesGiven, Datatype[] typesGiven) {
+    Combiner combiner = Combiner.STRUCT;
+    int[] lengths = lengthsGiven.clone();
+    long[] places = placesGiven.clone();
+    List<Datatype> types = List.of(typesGiven);
+    requireOneEach(combiner, lengths.length, places.length);
+    requireOneEach(combiner, lengths.length, types.size());
+    requireLengths(combiner, Blocks.widen(lengths));
+    return make(
+        new TypeContents(combiner, join(new int[] {lengths.length}, lengths), places, types),
+        () ->
+            IntStream.range(0, lengths.length)
+                .mapToObj(i -> types.get(i).map.run(places[i], lengths[i]))
+                .toList(),
+        (call, out) ->
+            DatatypeCalls.struct(
+                lengths.length,
+                call.ints(lengths),
+                call.longs(places),
+                call.handles(types.stream().mapToLong(type -> type.handle).toArray()),
+                out));
+  }
+
+  public static Datatype resized(Datatype item, long lowerBound, long extent) {
+    return make(
+        new TypeContents(Combiner.RESIZED, NONE, new long[] {lowerBound, extent}, List.of(item)),
+        // The empty part is there to have the bounds checked.
+        () -> List.of(item.map.run(0, 1), new Part(lowerBound, 0, extent, item.map)),
+        (call, out) -> DatatypeCalls.resized(item.handle, lowerBound, extent, out));
+  }
+
+  public static Datatype duplicate(Datatype item) {
+    return make(
+        new TypeContents(Combiner.DUP, NONE, NONE, List.of(item)),
+        () -> List.of(item.map.run(0, 1)),
+        (call, out) -> DatatypeCalls.duplicate(item.handle, out));
+  }
+
+  /** Makes and commits a type, unless its layout overflows or one of its types is closed. */
+  public static Datatype make(
+      TypeContents contents, Supplier<List<Part>> layout, Constructor constructor) {
+    String operation = contents.combiner().function;
+    try (Call call = Call.open(operation)) {
+      contents.types().forEach(type -> type.live(call));
+      List<Part> parts = layout.get();
+      boolean empty = new TypeMap(parts, 0, 0).size == 0;
+      Block made = call.out();
+      call.check(constructor.call(call, made.address()));
+      long handle = made.asLong();
+      try {
+        Block bounds = call.reserve(2 * Long.BYTES);
+        call.check(DatatypeCalls.commit(handle, bounds.address()));
+        TypeMap map = new TypeMap(parts, bounds.longs().get(0), bounds.longs().get(1));
+        Datatype type = new Datatype(handle, map, contents, element(contents.types(), empty));
+        OPEN.add(type);
+        return type;
+      } catch (MpiException | ArithmeticException e) {
+        WireTypeCalls.free(handle);
+        throw e;
+      }
+    } catch (ArithmeticException e) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.ARGUMENT,
+          "the type's size or offsets overflow: they pass 2^59 bytes");
+    }
+  }
+
+  private static @Nullable Datatype element(List<Datatype> types, boolean empty) {
+    Set<@Nullable Datatype> elements = new HashSet<>();
+    for (Datatype type : types) {
+      if (empty || type.size() > 0) {
+        elements.add(type.element);
+      }
+    }
+    return elements.size() == 1 ? elements.iterator().next() : null;
+  }
+
+  public static long[] join(int[]... arrays) {
+    return Arrays.stream(arrays).flatMapToInt(Arrays::stream).asLongStream().toArray();
+  }
+
+  public static void requireOneEach(Combiner combiner, int expected, int given) {
+    if (given != expected) {
+      throw Errors.refuse(
+          combiner.function,
+          ErrorClass.ARGUMENT,
+          "the arrays must be equally long, but have " + expected + " and " + given + " entries");
+    }
+  }
+
+  private static void requireLengths(Combiner combiner, long... lengths) {
+    for (long length : lengths) {
+      if (length < 0) {
+        throw Errors.refuse(
+            combiner.function, ErrorClass.COUNT, "a count or length is negative: " + length);
+      }
+    }
+  }
+
+  public static void forget(Datatype type) {
+    OPEN.remove(type);
+  }
+
+  public static void closeAll() {
+    for (Datatype type : new ArrayList<>(OPEN)) {
+      type.closeHandle("MPI_Finalize");
+    }
+  }
+}

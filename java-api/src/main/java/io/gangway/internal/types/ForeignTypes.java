@@ -1,0 +1,200 @@
+package io.gangway.internal.types;
+
+import io.gangway.ArrayOrder;
+import io.gangway.Blocks;
+import io.gangway.Datatype;
+import io.gangway.Distribution;
+import io.gangway.ErrorClass;
+import io.gangway.TypeContents.Combiner;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.TypeContentsCalls;
+import io.gangway.bridge.WireTypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.Block;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Copies a datatype of native code's by repeating its constructors, since Gangway must know which
+ * bytes a type covers.
+ */
+public final class ForeignTypes {
+  // The words of an envelope.
+  private static final int INTEGERS = 0;
+  private static final int ADDRESSES = 1;
+  private static final int LARGE_COUNTS = 2;
+  private static final int TYPES = 3;
+  private static final int COMBINER = 4;
+
+  /** The names of C's and Fortran's own types, and Gangway's that one of each size equals. */
+  private static final Map<String, List<Datatype>> EQUALS =
+      Map.of(
+          "(SIGNED_)?CHAR|CHARACTER|SHORT|INT|LONG(_LONG(_INT)?)?|AINT|OFFSET|COUNT|INTEGER\\d*",
+          List.of(Datatype.INT8, Datatype.SHORT, Datatype.INT, Datatype.LONG),
+          "UNSIGNED\\w*",
+          List.of(Datatype.UINT8, Datatype.UINT16, Datatype.UINT32, Datatype.UINT64),
+          "REAL\\d*|DOUBLE_PRECISION",
+          List.of(Datatype.FLOAT, Datatype.DOUBLE),
+          "\\w*COMPLEX\\d*",
+          List.of(Datatype.FLOAT_COMPLEX, Datatype.DOUBLE_COMPLEX),
+          "CXX_BOOL",
+          List.of(Datatype.BOOLEAN));
+
+  private ForeignTypes() {}
+
+  /** A constant, or a new type with the same layout. */
+  public static Datatype copy(Call call, long handle) {
+    Block envelope = envelope(call, handle);
+    int combiner = (int) envelope.longs().get(COMBINER);
+    if (combiner < 0) {
+      throw call.refuse(ErrorClass.TYPE, "Java has no counterpart of this type's constructor");
+    }
+    if (combiner == Combiner.NAMED.ordinal()) {
+      return Datatype.predefined(handle).orElseGet(() -> equalOf(call, handle));
+    }
+    return derived(call, handle, Combiner.values()[combiner], envelope);
+  }
+
+  /** Gives up a handle that a query returned. */
+  public static void release(Call call, long handle) {
+    if (envelope(call, handle).longs().get(COMBINER) > Combiner.NAMED.ordinal()) {
+      call.check(WireTypeCalls.free(handle));
+    }
+  }
+
+  private static Block envelope(Call call, long handle) {
+    Block envelope = call.reserve((COMBINER + 1) * Long.BYTES);
+    call.check(TypeContentsCalls.envelope(handle, envelope.address()));
+    return envelope;
+  }
+
+  private static Datatype equalOf(Call call, long handle) {
+    Block text = call.reserve(Constants.number("MPI_MAX_OBJECT_NAME") + 1);
+    Block size = call.out();
+    call.check(TypeContentsCalls.describe(handle, text.address(), size.address()));
+    String name = text.asText();
+    return EQUALS.entrySet().stream()
+        .filter(entry -> name.matches("MPI_(" + entry.getKey() + ")"))
+        .flatMap(entry -> entry.getValue().stream())
+        .filter(type -> type.size() == size.asInt())
+        .findFirst()
+        .orElseThrow(() -> call.refuse(ErrorClass.TYPE, "Java has no counterpart of " + name));
+  }
+
+  private static Datatype derived(Call call, long handle, Combiner combiner, Block envelope) {
+    int[] counts = Arrays.stream(envelope.asLongs(COMBINER)).mapToInt(Math::toIntExact).toArray();
+    Block[] arrays = new Block[counts.length];
+    Arrays.setAll(arrays, i -> call.reserve(Math.multiplyExact(counts[i], Long.BYTES)));
+    call.check(
+        TypeContentsCalls.contents(
+            handle,
+            envelope.address(),
+            arrays[INTEGERS].address(),
+            arrays[ADDRESSES].address(),
+            arrays[LARGE_COUNTS].address(),
+            arrays[TYPES].address()));
+    long[] handles =
+        Constants.HANDLE_BYTES == Long.BYTES
+            ? arrays[TYPES].asLongs(counts[TYPES])
+            : Arrays.stream(arrays[TYPES].asInts(counts[TYPES]))
+                .mapToLong(Integer::toUnsignedLong)
+                .toArray();
+    List<Datatype> types = new ArrayList<>();
+    try {
+      Arrays.stream(handles).forEach(inner -> types.add(copy(call, inner)));
+      return construct(combiner, arguments(combiner, counts, arrays), types);
+    } catch (ArithmeticException e) {
+      throw call.refuse(
+          ErrorClass.COUNT, "Gangway's " + combiner.function + " takes no count past an int");
+    } finally {
+      Arrays.stream(handles).forEach(inner -> release(call, inner));
+      types.stream().filter(type -> !type.isPredefined()).forEach(Datatype::close);
+    }
+  }
+
+  /** The numbers in the order of the constructor's parameters, whichever form of it was used. */
+  private static LongBuffer arguments(Combiner combiner, int[] counts, Block[] arrays) {
+    long[] integers = Blocks.widen(arrays[INTEGERS].asInts(counts[INTEGERS]));
+    int beforeLarge = combiner == Combiner.SUBARRAY ? 1 : combiner == Combiner.DARRAY ? 3 : 0;
+    LongStream.Builder all = LongStream.builder();
+    Arrays.stream(integers, 0, beforeLarge).forEach(all);
+    Arrays.stream(arrays[LARGE_COUNTS].asLongs(counts[LARGE_COUNTS])).forEach(all);
+    Arrays.stream(integers, beforeLarge, integers.length).forEach(all);
+    Arrays.stream(arrays[ADDRESSES].asLongs(counts[ADDRESSES])).forEach(all);
+    return LongBuffer.wrap(all.build().toArray());
+  }
+
+  private static Datatype construct(Combiner combiner, LongBuffer in, List<Datatype> types) {
+    if (combiner == Combiner.STRUCT) {
+      int blocks = next(in);
+      return Datatype.struct(ints(in, blocks), longs(in, blocks), types.toArray(new Datatype[0]));
+    }
+    Datatype item = types.get(0);
+    return switch (combiner) {
+      case CONTIGUOUS -> item.contiguous(in.get());
+      case VECTOR -> item.vector(next(in), next(in), next(in));
+      case HVECTOR -> item.hvector(next(in), next(in), in.get());
+      case RESIZED -> item.resized(in.get(), in.get());
+      case DARRAY -> distributed(item, in);
+      case DUP -> DerivedTypes.duplicate(item);
+      default -> listed(combiner, item, next(in), in);
+    };
+  }
+
+  private static Datatype listed(Combiner combiner, Datatype item, int count, LongBuffer in) {
+    return switch (combiner) {
+      case INDEXED -> item.indexed(ints(in, count), ints(in, count));
+      case HINDEXED -> item.hindexed(ints(in, count), longs(in, count));
+      case INDEXED_BLOCK -> item.indexedBlock(next(in), ints(in, count));
+      case HINDEXED_BLOCK -> item.hindexedBlock(next(in), longs(in, count));
+      default -> item.subarray(ints(in, count), ints(in, count), ints(in, count), order(in));
+    };
+  }
+
+  private static Datatype distributed(Datatype item, LongBuffer in) {
+    int rank = ints(in, 2)[1];
+    int dimensions = next(in);
+    int[] sizes = ints(in, dimensions);
+    int[] kinds = ints(in, dimensions);
+    int[] lengths = ints(in, dimensions);
+    int[] grid = ints(in, dimensions);
+    List<Distribution> distributions =
+        IntStream.range(0, dimensions)
+            .mapToObj(i -> distribution(kinds[i], grid[i], lengths[i]))
+            .toList();
+    return item.distributedArray(rank, sizes, distributions, order(in));
+  }
+
+  private static Distribution distribution(int kind, int ranks, int length) {
+    boolean byDefault = length == Constants.number("MPI_DISTRIBUTE_DFLT_DARG");
+    if (kind == Constants.number("MPI_DISTRIBUTE_BLOCK")) {
+      return byDefault ? Distribution.block(ranks) : Distribution.block(ranks, length);
+    }
+    return kind == Constants.number("MPI_DISTRIBUTE_CYCLIC")
+        ? Distribution.cyclic(ranks, byDefault ? 1 : length)
+        : Distribution.none();
+  }
+
+  private static ArrayOrder order(LongBuffer in) {
+    return next(in) == Constants.number("MPI_ORDER_C") ? ArrayOrder.C : ArrayOrder.FORTRAN;
+  }
+
+  private static int next(LongBuffer in) {
+    return Math.toIntExact(in.get());
+  }
+
+  private static long[] longs(LongBuffer in, int count) {
+    long[] values = new long[count];
+    in.get(values);
+    return values;
+  }
+
+  private static int[] ints(LongBuffer in, int count) {
+    return Arrays.stream(longs(in, count)).mapToInt(Math::toIntExact).toArray();
+  }
+}

@@ -1,0 +1,189 @@
+package io.gangway.internal.types;
+
+import io.gangway.Buffers;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.Op;
+import io.gangway.Reducer;
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.bridge.MemoryCalls;
+import io.gangway.bridge.ReductionCalls;
+import io.gangway.bridge.WireTypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Pinning;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reduction whose operation is a lambda. MPI's callback carries no context but the datatype, so
+ * each reduction gets a duplicate of its type, whose handle identifies it. Two native operations
+ * then serve all lambdas, and a failure finds the very call that it belongs to.
+ */
+public final class JavaReduction {
+  private static final long PIECE_BYTES = 1 << 18;
+  private static final long ITEM_LIMIT_BYTES = 1 << 29;
+
+  /** By type handle. At {@code MULTIPLE}, callbacks come from outside the gate. */
+  private static final Map<Long, JavaReduction> RUNNING = new ConcurrentHashMap<>();
+
+  /** Each thread's copies of the operands. The collector frees them, so a lambda may keep them. */
+  private static final ThreadLocal<ByteBuffer> COPIES = new ThreadLocal<>();
+
+  // Guarded by the gate.
+  private static final Map<Datatype, Long> SPARE_DUPLICATES = new HashMap<>();
+  private static final long[] OPERATIONS = new long[2];
+
+  /** The duplicate, which the MPI call must be given. */
+  public final long typeHandle;
+
+  private final Reducer reducer;
+  private final Datatype type;
+  private final String operation;
+  private long lostBefore = ReductionCalls.lostCalls();
+  private volatile @Nullable Throwable failure;
+
+  private JavaReduction(long typeHandle, Reducer reducer, Datatype type, String operation) {
+    this.typeHandle = typeHandle;
+    this.reducer = reducer;
+    this.type = type;
+    this.operation = operation;
+  }
+
+  /** The native operation for a lambda on this type. Hold the gate. */
+  public static long operation(Op op, Datatype type, String operation) {
+    if (span(type.map, 1) > ITEM_LIMIT_BYTES) {
+      throw Errors.refuse(
+          operation, ErrorClass.TYPE, "a Java reduction cannot take items that span over 512 MiB");
+    }
+    int index = op.isCommutative() ? 1 : 0;
+    if (OPERATIONS[index] == 0) {
+      try (Call call = Call.open("MPI_Op_create")) {
+        Block made = call.out();
+        ReductionCalls.handleWith(JavaReduction::called);
+        call.check(ReductionCalls.create(op.isCommutative(), made.address()));
+        OPERATIONS[index] = made.asLong();
+      }
+    }
+    return OPERATIONS[index];
+  }
+
+  /** Null unless the operation is a lambda. Hold the gate, and call {@link #end} later. */
+  public static @Nullable JavaReduction begin(@Nullable Op op, Datatype type, String operation) {
+    Reducer reducer = op == null ? null : op.reducer;
+    return reducer == null ? null : register(reducer, type, operation);
+  }
+
+  private static JavaReduction register(Reducer reducer, Datatype type, String operation) {
+    Long duplicate = SPARE_DUPLICATES.remove(type);
+    if (duplicate == null) {
+      try (Call call = Call.open(operation)) {
+        Block made = call.out();
+        call.check(DatatypeCalls.duplicate(type.handle, made.address()));
+        duplicate = made.asLong();
+      }
+    }
+    JavaReduction reduction = new JavaReduction(duplicate, reducer, type, operation);
+    RUNNING.put(duplicate, reduction);
+    Pinning.addJavaReductions(1);
+    return reduction;
+  }
+
+  /** What the lambda has thrown since this was last asked, if anything. */
+  public @Nullable RuntimeException takeFailure() {
+    Throwable thrown = failure;
+    failure = null;
+    long lost = ReductionCalls.lostCalls() - lostBefore;
+    lostBefore += lost;
+    if (thrown instanceof RuntimeException unchecked) {
+      return unchecked;
+    }
+    if (thrown == null && lost == 0) {
+      return null;
+    }
+    String reason = thrown == null ? "could not be called from MPI's thread" : "threw " + thrown;
+    MpiException wrapped = Errors.refuse(operation, ErrorClass.OP, "the Java reduction " + reason);
+    wrapped.initCause(thrown);
+    return wrapped;
+  }
+
+  /** MPI is done with this reduction. Returns as {@link #takeFailure} does. Hold the gate. */
+  public @Nullable RuntimeException end() {
+    RUNNING.remove(typeHandle);
+    Pinning.addJavaReductions(-1);
+    if (!type.isPredefined() || SPARE_DUPLICATES.putIfAbsent(type, typeHandle) != null) {
+      WireTypeCalls.free(typeHandle);
+    }
+    return takeFailure();
+  }
+
+  public static void closeAll() {
+    SPARE_DUPLICATES.values().forEach(WireTypeCalls::free);
+    SPARE_DUPLICATES.clear();
+  }
+
+  private static boolean called(long input, long inOut, long count, long typeHandle) {
+    JavaReduction reduction = RUNNING.get(typeHandle);
+    if (reduction != null && reduction.failure == null) {
+      Caller caller = Caller.current();
+      String before = caller.bar("a reduction's lambda runs inside MPI, and may not call it");
+      try {
+        reduction.combine(input, inOut, count);
+      } catch (Throwable e) {
+        reduction.failure = e;
+      } finally {
+        caller.bar(before);
+      }
+    }
+    return reduction != null;
+  }
+
+  private void combine(long input, long inOut, long count) {
+    TypeMap map = type.map;
+    long most = map.extent > 0 ? Math.max(1, PIECE_BYTES / map.extent) : 1;
+    for (long done = 0; done < count && map.size > 0; done += most) {
+      long offset = done * map.extent;
+      combinePiece(input + offset, inOut + offset, (int) Math.min(most, count - done));
+    }
+  }
+
+  private void combinePiece(long input, long inOut, int count) {
+    TypeMap map = type.map;
+    int bytes = (int) span(map, count);
+    int second = (bytes + Long.BYTES - 1) & -Long.BYTES;
+    ByteBuffer copies = COPIES.get();
+    if (copies == null || copies.capacity() < 2 * second) {
+      copies = Buffers.bytes(2 * second);
+      COPIES.set(copies);
+    }
+    int origin = (int) Math.max(0, -map.first);
+    long inputCopy = MemoryCalls.addressOf(copies) + origin;
+    long inOutCopy = inputCopy + second;
+    long covered = map.highest(count) - map.first;
+    MemoryCalls.copy(input + map.first, inputCopy + map.first, covered);
+    MemoryCalls.copy(inOut + map.first, inOutCopy + map.first, covered);
+    reducer.combine(
+        copies.slice(0, bytes).order(ByteOrder.nativeOrder()).position(origin),
+        copies.slice(second, bytes).order(ByteOrder.nativeOrder()).position(origin),
+        count,
+        type);
+    // The gaps may be the program's own memory.
+    map.walk(
+        0,
+        count * map.size,
+        (offset, position, length) -> MemoryCalls.copy(inOutCopy + offset, inOut + offset, length));
+  }
+
+  /** The bytes of a lambda's buffer, which also holds the origin and the last item's padding. */
+  private static long span(TypeMap map, int count) {
+    long end = Math.max(map.highest(count), Math.min(count * map.extent, 2 * PIECE_BYTES));
+    return Math.max(0, end) + Math.max(0, -map.first);
+  }
+}

@@ -1,0 +1,155 @@
+package io.gangway.internal.types;
+
+import io.gangway.Data;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Pinning;
+import io.gangway.internal.core.RequestFuture;
+import io.gangway.internal.memory.ArrayMemory;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.messages.Probe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives MPI an address for any {@link Data}. What MPI cannot use directly passes through a pooled
+ * block, in which the items follow each other at their type's extent. Hold the gate.
+ */
+public final class Staging {
+  private Staging() {}
+
+  /** Whether MPI can use the data as an address, a count and the data's own type. */
+  public static boolean isDirect(Data data) {
+    return data.address != 0 || resolve(data);
+  }
+
+  private static boolean resolve(Data data) {
+    if (data.stride == 0 && data.memory instanceof NativeMemory memory) {
+      data.address = memory.address() + data.offset;
+      return true;
+    }
+    return false;
+  }
+
+  /** Whether a blocking call of this thread should pin the data instead of staging it. */
+  public static boolean shouldPin(Data data, Caller caller) {
+    return data.bytes >= Pinning.MIN_BYTES
+        && data.stride == 0
+        && data.memory instanceof ArrayMemory
+        && Pinning.allows(caller)
+        // A pinned call polls only its own request, and nobody else may be polling.
+        && !Probe.anyPending()
+        && !RequestFuture.anyPending();
+  }
+
+  /** A block for the data, filled from it if MPI is to read it. Null if the data is direct. */
+  public static @Nullable Block stageIfNeeded(Data data, boolean fill) {
+    return isDirect(data) ? null : stage(data, fill);
+  }
+
+  /** A block for the data, filled from it if MPI is to read it. */
+  public static Block stage(Data data, boolean fill) {
+    TypeMap map = data.type.map;
+    Block block =
+        BlockPool.take(data.plain ? data.bytes : map.highest(data.count) - map.lowest(data.count));
+    if (fill) {
+      copyIn(data, block);
+    }
+    return block;
+  }
+
+  /** The address of the first item, in the block if there is one. */
+  public static long address(Data data, @Nullable Block block) {
+    if (block != null) {
+      return block.address() - (data.plain ? 0 : data.type.map.lowest(data.count));
+    }
+    return data.address != 0 ? data.address : ((NativeMemory) data.memory).address() + data.offset;
+  }
+
+  public static void copyIn(Data data, Block block) {
+    copy(true, data, block, 0, data.bytes);
+  }
+
+  /** Copies in {@code bytes} of the message, from item {@code start}. */
+  public static void copyIn(Data data, Block block, long start, long bytes) {
+    copy(true, data, block, start, bytes);
+  }
+
+  /** Copies back the first {@code bytes} of a message that starts at item {@code start}. */
+  public static void copyOut(Data data, Block block, long start, long bytes) {
+    if (bytes > 0) {
+      copy(false, data, block, start, Math.min(bytes, data.bytes));
+    }
+  }
+
+  /** Copies back what a message of this size covers, if any, and gives up the block, if any. */
+  public static void finish(Data data, @Nullable Block block, long receivedBytes) {
+    if (block != null) {
+      copyOut(data, block, 0, receivedBytes);
+      BlockPool.give(block);
+    }
+  }
+
+  /** Whether the two may share bytes, which MPI forbids within one call. */
+  @SuppressWarnings("ReferenceEquality") // The question is whether it is the same array.
+  public static boolean mayOverlap(Data a, Data b) {
+    if (a.memory instanceof NativeMemory && b.memory instanceof NativeMemory) {
+      long first = address(a, null);
+      long second = address(b, null);
+      return first == second
+          || (!interleave(a, b, second - first)
+              && first + a.type.map.lowest(spanned(a)) < second + b.type.map.highest(spanned(b))
+              && second + b.type.map.lowest(spanned(b)) < first + a.type.map.highest(spanned(a)));
+    }
+    return a.memory.owner() == b.memory.owner();
+  }
+
+  /** Whether each one's blocks lie in the other's gaps, as two columns of a grid do. */
+  private static boolean interleave(Data a, Data b, long distance) {
+    long extent = a.type.map.extent;
+    long period = a.stride * extent;
+    if (period <= 0 || a.stride != b.stride || !a.type.equals(b.type) || !a.type.isPredefined()) {
+      return false;
+    }
+    long shift = Math.floorMod(distance, period);
+    return shift >= a.blockLength * extent && shift + b.blockLength * extent <= period;
+  }
+
+  /** The items from the data's first to its last, with the gaps between its blocks. */
+  private static long spanned(Data data) {
+    return data.stride == 0
+        ? data.count
+        : (data.count / data.blockLength - 1) * data.stride + data.blockLength;
+  }
+
+  private static void copy(boolean toBlock, Data data, Block block, long start, long bytes) {
+    if (data.plain && start == 0) {
+      data.memory.copy(toBlock, data.offset, block, 0, bytes);
+      return;
+    }
+    TypeMap map = data.type.map;
+    long at = start * map.extent - map.lowest(data.count);
+    if (data.stride == 0) {
+      map.copy(toBlock, data.memory, data.offset + start * map.extent, block, at, bytes);
+    } else {
+      copyBlocks(toBlock, data, block, at, start, bytes);
+    }
+  }
+
+  private static void copyBlocks(
+      boolean toBlock, Data data, Block block, long firstAt, long start, long bytes) {
+    TypeMap map = data.type.map;
+    long at = firstAt;
+    long skipped = start % data.blockLength;
+    long blockStart = start / data.blockLength * data.stride;
+    for (long left = bytes; left > 0; blockStart += data.stride) {
+      long items = data.blockLength - skipped;
+      long piece = Math.min(left, items * map.size);
+      long offset = data.offset + (blockStart + skipped) * map.extent;
+      map.copy(toBlock, data.memory, offset, block, at, piece);
+      at += items * map.extent;
+      left -= piece;
+      skipped = 0;
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package io.gangway.internal.types;
+
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.bridge.WireTypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.NativeMemory;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A datatype that describes a whole message as one item: strided native memory, or more items than
+ * an {@code int} can count. The other side needs no such type, since the elements are the same.
+ * Recent ones are kept, because making one costs about as much as a message. Hold the gate.
+ */
+public final class WireType extends Handle {
+  private static final int KEPT = 256;
+
+  private record Shape(Datatype item, long count, long blockLength, long stride) {}
+
+  private static final Map<Shape, WireType> RECENT = new LinkedHashMap<>(16, 0.75f, true);
+
+  private WireType(long handle) {
+    this.handle = handle;
+  }
+
+  /**
+   * Whether a point-to-point call can describe the data's gaps to MPI, and so need not stage it.
+   */
+  public static boolean describesStrides(Data data) {
+    return data.stride != 0
+        && data.memory instanceof NativeMemory
+        && data.count <= Integer.MAX_VALUE;
+  }
+
+  /** The count that goes with {@link #of}. */
+  public static int count(Data data) {
+    return data.count > Integer.MAX_VALUE || describesStrides(data) ? 1 : (int) data.count;
+  }
+
+  /** The handle for the data in a point-to-point call. */
+  public static long of(Data data, String operation) {
+    long item = data.type.live(operation);
+    return data.count > Integer.MAX_VALUE || describesStrides(data) ? whole(data, operation) : item;
+  }
+
+  /** The object whose handle {@link #of} has just returned, for a caller that must retain it. */
+  public static Handle behind(Data data) {
+    return data.count > Integer.MAX_VALUE || describesStrides(data)
+        ? Objects.requireNonNull(data.wireType)
+        : data.type;
+  }
+
+  /** The type of {@code count} consecutive items. Retain it to use it outside the gate. */
+  public static WireType repeated(Datatype item, long count, String operation) {
+    return find(new Shape(item, count, 0, 0), operation);
+  }
+
+  private static long whole(Data data, String operation) {
+    WireType type = data.wireType;
+    if (type == null || type.isClosed()) {
+      type =
+          describesStrides(data)
+              ? find(new Shape(data.type, data.count, data.blockLength, data.stride), operation)
+              : repeated(data.type, data.count, operation);
+      data.wireType = type;
+    }
+    return type.handle;
+  }
+
+  private static WireType find(Shape shape, String operation) {
+    WireType type = RECENT.get(shape);
+    if (type == null) {
+      if (RECENT.size() == KEPT) {
+        RECENT.remove(RECENT.keySet().iterator().next()).closeHandle(operation);
+      }
+      type = create(shape, operation);
+      RECENT.put(shape, type);
+    }
+    return type;
+  }
+
+  private static WireType create(Shape shape, String operation) {
+    try (Call call = Call.open(operation)) {
+      Block result = call.out();
+      long item = shape.item.live(call);
+      TypeMap map = shape.item.map;
+      call.check(
+          shape.stride == 0
+              ? WireTypeCalls.repeated(
+                  shape.count, item, map.lowerBound, map.extent, result.address())
+              : WireTypeCalls.strided(
+                  (int) (shape.count / shape.blockLength),
+                  (int) shape.blockLength,
+                  shape.stride * map.extent,
+                  item,
+                  result.address()));
+      return new WireType(result.asLong());
+    }
+  }
+
+  /**
+   * Frees every type that Gangway has made, since some libraries list leaked types as they finish.
+   */
+  public static void closeAll() {
+    for (WireType type : RECENT.values()) {
+      type.closeHandle("MPI_Finalize");
+    }
+    RECENT.clear();
+    DerivedTypes.closeAll();
+    JavaReduction.closeAll();
+  }
+
+  @Override
+  public ErrorClass errorClass() {
+    return ErrorClass.TYPE;
+  }
+
+  @Override
+  public int freeHandle() {
+    return WireTypeCalls.free(handle);
+  }
+}

@@ -1,0 +1,157 @@
+package io.gangway.internal.windows;
+
+import io.gangway.Communicator;
+import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.ErrorClass;
+import io.gangway.Group;
+import io.gangway.MpiException;
+import io.gangway.Window;
+import io.gangway.Window.Flavor;
+import io.gangway.WindowBounds;
+import io.gangway.bridge.WindowCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.CollectiveHandle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.report.Errors;
+import java.util.Map;
+import java.util.Objects;
+
+/** Makes windows of every flavour, and finds the bounds of their ranks' memory. */
+public final class WindowFactory {
+  private WindowFactory() {}
+
+  /** The displacement unit that counts items of a type. */
+  public static int unitOf(Datatype type) {
+    long extent = type.extent();
+    return extent < 1 || extent > Integer.MAX_VALUE ? 1 : (int) extent;
+  }
+
+  public static long bytesOf(String operation, Datatype type, long count) {
+    Data.requireCount(operation, type, count);
+    if (type.map.lowest(count) < 0) {
+      throw Errors.refuse(operation, ErrorClass.TYPE, type + " reaches below the window's start");
+    }
+    return Math.max(type.map.highest(count), count * type.extent());
+  }
+
+  public static void requireShape(String operation, long bytes, int unit) {
+    if (bytes < 0 || bytes > WindowTargets.MOST_BYTES) {
+      throw Errors.refuse(operation, ErrorClass.SIZE, "a window cannot have " + bytes + " bytes");
+    }
+    if (unit < 1) {
+      throw Errors.refuse(
+          operation, ErrorClass.DISPLACEMENT, "the displacement unit is " + unit + ", not from 1");
+    }
+  }
+
+  public static Window make(
+      Flavor flavor,
+      Communicator comm,
+      Data memory,
+      long bytes,
+      int unit,
+      WindowBounds bounds,
+      Map<String, String> hints) {
+    Window window =
+        new Window(
+            comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
+    try (Call call = Call.open(function(flavor));
+        Hints info = Hints.of(call, hints)) {
+      requireShape(call.operation(), bytes, unit);
+      long ranks = CollectiveHandle.intraHandle(call, comm);
+      int alignment = VendorFaults.windowAlignment();
+      if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
+        throw call.refuse(
+            ErrorClass.BUFFER,
+            "this library misplaces accesses unless the memory starts at a multiple of "
+                + alignment
+                + " bytes: expose a whole buffer, not a slice");
+      }
+      long padded = flavor == Flavor.ALLOCATED ? (bytes + alignment - 1) & -alignment : bytes;
+      Block base = call.out();
+      Block result = call.out();
+      base.longs().put(0, WindowRegions.addressOf(memory));
+      comm.retain();
+      int code =
+          window.blocking(
+              call,
+              () ->
+                  WindowCalls.make(
+                      flavor.ordinal(),
+                      base.address(),
+                      padded,
+                      unit,
+                      info.handle(),
+                      ranks,
+                      result.address()));
+      comm.release();
+      if (code != 0) {
+        throw explain(flavor, Errors.fromCode(code, call.operation()));
+      }
+      adopt(call, window, result.asLong(), memory, base.asLong(), bytes, unit);
+    }
+    if (bounds != WindowBounds.DECLARED && bounds != WindowBounds.UNCHECKED) {
+      learnBounds(window, comm, bounds == WindowBounds.EXCHANGED, bytes, unit);
+    }
+    return window;
+  }
+
+  /** Wraps a window that native code made. */
+  public static Window borrow(Call call, long handle) {
+    Block answer = call.reserve(4 * Long.BYTES);
+    call.check(WindowCalls.describe(handle, answer.address()));
+    long[] facts = answer.asLongs(4);
+    Flavor flavor = Flavor.values()[(int) facts[0]];
+    try (Group group = Group.fetch(call, out -> WindowCalls.group(handle, out))) {
+      int rank = group.rank().orElseThrow();
+      Window window = new Window(null, rank, group.size(), flavor, WindowBounds.DECLARED);
+      window.borrowed = true;
+      adopt(call, window, handle, Data.empty(), facts[1], facts[2], (int) facts[3]);
+      return window;
+    }
+  }
+
+  private static void adopt(
+      Call call, Window window, long handle, Data memory, long base, long bytes, int unit) {
+    window.opened(handle);
+    window.regions.expose(memory, base, bytes, unit);
+    call.check(WindowCalls.returnErrors(handle));
+    window.swapsOwnLongs = VendorFaults.cannotSwapOwnLongs(window);
+    if (window.flavor() == Flavor.SHARED) {
+      window.regions.findShared(call);
+    }
+  }
+
+  private static void learnBounds(
+      Window window, Communicator comm, boolean exchange, long bytes, int unit) {
+    long[] all = new long[2 * window.size()];
+    if (exchange) {
+      comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
+    }
+    for (int rank = 0; rank < window.size(); rank++) {
+      window.targets.setMemory(
+          rank, exchange ? all[2 * rank] : bytes, exchange ? (int) all[2 * rank + 1] : unit);
+    }
+  }
+
+  private static String function(Flavor flavor) {
+    return switch (flavor) {
+      case CREATED -> "MPI_Win_create";
+      case ALLOCATED -> "MPI_Win_allocate";
+      case SHARED -> "MPI_Win_allocate_shared";
+      case DYNAMIC -> "MPI_Win_create_dynamic";
+    };
+  }
+
+  /** Libraries say only "invalid window" when none of their transports suits the ranks. */
+  private static MpiException explain(Flavor flavor, MpiException failure) {
+    String cure =
+        flavor == Flavor.SHARED
+            ? "; the ranks must be able to share memory, as those from splitShared() can"
+            : failure.errorClass() == ErrorClass.WINDOW ? VendorFaults.noWindowTransport() : "";
+    return Errors.refuse(failure.operation(), failure.errorClass(), failure.reason() + cure);
+  }
+}

@@ -1,0 +1,5 @@
+/** One-sided communication. */
+@NullMarked
+package io.gangway.internal.windows;
+
+import org.jspecify.annotations.NullMarked;

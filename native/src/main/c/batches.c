@@ -27,6 +27,7 @@ SHIM(jint, startBatch, jlong address) {
 
 static inline void settle(gw_batch *batch, int index, int error, const MPI_Status *status) {
   gw_report(&batch->outcomes[index], 0, error, status, requests_of(batch)[index]);
+  batch->outcomes[index].handle = HANDLE(requests_of(batch)[index]);
   batch->open--;
 }
 

@@ -19,6 +19,11 @@ enum { STANDARD, SYNCHRONOUS, BUFFERED, READY };
 
 #define ISEND(mode, ...) IN_MODE(mode, MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Irsend, __VA_ARGS__)
 
+/* Where a receive or probe is described. Only the holder of the gate uses it. */
+static gw_outcome *outcome;
+
+SHIM(void, useOutcome, jlong address) { outcome = PTR(address); }
+
 /* Returns 0 once the request is complete, the request if it is not, or the negated error code. */
 static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI_Status *status) {
   while (error == MPI_SUCCESS) {
@@ -56,14 +61,14 @@ SHIM(jlong, send, jlong data, jint count, jlong type, jint peer, jint tag, jlong
 }
 
 SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
-     jint guard, jint polls, jlong outcome) {
+     jint guard, jint polls) {
   MPI_Request request;
   MPI_Status status = {0};
   int error =
       GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
   jlong result = poll_request(error, &request, polls, &status);
   if (result == 0) {
-    gw_describe(&status, PTR(outcome));
+    gw_describe(&status, outcome);
   }
   return result;
 }
@@ -82,7 +87,7 @@ SHIM(jlong, sendPinned, jobject array, jlong offset, jint count, jlong type, jin
 }
 
 SHIM(jlong, receivePinned, jobject array, jlong offset, jint count, jlong type, jint peer, jint tag,
-     jlong comm, jint polls, jboolean shareGate, jlong outcome) {
+     jlong comm, jint polls, jboolean shareGate) {
   char *data = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
   if (data == NULL) {
     return -MPI_ERR_NO_MEM;
@@ -92,15 +97,15 @@ SHIM(jlong, receivePinned, jobject array, jlong offset, jint count, jlong type, 
   int error = MPI_Irecv(data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
   jlong result = finish_pinned(error, &request, polls, shareGate, &status);
   (*env)->ReleasePrimitiveArrayCritical(env, array, data, 0);
-  gw_describe(&status, PTR(outcome));
+  gw_describe(&status, outcome);
   return result;
 }
 
 SHIM(jlong, startSend, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
      jint mode) {
   MPI_Request request;
-  return gw_started(ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request),
-                    &request);
+  int error = ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
+  return poll_request(error, &request, 1, MPI_STATUS_IGNORE);
 }
 
 SHIM(jlong, startReceive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
@@ -133,7 +138,7 @@ SHIM(jlong, receiveInit, jlong data, jint count, jlong type, jint peer, jint tag
       &request);
 }
 
-SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls, jlong outcome) {
+SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls) {
   MPI_Status status = {0};
   MPI_Message message = MPI_MESSAGE_NULL;
   int found = 0;
@@ -145,9 +150,8 @@ SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls, j
     }
   } while (!found && --polls > 0 && !gw_gate_wanted());
   if (found) {
-    gw_outcome *result = PTR(outcome);
-    gw_describe(&status, result);
-    result->handle = HANDLE(message);
+    gw_describe(&status, outcome);
+    outcome->handle = HANDLE(message);
   }
   return found != 0;
 }

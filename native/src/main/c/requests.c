@@ -7,35 +7,34 @@
 
 #define CHAPTER RequestCalls
 
-/* Room for MPI_Testsome's arguments. Only the holder of the gate uses it. */
-static struct {
-  int capacity;
-  MPI_Status *statuses;
-  MPI_Request *requests;
-  int *indices;
-} room;
+/* The most slots in one range, as in RequestTable.java. */
+enum { PIECE = 1024 };
 
-static int make_room(int count) {
-  if (count > room.capacity) {
-    size_t capacity = 2 * (size_t)count;
-    void *memory = calloc(capacity, sizeof(MPI_Status) + sizeof(MPI_Request) + sizeof(int));
-    if (memory == NULL) {
-      return 0;
-    }
-    free(room.statuses);
-    room.capacity = (int)capacity;
-    room.statuses = memory;
-    room.requests = (MPI_Request *)(room.statuses + capacity);
-    room.indices = (int *)(room.requests + capacity);
-  }
-  return 1;
+/* The table of handles, and room for a range's outcomes. Only the holder of the gate uses these. */
+static jlong *table;
+static gw_outcome *outcomes;
+
+/* MPI_Testsome's arguments, and the slot that each request came from. */
+static struct {
+  MPI_Request requests[PIECE];
+  int slots[PIECE];
+  int indices[PIECE];
+  MPI_Status statuses[PIECE];
+} list;
+
+SHIM(void, useTable, jlong handles, jlong room) {
+  table = PTR(handles);
+  outcomes = PTR(room);
 }
 
-/* Polls one request. Returns the number of outcomes that this wrote, or the negated error code. */
-static inline int test_one(jlong handle, int index, int polls, gw_outcome *outcome) {
+/* Polls one slot. Returns the number of outcomes that this wrote, or the negated error code. */
+static inline int test_one(int slot, int polls, gw_outcome *outcome) {
+  jlong handle = labs(table[slot]);
   if (handle >= GW_BATCH_MARK) {
-    *outcome = (gw_outcome){.verdict = gw_verdict(index, 0, MPI_SUCCESS)};
-    return gw_batch_test(PTR(handle - GW_BATCH_MARK), polls);
+    int finished = gw_batch_test(PTR(handle - GW_BATCH_MARK), polls);
+    *outcome = (gw_outcome){.verdict = gw_verdict(slot, 0, 0, MPI_SUCCESS)};
+    table[slot] = finished > 0 ? 0 : table[slot];
+    return finished;
   }
   MPI_Request request = REQUEST(handle);
   MPI_Status status = {0};
@@ -48,35 +47,27 @@ static inline int test_one(jlong handle, int index, int polls, gw_outcome *outco
   if (!done && request != MPI_REQUEST_NULL) {
     return -error;
   }
-  gw_report(outcome, index, error, &status, request);
+  gw_report(outcome, slot, error, &status, request);
+  table[slot] = 0;
   return 1;
 }
 
-/* Tests those whose handles are negated, each by itself. */
-static int test_alone(int count, const jlong *handles, gw_outcome *outcomes) {
-  int done = 0;
-  for (int i = 0; i < count; i++) {
-    if (handles[i] < 0) {
-      done += test_one(-handles[i], i, 1, &outcomes[done]) > 0;
-    }
-  }
-  return done;
-}
-
-/* Tests the requests in the room. */
-static int test_list(int count, int polls, gw_outcome *outcomes) {
+/* Tests the requests in the list. */
+static int test_list(int count, int polls, gw_outcome *results) {
   int done = 0;
   int error = MPI_SUCCESS;
   do {
-    error = MPI_Testsome(count, room.requests, &done, room.indices, room.statuses);
+    error = MPI_Testsome(count, list.requests, &done, list.indices, list.statuses);
   } while (error == MPI_SUCCESS && done == 0 && --polls > 0 && !gw_gate_wanted());
   if (error != MPI_SUCCESS && done <= 0) {
     return -error;
   }
   for (int i = 0; i < done; i++) {
-    int index = room.indices[i];
-    gw_report(&outcomes[i], index, error == MPI_SUCCESS ? MPI_SUCCESS : room.statuses[i].MPI_ERROR,
-              &room.statuses[i], room.requests[index]);
+    int index = list.indices[i];
+    gw_report(&results[i], list.slots[index],
+              error == MPI_SUCCESS ? MPI_SUCCESS : list.statuses[i].MPI_ERROR, &list.statuses[i],
+              list.requests[index]);
+    table[list.slots[index]] = 0;
   }
   return done < 0 ? 0 : done;
 }
@@ -84,40 +75,42 @@ static int test_list(int count, int polls, gw_outcome *outcomes) {
 /* Outcomes that were written count for more than an error, which the next poll will meet again. */
 static inline int sum(int done, int more) { return more < 0 && done > 0 ? done : done + more; }
 
-static int test_some(int count, const jlong *handles, int polls, gw_outcome *outcomes) {
-  if (!make_room(count)) {
-    return -MPI_ERR_NO_MEM;
-  }
-  jlong signs = 0;
-  for (int i = 0; i < count; i++) {
-    signs |= handles[i];
-    room.requests[i] = handles[i] < 0 ? MPI_REQUEST_NULL : REQUEST(handles[i]);
-  }
-  if (signs >= 0) {
-    return test_list(count, polls, outcomes);
-  }
+static int test_range(int from, int count, int polls, gw_outcome *results) {
+  int listed = 0;
   int done = 0;
+  int alone = 0;
   do {
-    done = test_alone(count, handles, outcomes);
-    done = sum(done, test_list(count, 1, outcomes + done));
-  } while (done == 0 && --polls > 0 && !gw_gate_wanted());
+    listed = 0;
+    for (int slot = from; slot < from + count; slot++) {
+      if (table[slot] > 0) {
+        list.slots[listed] = slot;
+        list.requests[listed++] = REQUEST(table[slot]);
+      } else if (table[slot] < 0) {
+        alone = 1;
+        done += test_one(slot, 1, &results[done]) > 0;
+      }
+    }
+    if (listed > 0) {
+      done = sum(done, test_list(listed, alone ? 1 : polls, results + done));
+    }
+  } while (alone && done == 0 && --polls > 0 && !gw_gate_wanted());
   return done;
 }
 
-SHIM(jint, test, jlong handle, jint polls, jlong outcome) {
-  return test_one(handle, 0, polls, PTR(outcome));
+SHIM(jint, test, jint from, jint count, jint focus, jint polls) {
+  if (focus < 0) {
+    return test_range(from, count, polls, outcomes);
+  }
+  int done = test_one(focus, polls, outcomes);
+  return count == 0 || done < 0 ? done : sum(done, test_range(from, count, 1, outcomes + done));
 }
 
-SHIM(jint, testSome, jint count, jlong handles, jint polls, jlong outcomes) {
-  return test_some(count, PTR(handles), polls, PTR(outcomes));
-}
-
-SHIM(jint, testAll, jint count, jlong handles, jint polls, jlong outcomes) {
-  const jlong *given = PTR(handles);
-  gw_outcome *results = PTR(outcomes);
-  /* Polling one request is much cheaper than polling a list, and the last tends to finish last. */
-  int last = test_one(labs(given[count - 1]), count - 1, polls, results);
-  return count == 1 || last < 0 ? last : sum(last, test_some(count - 1, given, 1, results + last));
+SHIM(jint, endStanding, jlong standing, jlong quiet) {
+  MPI_Request request = REQUEST(standing);
+  MPI_Comm comm = COMM(quiet);
+  int error = MPI_Send(NULL, 0, MPI_BYTE, 0, 0, comm);
+  error = error != MPI_SUCCESS ? error : MPI_Wait(&request, MPI_STATUS_IGNORE);
+  return error != MPI_SUCCESS ? error : MPI_Comm_free(&comm);
 }
 
 SHIM(jint, burst, jlong standing, jint polls) {

@@ -6,11 +6,11 @@
 
 typedef struct {
   int64_t bytes;
-  /* The request as MPI left it, or the message of a matched probe. */
+  /* The message of a matched probe, or the request of a member of a batch. */
   int64_t handle;
   /* The tag in the upper half, and the source in the lower. */
   uint64_t envelope;
-  /* From the top: the place in the list that was tested, 1 bit for cancelled, 32 for the error. */
+  /* From the top: the slot, a bit each for freed after a failure and cancelled, and the error. */
   uint64_t verdict;
 } gw_outcome;
 
@@ -41,15 +41,16 @@ static inline int gw_describe(const MPI_Status *status, gw_outcome *outcome) {
 #endif
 }
 
-static inline uint64_t gw_verdict(int index, int cancelled, int error) {
-  return (uint64_t)index << 33U | (uint64_t)cancelled << 32U | (uint32_t)error;
+static inline uint64_t gw_verdict(int slot, int freed, int cancelled, int error) {
+  return (uint64_t)slot << 34U | (uint64_t)freed << 33U | (uint64_t)cancelled << 32U |
+         (uint32_t)error;
 }
 
 /* Writes the whole outcome of a request that has completed. */
-static inline void gw_report(gw_outcome *outcome, int index, int error, const MPI_Status *status,
+static inline void gw_report(gw_outcome *outcome, int slot, int error, const MPI_Status *status,
                              MPI_Request request) {
-  outcome->verdict = gw_verdict(index, gw_describe(status, outcome), error);
-  outcome->handle = HANDLE(request);
+  int freed = error != MPI_SUCCESS && request == MPI_REQUEST_NULL;
+  outcome->verdict = gw_verdict(slot, freed, gw_describe(status, outcome), error);
 }
 
 #endif

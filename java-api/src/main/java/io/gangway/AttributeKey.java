@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the value
  */
 public final class AttributeKey<T> {
-  public final Function<? super T, ? extends @Nullable T> copy;
-  public final Consumer<? super T> delete;
+  final Function<? super T, ? extends @Nullable T> copy;
+  final Consumer<? super T> delete;
   private final String name;
 
   private AttributeKey(

@@ -32,7 +32,7 @@ public final class Attributes {
   /** In the order in which they were set. Never locked during a callback. */
   private final Map<AttributeKey<?>, Entry<?>> entries = new LinkedHashMap<>();
 
-  public Attributes(Handle owner) {
+  Attributes(Handle owner) {
     this.owner = owner;
   }
 
@@ -58,14 +58,14 @@ public final class Attributes {
   }
 
   /** Runs the copy callbacks for a duplicate. Do not hold the gate. */
-  public void copyTo(Attributes duplicate) {
+  void copyTo(Attributes duplicate) {
     for (Entry<?> entry : snapshot()) {
       entry.copyTo(duplicate);
     }
   }
 
   /** Takes over values that were copied before their owner existed. No callback runs. */
-  public void takeOver(Attributes copied) {
+  void takeOver(Attributes copied) {
     for (Entry<?> entry : copied.snapshot()) {
       replace(entry.key(), entry);
     }
@@ -75,7 +75,7 @@ public final class Attributes {
    * Deletes every value, newest first, and then frees the owner, whatever the callbacks throw. Do
    * not hold the gate.
    */
-  public void deleteAllThen(Runnable free) {
+  void deleteAllThen(Runnable free) {
     RuntimeException failure = null;
     try {
       List<Entry<?>> all = snapshot();

@@ -1,6 +1,8 @@
 package io.gangway;
 
+import io.gangway.internal.core.Handle;
 import io.gangway.internal.messages.SendBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The space that {@link SendMode#BUFFERED} sends are copied into. A send uses its {@link
@@ -14,7 +16,7 @@ public sealed interface BufferedSends permits Mpi, Communicator, Session {
    * Mpi#sendBufferOverhead}.
    */
   default void attachSendBuffer(int bytes) {
-    SendBuffer.attach(this, bytes);
+    SendBuffer.attach(holder(), bytes);
   }
 
   /**
@@ -22,7 +24,7 @@ public sealed interface BufferedSends permits Mpi, Communicator, Session {
    * MPI_Comm_detach_buffer}, {@code MPI_Session_detach_buffer}). Without space it does nothing.
    */
   default void detachSendBuffer() {
-    SendBuffer.detach(this);
+    SendBuffer.detach(holder());
   }
 
   /**
@@ -30,7 +32,7 @@ public sealed interface BufferedSends permits Mpi, Communicator, Session {
    * MPI_Comm_flush_buffer}, {@code MPI_Session_flush_buffer}).
    */
   default void flushSendBuffer() {
-    SendBuffer.flush(this);
+    SendBuffer.flush(holder());
   }
 
   /**
@@ -38,6 +40,11 @@ public sealed interface BufferedSends permits Mpi, Communicator, Session {
    * {@code MPI_Session_iflush_buffer}). Needs {@link Feature#SCOPED_SEND_BUFFERS}.
    */
   default Request flushSendBufferAsync() {
-    return SendBuffer.flushAsync(this);
+    return new Request(SendBuffer.flushAsync(holder()));
+  }
+
+  /** The communicator or session, or null for the process. */
+  private @Nullable Handle holder() {
+    return HandleKind.unwrap(this);
   }
 }

@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.TopologyCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
@@ -18,9 +19,6 @@ public final class Cartesian implements Topology {
    */
   public record Shift(int source, int destination) {}
 
-  /** Whether {@link #isSmallRing} holds for some dimension. */
-  public final boolean hasSmallRing;
-
   private final int[] dimensions;
   private final boolean[] periodic;
   private final int size;
@@ -32,7 +30,6 @@ public final class Cartesian implements Topology {
     this.periodic = periodic;
     this.size = size;
     this.own = own;
-    hasSmallRing = IntStream.range(0, dimensions.length).anyMatch(this::isSmallRing);
     neighbors =
         Neighbors.of(
             IntStream.range(0, 2 * dimensions.length)
@@ -40,7 +37,7 @@ public final class Cartesian implements Topology {
                 .toArray());
   }
 
-  public static Cartesian read(Call call, Communicator comm) {
+  static Cartesian read(Call call, CommHandle comm) {
     Block answer = call.out();
     call.check(TopologyCalls.cartesianSize(comm.handle, answer.address()));
     int count = answer.asInt();
@@ -86,7 +83,7 @@ public final class Cartesian implements Topology {
   }
 
   /** Throws unless the communicator has enough ranks for such a grid. */
-  public static void requireFits(Call call, Communicator comm, int[] dimensions, boolean[] periodic) {
+  static void requireFits(Call call, CommHandle comm, int[] dimensions, boolean[] periodic) {
     comm.requireIntra(call.operation());
     String grid = "a grid of " + Arrays.toString(dimensions);
     if (dimensions.length != periodic.length) {
@@ -111,7 +108,7 @@ public final class Cartesian implements Topology {
   }
 
   /** The address of these flags as C {@code int}s. */
-  public static long flags(Call call, boolean[] flags) {
+  static long flags(Call call, boolean[] flags) {
     return call.ints(IntStream.range(0, flags.length).map(i -> flags[i] ? 1 : 0).toArray());
   }
 
@@ -178,11 +175,6 @@ public final class Cartesian implements Topology {
   @Override
   public Neighbors destinations() {
     return neighbors;
-  }
-
-  /** Whether a rank's two neighbours in this dimension are one and the same rank. */
-  public boolean isSmallRing(int dimension) {
-    return periodic[dimension] && dimensions[dimension] <= 2;
   }
 
   private boolean reaches(int dimension, long coordinate) {

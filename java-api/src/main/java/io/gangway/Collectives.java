@@ -1,11 +1,11 @@
 package io.gangway;
 
+import static io.gangway.Request.request;
 import static io.gangway.internal.collectives.CollectiveCall.IN_PLACE;
-import static io.gangway.internal.collectives.CollectiveCall.request;
 
 import io.gangway.internal.collectives.CopyingCollectives;
 import io.gangway.internal.collectives.Form;
-import java.util.Objects;
+import io.gangway.internal.communicators.CommHandle;
 
 /**
  * A {@link Communicator}'s operations that move data among all its ranks. Every rank must make the
@@ -16,8 +16,8 @@ import java.util.Objects;
  * uses is ignored elsewhere, so other ranks can pass {@link Data#empty}.
  */
 public sealed interface Collectives permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   /** Waits until every rank has called it ({@code MPI_Barrier}). */
@@ -32,22 +32,23 @@ public sealed interface Collectives permits Communicator {
 
   /** Copies the root's data to every rank ({@code MPI_Bcast}). */
   default void broadcast(Data data, int root) {
-    CopyingCollectives.broadcast(Form.BLOCKING, comm(), data, root);
+    CopyingCollectives.broadcast(Form.BLOCKING, comm(), data.span, root);
   }
 
   /** Starts {@link #broadcast(Data, int)} ({@code MPI_Ibcast}). */
   default Request broadcastAsync(Data data, int root) {
-    return request(CopyingCollectives.broadcast(Form.ASYNC, comm(), data, root));
+    return request(CopyingCollectives.broadcast(Form.ASYNC, comm(), data.span, root));
   }
 
   /** Collects every rank's part in the root's whole ({@code MPI_Gather}). */
   default void gather(Data part, Data whole, int root) {
-    CopyingCollectives.gather(Form.BLOCKING, comm(), part, whole, null, root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), part.span, whole.span, null, root);
   }
 
   /** Starts {@link #gather(Data, Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data part, Data whole, int root) {
-    return request(CopyingCollectives.gather(Form.ASYNC, comm(), part, whole, null, root));
+    return request(
+        CopyingCollectives.gather(Form.ASYNC, comm(), part.span, whole.span, null, root));
   }
 
   /**
@@ -55,44 +56,45 @@ public sealed interface Collectives permits Communicator {
    * ({@code MPI_Gather} with {@code MPI_IN_PLACE}).
    */
   default void gather(Data data, int root) {
-    CopyingCollectives.gather(Form.BLOCKING, comm(), IN_PLACE, data, null, root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), IN_PLACE, data.span, null, root);
   }
 
   /** Starts {@link #gather(Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data data, int root) {
-    return request(CopyingCollectives.gather(Form.ASYNC, comm(), IN_PLACE, data, null, root));
+    return request(CopyingCollectives.gather(Form.ASYNC, comm(), IN_PLACE, data.span, null, root));
   }
 
   /** Gathers parts of different sizes ({@code MPI_Gatherv}). */
   default void gather(Data part, Data whole, Blocks blocks, int root) {
-    CopyingCollectives.gather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks), root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), part.span, whole.span, blocks.table, root);
   }
 
   /** Starts {@link #gather(Data, Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data part, Data whole, Blocks blocks, int root) {
     return request(
-        CopyingCollectives.gather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks), root));
+        CopyingCollectives.gather(Form.ASYNC, comm(), part.span, whole.span, blocks.table, root));
   }
 
   /** Gathers parts of different sizes in place ({@code MPI_Gatherv} with {@code MPI_IN_PLACE}). */
   default void gather(Data data, Blocks blocks, int root) {
-    CopyingCollectives.gather(Form.BLOCKING, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root);
+    CopyingCollectives.gather(Form.BLOCKING, comm(), IN_PLACE, data.span, blocks.table, root);
   }
 
   /** Starts {@link #gather(Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data data, Blocks blocks, int root) {
     return request(
-        CopyingCollectives.gather(Form.ASYNC, comm(), IN_PLACE, data, Objects.requireNonNull(blocks), root));
+        CopyingCollectives.gather(Form.ASYNC, comm(), IN_PLACE, data.span, blocks.table, root));
   }
 
   /** Gives every rank its part of the root's whole ({@code MPI_Scatter}). */
   default void scatter(Data whole, Data part, int root) {
-    CopyingCollectives.scatter(Form.BLOCKING, comm(), whole, null, part, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), whole.span, null, part.span, root);
   }
 
   /** Starts {@link #scatter(Data, Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data whole, Data part, int root) {
-    return request(CopyingCollectives.scatter(Form.ASYNC, comm(), whole, null, part, root));
+    return request(
+        CopyingCollectives.scatter(Form.ASYNC, comm(), whole.span, null, part.span, root));
   }
 
   /**
@@ -100,47 +102,46 @@ public sealed interface Collectives permits Communicator {
    * their parts ({@code MPI_Scatter} with {@code MPI_IN_PLACE}).
    */
   default void scatter(Data data, int root) {
-    CopyingCollectives.scatter(Form.BLOCKING, comm(), data, null, IN_PLACE, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), data.span, null, IN_PLACE, root);
   }
 
   /** Starts {@link #scatter(Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data data, int root) {
-    return request(CopyingCollectives.scatter(Form.ASYNC, comm(), data, null, IN_PLACE, root));
+    return request(CopyingCollectives.scatter(Form.ASYNC, comm(), data.span, null, IN_PLACE, root));
   }
 
   /** Scatters parts of different sizes ({@code MPI_Scatterv}). */
   default void scatter(Data whole, Blocks blocks, Data part, int root) {
-    CopyingCollectives.scatter(Form.BLOCKING, comm(), whole, Objects.requireNonNull(blocks), part, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), whole.span, blocks.table, part.span, root);
   }
 
   /** Starts {@link #scatter(Data, Blocks, Data, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data whole, Blocks blocks, Data part, int root) {
     return request(
-        CopyingCollectives.scatter(Form.ASYNC, comm(), whole, Objects.requireNonNull(blocks), part, root));
+        CopyingCollectives.scatter(Form.ASYNC, comm(), whole.span, blocks.table, part.span, root));
   }
 
   /**
    * Scatters parts of different sizes in place ({@code MPI_Scatterv} with {@code MPI_IN_PLACE}).
    */
   default void scatter(Data data, Blocks blocks, int root) {
-    CopyingCollectives.scatter(Form.BLOCKING, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root);
+    CopyingCollectives.scatter(Form.BLOCKING, comm(), data.span, blocks.table, IN_PLACE, root);
   }
 
   /** Starts {@link #scatter(Data, Blocks, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data data, Blocks blocks, int root) {
     return request(
-        CopyingCollectives.scatter(
-            Form.ASYNC, comm(), data, Objects.requireNonNull(blocks), IN_PLACE, root));
+        CopyingCollectives.scatter(Form.ASYNC, comm(), data.span, blocks.table, IN_PLACE, root));
   }
 
   /** Collects every rank's part in every rank's whole ({@code MPI_Allgather}). */
   default void allGather(Data part, Data whole) {
-    CopyingCollectives.allGather(Form.BLOCKING, comm(), part, whole, null);
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), part.span, whole.span, null);
   }
 
   /** Starts {@link #allGather(Data, Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data part, Data whole) {
-    return request(CopyingCollectives.allGather(Form.ASYNC, comm(), part, whole, null));
+    return request(CopyingCollectives.allGather(Form.ASYNC, comm(), part.span, whole.span, null));
   }
 
   /**
@@ -148,23 +149,23 @@ public sealed interface Collectives permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void allGather(Data whole) {
-    CopyingCollectives.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, null);
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), IN_PLACE, whole.span, null);
   }
 
   /** Starts {@link #allGather(Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data whole) {
-    return request(CopyingCollectives.allGather(Form.ASYNC, comm(), IN_PLACE, whole, null));
+    return request(CopyingCollectives.allGather(Form.ASYNC, comm(), IN_PLACE, whole.span, null));
   }
 
   /** Gathers parts of different sizes on every rank ({@code MPI_Allgatherv}). */
   default void allGather(Data part, Data whole, Blocks blocks) {
-    CopyingCollectives.allGather(Form.BLOCKING, comm(), part, whole, Objects.requireNonNull(blocks));
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), part.span, whole.span, blocks.table);
   }
 
   /** Starts {@link #allGather(Data, Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data part, Data whole, Blocks blocks) {
     return request(
-        CopyingCollectives.allGather(Form.ASYNC, comm(), part, whole, Objects.requireNonNull(blocks)));
+        CopyingCollectives.allGather(Form.ASYNC, comm(), part.span, whole.span, blocks.table));
   }
 
   /**
@@ -172,46 +173,48 @@ public sealed interface Collectives permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void allGather(Data whole, Blocks blocks) {
-    CopyingCollectives.allGather(Form.BLOCKING, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks));
+    CopyingCollectives.allGather(Form.BLOCKING, comm(), IN_PLACE, whole.span, blocks.table);
   }
 
   /** Starts {@link #allGather(Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data whole, Blocks blocks) {
     return request(
-        CopyingCollectives.allGather(Form.ASYNC, comm(), IN_PLACE, whole, Objects.requireNonNull(blocks)));
+        CopyingCollectives.allGather(Form.ASYNC, comm(), IN_PLACE, whole.span, blocks.table));
   }
 
   /** Sends each rank its part, and receives a part from each ({@code MPI_Alltoall}). */
   default void allToAll(Data send, Data receive) {
-    CopyingCollectives.allToAll(Form.BLOCKING, comm(), send, receive);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), send.span, receive.span);
   }
 
   /** Starts {@link #allToAll(Data, Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data send, Data receive) {
-    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), send, receive));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), send.span, receive.span));
   }
 
   /**
    * Swaps each part with the rank that it is for ({@code MPI_Alltoall} with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data data) {
-    CopyingCollectives.allToAll(Form.BLOCKING, comm(), IN_PLACE, data);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), IN_PLACE, data.span);
   }
 
   /** Starts {@link #allToAll(Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data data) {
-    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), IN_PLACE, data));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), IN_PLACE, data.span));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Alltoallv}). */
   default void allToAll(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    CopyingCollectives.allToAll(Form.BLOCKING, comm(), send, sendBlocks, receive, receiveBlocks);
+    CopyingCollectives.allToAll(
+        Form.BLOCKING, comm(), send.span, sendBlocks.table, receive.span, receiveBlocks.table);
   }
 
   /** Starts {@link #allToAll(Data, Blocks, Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
     return request(
-        CopyingCollectives.allToAll(Form.ASYNC, comm(), send, sendBlocks, receive, receiveBlocks));
+        CopyingCollectives.allToAll(
+            Form.ASYNC, comm(), send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
 
   /**
@@ -219,12 +222,15 @@ public sealed interface Collectives permits Communicator {
    * MPI_Alltoallv} with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data data, Blocks blocks) {
-    CopyingCollectives.allToAll(Form.BLOCKING, comm(), IN_PLACE, blocks, data, blocks);
+    CopyingCollectives.allToAll(
+        Form.BLOCKING, comm(), IN_PLACE, blocks.table, data.span, blocks.table);
   }
 
   /** Starts {@link #allToAll(Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data data, Blocks blocks) {
-    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), IN_PLACE, blocks, data, blocks));
+    return request(
+        CopyingCollectives.allToAll(
+            Form.ASYNC, comm(), IN_PLACE, blocks.table, data.span, blocks.table));
   }
 
   /**
@@ -232,12 +238,13 @@ public sealed interface Collectives permits Communicator {
    * MPI_Alltoallw}). {@link Data#at} cuts such parts from one buffer.
    */
   default void allToAll(Data[] send, Data[] receive) {
-    CopyingCollectives.allToAll(Form.BLOCKING, comm(), Objects.requireNonNull(send), receive);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), Data.spans(send), Data.spans(receive));
   }
 
   /** Starts {@link #allToAll(Data[], Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] send, Data[] receive) {
-    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), Objects.requireNonNull(send), receive));
+    return request(
+        CopyingCollectives.allToAll(Form.ASYNC, comm(), Data.spans(send), Data.spans(receive)));
   }
 
   /**
@@ -245,11 +252,11 @@ public sealed interface Collectives permits Communicator {
    * with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data[] parts) {
-    CopyingCollectives.allToAll(Form.BLOCKING, comm(), null, parts);
+    CopyingCollectives.allToAll(Form.BLOCKING, comm(), null, Data.spans(parts));
   }
 
   /** Starts {@link #allToAll(Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] parts) {
-    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), null, parts));
+    return request(CopyingCollectives.allToAll(Form.ASYNC, comm(), null, Data.spans(parts)));
   }
 }

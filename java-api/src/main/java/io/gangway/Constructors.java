@@ -3,11 +3,13 @@ package io.gangway;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Channels;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,44 +18,40 @@ import java.util.Optional;
  * otherwise. Close what they return: libraries can hold only some thousands at once.
  */
 public sealed interface Constructors permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   /** The same ranks and topology, with a channel of their own ({@code MPI_Comm_dup}). */
   default Communicator duplicate() {
-    Communicator comm = comm();
-    Communicator made;
+    CommHandle comm = comm();
+    CommHandle made;
     try (Call call = Call.open("MPI_Comm_dup")) {
       made =
-          CommFactory.present(
-              call,
-              CommFactory.derive(
-                  call, comm, out -> CommunicatorCalls.duplicate(comm.handle, out)));
+          CommFactory.deriveForAll(
+              call, comm, out -> CommunicatorCalls.duplicate(comm.handle, out));
     }
-    return CommFactory.withAttributesOf(comm, made);
+    return withAttributes(new Communicator(made));
   }
 
   /** A duplicate with these hints ({@code MPI_Comm_dup_with_info}). */
   default Communicator duplicate(Map<String, String> hints) {
-    Communicator comm = comm();
-    Communicator made;
+    CommHandle comm = comm();
+    CommHandle made;
     try (Call call = Call.open("MPI_Comm_dup_with_info");
         Hints info = Hints.neverNull(call, hints)) {
       made =
-          CommFactory.present(
+          CommFactory.deriveForAll(
               call,
-              CommFactory.derive(
-                  call,
-                  comm,
-                  out -> CommunicatorCalls.duplicateWithHints(comm.handle, info.handle(), out)));
+              comm,
+              out -> CommunicatorCalls.duplicateWithHints(comm.handle, info.handle(), out));
     }
-    return CommFactory.withAttributesOf(comm, made);
+    return withAttributes(new Communicator(made));
   }
 
   /** Starts {@link #duplicate()} ({@code MPI_Comm_idup}). */
   default Duplication duplicateAsync() {
-    return Duplication.start(comm(), "MPI_Comm_idup", Map.of());
+    return Duplication.start((Communicator) this, "MPI_Comm_idup", Map.of());
   }
 
   /**
@@ -61,7 +59,7 @@ public sealed interface Constructors permits Communicator {
    * ignores the hints.
    */
   default Duplication duplicateAsync(Map<String, String> hints) {
-    return Duplication.start(comm(), "MPI_Comm_idup_with_info", hints);
+    return Duplication.start((Communicator) this, "MPI_Comm_idup_with_info", hints);
   }
 
   /**
@@ -78,7 +76,8 @@ public sealed interface Constructors permits Communicator {
           ErrorClass.ARGUMENT,
           "the colour is " + color + "; to be left out, call splitWithout()");
     }
-    return CommFactory.part("MPI_Comm_split", CommFactory.split(comm(), color, key));
+    return new Communicator(
+        CommFactory.part("MPI_Comm_split", CommFactory.split(comm(), color, key)));
   }
 
   /** Takes part in a {@link #split} and joins no group ({@code MPI_UNDEFINED} as the colour). */
@@ -93,8 +92,10 @@ public sealed interface Constructors permits Communicator {
 
   /** Like {@link #splitShared()}, ordered by key and then by rank ({@code MPI_Comm_split_type}). */
   default Communicator splitShared(int key, Map<String, String> hints) {
-    return CommFactory.part(
-        "MPI_Comm_split_type", CommFactory.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints));
+    return new Communicator(
+        CommFactory.part(
+            "MPI_Comm_split_type",
+            CommFactory.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints)));
   }
 
   /**
@@ -113,10 +114,11 @@ public sealed interface Constructors permits Communicator {
    * @param resource {@code mpi_shared_memory}, or the library's name for a kind of hardware
    */
   default Optional<Communicator> splitByHardware(String resource, int key) {
-    Library.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
+    Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
     comm().requireIntra("MPI_Comm_split_type");
     return CommFactory.splitType(
-        comm(), "MPI_COMM_TYPE_HW_GUIDED", key, Map.of("mpi_hw_resource_type", resource));
+            comm(), "MPI_COMM_TYPE_HW_GUIDED", key, Map.of("mpi_hw_resource_type", resource))
+        .map(Communicator::new);
   }
 
   /**
@@ -125,9 +127,10 @@ public sealed interface Constructors permits Communicator {
    * Feature#HARDWARE_SPLITS}.
    */
   default Optional<Communicator> splitByHardware(int key) {
-    Library.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
+    Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
     comm().requireIntra("MPI_Comm_split_type");
-    return CommFactory.splitType(comm(), "MPI_COMM_TYPE_HW_UNGUIDED", key, Map.of());
+    return CommFactory.splitType(comm(), "MPI_COMM_TYPE_HW_UNGUIDED", key, Map.of())
+        .map(Communicator::new);
   }
 
   /**
@@ -135,11 +138,15 @@ public sealed interface Constructors permits Communicator {
    * MPI_Comm_create}). Ranks may pass different groups, if those do not overlap.
    */
   default Optional<Communicator> create(Group group) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Comm_create")) {
-      CommFactory.requireSubgroup(call, comm, group);
+      CommFactory.requireSubgroup(call, comm, group.group);
       return CommFactory.derive(
-          call, comm, out -> CommunicatorCalls.create(comm.handle, group.handle, out), group);
+              call,
+              comm,
+              out -> CommunicatorCalls.create(comm.handle, group.group.handle, out),
+              group.group)
+          .map(Communicator::new);
     }
   }
 
@@ -150,19 +157,20 @@ public sealed interface Constructors permits Communicator {
    * @param tag tells such calls apart when threads make them at once
    */
   default Optional<Communicator> createAmong(Group group, int tag) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Comm_create_group")) {
       comm.requireIntra(call.operation());
       comm.checkSend(call.operation(), Communicator.NO_RANK, tag);
-      CommFactory.requireSubgroup(call, comm, group);
-      Channels.creatingWith(group.rank().isEmpty() ? "" : tag);
+      CommFactory.requireSubgroup(call, comm, group.group);
+      Observation.observer().creatingWith(group.rank().isEmpty() ? "" : tag);
       return group.rank().isEmpty()
           ? Optional.empty()
           : CommFactory.derive(
-              call,
-              comm,
-              out -> CommunicatorCalls.createAmong(comm.handle, group.handle, tag, out),
-              group);
+                  call,
+                  comm,
+                  out -> CommunicatorCalls.createAmong(comm.handle, group.group.handle, tag, out),
+                  group.group)
+              .map(Communicator::new);
     }
   }
 
@@ -177,26 +185,27 @@ public sealed interface Constructors permits Communicator {
    * @param tag a tag that no open message between the leaders on the bridge has
    */
   default Communicator createInter(int leader, Communicator bridge, int remoteLeader, int tag) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Intercomm_create")) {
       comm.requireIntra(call.operation());
       comm.requireRank(call.operation(), leader);
       comm.checkSend(call.operation(), leader, tag);
       boolean known = leader == comm.rank() || remoteLeader != Communicator.NO_RANK;
       if (known) {
-        CommFactory.requireRemoteLeader(call, comm, bridge, remoteLeader);
+        CommFactory.requireRemoteLeader(call, comm, bridge.comm, remoteLeader);
       }
-      Communicator via = known ? bridge : comm;
-      return CommFactory.present(
-          call,
-          CommFactory.make(
+      CommHandle via = known ? bridge.comm : comm;
+      return new Communicator(
+          CommFactory.present(
               call,
-              Provenance.ASSEMBLED,
-              comm,
-              out ->
-                  CommunicatorCalls.createInter(
-                      comm.handle, leader, via.handle, known ? remoteLeader : 0, tag, out),
-              via));
+              CommFactory.make(
+                  call,
+                  Provenance.ASSEMBLED,
+                  comm,
+                  out ->
+                      CommunicatorCalls.createInter(
+                          comm.handle, leader, via.handle, known ? remoteLeader : 0, tag, out),
+                  via)));
     }
   }
 
@@ -206,12 +215,25 @@ public sealed interface Constructors permits Communicator {
    * @param high whether this side's ranks come last; the same on all ranks of a side
    */
   default Communicator merge(boolean high) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Intercomm_merge")) {
       comm.requireInter(call.operation());
-      return CommFactory.present(
-          call,
-          CommFactory.derive(call, comm, out -> CommunicatorCalls.merge(comm.handle, high, out)));
+      return new Communicator(
+          CommFactory.deriveForAll(
+              call, comm, out -> CommunicatorCalls.merge(comm.handle, high, out)));
     }
+  }
+
+  /**
+   * Gives a new duplicate its attributes, or frees it if a callback throws. Do not hold the gate.
+   */
+  private Communicator withAttributes(Communicator duplicate) {
+    try {
+      ((Communicator) this).attributes().copyTo(duplicate.attributes());
+    } catch (RuntimeException e) {
+      duplicate.close();
+      throw e;
+    }
+    return duplicate;
   }
 }

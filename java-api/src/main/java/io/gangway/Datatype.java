@@ -1,21 +1,14 @@
 package io.gangway;
 
 import io.gangway.TypeContents.Combiner;
-import io.gangway.bridge.Constants;
-import io.gangway.bridge.DatatypeCalls;
-import io.gangway.bridge.WireTypeCalls;
-import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Handle;
-import io.gangway.internal.core.Hints;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayTypes;
 import io.gangway.internal.types.DerivedTypes;
-import io.gangway.internal.types.TypeMap;
-import java.util.HashMap;
+import io.gangway.internal.types.Spread;
+import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.TypeRecipe;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a message's items ({@code MPI_Datatype}). Arrays and typed buffers imply theirs.
@@ -23,180 +16,134 @@ import org.jspecify.annotations.Nullable;
  * <p>Methods such as {@link #vector} derive a type from this one. It is ready for use ({@code
  * MPI_Type_commit}) through {@link Data#as}, and is freed by {@link #close} or when MPI finishes.
  */
-public final class Datatype extends Handle implements AutoCloseable {
-  /** What a type's values are, which decides the reductions that it allows. */
-  public enum Category {
-    UNTYPED,
-    PACKED,
-    BOOLEAN,
-    INTEGER,
-    FLOATING,
-    COMPLEX,
-    PAIR,
-    DERIVED
-  }
-
-  private static final Map<String, Datatype> PREDEFINED = new HashMap<>();
+public final class Datatype implements AutoCloseable {
 
   /** Uninterpreted bytes ({@code MPI_BYTE}): the type of a plain {@code ByteBuffer}. */
-  public static final Datatype BYTE = basic("MPI_BYTE", Category.UNTYPED, 1, 1);
+  public static final Datatype BYTE = of(TypeHandle.BYTE);
 
   /** The bytes that a {@link Packer} has written ({@code MPI_PACKED}). */
-  public static final Datatype PACKED = basic("MPI_PACKED", Category.PACKED, 1, 1);
+  public static final Datatype PACKED = of(TypeHandle.PACKED);
 
   /** {@code boolean} ({@code MPI_C_BOOL}). */
-  public static final Datatype BOOLEAN = basic("MPI_C_BOOL", Category.BOOLEAN, 1, 1);
+  public static final Datatype BOOLEAN = of(TypeHandle.BOOLEAN);
 
   /** {@code byte} as a number ({@code MPI_INT8_T}): the type of a {@code byte[]}. */
-  public static final Datatype INT8 = basic("MPI_INT8_T", Category.INTEGER, 1, 1);
+  public static final Datatype INT8 = of(TypeHandle.INT8);
 
   /** {@code char} ({@code MPI_UINT16_T}). */
-  public static final Datatype CHAR = basic("MPI_UINT16_T", Category.INTEGER, 2, 2);
+  public static final Datatype CHAR = of(TypeHandle.CHAR);
 
   /** {@code short} ({@code MPI_INT16_T}). */
-  public static final Datatype SHORT = basic("MPI_INT16_T", Category.INTEGER, 2, 2);
+  public static final Datatype SHORT = of(TypeHandle.SHORT);
 
   /** {@code int} ({@code MPI_INT32_T}). */
-  public static final Datatype INT = basic("MPI_INT32_T", Category.INTEGER, 4, 4);
+  public static final Datatype INT = of(TypeHandle.INT);
 
   /** {@code long} ({@code MPI_INT64_T}). */
-  public static final Datatype LONG = basic("MPI_INT64_T", Category.INTEGER, 8, 8);
+  public static final Datatype LONG = of(TypeHandle.LONG);
 
   /** A {@code byte} without sign ({@code MPI_UINT8_T}). */
-  public static final Datatype UINT8 = basic("MPI_UINT8_T", Category.INTEGER, 1, 1);
+  public static final Datatype UINT8 = of(TypeHandle.UINT8);
 
   /** A {@code short} without sign ({@code MPI_UINT16_T}): the same type as {@link #CHAR}. */
   public static final Datatype UINT16 = CHAR;
 
   /** An {@code int} without sign ({@code MPI_UINT32_T}). */
-  public static final Datatype UINT32 = basic("MPI_UINT32_T", Category.INTEGER, 4, 4);
+  public static final Datatype UINT32 = of(TypeHandle.UINT32);
 
   /** A {@code long} without sign ({@code MPI_UINT64_T}). */
-  public static final Datatype UINT64 = basic("MPI_UINT64_T", Category.INTEGER, 8, 8);
+  public static final Datatype UINT64 = of(TypeHandle.UINT64);
 
   /** {@code float} ({@code MPI_FLOAT}). */
-  public static final Datatype FLOAT = basic("MPI_FLOAT", Category.FLOATING, 4, 4);
+  public static final Datatype FLOAT = of(TypeHandle.FLOAT);
 
   /** {@code double} ({@code MPI_DOUBLE}). */
-  public static final Datatype DOUBLE = basic("MPI_DOUBLE", Category.FLOATING, 8, 8);
+  public static final Datatype DOUBLE = of(TypeHandle.DOUBLE);
 
   /** Two {@code float}s, real then imaginary ({@code MPI_C_FLOAT_COMPLEX}). */
-  public static final Datatype FLOAT_COMPLEX = basic("MPI_C_FLOAT_COMPLEX", Category.COMPLEX, 8, 4);
+  public static final Datatype FLOAT_COMPLEX = of(TypeHandle.FLOAT_COMPLEX);
 
   /** Two {@code double}s, real then imaginary ({@code MPI_C_DOUBLE_COMPLEX}). */
-  public static final Datatype DOUBLE_COMPLEX =
-      basic("MPI_C_DOUBLE_COMPLEX", Category.COMPLEX, 16, 8);
+  public static final Datatype DOUBLE_COMPLEX = of(TypeHandle.DOUBLE_COMPLEX);
 
   /** A {@code short} and, at byte 4, its {@code int} location ({@code MPI_SHORT_INT}). */
-  public static final Datatype SHORT_INT = pair("MPI_SHORT_INT", SHORT);
+  public static final Datatype SHORT_INT = of(TypeHandle.SHORT_INT);
 
   /** An {@code int} and its {@code int} location ({@code MPI_2INT}). */
-  public static final Datatype INT_INT = pair("MPI_2INT", INT);
+  public static final Datatype INT_INT = of(TypeHandle.INT_INT);
 
   /** A {@code long} and its {@code int} location, in 16 bytes ({@code MPI_LONG_INT}). */
-  public static final Datatype LONG_INT = pair("MPI_LONG_INT", LONG);
+  public static final Datatype LONG_INT = of(TypeHandle.LONG_INT);
 
   /** A {@code float} and its {@code int} location ({@code MPI_FLOAT_INT}). */
-  public static final Datatype FLOAT_INT = pair("MPI_FLOAT_INT", FLOAT);
+  public static final Datatype FLOAT_INT = of(TypeHandle.FLOAT_INT);
 
   /** A {@code double} and its {@code int} location, in 16 bytes ({@code MPI_DOUBLE_INT}). */
-  public static final Datatype DOUBLE_INT = pair("MPI_DOUBLE_INT", DOUBLE);
+  public static final Datatype DOUBLE_INT = of(TypeHandle.DOUBLE_INT);
 
-  public final Category category;
-  public final TypeMap map;
+  final TypeHandle type;
+  private final Attributes attributes;
 
-  /** The one predefined type that this is made of, or null if there are several or none. */
-  public final @Nullable Datatype element;
-
-  /** Whether reductions of this type are known to need nothing but the library's own call. */
-  public boolean reducesPlainly;
-
-  private final TypeContents contents;
-  private final Attributes attributes = new Attributes(this);
-  private volatile String name;
-
-  private Datatype(String name, Category category, TypeMap map) {
-    this.name = name;
-    this.category = category;
-    this.map = map;
-    this.element = this;
-    this.contents = TypeContents.NAMED;
-    this.reducesPlainly = category != Category.INTEGER || (map.size > 2 && !name.contains("UINT"));
+  private Datatype(TypeHandle type) {
+    this.type = type;
+    this.attributes = new Attributes(type);
   }
 
-  /** Wraps a committed derived type. */
-  public Datatype(long handle, TypeMap map, TypeContents contents, @Nullable Datatype element) {
-    this.handle = handle;
-    this.name = "";
-    this.category = Category.DERIVED;
-    this.map = map;
-    this.element = element;
-    this.contents = contents;
-  }
-
-  private static Datatype basic(String name, Category category, int bytes, int partBytes) {
-    return predefine(name, category, new TypeMap(name, bytes, partBytes));
-  }
-
-  private static Datatype pair(String name, Datatype value) {
-    long location = Math.max(value.size(), Integer.BYTES);
-    List<TypeMap.Part> parts = List.of(value.map.run(0, 1), INT.map.run(location, 1));
-    return predefine(name, Category.PAIR, new TypeMap(parts, 0, 2 * location));
-  }
-
-  private static Datatype predefine(String name, Category category, TypeMap map) {
-    Datatype type = new Datatype(name, category, map);
-    PREDEFINED.put(name, type);
-    return type;
-  }
-
-  /** Gives the predefined types the loaded library's handles. */
-  public static void bind() {
-    for (Map.Entry<String, Datatype> entry : PREDEFINED.entrySet()) {
-      entry.getValue().handle = Constants.value(entry.getKey());
+  /** The one object that stands for a type. */
+  static Datatype of(TypeHandle type) {
+    if (type.facade instanceof Datatype known) {
+      return known;
     }
-  }
-
-  /** The constant with this handle, if there is one. */
-  public static Optional<Datatype> predefined(long handle) {
-    return PREDEFINED.values().stream().filter(type -> type.handle == handle).findFirst();
+    synchronized (type) {
+      if (type.facade == null) {
+        type.facade = new Datatype(type);
+      }
+      return (Datatype) type.facade;
+    }
   }
 
   /** {@code count} consecutive items as one ({@code MPI_Type_contiguous}). */
   public Datatype contiguous(long count) {
-    return DerivedTypes.contiguous(this, count);
+    return of(DerivedTypes.contiguous(type, count));
   }
 
   /** Blocks of items whose starts are {@code stride} items apart ({@code MPI_Type_vector}). */
   public Datatype vector(int blocks, int blockLength, int stride) {
-    return DerivedTypes.vector(Combiner.VECTOR, this, blocks, blockLength, stride);
+    return of(DerivedTypes.vector(Combiner.VECTOR, type, blocks, blockLength, stride));
   }
 
   /** Like {@link #vector}, with the stride in bytes ({@code MPI_Type_create_hvector}). */
   public Datatype hvector(int blocks, int blockLength, long strideBytes) {
-    return DerivedTypes.vector(Combiner.HVECTOR, this, blocks, blockLength, strideBytes);
+    return of(DerivedTypes.vector(Combiner.HVECTOR, type, blocks, blockLength, strideBytes));
   }
 
   /** Blocks of items, each with its length and its first item ({@code MPI_Type_indexed}). */
   public Datatype indexed(int[] blockLengths, int[] displacements) {
-    return DerivedTypes.indexed(Combiner.INDEXED, this, blockLengths, Blocks.widen(displacements));
+    return of(
+        DerivedTypes.indexed(
+            Combiner.INDEXED, type, blockLengths, TypeRecipe.widen(displacements)));
   }
 
   /** Like {@link #indexed}, with displacements in bytes ({@code MPI_Type_create_hindexed}). */
   public Datatype hindexed(int[] blockLengths, long[] byteDisplacements) {
-    return DerivedTypes.indexed(Combiner.HINDEXED, this, blockLengths, byteDisplacements);
+    return of(DerivedTypes.indexed(Combiner.HINDEXED, type, blockLengths, byteDisplacements));
   }
 
   /** Like {@link #indexed}, with blocks of one length ({@code MPI_Type_create_indexed_block}). */
   public Datatype indexedBlock(int blockLength, int[] displacements) {
-    return DerivedTypes.indexed(
-        Combiner.INDEXED_BLOCK, this, new int[] {blockLength}, Blocks.widen(displacements));
+    return of(
+        DerivedTypes.indexed(
+            Combiner.INDEXED_BLOCK,
+            type,
+            new int[] {blockLength},
+            TypeRecipe.widen(displacements)));
   }
 
   /** Like {@link #hindexed}, with blocks of one length ({@code MPI_Type_create_hindexed_block}). */
   public Datatype hindexedBlock(int blockLength, long[] byteDisplacements) {
-    return DerivedTypes.indexed(
-        Combiner.HINDEXED_BLOCK, this, new int[] {blockLength}, byteDisplacements);
+    return of(
+        DerivedTypes.indexed(
+            Combiner.HINDEXED_BLOCK, type, new int[] {blockLength}, byteDisplacements));
   }
 
   /**
@@ -204,7 +151,8 @@ public final class Datatype extends Handle implements AutoCloseable {
    * MPI_Type_create_struct}). {@link RecordType} works these out for a record.
    */
   public static Datatype struct(int[] blockLengths, long[] byteDisplacements, Datatype[] types) {
-    return DerivedTypes.struct(blockLengths, byteDisplacements, types);
+    TypeHandle[] handles = Arrays.stream(types).map(one -> one.type).toArray(TypeHandle[]::new);
+    return of(DerivedTypes.struct(blockLengths, byteDisplacements, handles));
   }
 
   /**
@@ -212,7 +160,7 @@ public final class Datatype extends Handle implements AutoCloseable {
    * whole array. The box may be empty.
    */
   public Datatype subarray(int[] sizes, int[] subsizes, int[] starts, ArrayOrder order) {
-    return ArrayTypes.subarray(this, sizes.clone(), subsizes.clone(), starts.clone(), order);
+    return of(ArrayTypes.subarray(type, sizes.clone(), subsizes.clone(), starts.clone(), order));
   }
 
   /**
@@ -223,44 +171,45 @@ public final class Datatype extends Handle implements AutoCloseable {
    */
   public Datatype distributedArray(
       int rank, int[] sizes, List<Distribution> distributions, ArrayOrder order) {
-    return ArrayTypes.distributed(this, rank, sizes.clone(), List.copyOf(distributions), order);
+    List<Spread> spreads = distributions.stream().map(one -> one.spread).toList();
+    return of(ArrayTypes.distributed(type, rank, sizes.clone(), spreads, order));
   }
 
   /** The same data with other bounds, in bytes ({@code MPI_Type_create_resized}). */
   public Datatype resized(long lowerBound, long extent) {
-    return DerivedTypes.resized(this, lowerBound, extent);
+    return of(DerivedTypes.resized(type, lowerBound, extent));
   }
 
   /** An equal type with the attributes that their keys copy ({@code MPI_Type_dup}). */
   public Datatype duplicate() {
-    Datatype copy = DerivedTypes.duplicate(this);
+    Datatype copy = of(DerivedTypes.duplicate(type));
     attributes.copyTo(copy.attributes);
     return copy;
   }
 
   /** The bytes of data in one item, without gaps ({@code MPI_Type_size}). */
   public long size() {
-    return map.size;
+    return type.size();
   }
 
   /** The bytes from one item to the next ({@code MPI_Type_get_extent}). */
   public long extent() {
-    return map.extent;
+    return type.extent();
   }
 
   /** The offset from which the extent counts ({@code MPI_Type_get_extent}). */
   public long lowerBound() {
-    return map.lowerBound;
+    return type.lowerBound();
   }
 
   /** The offset of an item's lowest byte of data ({@code MPI_Type_get_true_extent}). */
   public long trueLowerBound() {
-    return map.first;
+    return type.map.first;
   }
 
   /** The bytes that an item's data spans ({@code MPI_Type_get_true_extent}). */
   public long trueExtent() {
-    return map.end - map.first;
+    return type.map.end - type.map.first;
   }
 
   /**
@@ -268,54 +217,32 @@ public final class Datatype extends Handle implements AutoCloseable {
    * Status#byteSize} ({@code MPI_Get_elements}). The last item may be incomplete.
    */
   public long elementsIn(long bytes) {
-    return convert("MPI_Get_elements", bytes, true);
+    return type.elementsIn(bytes);
   }
 
   /** The reverse of {@link #elementsIn}, as {@code MPI_Status_set_elements} needs it. */
   public long sizeOfElements(long elements) {
-    return convert("MPI_Status_set_elements", elements, false);
-  }
-
-  private long convert(String operation, long amount, boolean toElements) {
-    long result = amount < 0 || amount > TypeMap.LIMIT / 16 ? -1 : map.convert(amount, toElements);
-    if (result < 0) {
-      String unit = toElements ? " bytes" : " elements";
-      throw Errors.refuse(
-          operation,
-          ErrorClass.TYPE,
-          "a message of " + this + " cannot end after " + amount + unit);
-    }
-    return result;
+    return type.sizeOfElements(elements);
   }
 
   /** Whether this is one of the constants, which cannot be closed. */
   public boolean isPredefined() {
-    return category != Category.DERIVED;
+    return type.isPredefined();
   }
 
   /** How the type was made ({@code MPI_Type_get_envelope}, {@code MPI_Type_get_contents}). */
   public TypeContents contents() {
-    return contents;
+    return new TypeContents(type.contents());
   }
 
   /** The name, which a derived type lacks until it is given one ({@code MPI_Type_get_name}). */
   public String name() {
-    return name;
+    return type.name();
   }
 
   /** Names the type in error messages and for tools ({@code MPI_Type_set_name}). */
   public void setName(String newName) {
-    try (Call call = Call.open("MPI_Type_set_name")) {
-      long text =
-          Hints.bounded(call, "the name", newName, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
-      call.check(DatatypeCalls.setName(live(call), text));
-      name = newName;
-    }
-  }
-
-  /** Names the type in Java only, where a name may be of any length. */
-  public void label(String newName) {
-    name = newName;
+    type.setName(newName);
   }
 
   /** The values cached on this type ({@code MPI_Type_set_attr}, {@code MPI_Type_get_attr}). */
@@ -332,22 +259,11 @@ public final class Datatype extends Handle implements AutoCloseable {
     if (isPredefined()) {
       throw Errors.refuse("MPI_Type_free", ErrorClass.TYPE, this + " cannot be closed");
     }
-    attributes.deleteAllThen(() -> closeHandle("MPI_Type_free"));
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.TYPE;
-  }
-
-  @Override
-  public int freeHandle() {
-    DerivedTypes.forget(this);
-    return WireTypeCalls.free(handle);
+    attributes.deleteAllThen(type::close);
   }
 
   @Override
   public String toString() {
-    return name.isEmpty() ? contents.combiner().describe(element) : name;
+    return type.toString();
   }
 }

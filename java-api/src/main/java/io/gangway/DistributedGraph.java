@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.TopologyCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * MPI_Dist_graph_neighbors}, {@code MPI_Dist_graph_neighbors_count}).
  */
 public record DistributedGraph(Neighbors sources, Neighbors destinations) implements Topology {
-  public static DistributedGraph read(Call call, Communicator comm) {
+  static DistributedGraph read(Call call, CommHandle comm) {
     Block in = call.out();
     Block out = call.out();
     Block weighted = call.out();

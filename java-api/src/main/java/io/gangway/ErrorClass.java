@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.Constants;
+import io.gangway.internal.quirks.Vendor;
 
 /** The kind of an {@link MpiException}, the same on every library ({@code MPI_Error_class}). */
 public enum ErrorClass {
@@ -138,7 +139,7 @@ public enum ErrorClass {
 
   /** The class's number in the site's library, for exchange with native code. */
   public int code() {
-    Library.load();
+    Vendor.load();
     return Constants.number(constant);
   }
 

@@ -3,29 +3,21 @@ package io.gangway;
 /** What only some MPI libraries offer. Ask {@link Library#supports}. */
 public enum Feature {
   /** The {@code _c} functions, whose counts have 64 bits. */
-  LARGE_COUNTS("MPI_Send_c", "MPI 4.0"),
+  LARGE_COUNTS,
   /** Collectives that are prepared once and started many times. */
-  PERSISTENT_COLLECTIVES("MPI_Allreduce_init", "MPI 4.0"),
+  PERSISTENT_COLLECTIVES,
   /** Messages that are filled and sent part by part. */
-  PARTITIONED_COMMUNICATION("MPI_Psend_init", "MPI 4.0"),
+  PARTITIONED_COMMUNICATION,
   /** Sessions and their process sets. */
-  SESSIONS("MPI_Session_init", "MPI 4.0"),
+  SESSIONS,
   /** Splitting a communicator by a kind of hardware. It came with sessions, and has no symbol. */
-  HARDWARE_SPLITS("MPI_Session_init", "MPI 4.0"),
+  HARDWARE_SPLITS,
   /** The list of the hardware that a rank is bound to. */
-  HARDWARE_INFO("MPI_Get_hw_resource_info", "MPI 4.1"),
+  HARDWARE_INFO,
   /** Send buffers of communicators and sessions, and flushing any in the background. */
-  SCOPED_SEND_BUFFERS("MPI_Comm_attach_buffer", "MPI 4.1"),
+  SCOPED_SEND_BUFFERS,
   /** The event functions of MPI_T. */
-  TOOL_EVENTS("MPI_T_event_get_num", "MPI 4.0"),
+  TOOL_EVENTS,
   /** Open MPI's callbacks for the steps of each message. */
-  PERUSE("PERUSE_Init", "an Open MPI configured with --enable-peruse");
-
-  public final String symbol;
-  public final String needs;
-
-  Feature(String symbol, String needs) {
-    this.symbol = symbol;
-    this.needs = needs;
-  }
+  PERUSE
 }

@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.TopologyCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
@@ -13,7 +14,7 @@ public final class Graph implements Topology {
   private final Neighbors own;
 
   /** Whether each edge comes with its reverse, as neighbourhood collectives need. */
-  public final boolean symmetric;
+  final boolean symmetric;
 
   private Graph(int[][] adjacency, int rank) {
     this.adjacency = adjacency;
@@ -21,7 +22,7 @@ public final class Graph implements Topology {
     symmetric = Arrays.equals(sortedEdges(false), sortedEdges(true));
   }
 
-  public static Graph read(Call call, Communicator comm) {
+  static Graph read(Call call, CommHandle comm) {
     Block nodes = call.out();
     Block edges = call.out();
     call.check(TopologyCalls.graphSize(comm.handle, nodes.address(), edges.address()));
@@ -39,7 +40,7 @@ public final class Graph implements Topology {
   }
 
   /** The address of C's {@code index}: where each node's neighbours end. */
-  public static long index(Call call, Communicator comm, int[][] adjacency) {
+  static long index(Call call, CommHandle comm, int[][] adjacency) {
     comm.requireIntra(call.operation());
     if (adjacency.length > comm.size()) {
       throw call.refuse(
@@ -56,7 +57,7 @@ public final class Graph implements Topology {
   }
 
   /** The address of C's {@code edges}: all nodes' neighbours in a row. */
-  public static long edges(Call call, int[][] adjacency) {
+  static long edges(Call call, int[][] adjacency) {
     int[] all = Arrays.stream(adjacency).flatMapToInt(Arrays::stream).toArray();
     for (int target : all) {
       requireNode(call.operation(), target, adjacency.length);

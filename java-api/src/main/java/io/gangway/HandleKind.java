@@ -3,17 +3,25 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.GroupCalls;
 import io.gangway.bridge.InteropCalls;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.files.FileHandle;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.types.ForeignTypes;
+import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.windows.WindowFactory;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The objects that pass between Java and native code, in the order of {@code interop.c}. */
-public enum HandleKind {
+enum HandleKind {
   COMMUNICATOR(Communicator.class, ErrorClass.COMMUNICATOR, "MPI_COMM_NULL"),
   GROUP(Group.class, ErrorClass.GROUP, "MPI_GROUP_NULL"),
   DATATYPE(Datatype.class, ErrorClass.TYPE, "MPI_DATATYPE_NULL"),
@@ -35,11 +43,11 @@ public enum HandleKind {
     this.nullName = nullName;
   }
 
-  public static HandleKind of(Call call, Class<?> type) {
+  static HandleKind of(Call call, Class<?> type) {
     for (HandleKind kind : values()) {
       if (kind.type.equals(type)) {
         if (kind == SESSION) {
-          Library.load().require(Feature.SESSIONS, call.operation());
+          Vendor.load().require(Feature.SESSIONS, call.operation());
         }
         return kind;
       }
@@ -52,14 +60,15 @@ public enum HandleKind {
   }
 
   /** The C handle as Java holds it. C widens one that is an {@code int} with its sign. */
-  public long unsigned(long given) {
+  long unsigned(long given) {
     boolean narrow = Constants.HANDLE_BYTES == Integer.BYTES && this != FILE;
     return narrow && given == (int) given ? Integer.toUnsignedLong((int) given) : given;
   }
 
   /** The Java object for a handle of native code's, which errors show as it was given. */
-  public Object wrap(Call call, long handle, long given) {
-    Optional<Op> constant = this == REDUCTION ? Op.predefined(handle) : Optional.empty();
+  Object wrap(Call call, long handle, long given) {
+    Optional<Op> constant =
+        this == REDUCTION ? OpHandle.predefined(handle).map(Op::wrap) : Optional.empty();
     if (constant.isPresent()) {
       return constant.get();
     }
@@ -68,18 +77,42 @@ public enum HandleKind {
       throw call.refuse(
           errorClass,
           "0x%x is not the handle of a %s of %s"
-              .formatted(given, name().toLowerCase(Locale.ROOT), Library.load()));
+              .formatted(given, name().toLowerCase(Locale.ROOT), Vendor.load()));
     }
     return switch (this) {
-      case COMMUNICATOR -> Communicator.adopt(call, handle, Provenance.BORROWED, null);
-      case GROUP -> Group.fetch(call, out -> GroupCalls.union(handle, handle, out));
-      case DATATYPE -> ForeignTypes.copy(call, handle);
-      case REDUCTION -> Op.borrow(call, handle);
-      case WINDOW -> WindowFactory.borrow(call, handle);
-      case FILE -> ParallelFile.borrow(call, handle);
+      case COMMUNICATOR ->
+          new Communicator(CommHandle.adopt(call, handle, Provenance.BORROWED, null));
+      case GROUP ->
+          new Group(GroupHandle.fetch(call, out -> GroupCalls.union(handle, handle, out)));
+      case DATATYPE -> Datatype.of(ForeignTypes.copy(call, handle));
+      case REDUCTION -> new Op(OpHandle.borrow(call, handle));
+      case WINDOW -> new Window(WindowFactory.borrow(call, handle));
+      case FILE -> new ParallelFile(FileHandle.borrow(call, handle));
       case SESSION -> Session.borrow(call, handle);
       case REQUEST ->
-          OpenRequests.started(new Request("native code's request", Request.Kind.OTHER), handle);
+          new Request(
+              OpenRequests.started(
+                  new RequestState("native code's request", RequestState.Kind.OTHER), handle));
     };
+  }
+
+  /** What an object of the API wraps, if it is one of these kinds and has a handle. */
+  static @Nullable Handle unwrap(Object object) {
+    if (object instanceof Communicator communicator) {
+      return communicator.comm;
+    } else if (object instanceof Group group) {
+      return group.group;
+    } else if (object instanceof Datatype datatype) {
+      return datatype.type;
+    } else if (object instanceof Op op) {
+      return op.op;
+    } else if (object instanceof Window window) {
+      return window.window;
+    } else if (object instanceof ParallelFile file) {
+      return file.file;
+    } else if (object instanceof PersistentRequest request) {
+      return request.prepared;
+    }
+    return object instanceof Session session ? session.session : null;
   }
 }

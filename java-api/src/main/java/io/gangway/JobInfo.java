@@ -5,11 +5,13 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.HintCalls;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.bridge.ProcessCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Vendor;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -32,10 +34,11 @@ public final class JobInfo {
         Block result = call.out();
         call.check(ProcessCalls.parent(result.address()));
         if (result.asLong() != Constants.COMM_NULL) {
-          parent = Communicator.adopt(call, result.asLong(), Provenance.SPAWNED, null);
+          parent =
+              new Communicator(CommHandle.adopt(call, result.asLong(), Provenance.SPAWNED, null));
         }
       }
-      return Optional.ofNullable(parent).filter(comm -> !comm.isClosed());
+      return Optional.ofNullable(parent).filter(known -> !known.comm.isClosed());
     }
   }
 
@@ -50,7 +53,7 @@ public final class JobInfo {
    */
   public static Map<String, String> hardware() {
     try (Call call = Call.open("MPI_Get_hw_resource_info")) {
-      Library.load().require(Feature.HARDWARE_INFO, call.operation());
+      Vendor.load().require(Feature.HARDWARE_INFO, call.operation());
       return Hints.fetch(call, HintCalls::hardware);
     }
   }

@@ -4,11 +4,15 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Pinning;
-import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.job.RunningJob;
+import io.gangway.internal.job.Startup;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.SendBuffer;
+import io.gangway.internal.report.Notices;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,22 +42,36 @@ public final class Mpi implements BufferedSends {
 
   private final Communicator world;
   private final Communicator self;
-  private final ThreadLevel threadLevel;
   private final Progress progress;
-  private final Shutdown shutdown;
 
-  public Mpi(
-      Communicator world,
-      Communicator self,
-      ThreadLevel threadLevel,
-      Progress progress,
-      Shutdown shutdown) {
-    this.world = world;
-    this.self = self;
-    this.threadLevel = threadLevel;
-    this.progress = progress;
-    this.shutdown = shutdown;
-    current = this;
+  private final RunningJob job;
+
+  private Mpi(RunningJob job) {
+    this.job = job;
+    world = new Communicator(job.world());
+    self = new Communicator(job.self());
+    progress = new Progress(job.progress());
+  }
+
+  static Mpi start(Map<String, String> settings, Map<String, String> variables) {
+    Mpi mpi = new Mpi(Startup.start(settings, variables));
+    // As in C, this lets a library clean up at the start of MPI_Finalize.
+    Ending.beforeFinish(mpi.new SelfCleanup());
+    current = mpi;
+
+    return mpi;
+  }
+
+  private final class SelfCleanup implements Runnable {
+    @Override
+    public void run() {
+      try {
+        self.attributes().deleteAllThen(() -> {});
+      } catch (RuntimeException e) {
+        // The other ranks are waiting for this one to finish.
+        Notices.print("deleting an attribute of " + self + " failed", e);
+      }
+    }
   }
 
   /** Starts MPI, runs the job and finishes. If the job throws, every rank ends with status 1. */
@@ -81,7 +99,7 @@ public final class Mpi implements BufferedSends {
 
   /** The site's MPI library. This loads it, but does not start MPI. */
   public static Library library() {
-    return Library.load();
+    return Library.loaded();
   }
 
   /** Whether blocking calls in this JVM pin large arrays instead of copying them. */
@@ -109,7 +127,7 @@ public final class Mpi implements BufferedSends {
 
   /** The level asked for, or the library's if that is lower ({@code MPI_Query_thread}). */
   public ThreadLevel threadLevel() {
-    return threadLevel;
+    return job.threadLevel();
   }
 
   /** The progress engine's step and counters. */
@@ -170,7 +188,7 @@ public final class Mpi implements BufferedSends {
 
   /** Ends every rank of the job, with this exit status ({@code MPI_Abort}). It does not return. */
   public void abort(int status) {
-    Shutdown.abort(status);
+    Ending.abort(status);
   }
 
   /**
@@ -179,11 +197,11 @@ public final class Mpi implements BufferedSends {
    * what never completed is reported. A second call does nothing.
    */
   public void finish() {
-    shutdown.finish(world, self);
+    job.shutdown().finish(job.world(), job.self());
   }
 
   /** Whether {@link #finish} has returned ({@code MPI_Finalized}). */
   public boolean isFinished() {
-    return shutdown.isFinished();
+    return job.shutdown().isFinished();
   }
 }

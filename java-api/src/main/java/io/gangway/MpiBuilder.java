@@ -1,7 +1,6 @@
 package io.gangway;
 
-import io.gangway.internal.job.Shutdown;
-import io.gangway.internal.job.Startup;
+import io.gangway.internal.core.Ending;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,7 +17,7 @@ public final class MpiBuilder {
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> variables = new LinkedHashMap<>();
 
-  public MpiBuilder() {}
+  MpiBuilder() {}
 
   /** The MPI library's file, instead of the launcher's own ({@code GANGWAY_LIBMPI}). */
   public MpiBuilder library(Path file) {
@@ -115,7 +114,7 @@ public final class MpiBuilder {
 
   /** Like {@link Mpi#init}, with these options. */
   public Mpi init() {
-    return Startup.start(settings, variables);
+    return Mpi.start(settings, variables);
   }
 
   /** Like {@link Mpi#run}, with these options. */
@@ -126,7 +125,7 @@ public final class MpiBuilder {
       job.run(mpi);
       mpi.finish();
     } catch (Throwable cause) {
-      Shutdown.abort("the job threw, which ends every rank", cause);
+      Ending.abort("the job threw, which ends every rank", cause);
     }
   }
 

@@ -7,7 +7,7 @@ package io.gangway;
 public final class MpiInterruptedException extends MpiException {
   private static final long serialVersionUID = 1;
 
-  public MpiInterruptedException(String operation) {
+  MpiInterruptedException(String operation) {
     super(operation, ErrorClass.PENDING, "the waiting thread was interrupted");
   }
 }

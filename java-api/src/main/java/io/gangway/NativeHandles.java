@@ -3,8 +3,9 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Handle;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
+import java.util.Objects;
 
 /**
  * The library's own handles, for native code in this process. That code must use the same MPI
@@ -124,7 +125,7 @@ public final class NativeHandles {
    * @throws IllegalArgumentException if Gangway does not know the name
    */
   public static long constant(String name) {
-    Library.load();
+    Vendor.load();
     return Constants.value(name);
   }
 
@@ -136,22 +137,23 @@ public final class NativeHandles {
   }
 
   private static Op inLibrary(Op op) {
-    if (op.reducer != null) {
+    if (op.op.reducer != null) {
       throw Errors.refuse(
           "NativeHandles", ErrorClass.OP, "a reduction written in Java has no native handle");
     }
     return op;
   }
 
-  private static long live(Handle object) {
+  private static long live(Object object) {
     try (Call call = Call.open("NativeHandles.toC")) {
-      return object.live(call);
+      return Objects.requireNonNull(HandleKind.unwrap(object)).live(call);
     }
   }
 
-  private static int convert(Handle object, String operation, HandleKind kind) {
+  private static int convert(Object object, String operation, HandleKind kind) {
     try (Call call = Call.open(operation)) {
-      return InteropCalls.toFortran(kind.ordinal(), object.live(call));
+      return InteropCalls.toFortran(
+          kind.ordinal(), Objects.requireNonNull(HandleKind.unwrap(object)).live(call));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.report.Errors;
 import java.util.Arrays;
@@ -56,7 +57,7 @@ public final class Neighbors {
   }
 
   /** The address of a C copy of the ranks, if all are in the communicator. */
-  public long checkedRanks(Call call, Communicator comm) {
+  long checkedRanks(Call call, CommHandle comm) {
     for (int rank : ranks) {
       comm.requireRank(call.operation(), rank);
     }
@@ -64,7 +65,7 @@ public final class Neighbors {
   }
 
   /** The address of a C copy of the weights, or 0 if there are none. */
-  public long nativeWeights(Call call) {
+  long nativeWeights(Call call) {
     return weights == null ? 0 : call.ints(weights);
   }
 

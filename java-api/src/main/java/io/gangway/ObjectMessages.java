@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.messages.Probing;
 import io.gangway.internal.objects.CodecFormat;
 import io.gangway.internal.objects.ObjectFuture;
@@ -7,6 +8,7 @@ import io.gangway.internal.objects.ObjectSends;
 import io.gangway.internal.objects.SizedCollective;
 import io.gangway.internal.objects.SizedReceives;
 import io.gangway.internal.objects.ValueFormat;
+import io.gangway.internal.types.Span;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -22,30 +24,21 @@ import org.jspecify.annotations.Nullable;
  * it alone throws. No rank is left waiting in the call.
  */
 public sealed interface ObjectMessages permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   private <T extends @Nullable Object> SizedCollective<T> objects(String operation) {
     return new SizedCollective<T>(operation, comm(), CodecFormat.<T>on(comm(), Object.class));
   }
 
-  private Data encode(String operation, @Nullable Object value) {
-    return Data.of(CodecFormat.<@Nullable Object>on(comm(), Object.class).pack(operation, value));
+  private Span encode(String operation, @Nullable Object value) {
+    return Span.of(CodecFormat.<@Nullable Object>on(comm(), Object.class).pack(operation, value));
   }
 
   /** This rank's codec for this communicator: at first {@link JavaSerialization#standard}. */
   default Codec codec() {
-    Communicator comm = comm();
-    Codec codec = comm.codec;
-    if (codec != null) {
-      return codec;
-    }
-    Codec standard = JavaSerialization.standard();
-    synchronized (ObjectMessages.class) {
-      comm.codec = Objects.requireNonNullElse(comm.codec, standard);
-      return comm.codec;
-    }
+    return CodecFormat.codecOf(comm());
   }
 
   /**
@@ -53,9 +46,7 @@ public sealed interface ObjectMessages permits Communicator {
    * except those that reach through a port or socket. Set it on every rank.
    */
   default void setCodec(Codec codec) {
-    synchronized (ObjectMessages.class) {
-      comm().codec = Objects.requireNonNull(codec);
-    }
+    comm().codec.set(Objects.requireNonNull(codec));
   }
 
   /**
@@ -68,7 +59,8 @@ public sealed interface ObjectMessages permits Communicator {
 
   /** Starts {@link #sendObject} ({@code MPI_Isend}). The object may be changed at once. */
   default Request sendObjectAsync(@Nullable Object value, int destination, int tag) {
-    return comm().sendAsync(encode("sendObjectAsync", value), destination, tag);
+    return ((Communicator) this)
+        .sendAsync(new Data(encode("sendObjectAsync", value)), destination, tag);
   }
 
   /**

@@ -1,10 +1,11 @@
 package io.gangway;
 
 import io.gangway.bridge.DatatypeCalls;
+import io.gangway.internal.communicators.LibraryPacking;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.types.External32;
-import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.Span;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Packer {
   private static final Packer EXTERNAL32 = new Packer(null);
-
-  /** MPI's positions are {@code int}s, so long data is packed in several calls. */
-  private static final long PIECE_BYTES = 1 << 30;
 
   private final @Nullable Communicator comm;
 
@@ -40,17 +38,18 @@ public final class Packer {
    */
   public long size(Datatype type, long count) {
     try (Call call = Call.open(comm == null ? "MPI_Pack_external_size" : "MPI_Pack_size")) {
-      Data.requireCount(call.operation(), type, count);
-      long handle = type.live(call);
+      Span.requireCount(call.operation(), type.type, count);
+      long handle = type.type.live(call);
       if (comm == null) {
-        External32.requireSupported(call.operation(), type.map);
+        External32.requireSupported(call.operation(), type.type.map);
         return count * type.size();
       }
       long total = 0;
       Block size = call.out();
-      long most = itemsPerCall(call, type);
+      long most = LibraryPacking.itemsPerCall(call, type.type);
       for (long piece : new long[] {most, count % most}) {
-        call.check(DatatypeCalls.packSize((int) piece, handle, comm.live(call), size.address()));
+        call.check(
+            DatatypeCalls.packSize((int) piece, handle, comm.comm.live(call), size.address()));
         total += size.asInt() * (piece == most ? count / most : 1);
       }
       return total;
@@ -62,7 +61,8 @@ public final class Packer {
    * {@code MPI_Pack_external}).
    */
   public long pack(Data items, Data packed, long position) {
-    return convert(comm == null ? "MPI_Pack_external" : "MPI_Pack", true, items, packed, position);
+    return convert(
+        comm == null ? "MPI_Pack_external" : "MPI_Pack", true, items.span, packed.span, position);
   }
 
   /**
@@ -71,16 +71,16 @@ public final class Packer {
    */
   public long unpack(Data packed, long position, Data items) {
     String operation = comm == null ? "MPI_Unpack_external" : "MPI_Unpack";
-    return convert(operation, false, items, packed, position);
+    return convert(operation, false, items.span, packed.span, position);
   }
 
-  private long convert(String operation, boolean packs, Data items, Data packed, long position) {
+  private long convert(String operation, boolean packs, Span items, Span packed, long position) {
     try (Call call = Call.open(operation)) {
       (packs ? packed : items).requireWritable(operation);
       if (packed.type.size() != 1 || !packed.type.map.gapless || packed.memory.granularity() != 1) {
         throw call.refuse(ErrorClass.TYPE, "packed data must be bytes, not " + packed);
       }
-      long most = size(items.type, items.count);
+      long most = size(Datatype.of(items.type), items.count);
       if (position < 0 || items.bytes > packed.count - position) {
         throw call.refuse(
             position < 0 ? ErrorClass.ARGUMENT : ErrorClass.TRUNCATE,
@@ -89,51 +89,15 @@ public final class Packer {
       if (items.bytes == 0) {
         return position;
       }
-      Data bytes = packed.slice(position, Math.min(most, packed.count - position));
+      Span bytes = packed.slice(position, Math.min(most, packed.count - position));
       if (comm == null) {
         External32.convert(packs, items, items.count, bytes);
         return position + items.bytes;
       }
-      return position + throughLibrary(call, comm.live(call), packs, items, bytes);
+      return position + LibraryPacking.convert(call, comm.comm.live(call), packs, items, bytes);
     } finally {
       Reference.reachabilityFence(items);
       Reference.reachabilityFence(packed);
     }
-  }
-
-  private static long throughLibrary(Call call, long comm, boolean packs, Data items, Data bytes) {
-    long most = itemsPerCall(call, items.type);
-    Block itemStage = Staging.stageIfNeeded(items, packs);
-    Block byteStage =
-        Staging.mayOverlap(items, bytes)
-            ? Staging.stage(bytes, !packs)
-            : Staging.stageIfNeeded(bytes, !packs);
-    long used = 0;
-    int error = 0;
-    for (long done = 0; done < items.count && error == 0; done += most) {
-      Block advance = call.out();
-      error =
-          DatatypeCalls.pack(
-              packs,
-              Staging.address(items, itemStage) + done * items.type.extent(),
-              (int) Math.min(most, items.count - done),
-              items.type.handle,
-              Staging.address(bytes, byteStage) + bytes.type.map.first + used,
-              (int) Math.min(Integer.MAX_VALUE, bytes.count - used),
-              advance.address(),
-              comm);
-      used += advance.asInt();
-    }
-    Staging.finish(items, itemStage, packs || error != 0 ? 0 : items.bytes);
-    Staging.finish(bytes, byteStage, packs && error == 0 ? used : 0);
-    call.check(error);
-    return used;
-  }
-
-  private static long itemsPerCall(Call call, Datatype type) {
-    if (type.size() > Integer.MAX_VALUE) {
-      throw call.refuse(ErrorClass.TYPE, "cannot pack items of over 2 GiB each: use smaller ones");
-    }
-    return Math.max(1, PIECE_BYTES / Math.max(1, type.size()));
   }
 }

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.messages.Partitions;
 
 /**
@@ -10,8 +11,9 @@ import io.gangway.internal.messages.Partitions;
 public sealed interface PartitionedMessages permits Communicator {
   /** Prepares to send data in equal partitions ({@code MPI_Psend_init}). */
   default PartitionedSend partitionedSendInit(Data data, int partitions, int destination, int tag) {
-    return Partitions.prepare(
-        true, (Communicator) this, data, partitions, destination, tag, PartitionedSend::new);
+    CommHandle comm = ((Communicator) this).comm;
+    return new PartitionedSend(
+        Partitions.prepare(true, comm, data.span, partitions, destination, tag));
   }
 
   /**
@@ -19,7 +21,8 @@ public sealed interface PartitionedMessages permits Communicator {
    */
   default PartitionedReceive partitionedReceiveInit(
       Data data, int partitions, int source, int tag) {
-    return Partitions.prepare(
-        false, (Communicator) this, data, partitions, source, tag, PartitionedReceive::new);
+    CommHandle comm = ((Communicator) this).comm;
+    return new PartitionedReceive(
+        Partitions.prepare(false, comm, data.span, partitions, source, tag));
   }
 }

@@ -1,18 +1,13 @@
 package io.gangway;
 
-import io.gangway.bridge.PartitionCalls;
-import io.gangway.internal.collectives.CollectiveQuirks;
-import io.gangway.internal.core.Call;
-import io.gangway.internal.core.OpenRequests;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.Partitions;
 
 /** A receive that is prepared once, and whose partitions can be used as they arrive. */
 public final class PartitionedReceive extends PersistentRequest {
   private final Partitions partitions;
 
-  public PartitionedReceive(Request pattern, long handle, Partitions partitions) {
-    super(pattern, handle);
+  PartitionedReceive(Partitions partitions) {
+    super(partitions.prepared());
     this.partitions = partitions;
   }
 
@@ -21,22 +16,6 @@ public final class PartitionedReceive extends PersistentRequest {
    * true while no start is open.
    */
   public boolean hasArrived(int index) {
-    try (Call call = Call.open("MPI_Parrived")) {
-      live(call);
-      partitions.requireIndex(call, index);
-      if (active() == null || partitions.isSettled(index)) {
-        return true;
-      }
-      if (CollectiveQuirks.reportsPartitionsEarly()) {
-        OpenRequests.poll(1);
-        return active() == null;
-      }
-      Block arrived = call.out();
-      call.check(PartitionCalls.arrived(handle, index, arrived.address()));
-      if (arrived.asInt() != 0) {
-        partitions.settle(index);
-      }
-      return arrived.asInt() != 0;
-    }
+    return partitions.hasArrived(index);
   }
 }

@@ -2,7 +2,8 @@ package io.gangway;
 
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
-import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.core.Ending;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.PeruseRing;
@@ -31,7 +32,7 @@ public final class Peruse {
   private static final Set<Subscription> OPEN = ConcurrentHashMap.newKeySet();
 
   static {
-    Shutdown.beforeFinish(() -> OPEN.forEach(Subscription::close));
+    Ending.beforeFinish(() -> OPEN.forEach(Subscription::close));
   }
 
   private Peruse() {}
@@ -97,9 +98,9 @@ public final class Peruse {
     Objects.requireNonNull(listener, "listener");
     Subscription subscription;
     try (Call call = Call.open(OPERATION)) {
-      long handle = communicator.live(call);
-      Library.load().require(Feature.PERUSE, OPERATION);
-      Channel channel = Channels.of(communicator);
+      long handle = communicator.comm.live(call);
+      Vendor.load().require(Feature.PERUSE, OPERATION);
+      Channel channel = Channels.of(communicator.comm);
       int error = PeruseRing.watch(channel, handle);
       if (error != 0) {
         throw call.refuse(ErrorClass.OTHER, "PERUSE refused " + communicator + " with " + error);

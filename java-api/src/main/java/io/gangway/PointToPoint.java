@@ -1,5 +1,9 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.MessageHandle;
+import io.gangway.internal.messages.MessageRequest;
+import io.gangway.internal.messages.PersistentMessage;
 import io.gangway.internal.messages.Probing;
 import io.gangway.internal.messages.Receives;
 import io.gangway.internal.messages.Sends;
@@ -10,28 +14,32 @@ import java.util.Optional;
  * calls never hold each other up. An interrupt ends a blocked receive or probe, but not a send.
  */
 public sealed interface PointToPoint permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   /** Sends, and returns when the data may be changed again ({@code MPI_Send}). */
   default void send(Data data, int destination, int tag) {
-    Sends.send(comm(), data, destination, tag, SendMode.STANDARD);
+    Sends.send(comm(), data.span, destination, tag, SendMode.STANDARD);
   }
 
   /** Sends in a mode ({@code MPI_Ssend}, {@code MPI_Bsend}, {@code MPI_Rsend}). */
   default void send(Data data, int destination, int tag, SendMode mode) {
-    Sends.send(comm(), data, destination, tag, mode);
+    Sends.send(comm(), data.span, destination, tag, mode);
   }
 
   /** Starts a send ({@code MPI_Isend}). */
   default Request sendAsync(Data data, int destination, int tag) {
-    return Sends.sendAsync(comm(), data, destination, tag, SendMode.STANDARD);
+    return sendAsync(data, destination, tag, SendMode.STANDARD);
   }
 
   /** Starts a send in a mode ({@code MPI_Issend}, {@code MPI_Ibsend}, {@code MPI_Irsend}). */
   default Request sendAsync(Data data, int destination, int tag, SendMode mode) {
-    return Sends.sendAsync(comm(), data, destination, tag, mode);
+    MessageRequest state = Sends.request(mode);
+    // Nothing is allocated after the start, so a full heap cannot lose the request.
+    Request request = new Request(state);
+    Sends.start(state, comm(), data.span, destination, tag, mode);
+    return request;
   }
 
   /** Prepares a send that can be started many times ({@code MPI_Send_init}). */
@@ -44,7 +52,8 @@ public sealed interface PointToPoint permits Communicator {
    * MPI_Rsend_init}).
    */
   default PersistentRequest sendInit(Data data, int destination, int tag, SendMode mode) {
-    return PersistentRequest.ofSend(comm(), data, destination, tag, mode);
+    return new PersistentRequest(
+        PersistentMessage.ofSend(comm(), data.span, destination, tag, mode));
   }
 
   /**
@@ -55,23 +64,27 @@ public sealed interface PointToPoint permits Communicator {
    * @param tag a tag or {@link Communicator#ANY_TAG}
    */
   default Status receive(Data data, int source, int tag) {
-    return Receives.receive(comm(), data, source, tag);
+    return Receives.receive(comm(), data.span, source, tag);
   }
 
   /** Starts a receive ({@code MPI_Irecv}). */
   default Request receiveAsync(Data data, int source, int tag) {
-    return Receives.receiveAsync(comm(), data, source, tag);
+    MessageRequest state = Receives.request();
+    Request request = new Request(state);
+    Receives.start(state, comm(), data.span, source, tag);
+    return request;
   }
 
   /** Prepares a receive that can be started many times ({@code MPI_Recv_init}). */
   default PersistentRequest receiveInit(Data data, int source, int tag) {
-    return PersistentRequest.ofReceive(comm(), data, source, tag);
+    return new PersistentRequest(PersistentMessage.ofReceive(comm(), data.span, source, tag));
   }
 
   /** Sends and receives at once, so that a ring of ranks cannot deadlock ({@code MPI_Sendrecv}). */
   default Status sendReceive(
       Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
-    return Receives.exchange(comm(), send, destination, sendTag, receive, source, receiveTag);
+    return Receives.exchange(
+        comm(), send.span, destination, sendTag, receive.span, source, receiveTag);
   }
 
   /** Sends the data and replaces it with what is received ({@code MPI_Sendrecv_replace}). */
@@ -87,16 +100,17 @@ public sealed interface PointToPoint permits Communicator {
   /** Describes a message if one has arrived ({@code MPI_Iprobe}). */
   default Optional<Status> tryProbe(int source, int tag) {
     return Optional.ofNullable(Probing.find("MPI_Iprobe", comm(), source, tag, false, false))
-        .map(Message::status);
+        .map(MessageHandle::status);
   }
 
   /** Waits for a message and claims it, so that no other thread gets it ({@code MPI_Mprobe}). */
   default Message matchedProbe(int source, int tag) {
-    return Probing.await("MPI_Mprobe", comm(), source, tag, true);
+    return new Message(Probing.await("MPI_Mprobe", comm(), source, tag, true));
   }
 
   /** Claims a message if one has arrived ({@code MPI_Improbe}). */
   default Optional<Message> tryMatchedProbe(int source, int tag) {
-    return Optional.ofNullable(Probing.find("MPI_Improbe", comm(), source, tag, true, false));
+    return Optional.ofNullable(Probing.find("MPI_Improbe", comm(), source, tag, true, false))
+        .map(Message::new);
   }
 }

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.Connections;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,8 @@ import java.util.Map;
  * much on the library and its launcher. See also {@link Port} and {@link JobInfo#parent}.
  */
 public sealed interface Processes permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   /** Starts the root's program as a job of its own ({@code MPI_Comm_spawn}). */
@@ -24,7 +25,8 @@ public sealed interface Processes permits Communicator {
    * MPI_Comm_spawn_multiple}). Other ranks may pass an empty list.
    */
   default Communicator spawn(List<Program> programs, int root) {
-    return Connections.spawn(comm(), List.copyOf(programs), root);
+    return new Communicator(
+        Connections.spawn(comm(), programs.stream().map(one -> one.launch).toList(), root));
   }
 
   /**
@@ -38,7 +40,7 @@ public sealed interface Processes permits Communicator {
 
   /** Like {@link #accept(String, int)}, with hints ({@code MPI_Comm_accept}). */
   default Communicator accept(String port, int root, Map<String, String> hints) {
-    return Connections.meet(comm(), true, port, root, hints);
+    return new Communicator(Connections.meet(comm(), true, port, root, hints));
   }
 
   /**
@@ -52,7 +54,7 @@ public sealed interface Processes permits Communicator {
 
   /** Like {@link #connect(String, int)}, with hints ({@code MPI_Comm_connect}). */
   default Communicator connect(String port, int root, Map<String, String> hints) {
-    return Connections.meet(comm(), false, port, root, hints);
+    return new Communicator(Connections.meet(comm(), false, port, root, hints));
   }
 
   /**
@@ -61,6 +63,9 @@ public sealed interface Processes permits Communicator {
    * refuses while a receive or a persistent request on the communicator is open.
    */
   default void disconnect() {
-    Connections.disconnect(comm());
+    Communicator self = (Communicator) this;
+    Connections.awaitRequests(self.comm);
+    self.detachSendBuffer();
+    self.attributes().deleteAllThen(() -> Connections.disconnect(self.comm));
   }
 }

@@ -7,7 +7,6 @@ import io.gangway.internal.core.Counters;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Poller;
-import io.gangway.internal.messages.Probe;
 import java.time.Duration;
 
 /**
@@ -16,7 +15,7 @@ import java.time.Duration;
 public final class Progress {
   private final ProgressMode mode;
 
-  public Progress(ProgressMode mode) {
+  Progress(ProgressMode mode) {
     this.mode = mode;
   }
 
@@ -64,7 +63,7 @@ public final class Progress {
   /** How many requests have started and not finished. */
   public int openRequests() {
     try (Call unused = Call.openAnytime("Progress.openRequests")) {
-      return OpenRequests.size() + Probe.snapshot().size();
+      return OpenRequests.size();
     }
   }
 }

@@ -2,7 +2,7 @@ package io.gangway;
 
 import static io.gangway.internal.tasks.TaskOutcome.OPERATION;
 
-import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.core.Ending;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.tasks.TaskLink;
 import io.gangway.internal.tasks.TaskOutcome;
@@ -81,13 +81,13 @@ public final class RankExecutor extends AbstractExecutorService {
    * task that then ignores its interrupt for ten seconds ends the job.
    */
   public static <E extends Exception> void run(Communicator comm, Body<E> body) throws E {
-    comm.requireIntra(OPERATION);
+    comm.comm.requireIntra(OPERATION);
     if (Mpi.current().orElseThrow().threadLevel().compareTo(ThreadLevel.SERIALIZED) < 0) {
       throw Errors.refuse(
           OPERATION, ErrorClass.OTHER, "it needs thread level SERIALIZED or MULTIPLE");
     }
     try (Communicator own = comm.duplicate()) {
-      TaskLink link = new TaskLink(own);
+      TaskLink link = new TaskLink(own.comm);
       if (own.rank() == 0) {
         new RankExecutor(link, own.size()).lead(body);
         return;
@@ -95,7 +95,7 @@ public final class RankExecutor extends AbstractExecutorService {
       try {
         link.serve();
       } catch (InterruptedException | ExecutionException | RuntimeException | Error e) {
-        Shutdown.abort("this rank can run no more tasks, which ends the job", e);
+        Ending.abort("this rank can run no more tasks, which ends the job", e);
       }
     }
   }
@@ -108,7 +108,7 @@ public final class RankExecutor extends AbstractExecutorService {
     } catch (Throwable e) {
       cancelAll();
       if (!awaitEnd(GRACE_SECONDS)) {
-        Shutdown.abort("the executor's body threw and its tasks go on, which ends the job", e);
+        Ending.abort("the executor's body threw and its tasks go on, which ends the job", e);
       }
       throw e;
     } finally {
@@ -244,12 +244,6 @@ public final class RankExecutor extends AbstractExecutorService {
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
     return agents.awaitTermination(timeout, unit);
-  }
-
-  public static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "gangway-task");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private static final class Agent extends Thread {

@@ -6,7 +6,10 @@ import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.LibraryMemory;
+import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.RecordLayout;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -60,8 +63,8 @@ public final class RecordType<R extends Record> {
   public Datatype datatype() {
     try (Call unused = Call.open("MPI_Type_create_struct")) {
       Datatype made = datatype;
-      if (made == null || made.isClosed()) {
-        made = layout.makeDatatype();
+      if (made == null || made.type.isClosed()) {
+        made = Datatype.of(layout.makeDatatype());
         datatype = made;
       }
       return made;
@@ -105,16 +108,16 @@ public final class RecordType<R extends Record> {
 
   /** Replaces the record at an index of data of this type. */
   public void set(Data data, long index, R record) {
-    data.requireWritable("RecordType");
+    data.span.requireWritable("RecordType");
     visit(data, index, 1, (buffer, at, i) -> layout.write(buffer, at, type.cast(record)));
   }
 
   /** All records in data of this type. */
   public R[] toArray(Data data) {
-    if (data.count > Integer.MAX_VALUE) {
+    if (data.count() > Integer.MAX_VALUE) {
       throw Errors.refuse("RecordType", ErrorClass.COUNT, data + " is too long for an array");
     }
-    return read(data, 0, (int) data.count);
+    return read(data, 0, (int) data.count());
   }
 
   /**
@@ -123,15 +126,16 @@ public final class RecordType<R extends Record> {
    */
   public Op reduction(BinaryOperator<R> function) {
     Objects.requireNonNull(function, "function");
-    return Op.ofItems(
-        "a Java reduction of " + type.getSimpleName(),
-        this::describes,
-        (input, inOut, at) ->
-            layout.write(inOut, at, function.apply(read(input, at), read(inOut, at))));
+    return new Op(
+        OpHandle.ofItems(
+            "a Java reduction of " + type.getSimpleName(),
+            this::describes,
+            (input, inOut, at) ->
+                layout.write(inOut, at, function.apply(read(input, at), read(inOut, at)))));
   }
 
-  private boolean describes(Datatype other) {
-    return other.equals(datatype);
+  private boolean describes(TypeHandle other) {
+    return other.facade != null && other.facade.equals(datatype);
   }
 
   private R read(ByteBuffer buffer, int at) {
@@ -150,17 +154,17 @@ public final class RecordType<R extends Record> {
   }
 
   private void visit(Data data, long start, int count, Visitor visitor) {
-    if (!describes(data.type)) {
+    if (!describes(data.span.type)) {
       throw Errors.refuse(
           "RecordType",
           ErrorClass.TYPE,
           data + " does not hold " + type.getSimpleName() + " records");
     }
-    Data chosen = data.slice(start, count);
+    Span chosen = data.span.slice(start, count);
     int most = Integer.MAX_VALUE / layout.size;
     try {
       for (long done = 0; done < count; done += most) {
-        Data piece = chosen.slice(done, Math.min(most, count - done));
+        Span piece = chosen.slice(done, Math.min(most, count - done));
         ByteBuffer buffer = view(piece).order(ByteOrder.nativeOrder());
         for (int i = 0; i < piece.count; i++) {
           visitor.visit(buffer, i * layout.size, (int) done + i);
@@ -172,7 +176,7 @@ public final class RecordType<R extends Record> {
   }
 
   /** A buffer that does not keep the memory alive, and so is cheaper than {@link Data#buffer}. */
-  private static ByteBuffer view(Data data) {
+  private static ByteBuffer view(Span data) {
     int bytes = (int) data.type.map.highest(data.count);
     if (data.memory instanceof NativeMemory memory) {
       LibraryMemory.requireOurs("RecordType", memory);

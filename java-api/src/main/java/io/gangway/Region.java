@@ -9,7 +9,7 @@ public final class Region implements AutoCloseable {
   private final long startNanos;
   private boolean closed;
 
-  public Region(String name) {
+  Region(String name) {
     this.name = Objects.requireNonNull(name, "name");
     this.startNanos = Regions.begin(name);
   }

@@ -1,7 +1,7 @@
 package io.gangway;
 
-import io.gangway.internal.collectives.CollectiveCall;
 import io.gangway.internal.windows.WindowAtomics;
+import io.gangway.internal.windows.WindowHandle;
 import io.gangway.internal.windows.WindowTransfers;
 
 /**
@@ -15,9 +15,13 @@ import io.gangway.internal.windows.WindowTransfers;
  * {@link Communicator#NO_RANK} does nothing.
  */
 public sealed interface RemoteAccess permits Window {
+  private WindowHandle window() {
+    return ((Window) this).window;
+  }
+
   /** Writes to a rank's memory ({@code MPI_Put}). */
   default void put(Data origin, int rank, long displacement) {
-    put(origin, rank, displacement, origin.type, origin.count);
+    put(origin, rank, displacement, origin.type(), origin.count());
   }
 
   /** Like {@link #put(Data, int, long)}, with the target's layout. */
@@ -27,11 +31,11 @@ public sealed interface RemoteAccess permits Window {
         "MPI_Put",
         false,
         false,
-        (Window) this,
-        origin,
+        window(),
+        origin.span,
         rank,
         displacement,
-        targetType,
+        targetType.type,
         targetCount);
   }
 
@@ -40,57 +44,65 @@ public sealed interface RemoteAccess permits Window {
    * MPI_Rput}).
    */
   default Request putAsync(Data origin, int rank, long displacement) {
-    return putAsync(origin, rank, displacement, origin.type, origin.count);
+    return putAsync(origin, rank, displacement, origin.type(), origin.count());
   }
 
   /** Like {@link #putAsync(Data, int, long)}, with the target's layout. */
   default Request putAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
-    return CollectiveCall.request(
+    return Request.request(
         WindowTransfers.move(
             "MPI_Rput",
             false,
             true,
-            (Window) this,
-            origin,
+            window(),
+            origin.span,
             rank,
             displacement,
-            targetType,
+            targetType.type,
             targetCount));
   }
 
   /** Reads from a rank's memory ({@code MPI_Get}). */
   default void get(Data result, int rank, long displacement) {
-    get(result, rank, displacement, result.type, result.count);
+    get(result, rank, displacement, result.type(), result.count());
   }
 
   /** Like {@link #get(Data, int, long)}, with the target's layout. */
   default void get(
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
     WindowTransfers.move(
-        "MPI_Get", true, false, (Window) this, result, rank, displacement, targetType, targetCount);
+        "MPI_Get",
+        true,
+        false,
+        window(),
+        result.span,
+        rank,
+        displacement,
+        targetType.type,
+        targetCount);
   }
 
   /**
    * Like {@link #get}, with a request that finishes when the data has arrived ({@code MPI_Rget}).
    */
   default Request getAsync(Data result, int rank, long displacement) {
-    return getAsync(result, rank, displacement, result.type, result.count);
+    return getAsync(result, rank, displacement, result.type(), result.count());
   }
 
   /** Like {@link #getAsync(Data, int, long)}, with the target's layout. */
   default Request getAsync(
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
-    return CollectiveCall.request(
+    return Request.request(
         WindowTransfers.move(
             "MPI_Rget",
             true,
             true,
-            (Window) this,
-            result,
+            window(),
+            result.span,
             rank,
             displacement,
-            targetType,
+            targetType.type,
             targetCount));
   }
 
@@ -99,7 +111,7 @@ public sealed interface RemoteAccess permits Window {
    * {@link Op#REPLACE} ({@code MPI_Accumulate}).
    */
   default void accumulate(Data origin, int rank, long displacement, Op op) {
-    accumulate(origin, rank, displacement, origin.type, origin.count, op);
+    accumulate(origin, rank, displacement, origin.type(), origin.count(), op);
   }
 
   /** Like {@link #accumulate(Data, int, long, Op)}, with the target's layout. */
@@ -108,14 +120,14 @@ public sealed interface RemoteAccess permits Window {
     WindowAtomics.accumulate(
         "MPI_Accumulate",
         false,
-        (Window) this,
-        origin,
+        window(),
+        origin.span,
         null,
         rank,
         displacement,
-        targetType,
+        targetType.type,
         targetCount,
-        op);
+        op.op);
   }
 
   /**
@@ -123,24 +135,24 @@ public sealed interface RemoteAccess permits Window {
    * MPI_Raccumulate}).
    */
   default Request accumulateAsync(Data origin, int rank, long displacement, Op op) {
-    return accumulateAsync(origin, rank, displacement, origin.type, origin.count, op);
+    return accumulateAsync(origin, rank, displacement, origin.type(), origin.count(), op);
   }
 
   /** Like {@link #accumulateAsync(Data, int, long, Op)}, with the target's layout. */
   default Request accumulateAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
-    return CollectiveCall.request(
+    return Request.request(
         WindowAtomics.accumulate(
             "MPI_Raccumulate",
             true,
-            (Window) this,
-            origin,
+            window(),
+            origin.span,
             null,
             rank,
             displacement,
-            targetType,
+            targetType.type,
             targetCount,
-            op));
+            op.op));
   }
 
   /**
@@ -148,7 +160,7 @@ public sealed interface RemoteAccess permits Window {
    * reads ({@code MPI_Get_accumulate}).
    */
   default void getAccumulate(Data origin, Data result, int rank, long displacement, Op op) {
-    getAccumulate(origin, result, rank, displacement, result.type, result.count, op);
+    getAccumulate(origin, result, rank, displacement, result.type(), result.count(), op);
   }
 
   /** Like {@link #getAccumulate(Data, Data, int, long, Op)}, with the target's layout. */
@@ -163,14 +175,14 @@ public sealed interface RemoteAccess permits Window {
     WindowAtomics.accumulate(
         "MPI_Get_accumulate",
         false,
-        (Window) this,
-        origin,
-        result,
+        window(),
+        origin.span,
+        result.span,
         rank,
         displacement,
-        targetType,
+        targetType.type,
         targetCount,
-        op);
+        op.op);
   }
 
   /**
@@ -178,7 +190,8 @@ public sealed interface RemoteAccess permits Window {
    * MPI_Rget_accumulate}).
    */
   default Request getAccumulateAsync(Data origin, Data result, int rank, long displacement, Op op) {
-    return getAccumulateAsync(origin, result, rank, displacement, result.type, result.count, op);
+    return getAccumulateAsync(
+        origin, result, rank, displacement, result.type(), result.count(), op);
   }
 
   /** Like {@link #getAccumulateAsync(Data, Data, int, long, Op)}, with the target's layout. */
@@ -190,23 +203,23 @@ public sealed interface RemoteAccess permits Window {
       Datatype targetType,
       long targetCount,
       Op op) {
-    return CollectiveCall.request(
+    return Request.request(
         WindowAtomics.accumulate(
             "MPI_Rget_accumulate",
             true,
-            (Window) this,
-            origin,
-            result,
+            window(),
+            origin.span,
+            result.span,
             rank,
             displacement,
-            targetType,
+            targetType.type,
             targetCount,
-            op));
+            op.op));
   }
 
   /** Like {@link #getAccumulate}, but quicker, for one item ({@code MPI_Fetch_and_op}). */
   default void fetchAndOp(Data origin, Data result, int rank, long displacement, Op op) {
-    WindowAtomics.fetchAndOp((Window) this, origin, result, rank, displacement, op);
+    WindowAtomics.fetchAndOp(window(), origin.span, result.span, rank, displacement, op.op);
   }
 
   /**
@@ -215,6 +228,7 @@ public sealed interface RemoteAccess permits Window {
    */
   default void compareAndSwap(
       Data origin, Data expected, Data result, int rank, long displacement) {
-    WindowAtomics.compareAndSwap((Window) this, origin, expected, result, rank, displacement);
+    WindowAtomics.compareAndSwap(
+        window(), origin.span, expected.span, result.span, rank, displacement);
   }
 }

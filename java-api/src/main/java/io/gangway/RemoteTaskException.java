@@ -22,11 +22,11 @@ public final class RemoteTaskException extends RuntimeException {
   }
 
   /** A line for the stack trace of a task's exception. */
-  public static RemoteTaskException thrownOn(int rank) {
+  static RemoteTaskException thrownOn(int rank) {
     return new RemoteTaskException("thrown on rank " + rank);
   }
 
-  public static RemoteTaskException standingFor(Throwable original) {
+  static RemoteTaskException standingFor(Throwable original) {
     return copy(original, Collections.newSetFromMap(new IdentityHashMap<>()));
   }
 

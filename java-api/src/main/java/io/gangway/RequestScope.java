@@ -1,14 +1,8 @@
 package io.gangway;
 
-import io.gangway.internal.core.Completion;
-import io.gangway.internal.core.Waiter;
-import io.gangway.internal.report.Errors;
+import io.gangway.internal.core.Scope;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Looks after the requests that this thread starts while the scope is open.
@@ -25,39 +19,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Scopes nest, and a request belongs to the innermost. Only the opening thread may use one.
  */
 public final class RequestScope implements AutoCloseable {
-  private static final ThreadLocal<@Nullable RequestScope> INNERMOST = new ThreadLocal<>();
 
-  /** Spares every start a look-up while no thread has a scope. */
-  private static final AtomicInteger OPEN = new AtomicInteger();
+  private final Scope scope = new Scope();
 
-  private final Thread owner = Thread.currentThread();
-  private final @Nullable RequestScope outer = INNERMOST.get();
-  private final List<Request> requests = new ArrayList<>();
-  private int sweepAt = 64;
-  private boolean closed;
-
-  public RequestScope() {
-    INNERMOST.set(this);
-    OPEN.incrementAndGet();
-  }
-
-  /** Gives a request that the program has started to the calling thread's scope, if it has one. */
-  public static void capture(Request request) {
-    if (OPEN.get() != 0) {
-      RequestScope scope = INNERMOST.get();
-      if (scope != null) {
-        scope.add(request);
-      }
-    }
-  }
-
-  private void add(Request request) {
-    if (requests.size() == sweepAt) {
-      requests.removeIf(old -> old.isDone() && (old.collected || old.failure() == null));
-      sweepAt = Math.max(sweepAt, 2 * requests.size());
-    }
-    requests.add(request);
-  }
+  RequestScope() {}
 
   /** Waits for every request started so far, then throws the first failure not yet reported. */
   public void awaitAll() {
@@ -66,9 +31,7 @@ public final class RequestScope implements AutoCloseable {
 
   /** Like {@link #awaitAll()}, but returns false once the time has passed. */
   public boolean awaitAll(Duration timeout) {
-    requireOwner();
-    requests.removeIf(request -> request.collected);
-    return Request.awaitAll(timeout, requests.toArray(new Request[0]));
+    return scope.awaitAll(timeout);
   }
 
   /**
@@ -78,25 +41,6 @@ public final class RequestScope implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (closed) {
-      return;
-    }
-    requireOwner();
-    if (!equals(INNERMOST.get())) {
-      throw Errors.refuse("RequestScope", ErrorClass.OTHER, "close the inner scope first");
-    }
-    closed = true;
-    INNERMOST.set(outer);
-    OPEN.decrementAndGet();
-    requests.removeIf(request -> request.kind != Request.Kind.RECEIVE || request.isDone());
-    requests.forEach(Request::cancel);
-    Completion.untilAllDone(requests.toArray(new Request[0]), Waiter.FOREVER, false);
-  }
-
-  private void requireOwner() {
-    if (!owner.equals(Thread.currentThread())) {
-      throw Errors.refuse(
-          "RequestScope", ErrorClass.OTHER, "it belongs to thread \"" + owner.getName() + "\"");
-    }
+    scope.close();
   }
 }

@@ -1,8 +1,10 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.objects.SizedCollective;
 import io.gangway.internal.objects.SizedReceives;
 import io.gangway.internal.objects.ValueFormat;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * is unfit, that rank and those that wait for its part throw, and no rank is left waiting.
  */
 public sealed interface SelfSizing permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   private <A> SizedCollective<A> arrays(String operation, @Nullable A sample) {
@@ -33,17 +35,19 @@ public sealed interface SelfSizing permits Communicator {
 
   /** Sends the text as UTF-8 with no terminator, which C receives as chars ({@code MPI_Send}). */
   default void sendString(String text, int destination, int tag) {
-    comm().send(ValueFormat.utf8(text), destination, tag);
+    ((Communicator) this).send(Data.of(text.getBytes(StandardCharsets.UTF_8)), destination, tag);
   }
 
   /** Starts {@link #sendString} ({@code MPI_Isend}). */
   default Request sendStringAsync(String text, int destination, int tag) {
-    return comm().sendAsync(ValueFormat.utf8(text), destination, tag);
+    return ((Communicator) this)
+        .sendAsync(Data.of(text.getBytes(StandardCharsets.UTF_8)), destination, tag);
   }
 
   /** Receives a message of any length as UTF-8 text ({@code MPI_Mprobe}, {@code MPI_Mrecv}). */
   default String receiveString(int source, int tag) {
-    return ValueFormat.text(SizedReceives.array("receiveString", comm(), byte[].class, source, tag));
+    return ValueFormat.text(
+        SizedReceives.array("receiveString", comm(), byte[].class, source, tag));
   }
 
   /**

@@ -2,16 +2,20 @@ package io.gangway;
 
 import io.gangway.bridge.SessionCalls;
 import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.communicators.SessionHandle;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Hints;
-import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.SendBuffer;
-import io.gangway.internal.tracing.Channels;
+import io.gangway.internal.quirks.Vendor;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,7 +28,7 @@ import java.util.function.LongToIntFunction;
  *
  * <p>It is not {@code AutoCloseable}, because finishing may wait for other ranks.
  */
-public final class Session extends Handle implements BufferedSends {
+public final class Session implements BufferedSends {
   /** The process set of all ranks that the launcher started together. */
   public static final String WORLD = "mpi://WORLD";
 
@@ -38,27 +42,25 @@ public final class Session extends Handle implements BufferedSends {
   private static final List<Session> OPEN = new CopyOnWriteArrayList<>();
 
   static {
-    Shutdown.beforeFinish(() -> OPEN.forEach(Session::finish));
+    Ending.beforeFinish(() -> OPEN.forEach(Session::finish));
   }
 
   /** What finishing closes. Guarded by the gate. */
-  private final List<Handle> made = new ArrayList<>();
+  private final Map<Handle, Runnable> made = new LinkedHashMap<>();
 
-  /** Whether native code made it, and will finalize it. */
-  private final boolean borrowed;
+  final SessionHandle session;
 
-  private Session(long handle, boolean borrowed) {
-    this.handle = handle;
-    this.borrowed = borrowed;
+  private Session(SessionHandle session) {
+    this.session = session;
   }
 
-  public static Session borrow(Call call, long handle) {
+  static Session borrow(Call call, long handle) {
     call.check(SessionCalls.returnErrors(handle));
     return opened(handle, true);
   }
 
   private static Session opened(long handle, boolean borrowed) {
-    Session session = new Session(handle, borrowed);
+    Session session = new Session(new SessionHandle(handle, borrowed));
     OPEN.add(session);
     return session;
   }
@@ -72,7 +74,7 @@ public final class Session extends Handle implements BufferedSends {
   public static Session open(Map<String, String> hints) {
     try (Call call = Call.open("MPI_Session_init");
         Hints info = Hints.of(call, hints)) {
-      Library.load().require(Feature.SESSIONS, call.operation());
+      Vendor.load().require(Feature.SESSIONS, call.operation());
       Block result = call.out();
       call.check(SessionCalls.open(info.handle(), result.address()));
       return opened(result.asLong(), false);
@@ -84,7 +86,7 @@ public final class Session extends Handle implements BufferedSends {
     try {
       body.run(this);
     } catch (Exception | Error e) {
-      Shutdown.abort("the scope of a session threw, which ends the job", e);
+      Ending.abort("the scope of a session threw, which ends the job", e);
     }
     finish();
   }
@@ -92,7 +94,7 @@ public final class Session extends Handle implements BufferedSends {
   /** The hints that the library is using ({@code MPI_Session_get_info}). */
   public Map<String, String> hints() {
     try (Call call = Call.open("MPI_Session_get_info")) {
-      return Hints.fetch(call, out -> SessionCalls.hints(live(call), out));
+      return Hints.fetch(call, out -> SessionCalls.hints(session.live(call), out));
     }
   }
 
@@ -103,15 +105,15 @@ public final class Session extends Handle implements BufferedSends {
   public List<String> processSets() {
     try (Call call = Call.open("MPI_Session_get_nth_pset")) {
       Block count = call.out();
-      call.check(SessionCalls.setCount(live(call), count.address()));
+      call.check(SessionCalls.setCount(session.live(call), count.address()));
       List<String> names = new ArrayList<>();
       for (int i = 0; i < count.asInt(); i++) {
         // Given no room, the library says how much the name needs.
         Block length = call.out();
-        call.check(SessionCalls.setName(handle, i, length.address(), call.out().address()));
+        call.check(SessionCalls.setName(session.handle, i, length.address(), call.out().address()));
         Block name = call.reserve(length.asInt() + 1);
         length.ints().put(0, length.asInt() + 1);
-        call.check(SessionCalls.setName(handle, i, length.address(), name.address()));
+        call.check(SessionCalls.setName(session.handle, i, length.address(), name.address()));
         names.add(name.asText());
       }
       return List.copyOf(names);
@@ -124,7 +126,7 @@ public final class Session extends Handle implements BufferedSends {
   public Map<String, String> processSetHints(String name) {
     try (Call call = Call.open("MPI_Session_get_pset_info")) {
       long set = known(call, name);
-      return Hints.fetch(call, out -> SessionCalls.setHints(handle, set, out));
+      return Hints.fetch(call, out -> SessionCalls.setHints(session.handle, set, out));
     }
   }
 
@@ -132,7 +134,10 @@ public final class Session extends Handle implements BufferedSends {
   public Group group(String name) {
     try (Call call = Call.open("MPI_Group_from_session_pset")) {
       long set = known(call, name);
-      return keep(Group.fetch(call, out -> SessionCalls.group(handle, set, out)));
+      GroupHandle group =
+          GroupHandle.fetch(call, out -> SessionCalls.group(session.handle, set, out));
+      keep(group, group::close);
+      return new Group(group);
     }
   }
 
@@ -149,9 +154,9 @@ public final class Session extends Handle implements BufferedSends {
       long text = checkedTag(call, tag);
       return assemble(
           call,
-          out -> SessionCalls.communicator(group.handle, text, info.handle(), out),
-          this,
-          group);
+          out -> SessionCalls.communicator(group.group.handle, text, info.handle(), out),
+          session,
+          group.group);
     }
   }
 
@@ -169,8 +174,8 @@ public final class Session extends Handle implements BufferedSends {
     try (Call call = Call.open("MPI_Intercomm_create_from_groups");
         Hints info = Hints.of(call, hints)) {
       requireMember(call, local);
-      local.requireRank(call.operation(), localLeader);
-      remote.requireRank(call.operation(), remoteLeader);
+      local.group.requireRank(call.operation(), localLeader);
+      remote.group.requireRank(call.operation(), remoteLeader);
       if (Arrays.stream(remote.ranksIn(local)).anyMatch(rank -> rank != Communicator.NO_RANK)) {
         throw call.refuse(ErrorClass.GROUP, "the two groups must not overlap");
       }
@@ -179,10 +184,16 @@ public final class Session extends Handle implements BufferedSends {
           call,
           out ->
               SessionCalls.interCommunicator(
-                  local.handle, localLeader, remote.handle, remoteLeader, text, info.handle(), out),
-          this,
-          local,
-          remote);
+                  local.group.handle,
+                  localLeader,
+                  remote.group.handle,
+                  remoteLeader,
+                  text,
+                  info.handle(),
+                  out),
+          session,
+          local.group,
+          remote.group);
     }
   }
 
@@ -195,40 +206,35 @@ public final class Session extends Handle implements BufferedSends {
     if (!OPEN.remove(this)) {
       return;
     }
-    List<Handle> left;
+    List<Runnable> left;
     try (Call unused = Call.open("MPI_Session_finalize")) {
-      left = List.copyOf(made);
+      left = List.copyOf(made.values());
     }
-    for (Handle one : left) {
-      if (one instanceof Communicator comm) {
-        comm.close();
-      } else {
-        one.closeHandle("MPI_Group_free");
-      }
-    }
-    SendBuffer.detachWithin(this);
+    left.forEach(Runnable::run);
+    SendBuffer.detachWithin(session);
     try (Call call = Call.open("MPI_Session_finalize")) {
-      markFreed();
-      call.checkBlocking(this::freeHandle);
+      session.markFreed();
+      call.checkBlocking(session::freeHandle);
     }
   }
 
   private Communicator assemble(Call call, LongToIntFunction constructor, Handle... used) {
-    Communicator comm =
-        CommFactory.present(
-            call, CommFactory.make(call, Provenance.ASSEMBLED, null, constructor, used));
-    comm.session = this;
-    return keep(comm);
+    Communicator assembled =
+        new Communicator(
+            CommFactory.present(
+                call, CommFactory.make(call, Provenance.ASSEMBLED, null, constructor, used)));
+    assembled.comm.session = session;
+    keep(assembled.comm, assembled::close);
+    return assembled;
   }
 
-  private <T extends Handle> T keep(T one) {
-    made.removeIf(Handle::isClosed);
-    made.add(one);
-    return one;
+  private void keep(Handle one, Runnable close) {
+    made.keySet().removeIf(Handle::isClosed);
+    made.put(one, close);
   }
 
   private long known(Call call, String name) {
-    live(call);
+    session.live(call);
     List<String> names = processSets();
     String listed =
         names.stream()
@@ -250,22 +256,12 @@ public final class Session extends Handle implements BufferedSends {
   }
 
   private static long checkedTag(Call call, String tag) {
-    Channels.creatingWith(tag);
+    Observation.observer().creatingWith(tag);
     return Hints.bounded(call, "the tag", tag, TAG_BYTES, ErrorClass.ARGUMENT);
   }
 
   @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.SESSION;
-  }
-
-  @Override
-  public int freeHandle() {
-    return borrowed ? 0 : SessionCalls.finish(handle);
-  }
-
-  @Override
   public String toString() {
-    return "the session";
+    return session.toString();
   }
 }

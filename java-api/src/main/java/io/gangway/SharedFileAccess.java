@@ -9,27 +9,27 @@ import io.gangway.internal.files.FileTransfers;
  */
 public sealed interface SharedFileAccess permits ParallelFile {
   private FileTransfers transfers() {
-    return ((ParallelFile) this).transfers;
+    return ((ParallelFile) this).file.transfers;
   }
 
   /** Reads at the shared pointer, in no particular order ({@code MPI_File_read_shared}). */
   default Status readShared(Data data) {
-    return transfers().run(FileAccess.SHARED, false, 0, data);
+    return transfers().run(FileAccess.SHARED, false, 0, data.span);
   }
 
   /** Starts {@link #readShared} ({@code MPI_File_iread_shared}). */
   default Request readSharedAsync(Data data) {
-    return transfers().start(FileAccess.SHARED, false, 0, data);
+    return new Request(transfers().start(FileAccess.SHARED, false, 0, data.span));
   }
 
   /** Writes at the shared pointer, in no particular order ({@code MPI_File_write_shared}). */
   default Status writeShared(Data data) {
-    return transfers().run(FileAccess.SHARED, true, 0, data);
+    return transfers().run(FileAccess.SHARED, true, 0, data.span);
   }
 
   /** Starts {@link #writeShared} ({@code MPI_File_iwrite_shared}). */
   default Request writeSharedAsync(Data data) {
-    return transfers().start(FileAccess.SHARED, true, 0, data);
+    return new Request(transfers().start(FileAccess.SHARED, true, 0, data.span));
   }
 
   /**
@@ -37,7 +37,7 @@ public sealed interface SharedFileAccess permits ParallelFile {
    * MPI_File_read_ordered}).
    */
   default Status readOrdered(Data data) {
-    return transfers().run(FileAccess.ORDERED, false, 0, data);
+    return transfers().run(FileAccess.ORDERED, false, 0, data.span);
   }
 
   /**
@@ -45,7 +45,7 @@ public sealed interface SharedFileAccess permits ParallelFile {
    * MPI_File_read_ordered_begin}).
    */
   default void beginReadOrdered(Data data) {
-    transfers().begin(FileAccess.ORDERED, false, 0, data);
+    transfers().begin(FileAccess.ORDERED, false, 0, data.span);
   }
 
   /**
@@ -53,7 +53,7 @@ public sealed interface SharedFileAccess permits ParallelFile {
    * MPI_File_write_ordered}).
    */
   default Status writeOrdered(Data data) {
-    return transfers().run(FileAccess.ORDERED, true, 0, data);
+    return transfers().run(FileAccess.ORDERED, true, 0, data.span);
   }
 
   /**
@@ -61,7 +61,7 @@ public sealed interface SharedFileAccess permits ParallelFile {
    * MPI_File_write_ordered_begin}).
    */
   default void beginWriteOrdered(Data data) {
-    transfers().begin(FileAccess.ORDERED, true, 0, data);
+    transfers().begin(FileAccess.ORDERED, true, 0, data.span);
   }
 
   /**
@@ -74,11 +74,11 @@ public sealed interface SharedFileAccess permits ParallelFile {
 
   /** Like {@link #seekShared(long)}, from any origin. */
   default void seekShared(long offset, SeekOrigin origin) {
-    ((ParallelFile) this).pointers.seek(true, offset, origin);
+    ((ParallelFile) this).file.pointers.seek(true, offset, origin);
   }
 
   /** The shared pointer, in the view's elements ({@code MPI_File_get_position_shared}). */
   default long positionShared() {
-    return ((ParallelFile) this).pointers.position(true);
+    return ((ParallelFile) this).file.pointers.position(true);
   }
 }

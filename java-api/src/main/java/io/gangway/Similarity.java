@@ -13,7 +13,7 @@ public enum Similarity {
   /** Different members ({@code MPI_UNEQUAL}). */
   UNEQUAL;
 
-  public static Similarity ofCode(int code) {
+  static Similarity ofCode(int code) {
     if (code == Constants.number("MPI_IDENT")) {
       return IDENTICAL;
     }

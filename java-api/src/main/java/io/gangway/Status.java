@@ -7,15 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known about a message that was received or probed ({@code MPI_Status}). Immutable. */
 public final class Status {
-  /** The status of an operation that receives nothing. */
-  public static final Status EMPTY =
-      new Status(Communicator.ANY_SOURCE, Communicator.ANY_TAG, 0, 1, false);
 
-  public static final Status CANCELLED =
+  static final Status CANCELLED =
       new Status(Communicator.ANY_SOURCE, Communicator.ANY_TAG, 0, 1, true);
-
-  public static final Status FROM_NO_RANK =
-      new Status(Communicator.NO_RANK, Communicator.ANY_TAG, 0, 1, false);
 
   /** Loops receive the same few envelopes again and again, and so need not allocate. */
   private static final @Nullable Status[] RECENT = new Status[1024];
@@ -34,7 +28,7 @@ public final class Status {
     this.cancelled = cancelled;
   }
 
-  public static Status of(int source, int tag, long bytes, long itemBytes) {
+  static Status of(int source, int tag, long bytes, long itemBytes) {
     int slot = (source * 37 + tag + (int) (bytes ^ bytes >>> 10) * 101) & RECENT.length - 1;
     Status status = RECENT[slot];
     if (status == null

@@ -1,7 +1,5 @@
 package io.gangway;
 
-import io.gangway.bridge.Constants;
-
 /** How freely a rank's threads may call MPI, from least to most. */
 public enum ThreadLevel {
   /** {@code MPI_THREAD_SINGLE}: only the initialising thread calls MPI, and progress is manual. */
@@ -14,18 +12,5 @@ public enum ThreadLevel {
    */
   SERIALIZED,
   /** {@code MPI_THREAD_MULTIPLE}: no blocked call keeps another thread waiting. */
-  MULTIPLE;
-
-  public int code() {
-    return Constants.number("MPI_THREAD_".concat(name()));
-  }
-
-  public static ThreadLevel ofCode(int code) {
-    for (ThreadLevel level : values()) {
-      if (level.code() == code) {
-        return level;
-      }
-    }
-    return SINGLE;
-  }
+  MULTIPLE
 }

@@ -4,6 +4,7 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.collectives.EdgeExchange;
 import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
@@ -20,27 +21,28 @@ import java.util.stream.IntStream;
  * to suit the machine. {@link NeighborCollectives} then moves data along the edges.
  */
 public sealed interface Topologies permits Communicator {
-  private Communicator comm() {
-    return (Communicator) this;
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   /** The arrangement of this communicator's ranks, if it has one ({@code MPI_Topo_test}). */
   default Optional<Topology> topology() {
-    Communicator comm = comm();
+    CommHandle comm = comm();
+    Communicator self = (Communicator) this;
     try (Call call = Call.open("MPI_Topo_test")) {
       long handle = comm.live(call);
-      if (comm.knownTopology == null) {
+      if (self.knownTopology == null) {
         Block kind = call.out();
         call.check(TopologyCalls.kind(handle, kind.address()));
         if (kind.asInt() == Constants.number("MPI_CART")) {
-          comm.knownTopology = Cartesian.read(call, comm);
+          self.knownTopology = Cartesian.read(call, comm);
         } else if (kind.asInt() == Constants.number("MPI_GRAPH")) {
-          comm.knownTopology = Graph.read(call, comm);
+          self.knownTopology = Graph.read(call, comm);
         } else if (kind.asInt() == Constants.number("MPI_DIST_GRAPH")) {
-          comm.knownTopology = DistributedGraph.read(call, comm);
+          self.knownTopology = DistributedGraph.read(call, comm);
         }
       }
-      return Optional.ofNullable(comm.knownTopology);
+      return Optional.ofNullable(self.knownTopology);
     }
   }
 
@@ -79,17 +81,18 @@ public sealed interface Topologies permits Communicator {
    */
   default Optional<Communicator> createCartesian(
       int[] dimensions, boolean[] periodic, boolean reorder) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Cart_create")) {
       Cartesian.requireFits(call, comm, dimensions, periodic);
       long lengths = call.ints(dimensions);
       long wraps = Cartesian.flags(call, periodic);
       return CommFactory.derive(
-          call,
-          comm,
-          out ->
-              TopologyCalls.createCartesian(
-                  comm.handle, dimensions.length, lengths, wraps, reorder, out));
+              call,
+              comm,
+              out ->
+                  TopologyCalls.createCartesian(
+                      comm.handle, dimensions.length, lengths, wraps, reorder, out))
+          .map(Communicator::new);
     }
   }
 
@@ -116,26 +119,27 @@ public sealed interface Topologies permits Communicator {
    * @param keep whether the slice has each dimension
    */
   default Communicator subgrid(boolean... keep) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Cart_sub")) {
       Cartesian grid = topology(Cartesian.class, call.operation(), "createCartesian");
       if (keep.length != grid.dimensions().length) {
         throw call.refuse(ErrorClass.DIMENSIONS, keep.length + " flags do not go with " + grid);
       }
       long flags = Cartesian.flags(call, keep);
-      Optional<Communicator> slice =
+      Optional<CommHandle> slice =
           CommFactory.derive(call, comm, out -> TopologyCalls.subgrid(comm.handle, flags, out));
       // When no dimension is kept, the MPICH family gives a grid to rank 0 alone.
-      return CommFactory.present(
-          call,
-          slice.or(
-              () ->
-                  CommFactory.derive(
-                      call,
-                      comm,
-                      out ->
-                          TopologyCalls.createCartesian(
-                              Constants.COMM_SELF, 0, flags, flags, false, out))));
+      return new Communicator(
+          CommFactory.present(
+              call,
+              slice.or(
+                  () ->
+                      CommFactory.derive(
+                          call,
+                          comm,
+                          out ->
+                              TopologyCalls.createCartesian(
+                                  Constants.COMM_SELF, 0, flags, flags, false, out)))));
     }
   }
 
@@ -145,15 +149,17 @@ public sealed interface Topologies permits Communicator {
    * @param adjacency each node's neighbours; the same on every rank
    */
   default Optional<Communicator> createGraph(int[][] adjacency, boolean reorder) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Graph_create")) {
       long index = Graph.index(call, comm, adjacency);
       long edges = Graph.edges(call, adjacency);
       return CommFactory.derive(
-          call,
-          comm,
-          out ->
-              TopologyCalls.createGraph(comm.handle, adjacency.length, index, edges, reorder, out));
+              call,
+              comm,
+              out ->
+                  TopologyCalls.createGraph(
+                      comm.handle, adjacency.length, index, edges, reorder, out))
+          .map(Communicator::new);
     }
   }
 
@@ -185,7 +191,7 @@ public sealed interface Topologies permits Communicator {
   /** The same, with hints ({@code MPI_Dist_graph_create_adjacent}). */
   default Communicator createDistributedGraph(
       Neighbors sources, Neighbors destinations, boolean reorder, Map<String, String> hints) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Dist_graph_create_adjacent");
         Hints info = Hints.of(call, hints)) {
       comm.requireIntra(call.operation());
@@ -197,9 +203,8 @@ public sealed interface Topologies permits Communicator {
         throw call.refuse(
             ErrorClass.ARGUMENT, "sources and destinations must both have weights, or neither");
       }
-      return CommFactory.present(
-          call,
-          CommFactory.derive(
+      return new Communicator(
+          CommFactory.deriveForAll(
               call,
               comm,
               out ->
@@ -224,7 +229,7 @@ public sealed interface Topologies permits Communicator {
    */
   default Communicator createDistributedGraphOfEdges(
       int[] from, Neighbors to, boolean reorder, Map<String, String> hints) {
-    Communicator comm = comm();
+    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Dist_graph_create");
         Hints info = Hints.of(call, hints)) {
       comm.requireIntra(call.operation());
@@ -238,11 +243,11 @@ public sealed interface Topologies permits Communicator {
       long ends = to.checkedRanks(call, comm);
       long weights = to.nativeWeights(call);
       if (EdgeExchange.isNeeded()) {
-        return EdgeExchange.create(comm, from, to, reorder, hints);
+        DistributedGraph own = EdgeExchange.ownEdges(comm, from, to);
+        return createDistributedGraph(own.sources(), own.destinations(), reorder, hints);
       }
-      return CommFactory.present(
-          call,
-          CommFactory.derive(
+      return new Communicator(
+          CommFactory.deriveForAll(
               call,
               comm,
               out ->

@@ -1,8 +1,7 @@
 package io.gangway;
 
+import io.gangway.internal.types.TypeRecipe;
 import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The constructor that made a {@link Datatype}, and its arguments in the order that the standard
@@ -12,78 +11,59 @@ import org.jspecify.annotations.Nullable;
  * distribution is 0 for block, 1 for cyclic and 2 for none, and a default block length is 0.
  */
 public final class TypeContents {
+  private final TypeRecipe recipe;
+
+  TypeContents(TypeRecipe recipe) {
+    this.recipe = recipe;
+  }
+
   /** A way to make a datatype ({@code MPI_COMBINER_NAMED} and the others). */
   public enum Combiner {
     /** A predefined type. */
-    NAMED(""),
+    NAMED,
     /** {@link Datatype#duplicate}. */
-    DUP("MPI_Type_dup"),
+    DUP,
     /** {@link Datatype#contiguous}. */
-    CONTIGUOUS("MPI_Type_contiguous"),
+    CONTIGUOUS,
     /** {@link Datatype#vector}. */
-    VECTOR("MPI_Type_vector"),
+    VECTOR,
     /** {@link Datatype#hvector}. */
-    HVECTOR("MPI_Type_create_hvector"),
+    HVECTOR,
     /** {@link Datatype#indexed}. */
-    INDEXED("MPI_Type_indexed"),
+    INDEXED,
     /** {@link Datatype#hindexed}. */
-    HINDEXED("MPI_Type_create_hindexed"),
+    HINDEXED,
     /** {@link Datatype#indexedBlock}. */
-    INDEXED_BLOCK("MPI_Type_create_indexed_block"),
+    INDEXED_BLOCK,
     /** {@link Datatype#hindexedBlock}. */
-    HINDEXED_BLOCK("MPI_Type_create_hindexed_block"),
+    HINDEXED_BLOCK,
     /** {@link Datatype#struct}. */
-    STRUCT("MPI_Type_create_struct"),
+    STRUCT,
     /** {@link Datatype#subarray}. */
-    SUBARRAY("MPI_Type_create_subarray"),
+    SUBARRAY,
     /** {@link Datatype#distributedArray}. */
-    DARRAY("MPI_Type_create_darray"),
+    DARRAY,
     /** {@link Datatype#resized}. */
-    RESIZED("MPI_Type_create_resized");
-
-    public final String function;
-
-    Combiner(String function) {
-      this.function = function;
-    }
-
-    public String describe(@Nullable Datatype element) {
-      return name().toLowerCase(Locale.ROOT) + (element == null ? "" : "(" + element + ")");
-    }
-  }
-
-  public static final long[] NONE = {};
-  public static final TypeContents NAMED = new TypeContents(Combiner.NAMED, NONE, NONE, List.of());
-
-  private final Combiner combiner;
-  private final long[] integers;
-  private final long[] addresses;
-  private final List<Datatype> types;
-
-  public TypeContents(Combiner combiner, long[] integers, long[] addresses, List<Datatype> types) {
-    this.combiner = combiner;
-    this.integers = integers;
-    this.addresses = addresses;
-    this.types = types;
+    RESIZED
   }
 
   /** The constructor ({@code MPI_Type_get_envelope}). */
   public Combiner combiner() {
-    return combiner;
+    return recipe.combiner();
   }
 
   /** The arguments that count blocks or items. */
   public long[] integers() {
-    return integers.clone();
+    return recipe.integers().clone();
   }
 
   /** The arguments that count bytes. */
   public long[] addresses() {
-    return addresses.clone();
+    return recipe.addresses().clone();
   }
 
   /** The very types that it was made from. One that has been closed still describes itself. */
   public List<Datatype> types() {
-    return types;
+    return recipe.types().stream().map(Datatype::of).toList();
   }
 }

@@ -1,19 +1,16 @@
 package io.gangway;
 
-import io.gangway.bridge.Constants;
 import io.gangway.bridge.WindowCalls;
+import io.gangway.internal.collectives.CopyingCollectives;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.windows.PendingAccesses;
-import io.gangway.internal.windows.WindowEpochs;
 import io.gangway.internal.windows.WindowFactory;
+import io.gangway.internal.windows.WindowHandle;
 import io.gangway.internal.windows.WindowRegions;
-import io.gangway.internal.windows.WindowTargets;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Memory that the ranks of a communicator read and write without the owner's taking part ({@code
@@ -31,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Freeing waits for the other ranks, so a window is not {@code AutoCloseable}: call {@link #use}
  * or {@link #free}. Making one is collective.
  */
-public final class Window extends CollectiveHandle implements RemoteAccess, WindowSynchronization {
+public final class Window implements RemoteAccess, WindowSynchronization {
+
   /** Where a window's memory comes from ({@code MPI_WIN_CREATE_FLAVOR}). */
   public enum Flavor {
     /** The program gave it to {@link Window#create}. */
@@ -44,31 +42,34 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
     DYNAMIC
   }
 
-  public final WindowTargets targets;
-  public final WindowRegions regions;
-  public final WindowEpochs epochs;
-  public final PendingAccesses origins;
+  final WindowHandle window;
+  private final Attributes attributes;
+  private final Map<Integer, WindowMemory> accessors = new ConcurrentHashMap<>();
 
-  /** Whether Gangway itself must swap 8 bytes in this rank's memory. */
-  public boolean swapsOwnLongs;
+  Window(WindowHandle window) {
+    this.window = window;
+    this.attributes = new Attributes(window);
+    window.aroundFree = attributes::deleteAllThen;
+  }
 
-  /** Null if native code made the window, since MPI does not tell on which communicator. */
-  public final @Nullable Communicator communicator;
-
-  private final int rank;
-  private final int size;
-  private final Flavor flavor;
-  private final Attributes attributes = new Attributes(this);
-
-  public Window(@Nullable Communicator comm, int rank, int size, Flavor flavor, WindowBounds bounds) {
-    this.communicator = comm;
-    this.rank = rank;
-    this.size = size;
-    this.flavor = flavor;
-    targets = new WindowTargets(rank, size, flavor == Flavor.DYNAMIC, bounds);
-    regions = new WindowRegions(this);
-    origins = new PendingAccesses(size);
-    epochs = new WindowEpochs(this, size);
+  private static Window make(
+      Flavor flavor,
+      Communicator comm,
+      Data memory,
+      long bytes,
+      int unit,
+      WindowBounds bounds,
+      Map<String, String> hints) {
+    return new Window(
+        WindowFactory.make(
+            flavor,
+            comm.comm,
+            memory.span,
+            bytes,
+            unit,
+            bounds,
+            hints,
+            CopyingCollectives::allGatherNumbers));
   }
 
   /**
@@ -77,7 +78,7 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
    * nothing to expose passes {@link Data#empty}.
    */
   public static Window create(Communicator comm, Data memory, WindowBounds bounds) {
-    return create(comm, memory, WindowFactory.unitOf(memory.type), bounds, Map.of());
+    return create(comm, memory, WindowFactory.unitOf(memory.span.type), bounds, Map.of());
   }
 
   /** Like {@link #create(Communicator, Data, WindowBounds)}, with a unit in bytes and hints. */
@@ -87,8 +88,8 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
       int displacementUnit,
       WindowBounds bounds,
       Map<String, String> hints) {
-    long bytes = WindowRegions.exposedBytes("MPI_Win_create", memory);
-    return WindowFactory.make(Flavor.CREATED, comm, memory, bytes, displacementUnit, bounds, hints);
+    long bytes = WindowRegions.exposedBytes("MPI_Win_create", memory.span);
+    return make(Flavor.CREATED, comm, memory, bytes, displacementUnit, bounds, hints);
   }
 
   /**
@@ -97,8 +98,8 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
    * #memory()}.
    */
   public static Window allocate(Communicator comm, Datatype type, long count, WindowBounds bounds) {
-    long bytes = WindowFactory.bytesOf("MPI_Win_allocate", type, count);
-    return allocate(comm, bytes, WindowFactory.unitOf(type), bounds, Map.of());
+    long bytes = WindowFactory.bytesOf("MPI_Win_allocate", type.type, count);
+    return allocate(comm, bytes, WindowFactory.unitOf(type.type), bounds, Map.of());
   }
 
   /** Like {@link #allocate(Communicator, Datatype, long, WindowBounds)}, in bytes, with hints. */
@@ -108,8 +109,7 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
       int displacementUnit,
       WindowBounds bounds,
       Map<String, String> hints) {
-    return WindowFactory.make(
-        Flavor.ALLOCATED, comm, Data.empty(), bytes, displacementUnit, bounds, hints);
+    return make(Flavor.ALLOCATED, comm, Data.empty(), bytes, displacementUnit, bounds, hints);
   }
 
   /**
@@ -118,14 +118,14 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
    * The memory is not zeroed. All ranks' bounds are known without a message.
    */
   public static Window allocateShared(Communicator comm, Datatype type, long count) {
-    long bytes = WindowFactory.bytesOf("MPI_Win_allocate_shared", type, count);
-    return allocateShared(comm, bytes, WindowFactory.unitOf(type), Map.of());
+    long bytes = WindowFactory.bytesOf("MPI_Win_allocate_shared", type.type, count);
+    return allocateShared(comm, bytes, WindowFactory.unitOf(type.type), Map.of());
   }
 
   /** Like {@link #allocateShared(Communicator, Datatype, long)}, in bytes, with hints. */
   public static Window allocateShared(
       Communicator comm, long bytes, int displacementUnit, Map<String, String> hints) {
-    return WindowFactory.make(
+    return make(
         Flavor.SHARED, comm, Data.empty(), bytes, displacementUnit, WindowBounds.DECLARED, hints);
   }
 
@@ -146,12 +146,12 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
           ErrorClass.ARGUMENT,
           "bounds cannot be " + bounds + " before there is memory: use DECLARED or UNCHECKED");
     }
-    return WindowFactory.make(Flavor.DYNAMIC, comm, Data.empty(), 0, 1, bounds, hints);
+    return make(Flavor.DYNAMIC, comm, Data.empty(), 0, 1, bounds, hints);
   }
 
   /** Runs the body, then frees the window. If the body throws, every rank ends with status 1. */
   public void use(ScopeBody<Window> body) {
-    runScope(this, body);
+    window.runScope(this, body);
   }
 
   /**
@@ -159,38 +159,22 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
    * the second time.
    */
   public void free() {
-    String operation = "MPI_Win_free";
-    if (isDisposed(operation)) {
-      return;
-    }
-    try (Call call = Call.open(operation)) {
-      epochs.requireNone(call.operation());
-    }
-    attributes.deleteAllThen(
-        () -> {
-          try (Call call = Call.open(operation)) {
-            epochs.requireNone(operation);
-            long win = retire(call);
-            regions.revoke();
-            call.checkBlocking(() -> borrowed ? 0 : WindowCalls.free(win));
-            regions.release();
-          }
-        });
+    window.dispose();
   }
 
   /** This process's number in the window's group. */
   public int rank() {
-    return rank;
+    return window.rank();
   }
 
   /** The number of ranks. */
   public int size() {
-    return size;
+    return window.size();
   }
 
   /** Where the memory comes from ({@code MPI_WIN_CREATE_FLAVOR}). */
   public Flavor flavor() {
-    return flavor;
+    return window.flavor();
   }
 
   /**
@@ -203,7 +187,12 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
 
   /** Any rank's memory in a shared window ({@code MPI_Win_shared_query}). */
   public WindowMemory memory(int rank) {
-    return regions.memory(rank);
+    WindowRegions.Segment segment = window.regions.reach(rank);
+    return accessors.computeIfAbsent(
+        rank,
+        unused ->
+            new WindowMemory(
+                window.regions.lease, segment.address(), segment.bytes(), segment.unit()));
   }
 
   /**
@@ -213,24 +202,14 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
   public boolean isUnified() {
     try (Call call = Call.open("MPI_Win_get_attr")) {
       Block unified = call.out();
-      call.check(WindowCalls.isUnified(live(call), unified.address()));
+      call.check(WindowCalls.isUnified(window.live(call), unified.address()));
       return unified.asInt() != 0;
     }
   }
 
   /** Says what another rank passed when the window was made, as the bounds for accesses to it. */
   public void declareMemory(int rank, long bytes, int displacementUnit) {
-    try (Call call = Call.open("Window.declareMemory")) {
-      live(call);
-      if (flavor == Flavor.DYNAMIC || flavor == Flavor.SHARED) {
-        throw call.refuse(ErrorClass.RMA_FLAVOR, "a " + flavor + " window takes no sizes");
-      }
-      targets.requireRank(call.operation(), rank);
-      WindowFactory.requireShape(call.operation(), bytes, displacementUnit);
-      if (rank != rank()) {
-        targets.setMemory(rank, bytes, displacementUnit);
-      }
-    }
+    window.declareMemory(rank, bytes, displacementUnit);
   }
 
   /**
@@ -239,12 +218,12 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
    * @return its address ({@code MPI_Get_address}), which other ranks use as the displacement
    */
   public long attach(Data memory) {
-    return regions.attach(memory);
+    return window.regions.attach(memory.span);
   }
 
   /** Withdraws memory that was attached ({@code MPI_Win_detach}). */
   public void detach(Data memory) {
-    regions.detach(memory);
+    window.regions.detach(memory.span);
   }
 
   /**
@@ -255,43 +234,36 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
    * @return for each rank, the addresses of its regions in the order of attaching
    */
   public long[][] exchangeRegions() {
-    return regions.exchange();
+    return window.regions.exchange(CopyingCollectives::allGatherNumbers);
   }
 
   /** Says that another rank has attached this region, as the bounds for accesses to it. */
   public void declareRegion(int rank, long address, long bytes) {
-    regions.declare(rank, address, bytes);
+    window.regions.declare(rank, address, bytes);
   }
 
   /** The window's ranks ({@code MPI_Win_get_group}). */
   public Group group() {
-    try (Call call = Call.open("MPI_Win_get_group")) {
-      long win = live(call);
-      return Group.fetch(call, out -> WindowCalls.group(win, out));
-    }
+    return new Group(window.group());
   }
 
   /** The name that tools show ({@code MPI_Win_get_name}). */
   public String name() {
-    try (Call call = Call.open("MPI_Win_get_name")) {
-      Block text = call.reserve(Constants.number("MPI_MAX_OBJECT_NAME") + 1);
-      call.check(WindowCalls.name(live(call), text.address()));
-      return text.asText();
-    }
+    return window.name();
   }
 
   /** Names the window on this rank ({@code MPI_Win_set_name}). */
   public void setName(String name) {
     try (Call call = Call.open("MPI_Win_set_name")) {
       long text = Hints.bounded(call, "the name", name, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
-      call.check(WindowCalls.setName(live(call), text));
+      call.check(WindowCalls.setName(window.live(call), text));
     }
   }
 
   /** The hints that the library is using ({@code MPI_Win_get_info}). */
   public Map<String, String> hints() {
     try (Call call = Call.open("MPI_Win_get_info")) {
-      long win = live(call);
+      long win = window.live(call);
       return Hints.fetch(call, out -> WindowCalls.hints(win, out));
     }
   }
@@ -300,8 +272,8 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
   public void setHints(Map<String, String> hints) {
     try (Call call = Call.open("MPI_Win_set_info");
         Hints info = Hints.neverNull(call, hints)) {
-      long win = live(call);
-      call.check(blocking(call, () -> WindowCalls.setHints(win, info.handle())));
+      long win = window.live(call);
+      call.check(window.blocking(call, () -> WindowCalls.setHints(win, info.handle())));
     }
   }
 
@@ -311,22 +283,7 @@ public final class Window extends CollectiveHandle implements RemoteAccess, Wind
   }
 
   @Override
-  public void dispose() {
-    free();
-  }
-
-  @Override
-  public void windUp() {
-    epochs.endAll();
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.WINDOW;
-  }
-
-  @Override
   public String toString() {
-    return "the window of " + size() + " ranks";
+    return window.toString();
   }
 }

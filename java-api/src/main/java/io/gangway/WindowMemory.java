@@ -4,6 +4,7 @@ import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.ForeignMemory;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.windows.MemoryLease;
 import java.lang.invoke.VarHandle;
@@ -25,7 +26,7 @@ public final class WindowMemory {
   private final int unit;
   private final ByteBuffer[] views;
 
-  public WindowMemory(MemoryLease lease, long address, long bytes, int unit) {
+  WindowMemory(MemoryLease lease, long address, long bytes, int unit) {
     this.lease = lease;
     this.address = address;
     this.bytes = bytes;
@@ -126,16 +127,16 @@ public final class WindowMemory {
 
   /** Fills the data from consecutive items that start this many bytes into the memory. */
   public void read(long byteOffset, Data into) {
-    into.requireWritable("WindowMemory.read");
-    copy(false, byteOffset, into);
+    into.span.requireWritable("WindowMemory.read");
+    copy(false, byteOffset, into.span);
   }
 
   /** Copies the data to consecutive items that start this many bytes into the memory. */
   public void write(long byteOffset, Data from) {
-    copy(true, byteOffset, from);
+    copy(true, byteOffset, from.span);
   }
 
-  private void copy(boolean writes, long byteOffset, Data data) {
+  private void copy(boolean writes, long byteOffset, Span data) {
     long lowest = data.type.map.lowest(data.count);
     long highest = data.type.map.highest(data.count);
     if (byteOffset < Math.max(0, -lowest) || byteOffset > bytes - highest) {

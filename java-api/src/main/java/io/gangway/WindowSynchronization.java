@@ -12,7 +12,7 @@ import io.gangway.internal.windows.WindowEpochs.Step;
  */
 public sealed interface WindowSynchronization permits Window {
   private WindowEpochs epochs() {
-    return ((Window) this).epochs;
+    return ((Window) this).window.epochs;
   }
 
   /** Completes all ranks' accesses and opens an epoch ({@code MPI_Win_fence}). Collective. */
@@ -30,7 +30,7 @@ public sealed interface WindowSynchronization permits Window {
    * {@code NO_CHECK}, {@code NO_STORE} and {@code NO_PUT}.
    */
   default void post(Group origins, WindowAssertion... assertions) {
-    epochs().open(Step.POST, origins, assertions);
+    epochs().open(Step.POST, origins.group, assertions);
   }
 
   /**
@@ -38,7 +38,7 @@ public sealed interface WindowSynchronization permits Window {
    * It takes {@code NO_CHECK}.
    */
   default void start(Group targets, WindowAssertion... assertions) {
-    epochs().open(Step.START, targets, assertions);
+    epochs().open(Step.START, targets.group, assertions);
   }
 
   /** Ends the epoch that {@link #start} opened ({@code MPI_Win_complete}). */

@@ -2,8 +2,8 @@ package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.EventCalls;
-import io.gangway.internal.core.BoundObjects;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
 import java.util.ArrayList;
@@ -100,8 +100,7 @@ public final class EventQueue implements AutoCloseable {
       Map<String, String> all = new LinkedHashMap<>();
       for (boolean ofCallback : new boolean[] {false, true}) {
         all.putAll(
-            BoundObjects.access()
-                .fetchHints(call, info -> checked(call, EventCalls.hints(ring, ofCallback, info))));
+            Hints.fetch(call, info -> checked(call, EventCalls.hints(ring, ofCallback, info))));
       }
       return Collections.unmodifiableMap(all);
     }
@@ -112,9 +111,9 @@ public final class EventQueue implements AutoCloseable {
    * MPI_T_event_callback_set_info}).
    */
   public void setHints(Map<String, String> hints) {
-    try (Call call = call("MPI_T_event_handle_set_info")) {
-      BoundObjects.access()
-          .withHints(call, hints, info -> checked(call, EventCalls.setHints(ring, info)));
+    try (Call call = call("MPI_T_event_handle_set_info");
+        Hints info = Hints.neverNull(call, hints)) {
+      checked(call, EventCalls.setHints(ring, info.handle()));
     }
   }
 

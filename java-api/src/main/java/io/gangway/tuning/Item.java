@@ -1,8 +1,9 @@
 package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
-import io.gangway.internal.core.BoundObjects;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.report.Values;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +68,10 @@ public abstract sealed class Item permits ControlVariable, PerformanceVariable, 
 
   /** Checks an object against the binding, and returns the address of its handle, or 0. */
   final long objectAddress(Call call, @Nullable Object object) {
+    Handle handle =
+        object != null && Values.maker().unwrap(object) instanceof Handle own ? own : null;
     Binding given =
-        object == null
-            ? Binding.NONE
-            : BoundObjects.access().kind(object).map(KINDS::get).orElse(null);
+        object == null ? Binding.NONE : handle == null ? null : KINDS.get(handle.errorClass());
     if (given != binding) {
       String owner =
           binding == Binding.NONE
@@ -79,13 +80,13 @@ public abstract sealed class Item permits ControlVariable, PerformanceVariable, 
       String offered = object == null ? "no object was given" : "was given " + object;
       throw call.refuse(ErrorClass.ARGUMENT, name + " belongs to " + owner + ", but " + offered);
     }
-    if (object == null) {
+    if (handle == null) {
       return 0;
     }
     // This refuses once MPI has finished, when every handle is stale.
     Call.open(call.operation()).close();
     // The machine is little-endian, so a 4-byte handle is at the same address.
-    return call.longs(BoundObjects.access().live(object, call.operation()));
+    return call.longs(handle.live(call));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
-import io.gangway.Mpi;
 import io.gangway.MpiException;
 import io.gangway.bridge.EventCalls;
 import io.gangway.bridge.PerformanceCalls;
@@ -10,6 +9,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.job.StartupSettings;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.internal.tuning.Suggestions;
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
  * that the job does not use.
  */
 public final class Tuning implements AutoCloseable {
-  final String libraryName = Mpi.library().toString();
+  final String libraryName = Vendor.load().toString();
 
   // Guarded by the gate.
   private final Map<Object, Runnable> closers = new LinkedHashMap<>();

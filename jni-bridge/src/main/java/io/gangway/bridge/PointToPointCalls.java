@@ -14,15 +14,7 @@ public final class PointToPointCalls {
 
   /** {@code MPI_Irecv}, then {@code MPI_Test}. */
   public static native long receive(
-      long data,
-      int count,
-      long type,
-      int peer,
-      int tag,
-      long comm,
-      int guard,
-      int polls,
-      long outcome);
+      long data, int count, long type, int peer, int tag, long comm, int guard, int polls);
 
   /** Like {@link #send} from a pinned array, but polls until the end. */
   public static native long sendPinned(
@@ -47,10 +39,9 @@ public final class PointToPointCalls {
       int tag,
       long comm,
       int polls,
-      boolean shareGate,
-      long outcome);
+      boolean shareGate);
 
-  /** {@code MPI_Isend} or its sibling for the mode. */
+  /** {@code MPI_Isend} or its sibling for the mode. Returns 0 if the send is complete at once. */
   public static native long startSend(
       long data, int count, long type, int peer, int tag, long comm, int mode);
 
@@ -70,9 +61,11 @@ public final class PointToPointCalls {
       long data, int count, long type, int peer, int tag, long comm, int guard);
 
   /** {@code MPI_Iprobe} or {@code MPI_Improbe}: 1 if found, 0 if not, or the negated error. */
-  public static native int probe(
-      int peer, int tag, long comm, boolean match, int polls, long outcome);
+  public static native int probe(int peer, int tag, long comm, boolean match, int polls);
 
   /** Whether the running library is Open MPI with its messaging layer ob1. */
   public static native boolean usesOb1();
+
+  /** Says where receives and probes write their outcome. */
+  public static native void useOutcome(long outcome);
 }

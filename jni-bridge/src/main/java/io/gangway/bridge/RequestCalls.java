@@ -4,17 +4,20 @@ package io.gangway.bridge;
 public final class RequestCalls {
   private RequestCalls() {}
 
+  /** Says where the table of handles is, and where {@link #test} writes its outcomes. */
+  public static native void useTable(long handles, long outcomes);
+
   /**
-   * {@code MPI_Testsome} until something completes. Returns the number of outcomes written, or the
-   * negated error code. A negated handle is given to {@code MPI_Test} instead.
+   * Polls the table's slot {@code focus} until it is complete, and then the range once ({@code
+   * MPI_Test}, {@code MPI_Testsome}). With a focus of -1 it polls the range until something is
+   * complete. Empty slots hold 0, and a negated handle is tested by itself.
+   *
+   * @return how many slots it has cleared and written outcomes for, or the negated error code
    */
-  public static native int testSome(int count, long handles, int polls, long outcomes);
+  public static native int test(int from, int count, int focus, int polls);
 
-  /** Like {@link #testSome}, but polls until the last request completes. */
-  public static native int testAll(int count, long handles, int polls, long outcomes);
-
-  /** {@code MPI_Test} until the request completes. Returns as {@link #testSome} does. */
-  public static native int test(long handle, int polls, long outcome);
+  /** Completes the standing receive with a message, and frees its communicator. */
+  public static native int endStanding(long standing, long comm);
 
   /** {@code MPI_Test}, repeatedly, on a request that never completes. */
   public static native int burst(long standing, int polls);

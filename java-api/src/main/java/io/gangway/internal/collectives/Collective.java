@@ -42,7 +42,7 @@ public enum Collective {
   }
 
   /** Whether parts of the result may be left unwritten, as a missing neighbour's is. */
-  public boolean maySkipParts() {
+  boolean maySkipParts() {
     return compareTo(NEIGHBOR_ALLGATHER) >= 0;
   }
 }

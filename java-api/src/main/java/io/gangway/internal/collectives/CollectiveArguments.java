@@ -2,31 +2,31 @@ package io.gangway.internal.collectives;
 
 import static io.gangway.internal.collectives.CollectiveCall.isReal;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Op;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.types.Compaction;
+import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.ReductionFaults;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The arguments of {@link CollectiveCall#run} as an object, for the calls that need more than one
  * plain MPI call: checked ones, large ones, and reductions of a derived type's elements.
  */
-public record CollectiveArguments(
+record CollectiveArguments(
     Collective kind,
     Form form,
-    Communicator comm,
+    CommHandle comm,
     Side send,
     Side receive,
     long written,
-    @Nullable Op op,
+    @Nullable OpHandle op,
     int root) {
 
   /** One direction: the data, and either its items per rank or its blocks. */
-  public record Side(Data data, long count, @Nullable Blocks blocks) {
-    private Side inElements(Datatype element, long factor) {
+  record Side(Span data, long count, @Nullable BlockTable blocks) {
+    private Side inElements(TypeHandle element, long factor) {
       return new Side(
           isReal(data) ? Compaction.as(data, element) : data,
           count * factor,
@@ -34,19 +34,19 @@ public record CollectiveArguments(
     }
   }
 
-  public @Nullable Object run() {
+  @Nullable Object run() {
     return CollectiveCheck.isOn()
         ? CollectiveCheck.around(CollectiveSummary.of(this), this::runUnchecked)
         : runUnchecked();
   }
 
   private @Nullable Object runUnchecked() {
-    Datatype type = source().type;
+    TypeHandle type = source().type;
     if (op == null) {
       return LargeCounts.run(this);
     }
-    Datatype element = op.elementOf(type);
-    Op sound = CollectiveQuirks.sound(op, element == null ? type : element);
+    TypeHandle element = op.elementOf(type);
+    OpHandle sound = ReductionFaults.sound(op, element == null ? type : element);
     CollectiveArguments call =
         new CollectiveArguments(kind, form, comm, send, receive, written, sound, root);
     if (element == null) {
@@ -61,21 +61,21 @@ public record CollectiveArguments(
             written * factor));
   }
 
-  public String operation() {
+  String operation() {
     return kind.function(form);
   }
 
   /** What a reduction or broadcast reads, or else what it writes. */
-  public Data source() {
+  Span source() {
     return isReal(send.data) ? send.data : receive.data;
   }
 
-  public CollectiveArguments with(Side newSend, Side newReceive, long newWritten) {
+  CollectiveArguments with(Side newSend, Side newReceive, long newWritten) {
     return new CollectiveArguments(kind, form, comm, newSend, newReceive, newWritten, op, root);
   }
 
   /** Makes the one MPI call, with large counts if {@code wide}. */
-  public @Nullable Object execute(boolean wide) {
+  @Nullable Object execute(boolean wide) {
     return CollectiveCall.execute(
         kind,
         form,

@@ -1,28 +1,27 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.Feature;
-import io.gangway.Library;
-import io.gangway.Op;
-import io.gangway.PersistentRequest;
-import io.gangway.Request;
-import io.gangway.Status;
 import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.collectives.CollectiveArguments.Side;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Channels;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.JavaReduction;
+import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.WireType;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -33,27 +32,27 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CollectiveCall {
   /** Stands for the side that is {@code MPI_IN_PLACE}. */
-  public static final Data IN_PLACE = Data.of(new byte[0]).as(Datatype.BYTE);
+  public static final Span IN_PLACE = Span.of(new byte[0]).as(TypeHandle.BYTE);
 
   /** Stands for a side that this rank does not use. */
-  public static final Data UNUSED = Data.of(new byte[0]).as(Datatype.BYTE);
+  static final Span UNUSED = Span.of(new byte[0]).as(TypeHandle.BYTE);
 
   /** Stands for the root of a collective that has none. */
-  public static final int NO_ROOT = Caller.NONE;
+  static final int NO_ROOT = Caller.NONE;
 
   private CollectiveCall() {}
 
   /** Runs a collective without blocks. */
-  public static @Nullable Object run(
+  static @Nullable Object run(
       Collective kind,
       Form form,
-      Communicator comm,
-      Data send,
+      CommHandle comm,
+      Span send,
       long sendCount,
-      Data receive,
+      Span receive,
       long receiveCount,
       long written,
-      @Nullable Op op,
+      @Nullable OpHandle op,
       int root) {
     if (form == Form.BLOCKING
         && PlainCollective.suits(send, receive, op)
@@ -67,23 +66,23 @@ public final class CollectiveCall {
   }
 
   /**
-   * Runs a collective, and returns nothing, a {@link Request} or a {@link PersistentRequest}, by
-   * its form.
+   * Runs a collective, and returns nothing, a {@link RequestState} or a {@link PersistentHandle},
+   * by its form.
    *
    * @param written how many items MPI writes at the start of {@code receive}, if it has no blocks
    */
-  public static @Nullable Object run(
+  static @Nullable Object run(
       Collective kind,
       Form form,
-      Communicator comm,
-      Data send,
+      CommHandle comm,
+      Span send,
       long sendCount,
-      @Nullable Blocks sendBlocks,
-      Data receive,
+      @Nullable BlockTable sendBlocks,
+      Span receive,
       long receiveCount,
-      @Nullable Blocks receiveBlocks,
+      @Nullable BlockTable receiveBlocks,
       long written,
-      @Nullable Op op,
+      @Nullable OpHandle op,
       int root) {
     if (CollectiveCheck.isOn()
         || (op != null && !(send.type.reducesPlainly && receive.type.reducesPlainly))
@@ -116,38 +115,41 @@ public final class CollectiveCall {
   }
 
   /** Like {@link #run}, as exactly one MPI call: one with large counts if {@code wide}. */
-  public static @Nullable Object execute(
+  static @Nullable Object execute(
       Collective kind,
       Form form,
       boolean wide,
-      Communicator comm,
-      Data send,
+      CommHandle comm,
+      Span send,
       long sendCount,
-      @Nullable Blocks sendBlocks,
-      Data receive,
+      @Nullable BlockTable sendBlocks,
+      Span receive,
       long receiveCount,
-      @Nullable Blocks receiveBlocks,
+      @Nullable BlockTable receiveBlocks,
       long written,
-      @Nullable Op op,
+      @Nullable OpHandle op,
       int root) {
     String operation = kind.function(form);
     Caller caller = Gate.enter(operation);
     try {
       long handle = comm.live(operation);
-      Datatype reduced = isReal(receive) ? receive.type : send.type;
+      TypeHandle reduced = isReal(receive) ? receive.type : send.type;
       long opHandle = op == null ? Constants.OP_NULL : op.liveFor(reduced, operation);
       long sendType = send.type.live(operation);
       long receiveType = receive.type.live(operation);
       receive.requireWritable(operation);
-      long sendItems = wide ? sendCount : narrow(operation, sendCount);
-      long receiveItems = wide ? receiveCount : narrow(operation, receiveCount);
+      long sendItems = wide ? sendCount : WireType.narrow(operation, sendCount);
+      long receiveItems = wide ? receiveCount : WireType.narrow(operation, receiveCount);
       long sendTable = table(operation, sendBlocks, wide);
       long receiveTable = table(operation, receiveBlocks, wide);
       if (form == Form.PERSISTENT) {
-        Library.load().require(Feature.PERSISTENT_COLLECTIVES, operation);
+        Vendor.load().require(Feature.PERSISTENT_COLLECTIVES, operation);
       }
 
       boolean blocking = form == Form.BLOCKING;
+      if (!blocking) {
+        OpenRequests.admit(0);
+      }
       boolean overlap = isReal(send) && isReal(receive) && Staging.mayOverlap(send, receive);
       boolean mayPin = blocking && (op == null || op.isPredefined());
       boolean pinSend = mayPin && !overlap && Staging.shouldPin(send, caller);
@@ -169,10 +171,8 @@ public final class CollectiveCall {
       int holds = 0;
       if (blocking) {
         retainIfShared(comm, send, receive);
-        Channels.collective(comm, root, bytes);
+        Observation.observer().collective(comm, root, bytes);
         holds = Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
-      } else {
-        Tracing.startingCollective();
       }
       long result =
           CollectiveCalls.call(
@@ -190,7 +190,7 @@ public final class CollectiveCall {
               lambda == null ? receiveType : lambda.typeHandle,
               receiveTable,
               opHandle,
-              root == NO_ROOT ? 0 : Communicator.nativeRank(root),
+              root == NO_ROOT ? 0 : Ranks.nativeRank(root),
               handle);
       if (blocking) {
         Gate.endBlocking(caller, holds);
@@ -210,7 +210,7 @@ public final class CollectiveCall {
         }
         return null;
       }
-      Request request = new Request(operation, Request.Kind.OTHER);
+      RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
       request.address(comm, root < 0 ? NO_ROOT : root, Caller.NONE, bytes);
       Held held =
           new Held(
@@ -228,7 +228,7 @@ public final class CollectiveCall {
       request.attachment = held;
       return form == Form.ASYNC
           ? OpenRequests.started(request, result)
-          : new PersistentRequest(request, result);
+          : new PersistentHandle(request, result);
     } finally {
       Gate.leave(caller);
       Reference.reachabilityFence(send);
@@ -239,41 +239,28 @@ public final class CollectiveCall {
   }
 
   /** The result of {@link #run} in the form {@code ASYNC}. */
-  public static Request request(@Nullable Object started) {
-    return (Request) Objects.requireNonNull(started);
-  }
-
-  /** The result of {@link #run} in the form {@code PERSISTENT}. */
-  public static PersistentRequest persistent(@Nullable Object prepared) {
-    return (PersistentRequest) Objects.requireNonNull(prepared);
+  static RequestState request(@Nullable Object started) {
+    return (RequestState) Objects.requireNonNull(started);
   }
 
   /** Whether this is the user's data, and not one of the stand-ins. */
-  public static boolean isReal(Data data) {
+  static boolean isReal(Span data) {
     return !data.equals(IN_PLACE) && !data.equals(UNUSED);
   }
 
-  public static int narrow(String operation, long count) {
-    if (count != (int) count) {
-      throw LargeCounts.refuse(
-          operation, "a count or displacement of " + Math.abs(count) + " items");
-    }
-    return (int) count;
-  }
-
-  private static long table(String operation, @Nullable Blocks blocks, boolean wide) {
+  private static long table(String operation, @Nullable BlockTable blocks, boolean wide) {
     return blocks == null ? 0 : wide ? blocks.wideAddress() : blocks.address(operation);
   }
 
-  private static long shift(Data data, @Nullable Blocks blocks, boolean wide) {
+  private static long shift(Span data, @Nullable BlockTable blocks, boolean wide) {
     return blocks == null || wide || !isReal(data) ? 0 : blocks.shift * data.type.extent();
   }
 
-  private static @Nullable Block stage(Data data, boolean pinned, boolean fill) {
+  private static @Nullable Block stage(Span data, boolean pinned, boolean fill) {
     return pinned || !isReal(data) ? null : Staging.stageIfNeeded(data, fill);
   }
 
-  private static long address(Data data, @Nullable Block stage) {
+  private static long address(Span data, @Nullable Block stage) {
     if (isReal(data)) {
       return Staging.address(data, stage);
     }
@@ -281,7 +268,7 @@ public final class CollectiveCall {
   }
 
   private static void copyBack(
-      Data receive, @Nullable Block stage, @Nullable Blocks blocks, long written) {
+      Span receive, @Nullable Block stage, @Nullable BlockTable blocks, long written) {
     if (stage == null) {
       return;
     }
@@ -296,25 +283,25 @@ public final class CollectiveCall {
   }
 
   /** At {@code MULTIPLE}, another thread may close these while the call is outside the gate. */
-  private static void retainIfShared(Communicator comm, Data send, Data receive) {
+  private static void retainIfShared(CommHandle comm, Span send, Span receive) {
     if (Gate.isMultiple()) {
       retain(comm, send, receive);
     }
   }
 
-  private static void releaseIfShared(Communicator comm, Data send, Data receive) {
+  private static void releaseIfShared(CommHandle comm, Span send, Span receive) {
     if (Gate.isMultiple()) {
       release(comm, send, receive);
     }
   }
 
-  private static void retain(Communicator comm, Data send, Data receive) {
+  private static void retain(CommHandle comm, Span send, Span receive) {
     comm.retain();
     send.type.retain();
     receive.type.retain();
   }
 
-  private static void release(Communicator comm, Data send, Data receive) {
+  private static void release(CommHandle comm, Span send, Span receive) {
     comm.release();
     send.type.release();
     receive.type.release();
@@ -322,13 +309,13 @@ public final class CollectiveCall {
 
   /** What a collective that outlives its call keeps alive. */
   private record Held(
-      Communicator comm,
-      Data send,
+      CommHandle comm,
+      Span send,
       @Nullable Block sendStage,
-      @Nullable Blocks sendBlocks,
-      Data receive,
+      @Nullable BlockTable sendBlocks,
+      Span receive,
       @Nullable Block receiveStage,
-      @Nullable Blocks receiveBlocks,
+      @Nullable BlockTable receiveBlocks,
       boolean fill,
       long written,
       @Nullable JavaReduction lambda)
@@ -344,7 +331,7 @@ public final class CollectiveCall {
     }
 
     @Override
-    public void succeeded(Status status) {
+    public void succeeded(long received) {
       RuntimeException thrown = lambda == null ? null : lambda.takeFailure();
       if (thrown != null) {
         throw thrown;

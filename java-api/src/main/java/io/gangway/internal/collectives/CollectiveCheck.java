@@ -1,19 +1,16 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.Request;
-import io.gangway.Status;
 import io.gangway.internal.collectives.CollectiveSummary.Amount;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.JoinedRequest;
-import io.gangway.internal.core.Waiter;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.settings.Settings;
+import io.gangway.internal.types.Span;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -69,33 +66,32 @@ public final class CollectiveCheck {
     on = chosen == Switch.ON || chosen == Switch.TRUE;
   }
 
-  public static boolean isOn() {
+  static boolean isOn() {
     return on;
   }
 
   /**
    * Runs the collective if the ranks agree. An asynchronous one starts at once, and fails later.
    */
-  public static @Nullable Object around(CollectiveSummary mine, Supplier<@Nullable Object> collective) {
-    Request verdict = start(mine);
+  static @Nullable Object around(CollectiveSummary mine, Supplier<@Nullable Object> collective) {
+    RequestState verdict = start(mine);
     if (mine.form() == Form.ASYNC) {
-      Request started = CollectiveCall.request(collective.get());
+      RequestState started = CollectiveCall.request(collective.get());
       return JoinedRequest.of(mine.operation(), List.of(verdict, started));
     }
-    Completion.await(verdict, Waiter.FOREVER, false);
-    verdict.collect();
+    verdict.awaitUninterruptibly();
     return collective.get();
   }
 
-  private static Request start(CollectiveSummary mine) {
-    Communicator comm = mine.comm();
+  private static RequestState start(CollectiveSummary mine) {
+    CommHandle comm = mine.comm();
     byte[] out = write(mine);
     byte[] in = new byte[out.length];
-    Data send = Data.of(out);
-    Data receive = Data.of(in);
+    Span send = Span.of(out);
+    Span receive = Span.of(in);
     try (Call call = Call.open(mine.operation())) {
       comm.live(call);
-      Request exchange =
+      RequestState exchange =
           CollectiveCall.request(
               CollectiveCall.execute(
                   Collective.ALLTOALL,
@@ -116,8 +112,8 @@ public final class CollectiveCheck {
       exchange.attachment =
           new Attachment() {
             @Override
-            public void succeeded(Status status) {
-              memory.succeeded(status);
+            public void succeeded(long received) {
+              memory.succeeded(received);
               judge(mine, read(ByteBuffer.wrap(in)));
             }
 

@@ -2,12 +2,11 @@ package io.gangway.internal.collectives;
 
 import static io.gangway.internal.collectives.CollectiveCall.isReal;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Datatype.Category;
 import io.gangway.internal.collectives.CollectiveArguments.Side;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.TypeHandle.Category;
 import io.gangway.internal.types.TypeSignature;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -21,21 +20,21 @@ import org.jspecify.annotations.Nullable;
  * @param sent by rank, the amount that the receiver must expect
  * @param expected by rank, the amount that the sender must send
  */
-public record CollectiveSummary(
+record CollectiveSummary(
     String operation,
     Form form,
-    Communicator comm,
+    CommHandle comm,
     String call,
     Amount common,
     IntFunction<Amount> sent,
     IntFunction<Amount> expected) {
 
   /** Some items. Untyped bytes match any items of the same size. */
-  public record Amount(long bytes, long signature, boolean untyped, String text) {
-    public static final Amount NOTHING = new Amount(0, 0, false, "nothing");
+  record Amount(long bytes, long signature, boolean untyped, String text) {
+    static final Amount NOTHING = new Amount(0, 0, false, "nothing");
 
-    public static Amount of(Data data, long count) {
-      Datatype type = data.type;
+    static Amount of(Span data, long count) {
+      TypeHandle type = data.type;
       if (count * type.size() == 0) {
         return NOTHING;
       }
@@ -47,13 +46,13 @@ public record CollectiveSummary(
           count + " " + type);
     }
 
-    public boolean matches(Amount other) {
+    boolean matches(Amount other) {
       return bytes == other.bytes && (untyped || other.untyped || signature == other.signature);
     }
   }
 
-  public static CollectiveSummary of(CollectiveArguments call) {
-    Communicator comm = call.comm();
+  static CollectiveSummary of(CollectiveArguments call) {
+    CommHandle comm = call.comm();
     Side send = call.send();
     Side receive = call.receive();
     Side given = isReal(send.data()) ? send : receive;
@@ -101,12 +100,8 @@ public record CollectiveSummary(
     return new CollectiveSummary(call.operation(), call.form(), comm, text, common, sent, expected);
   }
 
-  public static CollectiveSummary of(
-      Collective kind,
-      Form form,
-      Communicator comm,
-      @Nullable List<Data> send,
-      List<Data> receive) {
+  static CollectiveSummary of(
+      Collective kind, Form form, CommHandle comm, @Nullable List<Span> send, List<Span> receive) {
     String operation = kind.function(form);
     boolean comparable = !comm.inter && !kind.maySkipParts();
     return new CollectiveSummary(
@@ -119,12 +114,12 @@ public record CollectiveSummary(
         comparable ? whole(receive) : peer -> Amount.NOTHING);
   }
 
-  private static IntFunction<Amount> whole(List<Data> parts) {
+  private static IntFunction<Amount> whole(List<Span> parts) {
     return peer -> Amount.of(parts.get(peer), parts.get(peer).count);
   }
 
   private static Amount part(Side side, int peer) {
-    Blocks blocks = side.blocks();
+    BlockTable blocks = side.blocks();
     return isReal(side.data())
         ? Amount.of(side.data(), blocks == null ? side.count() : blocks.count(peer))
         : Amount.NOTHING;

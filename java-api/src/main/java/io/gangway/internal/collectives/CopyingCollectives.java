@@ -5,10 +5,10 @@ import static io.gangway.internal.collectives.CollectiveCall.NO_ROOT;
 import static io.gangway.internal.collectives.CollectiveCall.UNUSED;
 import static io.gangway.internal.collectives.CollectiveCall.run;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.PartSizes;
+import io.gangway.internal.types.Span;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -19,35 +19,35 @@ import org.jspecify.annotations.Nullable;
 public final class CopyingCollectives {
   private CopyingCollectives() {}
 
-  public static @Nullable Object barrier(Form form, Communicator comm) {
+  public static @Nullable Object barrier(Form form, CommHandle comm) {
     return run(Collective.BARRIER, form, comm, UNUSED, 0, UNUSED, 0, 0, null, NO_ROOT);
   }
 
-  public static @Nullable Object broadcast(Form form, Communicator comm, Data data, int root) {
+  public static @Nullable Object broadcast(Form form, CommHandle comm, Span data, int root) {
     Collective kind = Collective.BCAST;
-    return comm.isRoot(kind.function(form), root) || root == Communicator.NO_RANK
+    return comm.isRoot(kind.function(form), root) || root == Ranks.NO_RANK
         ? run(kind, form, comm, data, data.count, UNUSED, 0, 0, null, root)
         : run(kind, form, comm, UNUSED, 0, data, data.count, data.count, null, root);
   }
 
   /** Gathers parts of equal size, or by blocks. In place, the root's part is where it belongs. */
   public static @Nullable Object gather(
-      Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks, int root) {
+      Form form, CommHandle comm, Span part, Span whole, @Nullable BlockTable blocks, int root) {
     if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
-      Blocks equal = equalBlocks(Collective.GATHER.function(form), comm, part, whole, root);
+      BlockTable equal = equalBlocks(Collective.GATHER.function(form), comm, part, whole, root);
       return gather(form, comm, part, whole, equal, root);
     }
     Collective kind = blocks == null ? Collective.GATHER : Collective.GATHERV;
     String operation = kind.function(form);
     boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
     if (!comm.isRoot(operation, root)) {
-      Data own = ownPart(operation, comm, part, whole, root);
+      Span own = ownPart(operation, comm, part, whole, root);
       return exchanged
           ? LargeCounts.exchangeRooted(form, comm, true, own, UNUSED, null, root)
           : run(kind, form, comm, own, own.count, UNUSED, 0, 0, null, root);
     }
     long each = share(operation, comm, part, whole, blocks);
-    Data own = comm.inter ? UNUSED : part;
+    Span own = comm.inter ? UNUSED : part;
     if (exchanged) {
       return LargeCounts.exchangeRooted(form, comm, true, own, whole, blocks, root);
     }
@@ -56,22 +56,22 @@ public final class CopyingCollectives {
   }
 
   public static @Nullable Object scatter(
-      Form form, Communicator comm, Data whole, @Nullable Blocks blocks, Data part, int root) {
+      Form form, CommHandle comm, Span whole, @Nullable BlockTable blocks, Span part, int root) {
     if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
-      Blocks equal = equalBlocks(Collective.SCATTER.function(form), comm, part, whole, root);
+      BlockTable equal = equalBlocks(Collective.SCATTER.function(form), comm, part, whole, root);
       return scatter(form, comm, whole, equal, part, root);
     }
     Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTERV;
     String operation = kind.function(form);
     boolean exchanged = blocks != null && LargeCounts.exceedsRooted(blocks);
     if (!comm.isRoot(operation, root)) {
-      Data own = ownPart(operation, comm, part, whole, root);
+      Span own = ownPart(operation, comm, part, whole, root);
       return exchanged
           ? LargeCounts.exchangeRooted(form, comm, false, own, UNUSED, null, root)
           : run(kind, form, comm, UNUSED, 0, own, own.count, own.count, null, root);
     }
     long each = share(operation, comm, part, whole, blocks);
-    Data own = comm.inter ? UNUSED : part;
+    Span own = comm.inter ? UNUSED : part;
     if (exchanged) {
       return LargeCounts.exchangeRooted(form, comm, false, own, whole, blocks, root);
     }
@@ -79,11 +79,11 @@ public final class CopyingCollectives {
   }
 
   public static @Nullable Object allGather(
-      Form form, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+      Form form, CommHandle comm, Span part, Span whole, @Nullable BlockTable blocks) {
     if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
       long[] counts = new long[comm.peers];
       Arrays.fill(counts, share(Collective.ALLGATHER.function(form), comm, part, whole, null));
-      return allGather(form, comm, part, whole, Blocks.of(counts));
+      return allGather(form, comm, part, whole, BlockTable.of(counts));
     }
     if (blocks != null && CollectiveQuirks.failsToPlace(comm, blocks)) {
       return gather(form, comm, part, whole, blocks, 0);
@@ -95,7 +95,7 @@ public final class CopyingCollectives {
         kind, form, comm, part, part.count, null, whole, each, blocks, written, null, NO_ROOT);
   }
 
-  public static @Nullable Object allToAll(Form form, Communicator comm, Data send, Data receive) {
+  public static @Nullable Object allToAll(Form form, CommHandle comm, Span send, Span receive) {
     Collective kind = Collective.ALLTOALL;
     String operation = kind.function(form);
     long sent = PartSizes.equalShare(operation, send, comm.peers);
@@ -107,7 +107,12 @@ public final class CopyingCollectives {
   }
 
   public static @Nullable Object allToAll(
-      Form form, Communicator comm, Data send, Blocks sendBlocks, Data receive, Blocks blocks) {
+      Form form,
+      CommHandle comm,
+      Span send,
+      BlockTable sendBlocks,
+      Span receive,
+      BlockTable blocks) {
     Collective kind = Collective.ALLTOALLV;
     String operation = kind.function(form);
     blocks.requireFits(operation, comm.peers, receive);
@@ -116,20 +121,21 @@ public final class CopyingCollectives {
     }
     if (!sizesItself(operation, comm, send)) {
       int rank = comm.rank();
-      PartSizes.requireOwnBlock(operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
+      PartSizes.requireOwnBlock(
+          operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
     }
-    Data sent = send.equals(IN_PLACE) && CollectiveQuirks.failsInPlace(kind, form) ? receive : send;
+    Span sent = send.equals(IN_PLACE) && CollectiveQuirks.failsInPlace(kind, form) ? receive : send;
     return run(kind, form, comm, sent, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
   }
 
   /** Exchanges parts that each have their own memory and type; in place if there is no send. */
   public static @Nullable Object allToAll(
-      Form form, Communicator comm, Data @Nullable [] send, Data[] receive) {
+      Form form, CommHandle comm, Span @Nullable [] send, Span[] receive) {
     Collective kind = Collective.ALLTOALLW;
     String operation = kind.function(form);
     int rank = comm.rank();
     if (send == null) {
-      PartSizes.requireOneGroup(operation, comm);
+      comm.requireOneGroup(operation);
     } else if (!comm.inter && send.length == comm.peers && receive.length == comm.peers) {
       PartSizes.requireOwnBlock(
           operation, send[rank], send[rank].count, receive[rank], receive[rank].count);
@@ -137,28 +143,27 @@ public final class CopyingCollectives {
     return TypedExchange.run(kind, form, comm, send, comm.peers, receive, comm.peers);
   }
 
-  private static Blocks equalBlocks(
-      String operation, Communicator comm, Data part, Data whole, int root) {
+  private static BlockTable equalBlocks(
+      String operation, CommHandle comm, Span part, Span whole, int root) {
     long[] counts = new long[comm.peers];
     if (comm.isRoot(operation, root)) {
       Arrays.fill(counts, share(operation, comm, part, whole, null));
     }
-    return Blocks.of(counts);
+    return BlockTable.of(counts);
   }
 
   /** The data of a rank other than the root. An in-place call has only one to choose from. */
-  private static Data ownPart(
-      String operation, Communicator comm, Data part, Data whole, int root) {
+  private static Span ownPart(String operation, CommHandle comm, Span part, Span whole, int root) {
     if (part.equals(IN_PLACE)) {
-      PartSizes.requireOneGroup(operation, comm);
+      comm.requireOneGroup(operation);
       return whole;
     }
-    return root == Communicator.NO_RANK ? UNUSED : part;
+    return root == Ranks.NO_RANK ? UNUSED : part;
   }
 
   /** The items per rank in the whole, or 0 if it has blocks, once it is known to fit the part. */
   private static long share(
-      String operation, Communicator comm, Data part, Data whole, @Nullable Blocks blocks) {
+      String operation, CommHandle comm, Span part, Span whole, @Nullable BlockTable blocks) {
     boolean alone = sizesItself(operation, comm, part);
     if (blocks == null) {
       return alone
@@ -173,11 +178,22 @@ public final class CopyingCollectives {
   }
 
   /** Whether this rank's own part says nothing about the size of the other ranks' parts. */
-  private static boolean sizesItself(String operation, Communicator comm, Data part) {
+  private static boolean sizesItself(String operation, CommHandle comm, Span part) {
     if (part.equals(IN_PLACE)) {
-      PartSizes.requireOneGroup(operation, comm);
+      comm.requireOneGroup(operation);
       return true;
     }
     return comm.inter;
+  }
+
+  /** Gathers a primitive array from each rank. The counts are null if they are all equal. */
+  public static void allGatherNumbers(
+      CommHandle comm, Object part, Object whole, int @Nullable [] counts) {
+    allGather(
+        Form.BLOCKING,
+        comm,
+        Span.of(part),
+        Span.of(whole),
+        counts == null ? null : BlockTable.of(counts));
   }
 }

@@ -1,12 +1,11 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Library;
+import io.gangway.DistributedGraph;
 import io.gangway.Neighbors;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.types.Span;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -21,13 +20,12 @@ public final class EdgeExchange {
   private EdgeExchange() {}
 
   public static boolean isNeeded() {
-    Library library = Library.load();
+    Vendor library = Vendor.load();
     return library.name().equals("MVAPICH") && library.version().startsWith("4.");
   }
 
-  /** Makes the graph from edges that have been checked. */
-  public static Communicator create(
-      Communicator comm, int[] from, Neighbors to, boolean reorder, Map<String, String> hints) {
+  /** This rank's edges, out of all ranks' edges that have been checked. */
+  public static DistributedGraph ownEdges(CommHandle comm, int[] from, Neighbors to) {
     int[] ends = to.ranks();
     int[] weights = to.weights().orElse(new int[from.length]);
     IntStream.Builder[] mail = new IntStream.Builder[comm.size()];
@@ -41,16 +39,19 @@ public final class EdgeExchange {
     int[][] letters = Arrays.stream(mail).map(one -> one.build().toArray()).toArray(int[][]::new);
     int[] sent = Arrays.stream(letters).mapToInt(letter -> letter.length).toArray();
     int[] coming = new int[sent.length];
-    comm.allToAll(Data.of(sent), Data.of(coming));
+    CopyingCollectives.allToAll(Form.BLOCKING, comm, Span.of(sent), Span.of(coming));
     int[] edges = new int[Arrays.stream(coming).sum()];
     int[] all = Arrays.stream(letters).flatMapToInt(Arrays::stream).toArray();
-    comm.allToAll(Data.of(all), Blocks.of(sent), Data.of(edges), Blocks.of(coming));
+    CopyingCollectives.allToAll(
+        Form.BLOCKING,
+        comm,
+        Span.of(all),
+        BlockTable.of(sent),
+        Span.of(edges),
+        BlockTable.of(coming));
     boolean weighted = to.weights().isPresent();
-    return comm.createDistributedGraph(
-        otherEnds(edges, 1, comm.rank(), weighted),
-        otherEnds(edges, 0, comm.rank(), weighted),
-        reorder,
-        hints);
+    return new DistributedGraph(
+        otherEnds(edges, 1, comm.rank(), weighted), otherEnds(edges, 0, comm.rank(), weighted));
   }
 
   /** The far ends of the edges that have this rank as their start (field 0) or end (field 1). */

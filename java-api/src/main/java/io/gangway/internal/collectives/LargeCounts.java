@@ -3,21 +3,19 @@ package io.gangway.internal.collectives;
 import static io.gangway.internal.collectives.CollectiveCall.UNUSED;
 import static io.gangway.internal.collectives.CollectiveCall.isReal;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.ErrorClass;
 import io.gangway.Feature;
-import io.gangway.Library;
-import io.gangway.MpiException;
-import io.gangway.Request;
 import io.gangway.internal.collectives.CollectiveArguments.Side;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.JoinedRequest;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.quirks.VendorFaults;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Compaction;
+import io.gangway.internal.types.DerivedTypes;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * has them, and are emulated otherwise. Where that changes the calls, every rank must decide alike,
  * so the decision rests only on counts that all ranks know.
  */
-public final class LargeCounts {
+final class LargeCounts {
   private static final long PIECE_ITEMS = 1 << 27;
 
   /** The most items that a plain call may count. Tests lower it, to get here with little data. */
@@ -38,31 +36,25 @@ public final class LargeCounts {
   private LargeCounts() {}
 
   /** A quick test that is true for all calls that are large, and for few others. */
-  public static boolean mayApply(Communicator comm, long count, @Nullable Blocks a, @Nullable Blocks b) {
+  static boolean mayApply(
+      CommHandle comm, long count, @Nullable BlockTable a, @Nullable BlockTable b) {
     return count > limit || count * comm.peers > limit || reach(a) > limit || reach(b) > limit;
   }
 
-  private static long reach(@Nullable Blocks blocks) {
+  private static long reach(@Nullable BlockTable blocks) {
     return blocks == null ? 0 : blocks.reach();
   }
 
   private static boolean isNative() {
-    return Library.load().supports(Feature.LARGE_COUNTS);
+    return Vendor.load().supports(Feature.LARGE_COUNTS);
   }
 
-  public static MpiException refuse(String operation, String what) {
-    return Errors.refuse(
-        operation,
-        ErrorClass.COUNT,
-        what + " needs the large counts of MPI 4.0, which " + Library.load() + " lacks");
-  }
-
-  public static @Nullable Object run(CollectiveArguments call) {
+  static @Nullable Object run(CollectiveArguments call) {
     long count = Math.max(call.send().count(), call.receive().count());
     if (!mayApply(call.comm(), count, call.send().blocks(), call.receive().blocks())) {
       return call.execute(false);
     }
-    Blocks blocks = call.receive().blocks();
+    BlockTable blocks = call.receive().blocks();
     boolean hangs =
         call.kind() == Collective.ALLGATHERV
             && blocks != null
@@ -88,36 +80,36 @@ public final class LargeCounts {
 
   /** Describes each rank's part as one item of a long type, which other ranks cannot notice. */
   private static @Nullable Object asSingleItems(CollectiveArguments call) {
-    List<Datatype> types = new ArrayList<>();
+    List<TypeHandle> types = new ArrayList<>();
     try {
       Side send = asSingleItems(call.operation(), call.send(), types);
       Side receive = asSingleItems(call.operation(), call.receive(), types);
       return call.with(send, receive, call.written() / Math.max(1, call.receive().count()))
           .execute(false);
     } finally {
-      types.forEach(Datatype::close);
+      types.forEach(TypeHandle::close);
     }
   }
 
-  private static Side asSingleItems(String operation, Side side, List<Datatype> types) {
+  private static Side asSingleItems(String operation, Side side, List<TypeHandle> types) {
     if (!isReal(side.data()) || side.count() == 0) {
       return side;
     }
-    Data data = unstrided(operation, side.data());
-    Datatype part = data.type.contiguous(side.count());
+    Span data = unstrided(operation, side.data());
+    TypeHandle part = DerivedTypes.contiguous(data.type, side.count());
     types.add(part);
     long parts = data.count / side.count();
-    return new Side(new Data(data.memory, data.offset, part, parts, data.writable), 1, null);
+    return new Side(new Span(data.memory, data.offset, part, parts, data.writable), 1, null);
   }
 
   /** Reductions work item by item, so reducing piece by piece gives the same result. */
-  private static List<Request> reduceInPieces(CollectiveArguments call) {
+  private static List<RequestState> reduceInPieces(CollectiveArguments call) {
     requireSplittable(call);
-    Data send = unstrided(call.operation(), apart(call.send().data(), call.receive().data()));
-    Data receive = unstrided(call.operation(), call.receive().data());
+    Span send = unstrided(call.operation(), apart(call.send().data(), call.receive().data()));
+    Span receive = unstrided(call.operation(), call.receive().data());
     long count = Math.max(call.send().count(), call.receive().count());
     long most = Math.min(limit, PIECE_ITEMS);
-    List<Request> started = new ArrayList<>();
+    List<RequestState> started = new ArrayList<>();
     RuntimeException thrown = null;
     for (long done = 0; done < count || done == 0; done += most) {
       long items = Math.min(most, count - done);
@@ -127,7 +119,7 @@ public final class LargeCounts {
               piece(receive, done, items),
               Math.min(call.written(), items));
       try {
-        if (piece.execute(false) instanceof Request request) {
+        if (piece.execute(false) instanceof RequestState request) {
           started.add(request);
         }
       } catch (RuntimeException e) {
@@ -141,25 +133,25 @@ public final class LargeCounts {
     return started;
   }
 
-  private static Side piece(Data data, long start, long items) {
+  private static Side piece(Span data, long start, long items) {
     return new Side(isReal(data) ? data.slice(start, items) : data, items, null);
   }
 
   /** Reduces each rank's block to that rank. */
   private static @Nullable Object reduceToEach(CollectiveArguments call) {
-    Communicator comm = call.comm();
-    Blocks blocks = call.send().blocks();
+    CommHandle comm = call.comm();
+    BlockTable blocks = call.send().blocks();
     long own = call.receive().count();
     if ((blocks == null ? own * comm.size() : blocks.total()) <= limit) {
       return call.execute(false);
     }
     requireSplittable(call);
     if (comm.inter) {
-      throw refuse(call.operation(), "so long a reduction between two groups");
+      throw WireType.tooLarge(call.operation(), "so long a reduction between two groups");
     }
-    Data result = call.receive().data();
-    Data input = unstrided(call.operation(), apart(call.source(), result));
-    List<Request> started = new ArrayList<>();
+    Span result = call.receive().data();
+    Span input = unstrided(call.operation(), apart(call.source(), result));
+    List<RequestState> started = new ArrayList<>();
     RuntimeException thrown = null;
     long start = 0;
     for (int root = 0; root < comm.size(); root++) {
@@ -192,92 +184,92 @@ public final class LargeCounts {
 
   private static void requireSplittable(CollectiveArguments call) {
     if (call.form() == Form.PERSISTENT) {
-      throw refuse(call.operation(), "so long a persistent reduction");
+      throw WireType.tooLarge(call.operation(), "so long a persistent reduction");
     }
   }
 
-  private static @Nullable Object finish(CollectiveArguments call, List<Request> started) {
+  private static @Nullable Object finish(CollectiveArguments call, List<RequestState> started) {
     return call.form() == Form.BLOCKING ? null : JoinedRequest.of(call.operation(), started);
   }
 
   /** The input, or a copy if an early piece of the result could overwrite it. */
-  private static Data apart(Data input, Data result) {
+  private static Span apart(Span input, Span result) {
     if (!isReal(input) || !isReal(result) || !Staging.mayOverlap(input, result)) {
       return input;
     }
-    Data copy = Data.allocate(input.type, input.count);
-    input.copyTo(copy);
+    Span copy = Span.allocate(input.type, input.count);
+    Compaction.copy(input, copy);
     return copy;
   }
 
   /** Data that can be sliced. */
-  private static Data unstrided(String operation, Data data) {
+  private static Span unstrided(String operation, Span data) {
     if (data.stride == 0) {
       return data;
     }
     if (data.type.map.first < 0 || data.type.map.end > data.type.extent()) {
-      throw refuse(operation, "so long a strided message of " + data.type);
+      throw WireType.tooLarge(operation, "so long a strided message of " + data.type);
     }
     return Compaction.withoutStrides(data);
   }
 
   /** Whether a gather or scatter with these blocks must be {@link #exchangeRooted}. */
-  public static boolean exceedsRooted(Blocks blocks) {
+  static boolean exceedsRooted(BlockTable blocks) {
     return (blocks.largest() > limit || blocks.total() > 2 * limit) && !isNative();
   }
 
   /**
    * A gather or scatter as an {@code MPI_Alltoallw}. Only the root has the whole and its blocks.
    */
-  public static @Nullable Object exchangeRooted(
+  static @Nullable Object exchangeRooted(
       Form form,
-      Communicator comm,
+      CommHandle comm,
       boolean gathers,
-      Data own,
-      Data whole,
-      @Nullable Blocks blocks,
+      Span own,
+      Span whole,
+      @Nullable BlockTable blocks,
       int root) {
-    Data[] withRoot = each(comm, Data.empty());
-    Data[] withAll = blocks == null ? each(comm, Data.empty()) : slices(whole, blocks);
+    Span[] withRoot = each(comm, Span.empty());
+    Span[] withAll = blocks == null ? each(comm, Span.empty()) : slices(whole, blocks);
     if (isReal(own)) {
       withRoot[root] = own;
     } else if (root >= 0) {
-      withAll[root] = Data.empty();
+      withAll[root] = Span.empty();
     }
     return gathers
         ? CopyingCollectives.allToAll(form, comm, withRoot, withAll)
         : CopyingCollectives.allToAll(form, comm, withAll, withRoot);
   }
 
-  private static @Nullable Object exchangeAll(CollectiveArguments call, Blocks blocks) {
-    Communicator comm = call.comm();
+  private static @Nullable Object exchangeAll(CollectiveArguments call, BlockTable blocks) {
+    CommHandle comm = call.comm();
     if (comm.inter) {
-      throw refuse(call.operation(), "so long a gather between two groups");
+      throw WireType.tooLarge(call.operation(), "so long a gather between two groups");
     }
-    Data[] receive = slices(call.receive().data(), blocks);
+    Span[] receive = slices(call.receive().data(), blocks);
     boolean inPlace = !isReal(call.send().data());
-    Data[] send = each(comm, inPlace ? receive[comm.rank()] : call.send().data());
+    Span[] send = each(comm, inPlace ? receive[comm.rank()] : call.send().data());
     if (inPlace) {
-      send[comm.rank()] = Data.empty();
-      receive[comm.rank()] = Data.empty();
+      send[comm.rank()] = Span.empty();
+      receive[comm.rank()] = Span.empty();
     }
     return CopyingCollectives.allToAll(call.form(), comm, send, receive);
   }
 
-  private static Data[] each(Communicator comm, Data part) {
-    Data[] parts = new Data[comm.peers];
+  private static Span[] each(CommHandle comm, Span part) {
+    Span[] parts = new Span[comm.peers];
     Arrays.fill(parts, part);
     return parts;
   }
 
-  private static Data[] slices(Data whole, Blocks blocks) {
-    Data data = unstrided("MPI_Alltoallw", whole);
-    Data[] parts = new Data[blocks.size()];
+  private static Span[] slices(Span whole, BlockTable blocks) {
+    Span data = unstrided("MPI_Alltoallw", whole);
+    Span[] parts = new Span[blocks.size()];
     Arrays.setAll(
         parts,
         i ->
             blocks.count(i) == 0
-                ? Data.empty()
+                ? Span.empty()
                 : data.slice(blocks.displacement(i), blocks.count(i)));
     return parts;
   }

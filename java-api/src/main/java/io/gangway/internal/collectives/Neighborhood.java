@@ -3,26 +3,31 @@ package io.gangway.internal.collectives;
 import static io.gangway.internal.collectives.CollectiveCall.NO_ROOT;
 import static io.gangway.internal.collectives.CollectiveCall.run;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
 import io.gangway.ErrorClass;
-import io.gangway.Graph;
 import io.gangway.Topology;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.PartSizes;
+import io.gangway.internal.types.Span;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link CopyingCollectives} does, for the neighbourhood collectives. */
 public final class Neighborhood {
-  private Neighborhood() {}
+  private final CommHandle comm;
+  private final Topology topology;
+  private final boolean hasSmallRing;
 
-  public static @Nullable Object allGather(Form form, Communicator comm, Data part, Data whole) {
+  public Neighborhood(CommHandle comm, Topology topology) {
+    this.hasSmallRing = SmallRings.hasSmallRing(topology);
+    this.comm = comm;
+    this.topology = topology;
+  }
+
+  public @Nullable Object allGather(Form form, Span part, Span whole) {
     Collective kind = Collective.NEIGHBOR_ALLGATHER;
     String operation = kind.function(form);
-    Topology topology = topology(operation, comm);
     int sources = topology.sources().size();
     long each = share(operation, whole, sources);
     requireRoom(operation, topology, part.bytes, each * whole.type.size());
@@ -41,25 +46,23 @@ public final class Neighborhood {
         NO_ROOT);
   }
 
-  public static @Nullable Object allGather(
-      Form form, Communicator comm, Data part, Data whole, Blocks blocks) {
+  public @Nullable Object allGather(Form form, Span part, Span whole, BlockTable blocks) {
     Collective kind = Collective.NEIGHBOR_ALLGATHERV;
     String operation = kind.function(form);
-    blocks.requireFits(operation, topology(operation, comm).sources().size(), whole);
+    blocks.requireFits(operation, topology.sources().size(), whole);
     return run(kind, form, comm, part, part.count, null, whole, 0, blocks, 0, null, NO_ROOT);
   }
 
-  public static @Nullable Object allToAll(Form form, Communicator comm, Data send, Data receive) {
+  public @Nullable Object allToAll(Form form, Span send, Span receive) {
     Collective kind = Collective.NEIGHBOR_ALLTOALL;
     String operation = kind.function(form);
-    Topology topology = topology(operation, comm);
     int sources = topology.sources().size();
     int destinations = topology.destinations().size();
     long sent = share(operation, send, destinations);
     long each = share(operation, receive, sources);
     requireRoom(operation, topology, sent * send.type.size(), each * receive.type.size());
-    if (SmallRings.needCorrection(topology, kind, form)) {
-      return allToAll(form, comm, send, equal(sent, destinations), receive, equal(each, sources));
+    if (hasSmallRing && SmallRings.swaps(kind, form)) {
+      return allToAll(form, send, equal(sent, destinations), receive, equal(each, sources));
     }
     // Open MPI wants both counts to cover as many bytes, even on a side that has no neighbours.
     long sendCount = destinations == 0 ? sameBytes(each, receive, send) : sent;
@@ -68,26 +71,24 @@ public final class Neighborhood {
         kind, form, comm, send, sendCount, receive, receiveCount, each * sources, null, NO_ROOT);
   }
 
-  public static @Nullable Object allToAll(
-      Form form, Communicator comm, Data send, Blocks sendBlocks, Data receive, Blocks blocks) {
+  public @Nullable Object allToAll(
+      Form form, Span send, BlockTable sendBlocks, Span receive, BlockTable blocks) {
     Collective kind = Collective.NEIGHBOR_ALLTOALLV;
     String operation = kind.function(form);
-    Topology topology = topology(operation, comm);
     sendBlocks.requireFits(operation, topology.destinations().size(), send);
     blocks.requireFits(operation, topology.sources().size(), receive);
-    Blocks placed =
-        SmallRings.needCorrection(topology, kind, form)
+    BlockTable placed =
+        hasSmallRing && SmallRings.swaps(kind, form)
             ? SmallRings.correct(topology, blocks)
             : blocks;
     return run(kind, form, comm, send, 0, sendBlocks, receive, 0, placed, 0, null, NO_ROOT);
   }
 
-  public static @Nullable Object allToAll(Form form, Communicator comm, Data[] send, Data[] receive) {
+  public @Nullable Object allToAll(Form form, Span[] send, Span[] receive) {
     Collective kind = Collective.NEIGHBOR_ALLTOALLW;
-    Topology topology = topology(kind.function(form), comm);
     int sources = topology.sources().size();
-    Data[] placed =
-        receive.length == sources && SmallRings.needCorrection(topology, kind, form)
+    Span[] placed =
+        receive.length == sources && hasSmallRing && SmallRings.swaps(kind, form)
             ? SmallRings.correct(topology, receive)
             : receive;
     return TypedExchange.run(
@@ -114,41 +115,15 @@ public final class Neighborhood {
     }
   }
 
-  private static Blocks equal(long count, int parts) {
-    return Blocks.of(LongStream.range(0, parts).map(part -> count).toArray());
+  private static BlockTable equal(long count, int parts) {
+    return BlockTable.of(LongStream.range(0, parts).map(part -> count).toArray());
   }
 
-  private static long sameBytes(long count, Data from, Data to) {
+  private static long sameBytes(long count, Span from, Span to) {
     return count * from.type.size() / Math.max(1, to.type.size());
   }
 
-  private static long share(String operation, Data data, int neighbors) {
+  private static long share(String operation, Span data, int neighbors) {
     return neighbors == 0 ? 0 : PartSizes.equalShare(operation, data, neighbors);
-  }
-
-  private static Topology topology(String operation, Communicator comm) {
-    // Without the gate this may miss a topology that is known, but never sees half of one.
-    Topology topology = comm.knownTopology;
-    if (topology == null) {
-      comm.live(operation);
-      topology =
-          comm.topology()
-              .orElseThrow(
-                  () ->
-                      Errors.refuse(
-                          operation,
-                          ErrorClass.TOPOLOGY,
-                          comm
-                              + " has no neighbours; use one that createCartesian, createGraph or createDistributedGraph returns"));
-    }
-    if (topology instanceof Graph graph && !graph.symmetric) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.TOPOLOGY,
-          "some edge of "
-              + graph
-              + " lacks its reverse; use createDistributedGraph for one-way edges");
-    }
-    return topology;
   }
 }

@@ -1,15 +1,16 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Op;
 import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Channels;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  * The short path for the collectives that latency matters for: blocking, on direct memory, with
  * predefined types and operations. It is small enough for the compiler to inline.
  */
-public final class PlainCollective {
+final class PlainCollective {
   private PlainCollective() {}
 
   /** Whether a call needs none of what {@link CollectiveCall} adds. */
-  public static boolean suits(Data send, Data receive, @Nullable Op op) {
+  static boolean suits(Span send, Span receive, @Nullable OpHandle op) {
     return isPlain(send, op)
         && isPlain(receive, op)
         && receive.writable
@@ -32,7 +33,7 @@ public final class PlainCollective {
   }
 
   /** The general path finds a buffer's address, so the first call with it always goes there. */
-  private static boolean isPlain(Data data, @Nullable Op op) {
+  private static boolean isPlain(Span data, @Nullable OpHandle op) {
     return data.address == 0
         ? !CollectiveCall.isReal(data)
         : data.bytes > 0
@@ -41,23 +42,23 @@ public final class PlainCollective {
             && (op == null || data.type.reducesPlainly);
   }
 
-  public static void run(
+  static void run(
       Collective kind,
-      Communicator comm,
-      Data send,
+      CommHandle comm,
+      Span send,
       int sendCount,
-      Data receive,
+      Span receive,
       int receiveCount,
-      @Nullable Op op,
+      @Nullable OpHandle op,
       int root) {
     String operation = kind.function(Form.BLOCKING);
     Caller caller = Gate.enter(operation);
     try {
       long handle = comm.live(operation);
-      Datatype reduced = receive.address != 0 ? receive.type : send.type;
+      TypeHandle reduced = receive.address != 0 ? receive.type : send.type;
       long opHandle = op == null ? Constants.OP_NULL : op.liveFor(reduced, operation);
       long bytes = send.address != 0 ? send.bytes : receive.bytes;
-      Channels.collective(comm, root, bytes);
+      Observation.observer().collective(comm, root, bytes);
       int holds = Gate.beginBlocking(caller, operation, root < 0 ? Caller.NONE : root, bytes);
       int error =
           CollectiveCalls.callPlain(
@@ -69,7 +70,7 @@ public final class PlainCollective {
               receiveCount,
               receive.type.handle,
               opHandle,
-              root == CollectiveCall.NO_ROOT ? 0 : Communicator.nativeRank(root),
+              root == CollectiveCall.NO_ROOT ? 0 : Ranks.nativeRank(root),
               handle);
       Gate.endBlocking(caller, holds);
       Errors.check(error, operation);
@@ -80,7 +81,7 @@ public final class PlainCollective {
     }
   }
 
-  private static long address(Data data) {
+  private static long address(Span data) {
     return data.equals(CollectiveCall.IN_PLACE) ? Constants.IN_PLACE : data.address;
   }
 }

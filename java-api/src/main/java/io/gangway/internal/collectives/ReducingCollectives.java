@@ -5,13 +5,12 @@ import static io.gangway.internal.collectives.CollectiveCall.NO_ROOT;
 import static io.gangway.internal.collectives.CollectiveCall.UNUSED;
 import static io.gangway.internal.collectives.CollectiveCall.run;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
 import io.gangway.ErrorClass;
-import io.gangway.Op;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.PartSizes;
+import io.gangway.internal.types.Span;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +23,10 @@ public final class ReducingCollectives {
   private ReducingCollectives() {}
 
   public static @Nullable Object reduce(
-      Form form, Communicator comm, Data input, Data result, Op op, int root) {
+      Form form, CommHandle comm, Span input, Span result, OpHandle op, int root) {
     Collective kind = Collective.REDUCE;
     String operation = kind.function(form);
-    Data source = source(operation, comm, input, result, op);
+    Span source = source(operation, comm, input, result, op);
     if (!comm.isRoot(operation, root)) {
       return run(kind, form, comm, source, source.count, UNUSED, 0, 0, op, root);
     }
@@ -36,17 +35,17 @@ public final class ReducingCollectives {
     }
     PartSizes.requireResult(operation, source, result, source.count);
     // An input that overlaps the result is sent from a copy.
-    Data sent = CollectiveQuirks.failsToReduceInPlace(root) ? source : input;
+    Span sent = CollectiveQuirks.failsToReduceInPlace(root) ? source : input;
     return run(kind, form, comm, sent, source.count, result, source.count, source.count, op, root);
   }
 
   /** An all-reduce, a scan or an exclusive scan. */
   public static @Nullable Object everywhere(
-      Collective kind, Form form, Communicator comm, Data input, Data result, Op op) {
+      Collective kind, Form form, CommHandle comm, Span input, Span result, OpHandle op) {
     String operation = kind.function(form);
-    Data source = source(operation, comm, input, result, op);
+    Span source = source(operation, comm, input, result, op);
     if (kind != Collective.ALLREDUCE) {
-      PartSizes.requireOneGroup(operation, comm);
+      comm.requireOneGroup(operation);
     }
     long count = source.count;
     PartSizes.requireResult(operation, source, result, count);
@@ -55,10 +54,15 @@ public final class ReducingCollectives {
   }
 
   public static @Nullable Object reduceScatter(
-      Form form, Communicator comm, Data input, @Nullable Blocks blocks, Data result, Op op) {
+      Form form,
+      CommHandle comm,
+      Span input,
+      @Nullable BlockTable blocks,
+      Span result,
+      OpHandle op) {
     Collective kind = blocks == null ? Collective.REDUCE_SCATTER_BLOCK : Collective.REDUCE_SCATTER;
     String operation = kind.function(form);
-    Data source = source(operation, comm, input, result, op);
+    Span source = source(operation, comm, input, result, op);
     long own;
     if (blocks == null) {
       own = PartSizes.equalShare(operation, source, comm.size());
@@ -72,16 +76,17 @@ public final class ReducingCollectives {
   }
 
   /** Where this rank's input really is. */
-  private static Data source(String operation, Communicator comm, Data input, Data result, Op op) {
+  private static Span source(
+      String operation, CommHandle comm, Span input, Span result, OpHandle op) {
     Objects.requireNonNull(op, "op");
     if (input.equals(IN_PLACE)) {
-      PartSizes.requireOneGroup(operation, comm);
+      comm.requireOneGroup(operation);
       return result;
     }
     return input;
   }
 
-  private static void requireConsecutive(String operation, Blocks blocks) {
+  private static void requireConsecutive(String operation, BlockTable blocks) {
     long next = 0;
     for (int i = 0; i < blocks.size(); i++) {
       if (blocks.count(i) != 0 && blocks.displacement(i) != next) {

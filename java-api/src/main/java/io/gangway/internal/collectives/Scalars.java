@@ -1,10 +1,11 @@
 package io.gangway.internal.collectives;
 
 import io.gangway.Buffers;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Op;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.types.BufferSpans;
+import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import java.nio.ByteBuffer;
 
 /** A thread's room for reducing one number without allocating. */
@@ -13,35 +14,39 @@ public final class Scalars {
   private static final int RESULT = Long.BYTES;
 
   private final ByteBuffer room = Buffers.bytes(2 * Long.BYTES);
-  private final Data intInput = at(0, Datatype.INT);
-  private final Data intResult = at(RESULT, Datatype.INT);
-  private final Data longInput = at(0, Datatype.LONG);
-  private final Data longResult = at(RESULT, Datatype.LONG);
-  private final Data doubleInput = at(0, Datatype.DOUBLE);
-  private final Data doubleResult = at(RESULT, Datatype.DOUBLE);
+  private final Span intInput = at(0, TypeHandle.INT);
+  private final Span intResult = at(RESULT, TypeHandle.INT);
+  private final Span longInput = at(0, TypeHandle.LONG);
+  private final Span longResult = at(RESULT, TypeHandle.LONG);
+  private final Span doubleInput = at(0, TypeHandle.DOUBLE);
+  private final Span doubleResult = at(RESULT, TypeHandle.DOUBLE);
 
-  private Data at(int offset, Datatype type) {
-    return Data.of(room).slice(offset, type.size()).as(type);
+  private Span at(int offset, TypeHandle type) {
+    return BufferSpans.of(room).slice(offset, type.size()).as(type);
   }
 
-  public static int allReduce(Communicator comm, int value, Op op) {
+  public static int allReduce(CommHandle comm, int value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putInt(0, value);
-    comm.allReduce(mine.intInput, mine.intResult, op);
+    allReduce(comm, mine.intInput, mine.intResult, op);
     return mine.room.getInt(RESULT);
   }
 
-  public static long allReduce(Communicator comm, long value, Op op) {
+  public static long allReduce(CommHandle comm, long value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putLong(0, value);
-    comm.allReduce(mine.longInput, mine.longResult, op);
+    allReduce(comm, mine.longInput, mine.longResult, op);
     return mine.room.getLong(RESULT);
   }
 
-  public static double allReduce(Communicator comm, double value, Op op) {
+  public static double allReduce(CommHandle comm, double value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putDouble(0, value);
-    comm.allReduce(mine.doubleInput, mine.doubleResult, op);
+    allReduce(comm, mine.doubleInput, mine.doubleResult, op);
     return mine.room.getDouble(RESULT);
+  }
+
+  private static void allReduce(CommHandle comm, Span input, Span result, OpHandle op) {
+    ReducingCollectives.everywhere(Collective.ALLREDUCE, Form.BLOCKING, comm, input, result, op);
   }
 }

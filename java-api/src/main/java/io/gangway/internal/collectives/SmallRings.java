@@ -1,15 +1,17 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Blocks;
 import io.gangway.Cartesian;
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Mpi;
-import io.gangway.PersistentRequest;
-import io.gangway.Request;
 import io.gangway.Topology;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.TopologyCalls;
+import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
+import io.gangway.internal.types.Span;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,37 +25,33 @@ import org.jspecify.annotations.Nullable;
  * forms. Each form is tried once on this rank alone, which involves no other rank and needs no list
  * of versions.
  */
-public final class SmallRings {
+final class SmallRings {
   private static final Map<String, Boolean> SWAPS = new ConcurrentHashMap<>();
 
   private SmallRings() {}
 
-  /** Whether the library would put some of this topology's parts in the wrong place. */
-  public static boolean needCorrection(Topology topology, Collective kind, Form form) {
-    return topology instanceof Cartesian grid && grid.hasSmallRing && swaps(kind, form);
-  }
-
   /** The same blocks, in the order that cancels the library's swaps. */
-  public static Blocks correct(Topology grid, Blocks blocks) {
+  static BlockTable correct(Topology grid, BlockTable blocks) {
     int[] order = order(grid);
-    return Blocks.of(
+    return BlockTable.of(
         Arrays.stream(order).mapToLong(blocks::count).toArray(),
         Arrays.stream(order).mapToLong(blocks::displacement).toArray());
   }
 
   /** The same parts, in the order that cancels the library's swaps. */
-  public static Data[] correct(Topology grid, Data[] parts) {
-    return Arrays.stream(order(grid)).mapToObj(i -> parts[i]).toArray(Data[]::new);
+  static Span[] correct(Topology grid, Span[] parts) {
+    return Arrays.stream(order(grid)).mapToObj(i -> parts[i]).toArray(Span[]::new);
   }
 
   private static int[] order(Topology topology) {
     Cartesian grid = (Cartesian) topology;
     return IntStream.range(0, grid.sources().size())
-        .map(i -> grid.isSmallRing(i / 2) ? i ^ 1 : i)
+        .map(i -> isSmallRing(grid, i / 2) ? i ^ 1 : i)
         .toArray();
   }
 
-  private static boolean swaps(Collective kind, Form form) {
+  /** Whether the library would put the parts of a small ring in the wrong places. */
+  static boolean swaps(Collective kind, Form form) {
     String function = kind.function(form);
     Boolean known = SWAPS.get(function);
     if (known == null) {
@@ -68,30 +66,48 @@ public final class SmallRings {
 
   private static boolean tryAlone(Collective kind, Form form) {
     int[] got = new int[2];
-    Communicator self = Mpi.current().orElseThrow().self();
-    try (Communicator ring =
-        self.createCartesian(new int[] {1}, new boolean[] {true}, false).orElseThrow()) {
-      Object started = exchange(kind, form, ring, Data.of(new int[] {1, 2}), Data.of(got));
-      if (started instanceof PersistentRequest prepared) {
-        try (prepared) {
-          Completion.await(prepared.start(), Waiter.FOREVER, false);
-        }
-      } else if (started instanceof Request request) {
+    CommHandle ring;
+    try (Call call = Call.open("MPI_Cart_create")) {
+      long one = call.ints(1);
+      ring =
+          CommFactory.deriveForAll(
+              call,
+              CommHandle.self(),
+              out -> TopologyCalls.createCartesian(Constants.COMM_SELF, 1, one, one, false, out));
+    }
+    try {
+      Object started = exchange(kind, form, ring, Span.of(new int[] {1, 2}), Span.of(got));
+      if (started instanceof PersistentHandle prepared) {
+        Completion.await(prepared.start(), Waiter.FOREVER, false);
+        prepared.closeHandle("MPI_Request_free");
+      } else if (started instanceof RequestState request) {
         Completion.await(request, Waiter.FOREVER, false);
       }
+    } finally {
+      ring.closeHandle("MPI_Comm_free");
     }
     return got[0] == 1;
   }
 
   private static @Nullable Object exchange(
-      Collective kind, Form form, Communicator ring, Data send, Data receive) {
+      Collective kind, Form form, CommHandle ring, Span send, Span receive) {
     if (kind == Collective.NEIGHBOR_ALLTOALLW) {
-      Data[] out = {send.slice(0, 1), send.slice(1, 1)};
-      Data[] in = {receive.slice(0, 1), receive.slice(1, 1)};
+      Span[] out = {send.slice(0, 1), send.slice(1, 1)};
+      Span[] in = {receive.slice(0, 1), receive.slice(1, 1)};
       return TypedExchange.run(kind, form, ring, out, 2, in, 2);
     }
-    Blocks ones = kind == Collective.NEIGHBOR_ALLTOALLV ? Blocks.of(1, 1) : null;
+    BlockTable ones = kind == Collective.NEIGHBOR_ALLTOALLV ? BlockTable.of(1, 1) : null;
     return CollectiveCall.run(
         kind, form, ring, send, 1, ones, receive, 1, ones, 2, null, CollectiveCall.NO_ROOT);
+  }
+
+  /** Whether a rank's two neighbours in this dimension are one and the same rank. */
+  private static boolean isSmallRing(Cartesian grid, int dimension) {
+    return grid.periodic()[dimension] && grid.dimensions()[dimension] <= 2;
+  }
+
+  static boolean hasSmallRing(Topology topology) {
+    return topology instanceof Cartesian grid
+        && IntStream.range(0, grid.sources().size() / 2).anyMatch(i -> isSmallRing(grid, i));
   }
 }

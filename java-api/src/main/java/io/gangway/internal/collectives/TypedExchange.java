@@ -1,30 +1,27 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
-import io.gangway.Library;
-import io.gangway.PersistentRequest;
-import io.gangway.Request;
-import io.gangway.Status;
 import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
-import io.gangway.internal.messages.Sends;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,15 +30,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An all-to-all in which each peer's part has its own memory and type: MPI's w forms. */
-public final class TypedExchange implements Attachment {
-  private record Staged(Data data, Block block, boolean read, boolean written) {}
+final class TypedExchange implements Attachment {
+  private record Staged(Span data, Block block, boolean read, boolean written) {}
 
   /** The addresses that describe one direction to MPI. */
   private record Side(long base, long counts, long displacements, long types) {}
 
   private final Collective kind;
   private final boolean wide;
-  private final List<Data> alive = new ArrayList<>();
+  private final List<Span> alive = new ArrayList<>();
   private final List<Staged> staged = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
 
@@ -49,21 +46,21 @@ public final class TypedExchange implements Attachment {
     this.kind = kind;
     // MPICH 4.0's int form confuses the numbers of sources and destinations.
     this.wide =
-        kind == Collective.NEIGHBOR_ALLTOALLW && Library.load().supports(Feature.LARGE_COUNTS);
+        kind == Collective.NEIGHBOR_ALLTOALLW && Vendor.load().supports(Feature.LARGE_COUNTS);
   }
 
   /** Runs the exchange, in place if there is nothing to send, and returns as its form requires. */
-  public static @Nullable Object run(
+  static @Nullable Object run(
       Collective kind,
       Form form,
-      Communicator comm,
-      Data @Nullable [] send,
+      CommHandle comm,
+      Span @Nullable [] send,
       int destinations,
-      Data[] receive,
+      Span[] receive,
       int sources) {
     String operation = kind.function(form);
-    List<Data> in = onePerPeer(operation, receive, sources);
-    List<Data> out = send == null ? null : onePerPeer(operation, send, destinations);
+    List<Span> in = onePerPeer(operation, receive, sources);
+    List<Span> out = send == null ? null : onePerPeer(operation, send, destinations);
     in.forEach(part -> part.requireWritable(operation));
     if (CollectiveCheck.isOn()) {
       return CollectiveCheck.around(
@@ -72,7 +69,7 @@ public final class TypedExchange implements Attachment {
     return start(kind, form, comm, out, in);
   }
 
-  private static List<Data> onePerPeer(String operation, Data[] parts, int peers) {
+  private static List<Span> onePerPeer(String operation, Span[] parts, int peers) {
     if (parts.length != peers) {
       throw Errors.refuse(
           operation, ErrorClass.COUNT, parts.length + " parts do not suit " + peers + " ranks");
@@ -81,15 +78,11 @@ public final class TypedExchange implements Attachment {
   }
 
   private static @Nullable Object start(
-      Collective kind,
-      Form form,
-      Communicator comm,
-      @Nullable List<Data> send,
-      List<Data> receive) {
+      Collective kind, Form form, CommHandle comm, @Nullable List<Span> send, List<Span> receive) {
     try (Call call = Call.open(kind.function(form))) {
       long handle = comm.live(call);
       if (form == Form.PERSISTENT) {
-        Library.load().require(Feature.PERSISTENT_COLLECTIVES, call.operation());
+        Vendor.load().require(Feature.PERSISTENT_COLLECTIVES, call.operation());
       }
       TypedExchange held = new TypedExchange(kind);
       boolean handedOver = false;
@@ -109,19 +102,19 @@ public final class TypedExchange implements Attachment {
         held.refill();
         if (form == Form.BLOCKING) {
           call.checkBlocking(() -> (int) -Math.min(0, held.call(form, out, in, handle)));
-          held.succeeded(Status.EMPTY);
+          held.succeeded(0);
           return null;
         }
-        Tracing.startingCollective();
+        OpenRequests.admit(0);
         long started = Errors.result(held.call(form, out, in, handle), call.operation());
-        Request request = new Request(call.operation(), Request.Kind.OTHER);
-        long bytes = (send == null ? receive : send).stream().mapToLong(Data::byteSize).sum();
+        RequestState request = new RequestState(call.operation(), RequestState.Kind.OTHER);
+        long bytes = (send == null ? receive : send).stream().mapToLong(Span::byteSize).sum();
         request.address(comm, Caller.NONE, Caller.NONE, bytes);
         request.attachment = held;
         handedOver = true;
         return form == Form.ASYNC
             ? OpenRequests.started(request, started)
-            : new PersistentRequest(request, started);
+            : new PersistentHandle(request, started);
       } finally {
         if (!handedOver) {
           held.release();
@@ -153,16 +146,16 @@ public final class TypedExchange implements Attachment {
    * @param otherBase the other direction's base, or 0 if this one is received
    */
   private Side describe(
-      Call call, List<Data> parts, Predicate<Data> copied, boolean read, long otherBase) {
+      Call call, List<Span> parts, Predicate<Span> copied, boolean read, long otherBase) {
     int peers = parts.size();
     long[] addresses = new long[peers];
     long[] types = new long[peers];
     int[] items = new int[peers];
     Block counts = table(peers);
     for (int i = 0; i < peers; i++) {
-      Data part = parts.get(i);
+      Span part = parts.get(i);
       part.type.live(call);
-      types[i] = Datatype.BYTE.handle;
+      types[i] = TypeHandle.BYTE.handle;
 
       if (part.bytes > 0) {
         boolean copy = copied.test(part);
@@ -171,7 +164,7 @@ public final class TypedExchange implements Attachment {
         items[i] = compacted ? (int) part.count : WireType.count(part);
         types[i] = compacted ? part.type.handle : WireType.of(part, call.operation());
         keep(compacted ? part.type : WireType.behind(part));
-        Block block = copy ? Staging.stage(part, false) : Sends.stage(part, false);
+        Block block = copy ? Staging.stage(part, false) : Staging.stageMessage(part, false);
         if (block != null) {
           staged.add(new Staged(part, block, read, otherBase == 0));
           releases.add(() -> BlockPool.give(block));
@@ -209,7 +202,7 @@ public final class TypedExchange implements Attachment {
   }
 
   /** Parts with gaps often interleave with what is received, as halos do, and MPI allows that. */
-  private static boolean overlaps(Data part, List<Data> received) {
+  private static boolean overlaps(Span part, List<Span> received) {
     return part.memory instanceof NativeMemory
         && part.stride == 0
         && part.type.map.gapless
@@ -249,7 +242,7 @@ public final class TypedExchange implements Attachment {
   }
 
   @Override
-  public void succeeded(Status status) {
+  public void succeeded(long received) {
     for (Staged part : staged) {
       if (part.written) {
         Staging.copyOut(part.data, part.block, 0, part.data.bytes);

@@ -1,16 +1,15 @@
 package io.gangway.internal.communicators;
 
-import io.gangway.Communicator;
 import io.gangway.ErrorClass;
-import io.gangway.Group;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Channels;
+import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -39,16 +38,16 @@ public final class CommFactory {
   }
 
   /** Makes a communicator of some of the parent's ranks, or none on a rank that is left out. */
-  public static Optional<Communicator> derive(
-      Call call, Communicator parent, LongToIntFunction constructor, Handle... others) {
+  public static Optional<CommHandle> derive(
+      Call call, CommHandle parent, LongToIntFunction constructor, Handle... others) {
     return make(call, Provenance.DERIVED, parent, constructor, others);
   }
 
   /** Runs a shim function that writes a new communicator, or the null one, to an address. */
-  public static Optional<Communicator> make(
+  public static Optional<CommHandle> make(
       Call call,
       Provenance origin,
-      @Nullable Communicator parent,
+      @Nullable CommHandle parent,
       LongToIntFunction constructor,
       Handle... others) {
     Block result = call.out();
@@ -56,42 +55,39 @@ public final class CommFactory {
         Stream.concat(Stream.<Handle>ofNullable(parent), Arrays.stream(others))
             .toArray(Handle[]::new);
     Arrays.stream(used).forEach(one -> one.live(call));
-    Channels.constructing(call, origin, parent);
+    if (parent != null
+        && origin == Provenance.DERIVED
+        && !call.operation().equals("MPI_Comm_create_group")) {
+      Observation.observer().collective(parent, Ranks.NO_RANK, 0);
+    }
     blocking(call, () -> constructor.applyAsInt(result.address()), used);
     long made = result.asLong();
     return made == Constants.COMM_NULL
         ? Optional.empty()
-        : Optional.of(Communicator.adopt(call, made, origin, parent));
+        : Optional.of(CommHandle.adopt(call, made, origin, parent));
+  }
+
+  /** Like {@link #derive}, for a constructor that leaves no rank out. */
+  public static CommHandle deriveForAll(
+      Call call, CommHandle parent, LongToIntFunction constructor) {
+    return present(call, derive(call, parent, constructor));
   }
 
   /** The result of a constructor that leaves no rank out. */
-  public static Communicator present(Call call, Optional<Communicator> made) {
+  public static CommHandle present(Call call, Optional<CommHandle> made) {
     return made.orElseThrow(
         () -> call.refuse(ErrorClass.COMMUNICATOR, "the library made no communicator"));
   }
 
-  /**
-   * Gives a new duplicate its attributes, or frees it if a callback throws. Do not hold the gate.
-   */
-  public static Communicator withAttributesOf(Communicator original, Communicator duplicate) {
-    try {
-      original.attributes().copyTo(duplicate.attributes());
-    } catch (RuntimeException e) {
-      duplicate.close();
-      throw e;
-    }
-    return duplicate;
-  }
-
-  public static Optional<Communicator> split(Communicator comm, int color, int key) {
+  public static Optional<CommHandle> split(CommHandle comm, int color, int key) {
     try (Call call = Call.open("MPI_Comm_split")) {
       return derive(call, comm, out -> CommunicatorCalls.split(comm.handle, color, key, out));
     }
   }
 
   /** Splits by the type that the header defines under this name. */
-  public static Optional<Communicator> splitType(
-      Communicator comm, String type, int key, Map<String, String> hints) {
+  public static Optional<CommHandle> splitType(
+      CommHandle comm, String type, int key, Map<String, String> hints) {
     try (Call call = Call.open("MPI_Comm_split_type");
         Hints info = Hints.of(call, hints)) {
       int code = Constants.number(type);
@@ -103,7 +99,7 @@ public final class CommFactory {
   }
 
   /** The outcome of a split for a rank that asked for a part. */
-  public static Communicator part(String operation, Optional<Communicator> made) {
+  public static CommHandle part(String operation, Optional<CommHandle> made) {
     return made.orElseThrow(
         () ->
             Errors.refuse(
@@ -113,11 +109,11 @@ public final class CommFactory {
   }
 
   /** Throws unless every member of the group is on this side of the communicator. */
-  public static void requireSubgroup(Call call, Communicator comm, Group group) {
-    try (Group whole = comm.group()) {
+  public static void requireSubgroup(Call call, CommHandle comm, GroupHandle group) {
+    try (GroupHandle whole = comm.group(false)) {
       int[] ranks = group.ranksIn(whole);
       for (int i = 0; i < ranks.length; i++) {
-        if (ranks[i] == Communicator.NO_RANK) {
+        if (ranks[i] == Ranks.NO_RANK) {
           throw call.refuse(ErrorClass.GROUP, "rank " + i + " of " + group + " is not in " + comm);
         }
       }
@@ -125,11 +121,12 @@ public final class CommFactory {
   }
 
   /** Throws unless the bridge reaches a remote leader that is outside the local group. */
-  public static void requireRemoteLeader(Call call, Communicator local, Communicator bridge, int leader) {
+  public static void requireRemoteLeader(
+      Call call, CommHandle local, CommHandle bridge, int leader) {
     bridge.requireRank(call.operation(), leader);
-    try (Group reached = bridge.inter ? bridge.remoteGroup() : bridge.group();
-        Group own = local.group()) {
-      if (reached.translate(new int[] {leader}, own)[0] != Communicator.NO_RANK) {
+    try (GroupHandle reached = bridge.group(bridge.inter);
+        GroupHandle own = local.group(false)) {
+      if (reached.translate(new int[] {leader}, own)[0] != Ranks.NO_RANK) {
         throw call.refuse(
             ErrorClass.RANK,
             "the remote leader, rank "

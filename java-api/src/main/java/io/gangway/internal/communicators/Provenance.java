@@ -1,6 +1,5 @@
 package io.gangway.internal.communicators;
 
-import io.gangway.Communicator;
 import io.gangway.internal.core.Counters;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ public enum Provenance {
   BORROWED;
 
   /** Whether such a communicator may hold processes that came through a port or socket. */
-  public boolean isConnected(Communicator made, @Nullable Communicator parent) {
+  boolean isConnected(CommHandle made, @Nullable CommHandle parent) {
     if (this == CONNECTED || (parent != null && parent.connected)) {
       return true;
     }
@@ -29,7 +28,7 @@ public enum Provenance {
         && (hasStranger(made, false) || (made.inter && hasStranger(made, true)));
   }
 
-  private static boolean hasStranger(Communicator comm, boolean remote) {
+  private static boolean hasStranger(CommHandle comm, boolean remote) {
     return Arrays.stream(comm.worldRanksOf(remote)).anyMatch(rank -> rank == Counters.peers());
   }
 }

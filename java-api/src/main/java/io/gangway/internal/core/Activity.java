@@ -19,12 +19,12 @@ public final class Activity {
   }
 
   /** A number that changes with each such call. Outside the gate it may be slightly behind. */
-  public static int stirs() {
+  static int stirs() {
     return stirs;
   }
 
   /** Asks that the next {@link #stir} wake the given thread, or nobody. */
-  public static void wakeOnStir(@Nullable Thread thread) {
+  static void wakeOnStir(@Nullable Thread thread) {
     dozing = thread;
   }
 

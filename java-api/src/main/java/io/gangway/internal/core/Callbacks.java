@@ -33,7 +33,7 @@ public final class Callbacks {
   }
 
   /** Queues a callback. Never blocks. */
-  public static void submit(Runnable callback) {
+  static void submit(Runnable callback) {
     DUE.add(callback);
     summon();
   }

@@ -1,6 +1,7 @@
 package io.gangway.internal.core;
 
-import io.gangway.Communicator;
+import io.gangway.internal.report.Host;
+import io.gangway.internal.report.Ranks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -22,17 +23,25 @@ public final class Caller {
   /** New threads until ended ones are dropped. It grows with the list, so sweeps stay cheap. */
   private static final AtomicInteger UNTIL_SWEEP = new AtomicInteger(LEAST_SWEEP_INTERVAL);
 
-  public final int id;
+  final int id;
   private final Thread thread = Thread.currentThread();
-  private final boolean virtual = isVirtual(thread);
+  private final boolean virtual = Host.isVirtual(thread);
 
   /** How many times this thread has entered the gate and not yet left. */
-  public int holds;
+  int holds;
 
   /** Why this thread may not call MPI now, or null. */
-  public @Nullable String barred;
+  @Nullable String barred;
 
   private @Nullable String enclosing;
+
+  Waiter waiter = new Waiter(this);
+  @Nullable Observer observer;
+
+  // Requests that this thread's blocking calls reuse, so that they do not allocate.
+  public @Nullable RequestState spareSend;
+  public @Nullable RequestState spareReceive;
+  public @Nullable RequestState spareProbe;
 
   // Other threads read these without synchronisation, which keeps a blocking call free of fences.
   // They only ever sample them for a report, so a stale value costs nothing.
@@ -64,7 +73,7 @@ public final class Caller {
   }
 
   /** Every thread that has called MPI, and some that have since ended. */
-  public static List<Caller> all() {
+  static List<Caller> all() {
     return new ArrayList<>(ALL);
   }
 
@@ -81,18 +90,13 @@ public final class Caller {
     return caller;
   }
 
-  private static boolean isVirtual(Thread thread) {
-    // Thread.isVirtual() is newer than the JDK that Gangway is compiled for.
-    return thread.getClass().getName().equals("java.lang.VirtualThread");
-  }
-
   /** The thread itself. */
-  public Thread thread() {
+  Thread thread() {
     return thread;
   }
 
   /** Whether it is a virtual thread. */
-  public boolean isVirtual() {
+  boolean isVirtual() {
     return virtual;
   }
 
@@ -117,7 +121,7 @@ public final class Caller {
 
   /** Notes what the blocked call is waiting for now. */
   @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
-  public void waitFor(String operation, int peer, int tag, long bytes) {
+  void waitFor(String operation, int peer, int tag, long bytes) {
     if (this.operation != operation) {
       this.operation = operation;
     }
@@ -145,17 +149,17 @@ public final class Caller {
   }
 
   /** A number that identifies the call this thread is blocked in, or 0 if there is none. */
-  public long blockedCall() {
+  long blockedCall() {
     return blocked ? serial : 0;
   }
 
   /** The name of the latest call that could block. */
-  public String operation() {
+  String operation() {
     return operation;
   }
 
   /** The latest call that could block, with its peer, tag and size. */
-  public String describeCall() {
+  String describeCall() {
     return describe(operation, peer, tag, bytes);
   }
 
@@ -164,10 +168,10 @@ public final class Caller {
     StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
     if (peer != NONE) {
       String role = tag == NONE ? "root " : "peer ";
-      details.add(peer == Communicator.ANY_SOURCE ? "any source" : role + peer);
+      details.add(peer == Ranks.ANY_SOURCE ? "any source" : role + peer);
     }
     if (tag != NONE) {
-      details.add(tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag);
+      details.add(tag == Ranks.ANY_TAG ? "any tag" : "tag " + tag);
     }
     if (bytes >= 0) {
       details.add(bytes + " bytes");
@@ -176,7 +180,7 @@ public final class Caller {
   }
 
   /** The thread's name, for people. */
-  public String describeThread() {
+  String describeThread() {
     String name = thread.getName();
     return name.isEmpty() ? "a virtual thread" : "thread \"" + name + "\"";
   }

@@ -1,9 +1,7 @@
 package io.gangway.internal.core;
 
-import io.gangway.Communicator;
 import io.gangway.ErrorClass;
 import io.gangway.ScopeBody;
-import io.gangway.internal.job.Shutdown;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.settings.Settings;
 import java.util.ArrayDeque;
@@ -20,7 +18,7 @@ public abstract class CollectiveHandle extends Handle {
   private static final Deque<CollectiveHandle> OPEN = new ArrayDeque<>();
 
   static {
-    Shutdown.beforeFinish(CollectiveHandle::disposeOfAll);
+    Ending.beforeFinish(CollectiveHandle::disposeOfAll);
   }
 
   /** Whether native code made the object, and will free it. */
@@ -34,14 +32,6 @@ public abstract class CollectiveHandle extends Handle {
 
   /** Ends whatever the program left unfinished that would stop {@link #dispose}. */
   public abstract void windUp();
-
-  /** The handle of a communicator that a window or file can be made on. */
-  public static long intraHandle(Call call, Communicator comm) {
-    if (comm.inter) {
-      throw call.refuse(ErrorClass.COMMUNICATOR, "an inter-communicator must be merged first");
-    }
-    return comm.live(call);
-  }
 
   /** Takes charge of what the library has just made. */
   public final void opened(long made) {
@@ -95,7 +85,7 @@ public abstract class CollectiveHandle extends Handle {
       body.run(self);
       dispose();
     } catch (Throwable thrown) {
-      Shutdown.abort("the scope of " + this + " threw, which ends the job", thrown);
+      Ending.abort("the scope of " + this + " threw, which ends the job", thrown);
     }
   }
 
@@ -119,7 +109,7 @@ public abstract class CollectiveHandle extends Handle {
         left.windUp();
         left.dispose();
       } catch (RuntimeException e) {
-        Shutdown.abort(left + " was left open and cannot be freed, which ends the job", e);
+        Ending.abort(left + " was left open and cannot be freed, which ends the job", e);
       }
     }
     watchdog.stop();

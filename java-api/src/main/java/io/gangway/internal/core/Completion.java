@@ -1,96 +1,121 @@
 package io.gangway.internal.core;
 
-import io.gangway.Request;
-import io.gangway.internal.tracing.TracedCalls;
-import io.gangway.internal.tracing.Tracing;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /** Waiting for and testing one, any, some or all requests. A time-out of 0 polls once. */
 public final class Completion {
-  private static final int[] NO_INDICES = {};
+  /** How often a wait for all goes to the shim before it becomes a long wait. */
+  private static final int QUICK_ROUNDS = 4;
 
   private Completion() {}
 
   /** Whether the request finished in time. */
-  public static boolean await(Request request, long timeoutNanos, boolean interruptible) {
+  public static boolean await(RequestState request, long timeoutNanos, boolean interruptible) {
     if (request.isDone()) {
       return true;
     }
-    if (Tracing.intercepts()) {
-      return TracedCalls.await(request, timeoutNanos, interruptible);
-    }
-    String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Caller caller = Caller.current();
-    // A longer wait for the gate is the Waiter's business.
-    if (Gate.lockWithin(caller, operation, 0, false)) {
-      try {
-        if (!request.isDoneUnderGate()) {
-          Gate.admitToWait(caller, operation, interruptible);
-          OpenRequests.test(request, timeoutNanos == 0 ? 1 : Waiter.POLLS);
+    List<RequestState> one = caller.waiter.listOf(request, null);
+    String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
+    Observer observer = Observation.observer();
+    observer.awaiting(operation, one, false, timeoutNanos == 0);
+    try {
+      // A longer wait for the gate is the Waiter's business.
+      if (Gate.lockWithin(caller, operation, 0, false)) {
+        try {
+          if (!request.isDone()) {
+            Gate.admitToWait(caller, operation, interruptible);
+            OpenRequests.test(request, polls(timeoutNanos));
+          }
+        } finally {
+          Gate.leave(caller);
         }
-      } finally {
-        Gate.leave(caller);
       }
+      return request.isDone()
+          || (timeoutNanos != 0 && caller.waiter.await(one, true, timeoutNanos, interruptible));
+    } finally {
+      observer.awaited(one, request.isDone());
     }
-    return request.isDone()
-        || (timeoutNanos != 0 && awaitLong(request, timeoutNanos, interruptible));
   }
 
-  private static boolean awaitLong(Request request, long timeoutNanos, boolean interruptible) {
-    Waiter waiter = Waiter.current();
-    Request[] one = waiter.one;
-    one[0] = request;
-    try {
-      return waiter.await(one, true, timeoutNanos, interruptible);
-    } finally {
-      Arrays.fill(one, null);
-    }
+  private static int polls(long timeoutNanos) {
+    return timeoutNanos == 0 ? 1 : Waiter.POLLS;
   }
 
   /** Whether all finished in time. It hands no outcome to the program. */
-  public static boolean untilAllDone(Request[] requests, long timeoutNanos, boolean interruptible) {
-    int first = Waiter.firstPending(requests, 0);
-    if (first == requests.length) {
+  public static boolean untilAllDone(
+      List<RequestState> requests, long timeoutNanos, boolean interruptible) {
+    int last = lastPending(requests, requests.size() - 1);
+    if (last < 0) {
       return true;
     }
-    if (Tracing.intercepts()) {
-      return TracedCalls.untilAllDone(requests, timeoutNanos, interruptible);
-    }
-    String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Caller caller = Caller.current();
-    if (Gate.lockWithin(caller, operation, 0, false)) {
-      try {
-        // Finishing MPI has completed or failed every request.
-        if (Gate.isOpen()) {
-          Gate.admitToWait(caller, operation, interruptible);
-          if (OpenRequests.testAll(requests, first, timeoutNanos == 0 ? 1 : Waiter.POLLS)) {
-            return true;
-          }
-        }
-      } finally {
-        Gate.leave(caller);
-      }
+    Observer observer = Observation.observer();
+    observer.awaiting(
+        timeoutNanos == 0 ? "MPI_Testall" : "MPI_Waitall", requests, false, timeoutNanos == 0);
+    boolean done = false;
+    try {
+      done =
+          testAll(caller, requests, last, timeoutNanos, interruptible)
+              || (timeoutNanos != 0
+                  && caller.waiter.await(requests, true, timeoutNanos, interruptible));
+      return done;
+    } finally {
+      observer.awaited(requests, done);
     }
-    return Waiter.firstPending(requests, first) == requests.length
-        || (timeoutNanos != 0
-            && Waiter.current().await(requests, true, timeoutNanos, interruptible));
   }
 
-  public static boolean all(Request[] requests, long timeoutNanos) {
+  /** Polling one request is much cheaper than polling a list, and the last tends to finish last. */
+  private static boolean testAll(
+      Caller caller,
+      List<RequestState> requests,
+      int from,
+      long timeoutNanos,
+      boolean interruptible) {
+    String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
+    int last = from;
+    if (!Gate.lockWithin(caller, operation, 0, false)) {
+      return lastPending(requests, last) < 0;
+    }
+    try {
+      // Finishing MPI has completed or failed every request.
+      last = lastPending(requests, last);
+      for (int round = 0; last >= 0 && round < QUICK_ROUNDS; round++) {
+        Gate.admitToWait(caller, operation, interruptible);
+        RequestState focus = requests.get(last);
+        OpenRequests.test(requests, focus, polls(timeoutNanos));
+        if (!focus.isDone()) {
+          return false;
+        }
+        last = lastPending(requests, last);
+      }
+      return last < 0;
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  private static int lastPending(List<RequestState> requests, int from) {
+    int index = from;
+    while (index >= 0 && requests.get(index).isDone()) {
+      index--;
+    }
+    return index;
+  }
+
+  /** Whether all finished in time. If so, it throws the first failure with the others attached. */
+  public static boolean all(List<RequestState> requests, long timeoutNanos) {
     if (!untilAllDone(requests, timeoutNanos, true)) {
       return false;
     }
-    Request failed = null;
-    for (Request request : requests) {
+    RequestState failed = null;
+    for (int i = 0, count = requests.size(); i < count; i++) {
+      RequestState request = requests.get(i);
       request.collected = true;
-      RuntimeException failure = request.failure();
-      if (failure != null) {
-        if (failed == null) {
-          failed = request;
-        } else {
-          suppress(Objects.requireNonNull(failed.failure()), failure);
-        }
+      if (request.failure() != null) {
+        failed = failed == null ? request : suppress(failed, request);
       }
     }
     if (failed != null) {
@@ -100,57 +125,66 @@ public final class Completion {
   }
 
   @SuppressWarnings("ReferenceEquality") // An exception may not suppress itself.
-  private static void suppress(RuntimeException first, RuntimeException other) {
+  private static RequestState suppress(RequestState failed, RequestState later) {
+    RuntimeException first = Objects.requireNonNull(failed.failure());
+    RuntimeException other = later.failure();
     if (first != other && !Arrays.asList(first.getSuppressed()).contains(other)) {
       first.addSuppressed(other);
     }
+    return failed;
   }
 
-  public static int any(Request[] requests, long timeoutNanos) {
-    int[] indices = report(requests, timeoutNanos, 1);
-    return indices.length == 0 ? Request.NONE : indices[0];
-  }
-
-  public static int[] some(Request[] requests, long timeoutNanos) {
-    return report(requests, timeoutNanos, requests.length);
-  }
-
-  public static int[] report(Request[] requests, long timeoutNanos, int most) {
-    if (Tracing.intercepts()) {
-      return TracedCalls.report(requests, timeoutNanos, most);
-    }
-    // Another thread may take what this one woke up for.
-    while (Waiter.current().await(requests, false, timeoutNanos, true)) {
-      int[] indices = take(requests, most);
-      if (indices.length > 0 || Waiter.firstPending(requests, 0) == requests.length) {
-        return indices.length > 0 ? indices : take(requests, most);
-      }
-    }
-    return NO_INDICES;
-  }
-
-  private static int[] take(Request[] requests, int most) {
+  /** Collects up to {@code most} that have finished, and returns their indices in order. */
+  public static int[] some(List<RequestState> requests, long timeoutNanos, int most) {
+    Observer observer = Observation.observer();
+    String operation =
+        timeoutNanos == 0
+            ? (most == 1 ? "MPI_Testany" : "MPI_Testsome")
+            : (most == 1 ? "MPI_Waitany" : "MPI_Waitsome");
     Caller caller = Caller.current();
-    Gate.lock(caller, "MPI_Waitany");
+    observer.awaiting(operation, requests, true, timeoutNanos == 0);
     try {
-      int[] indices = new int[most];
-      int found = 0;
-      Request failed = null;
-      for (int i = 0; i < requests.length && found < most; i++) {
-        Request request = requests[i];
-        if (request.isDone() && !request.collected) {
-          if (request.failure() == null) {
-            request.collected = true;
-            indices[found++] = i;
-          } else if (failed == null) {
-            failed = request;
-          }
+      int[] found = testSome(caller, operation, requests, timeoutNanos, most);
+      boolean anyOpen = timeoutNanos != 0;
+      // Another thread may take what this one woke up for.
+      while (found.length == 0
+          && anyOpen
+          && caller.waiter.await(requests, false, timeoutNanos, true)) {
+        anyOpen = lastPending(requests, requests.size() - 1) >= 0;
+        Gate.lock(caller, operation);
+        try {
+          found = caller.waiter.finder.take(requests, most, true);
+        } finally {
+          Gate.leave(caller);
         }
       }
-      if (found == 0 && failed != null) {
-        failed.collect();
+      return found;
+    } finally {
+      observer.awaited(requests, false);
+    }
+  }
+
+  private static int[] testSome(
+      Caller caller, String operation, List<RequestState> requests, long timeoutNanos, int most) {
+    if (!Gate.lockWithin(caller, operation, 0, false)) {
+      return Finder.NOTHING;
+    }
+    try {
+      Finder finder = caller.waiter.finder;
+      int[] found = finder.take(requests, most, false);
+      if (found.length == 0 && requests.size() > Finder.SHORT) {
+        if (Gate.isOpen()) {
+          Gate.admitToWait(caller, operation, true);
+          OpenRequests.poll(1);
+        }
+        found = finder.take(requests, most, true);
       }
-      return found == most ? indices : Arrays.copyOf(indices, found);
+      if (found.length == 0 && lastPending(requests, requests.size() - 1) >= 0) {
+        Gate.admitToWait(caller, operation, true);
+        OpenRequests.test(requests, null, polls(timeoutNanos));
+        found = finder.take(requests, most, true);
+      }
+      return found;
     } finally {
       Gate.leave(caller);
     }

@@ -48,18 +48,18 @@ public final class Counters {
   }
 
   /** Counts one progress step. */
-  public static void stepped(int polls, int completions) {
+  static void stepped(int polls, int completions) {
     POLLS.addAndGet(polls);
     COMPLETIONS.addAndGet(completions);
   }
 
   /** Adds a sample of time that some thread spent blocked in MPI. */
-  public static void blocked(long nanos) {
+  static void blocked(long nanos) {
     BLOCKED_NANOS.addAndGet(nanos);
   }
 
   /** Notes the CPU time that the engine's thread has used. */
-  public static void setEngineCpuNanos(long nanos) {
+  static void setEngineCpuNanos(long nanos) {
     engineCpuNanos = nanos;
   }
 

@@ -1,10 +1,7 @@
 package io.gangway.internal.core;
 
-import io.gangway.Request;
 import io.gangway.bridge.SystemCalls;
 import io.gangway.internal.core.TransferDetector.Evidence;
-import io.gangway.internal.messages.Probe;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +49,7 @@ public final class Engine implements Runnable {
   }
 
   /** Asks for a step soon, for a parked thread or a long transfer. */
-  public static void urge() {
+  static void urge() {
     Engine engine = running;
     if (engine != null && !engine.urged) {
       engine.urged = true;
@@ -113,7 +110,7 @@ public final class Engine implements Runnable {
       Counters.setEngineCpuNanos(cpu);
       long now = System.nanoTime();
       int calls = takeCalls();
-      if (calls > 0 || OpenRequests.size() > 0 || Probe.anyPending()) {
+      if (calls > 0 || OpenRequests.size() > 0) {
         pace.busy(now);
       }
       if (urged) {
@@ -128,7 +125,7 @@ public final class Engine implements Runnable {
       } else if (evidence == Evidence.HINT) {
         pace.urged(now);
       }
-      if (slept && OpenRequests.anyOfAtLeast(PIPELINED_BYTES)) {
+      if (slept && OpenRequests.mayHold(PIPELINED_BYTES)) {
         pace.listen(now);
       }
       long pause = pace.pause(now, cpu - cpuBefore);
@@ -136,6 +133,9 @@ public final class Engine implements Runnable {
         Activity.wakeOnStir(thread);
       }
       return pause;
+    } catch (OutOfMemoryError e) {
+      // No outcome is lost by this, and the program may yet free some memory.
+      return pace.interval();
     } catch (RuntimeException | Error e) {
       fail(e);
       return 0;
@@ -174,9 +174,7 @@ public final class Engine implements Runnable {
     running = null;
     Gate.failNextCall(failure);
     Waiter.wakeEveryone();
-    List<Request> open = OpenRequests.snapshot();
-    open.addAll(Probe.snapshot());
-    for (Request request : open) {
+    for (RequestState request : OpenRequests.snapshot()) {
       RequestFuture future = request.future;
       if (future != null) {
         Callbacks.submit(() -> future.completeExceptionally(failure));

@@ -5,7 +5,6 @@ import io.gangway.MpiException;
 import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.trace.Recorder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -67,7 +66,7 @@ public final class Gate {
    * Like {@link #lock}, but gives up when the time has passed or, if asked to, on an interrupt. It
    * always waits long enough for a call that does not block.
    */
-  public static boolean lockWithin(
+  static boolean lockWithin(
       Caller caller, String operation, long timeoutNanos, boolean interruptible) {
     if (caller.holds == 0
         && (wanted == STARVING || !seize(caller))
@@ -82,7 +81,7 @@ public final class Gate {
    * Throws if this thread, which holds the gate, may not poll now. A wait that must go on, because
    * MPI is using the caller's memory, leaves the engine's failure to a later call.
    */
-  public static void admitToWait(Caller caller, String operation, boolean mayEnd) {
+  static void admitToWait(Caller caller, String operation, boolean mayEnd) {
     if (restricted || caller.barred != null) {
       admit(caller, operation, mayEnd);
     }
@@ -97,7 +96,7 @@ public final class Gate {
   }
 
   /** Takes the gate only if nobody holds or wants it. */
-  public static boolean tryLock(Caller caller) {
+  static boolean tryLock(Caller caller) {
     if (caller.holds == 0 && (wanted != 0 || !seize(caller))) {
       return false;
     }
@@ -122,7 +121,7 @@ public final class Gate {
       beforeBlocking = null;
       task.run();
     }
-    Recorder.beginBlocking(operation);
+    Observation.observer().blocking(operation);
     caller.block(operation, peer, Caller.NONE, bytes);
     int holds = caller.holds;
     if (multiple) {
@@ -142,7 +141,7 @@ public final class Gate {
 
   /** Ends what {@link #beginBlocking} began. */
   public static void endBlocking(Caller caller, int holds) {
-    Recorder.endBlocking();
+    Observation.observer().unblocked();
     caller.unblock();
     if (multiple) {
       lock(caller, caller.operation());
@@ -153,7 +152,7 @@ public final class Gate {
   }
 
   /** Whether a thread is waiting for the gate. */
-  public static boolean isWanted() {
+  static boolean isWanted() {
     return wanted != 0;
   }
 
@@ -173,13 +172,13 @@ public final class Gate {
   }
 
   /** Whether this thread has the gate. For reports from other threads. */
-  public static boolean isHeldBy(Caller caller) {
+  static boolean isHeldBy(Caller caller) {
     return (int) WORD.getVolatile(WORDS, HOLDER) == caller.id;
   }
 
   /** Starts admitting calls: from every thread, or only from the given one. Hold the gate. */
   public static void open(boolean atMultiple, @Nullable Thread only, long reportAfterNanos) {
-    JobCalls.shareGate(MemoryCalls.addressOf(WORDS));
+
     multiple = atMultiple;
     onlyThread = only;
     stuckNanos = Math.min(stuckNanos, reportAfterNanos);
@@ -200,7 +199,7 @@ public final class Gate {
 
   /** Makes the application's next call throw this failure of the engine. Hold the gate. */
   @SuppressWarnings("StaticAssignmentOfThrowable") // It is kept only until that call.
-  public static void failNextCall(Throwable failure) {
+  static void failNextCall(Throwable failure) {
     backgroundFailure = failure;
     restricted = true;
   }
@@ -267,8 +266,16 @@ public final class Gate {
   private static boolean queue(
       Caller caller, String operation, long limitNanos, boolean interruptible) {
     long since = System.nanoTime();
-    if (!becomeHead(limitNanos, interruptible)) {
-      return false;
+    for (boolean isHead = false; !isHead; ) {
+      try {
+        if (!becomeHead(limitNanos, interruptible)) {
+          return false;
+        }
+        isHead = true;
+      } catch (OutOfMemoryError e) {
+        // A place in the queue needs memory, but its head needs none.
+        LockSupport.parkNanos(STARVING_NANOS);
+      }
     }
     boolean interrupted = false;
     boolean reported = false;
@@ -317,5 +324,10 @@ public final class Gate {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** Tells the shim where the gate is. */
+  public static void share() {
+    JobCalls.shareGate(MemoryCalls.addressOf(WORDS));
   }
 }

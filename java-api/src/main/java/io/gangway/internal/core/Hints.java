@@ -56,7 +56,7 @@ public final class Hints implements AutoCloseable {
   }
 
   /** The entries of an object that stays its owner's. */
-  public static Map<String, String> read(Call call, long info) {
+  static Map<String, String> read(Call call, long info) {
     Map<String, String> entries = new LinkedHashMap<>();
     if (info != Constants.INFO_NULL) {
       Block count = call.out();

@@ -2,27 +2,28 @@ package io.gangway.internal.core;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.Request;
-import io.gangway.RequestScope;
-import io.gangway.Status;
+import io.gangway.internal.report.Statuses;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One request for several operations, which finishes when they all have. */
-public final class JoinedRequest extends Request {
+public final class JoinedRequest extends RequestState {
+  final List<RequestState> parts;
+
   private int open;
   private @Nullable RuntimeException firstFailure;
 
-  private JoinedRequest(String operation, int parts) {
+  private JoinedRequest(String operation, List<RequestState> parts) {
     super(operation, Kind.OTHER);
-    open = parts;
+    this.parts = parts;
+    open = parts.size();
   }
 
   /** Takes over requests that the program has not seen. */
-  public static Request of(String operation, List<Request> parts) {
+  public static RequestState of(String operation, List<RequestState> parts) {
     try (Call unused = Call.openAnytime(operation)) {
-      JoinedRequest joined = new JoinedRequest(operation, parts.size());
-      for (Request part : parts) {
+      JoinedRequest joined = new JoinedRequest(operation, parts);
+      for (RequestState part : parts) {
         part.collected = true;
         if (part.isDone()) {
           joined.partFinished(part);
@@ -31,14 +32,14 @@ public final class JoinedRequest extends Request {
         }
       }
       if (parts.isEmpty()) {
-        joined.succeed(Status.EMPTY);
+        joined.succeed(Statuses.EMPTY);
       }
-      RequestScope.capture(joined);
+      Scope.capture(joined);
       return joined;
     }
   }
 
-  private void partFinished(Request part) {
+  private void partFinished(RequestState part) {
     RuntimeException cause = firstFailure == null ? part.failure() : firstFailure;
     firstFailure = cause;
     open--;
@@ -48,7 +49,7 @@ public final class JoinedRequest extends Request {
       return;
     }
     if (cause == null) {
-      succeed(Status.EMPTY);
+      succeed(Statuses.EMPTY);
     } else {
       fail(cause);
     }

@@ -1,222 +1,183 @@
 package io.gangway.internal.core;
 
 import io.gangway.ErrorClass;
-import io.gangway.Request;
-import io.gangway.RequestScope;
+import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.RequestCalls;
-import io.gangway.internal.job.Shutdown;
-import io.gangway.internal.memory.Block;
-import io.gangway.internal.memory.BlockPool;
-import io.gangway.internal.messages.Probe;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Tracing;
-import java.nio.LongBuffer;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Every request that the library has not completed. Being listed here keeps a request's memory
- * alive, and lets any thread that polls complete it. Hold the gate.
- */
+/** Everything that polling can finish: the library's requests, and probes. Hold the gate. */
 public final class OpenRequests {
+  /** Operations for which MPI has no request. */
+  public interface Source {
+    int size();
+
+    /** Polls at a bounded cost, and returns how many finished. */
+    int poll(int polls);
+
+    List<? extends RequestState> snapshot();
+  }
+
   /** A transfer this long is worth waking the engine for. */
   private static final long URGENT_BYTES = 8 << 20;
 
-  private static final List<Object> ABANDONED = new ArrayList<>();
+  private static final RequestTable TABLE = new RequestTable(new Shim());
+  private static final List<RequestState> ABANDONED = new ArrayList<>();
 
-  private static Request[] open = new Request[0];
-  private static int size;
-  private static int addsUntilRenewal;
+  private static @Nullable Source probes;
 
-  // The slots being tested, those found finished, and the shim's input and output for them.
-  private static int[] tested = new int[0];
-  private static int[] finished = new int[0];
-  private static long[] records = new long[0];
+  private static final class Shim implements RequestTable.Tester {
+    private @Nullable ByteBuffer handles;
+    private @Nullable ByteBuffer outcomes;
 
-  private static Block handles = BlockPool.take(0);
-  private static Block outcomes = BlockPool.take(0);
-  private static long listing;
+    @Override
+    public void use(ByteBuffer newHandles, ByteBuffer newOutcomes) {
+      handles = newHandles;
+      outcomes = newOutcomes;
+    }
+
+    @Override
+    public int test(int from, int count, int focus, int polls) {
+      // The table can exist before the library is loaded.
+      if (handles != null && outcomes != null) {
+        RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
+        handles = null;
+      }
+      return RequestCalls.test(from, count, focus, polls);
+    }
+  }
 
   private OpenRequests() {}
 
+  public static void alsoPoll(Source source) {
+    probes = source;
+  }
+
   public static int size() {
-    return size;
+    return TABLE.size() + probeCount();
   }
 
-  public static List<Request> snapshot() {
-    return new ArrayList<>(Arrays.asList(open).subList(0, size));
+  private static int probeCount() {
+    return probes == null ? 0 : probes.size();
   }
 
-  /** Lists a request that the program will get. */
-  public static Request started(Request request, long handle) {
-    Tracing.started(request);
-    add(request, handle);
-    handOut(request);
-    return request;
+  /** Whether something would stall if a thread polled only its own request. */
+  public static boolean othersNeedPolls() {
+    return probeCount() > 0 || RequestFuture.anyPending();
   }
 
-  /** Notes that the program, and not a blocking call, is getting this request. */
-  public static void handOut(Request request) {
-    RequestScope.capture(request);
-    if (request.bytes >= URGENT_BYTES) {
-      Engine.urge();
+  public static List<RequestState> snapshot() {
+    List<RequestState> open = TABLE.snapshot();
+    if (probes != null) {
+      open.addAll(0, probes.snapshot());
     }
+    return open;
   }
 
-  /** Lists a request. */
-  public static void add(Request request, long handle) {
-    if (size == open.length) {
-      open = Arrays.copyOf(open, Math.max(128, 2 * size));
-    } else if (--addsUntilRenewal < 0) {
-      // G1 charges a fence for each store into an array that has survived a collection.
-      open = open.clone();
-      addsUntilRenewal = 32 * open.length;
-    }
-    request.handle = handle;
-    request.slot = size;
-    open[size++] = request;
+  static boolean mayHold(long bytes) {
+    return TABLE.mayHold(bytes);
+  }
+
+  /** Makes room for the request of a blocking call. */
+  public static void reserve(int count) {
+    TABLE.reserve(count);
+  }
+
+  /** Makes room for a request that the program will get, before the library starts it. */
+  public static void admit(long stagedBytes) {
+    TABLE.admit(stagedBytes);
+    Scope.reserve();
+    Observation.observer().starting();
+  }
+
+  /** Lists a request. A negated handle is one that the library must test by itself. */
+  public static void add(RequestState request, long handle) {
+    TABLE.add(request, handle);
     Activity.stir();
   }
 
-  public static boolean anyOfAtLeast(long bytes) {
-    for (int i = 0; i < size; i++) {
-      if (open[i].bytes >= bytes) {
-        return true;
-      }
+  /** Lists a request that the program will get. A handle of 0 says that it is complete. */
+  public static RequestState started(RequestState request, long handle) {
+    if (handle != 0) {
+      TABLE.add(request, handle);
     }
-    return false;
+    Activity.stir();
+    Observation.observer().started(request);
+    Scope.capture(request);
+    if (handle == 0) {
+      Observation.observer().completing(request, true);
+      request.finish();
+    } else if (request.bytes >= URGENT_BYTES) {
+      Engine.urge();
+    }
+    return request;
   }
 
-  public static boolean anyOtherThan(Request.Kind kind) {
-    return Arrays.stream(open, 0, size).anyMatch(request -> request.kind != kind);
+  static void cancel(RequestState request) {
+    long handle = TABLE.handle(request);
+    if (handle != 0) {
+      Errors.check(RequestCalls.cancel(handle), "MPI_Cancel");
+      Activity.stir();
+    }
   }
 
   /** Fails a request that MPI has not completed. Its memory is kept, since MPI may yet use it. */
-  public static void abandon(Request request) {
-    remove(request);
-    ABANDONED.add(Arrays.asList(request.data, request.stage, request.attachment));
-    if (request.kind == Request.Kind.SEND && request.attachment == null) {
-      RequestCalls.free(request.handle);
+  public static void abandon(RequestState request) {
+    if (request.kind == RequestState.Kind.SEND && request.attachment == null) {
+      RequestCalls.free(TABLE.handle(request));
     }
-    request.stage = null;
-    request.attachment = null;
-    request.collected = true;
-    request.fail(Errors.refuse(request.operation, ErrorClass.PENDING, Shutdown.FINISHED));
+    TABLE.remove(request);
+    ABANDONED.add(request);
+    request.abandon(Errors.refuse(request.operation, ErrorClass.PENDING, Ending.FINISHED));
   }
 
-  @SuppressWarnings("NullAway") // Slots past the size are never read.
-  private static void remove(Request request) {
-    Request last = open[--size];
-    if (request.slot != size) {
-      open[request.slot] = last;
-      last.slot = request.slot;
-    }
-    open[size] = null;
-  }
-
-  /** Tests everything open until something completes, and returns how many did. */
+  /** Polls at a bounded cost until something finishes, and returns how many did. */
   public static int poll(int polls) {
-    int completed = Probe.pollAll(size == 0 ? polls : 1);
-    if (size == 0) {
-      return completed;
+    if (probes == null || probes.size() == 0) {
+      return TABLE.poll(polls);
     }
-    makeRoom();
-    for (int i = 0; i < size; i++) {
-      handles.longs().put(i, open[i].listedHandle());
-      tested[i] = i;
-    }
-    // A poll's cost grows with the list, and the caller wants the gate back after a fixed time.
-    int tries = completed > 0 || Probe.anyPending() ? 1 : polls / (1 + size / 8);
-    int done = RequestCalls.testSome(size, handles.address(), tries, outcomes.address());
-    completeTested(done);
-    return completed + done;
+    return probes.poll(TABLE.size() == 0 ? polls : 1) + TABLE.poll(1);
   }
 
-  /** Tests one unfinished request. */
-  public static void test(Request request, int polls) {
-    if (request.handle == 0) {
+  /** Tests every request of the library's once. */
+  public static void sweep() {
+    TABLE.sweep(RequestTable.NO_FOCUS, 1);
+  }
+
+  /** Polls one unfinished request. */
+  public static void test(RequestState request, int polls) {
+    if (request.slot != RequestState.UNLISTED) {
+      TABLE.test(request, polls);
+    } else if (request instanceof JoinedRequest joined) {
+      test(joined.parts, null, 1);
+    } else {
       poll(1);
-    } else if (Errors.result(
-            RequestCalls.test(request.handle, polls, Outcomes.ONE_ADDRESS), "MPI_Test")
-        != 0) {
-      remove(request);
-      Outcomes.complete(request);
     }
   }
 
   /**
-   * Tests the unfinished requests from {@code first} on, and tells whether that completed them all.
+   * Tests some requests, at a cost that follows their number.
+   *
+   * @param focus the one to poll until it has finished, or null to poll until any has
    */
-  public static boolean testAll(Request[] requests, int first, int polls) {
-    makeRoom();
-    long stamp = ++listing;
-    int count = 0;
-    boolean anyOurs = false;
-    LongBuffer list = handles.longs();
-    int[] slots = tested;
-    for (int i = first; i < requests.length; i++) {
-      Request request = requests[i];
-      // A request that is given twice must be tested once: the first test may free it.
-      if (!request.isDoneUnderGate() && request.listedIn != stamp) {
-        request.listedIn = stamp;
-        if (request.handle == 0) {
-          anyOurs = true;
-        } else {
-          list.put(count, request.listedHandle());
-          slots[count++] = request.slot;
-        }
+  static void test(List<RequestState> requests, @Nullable RequestState focus, int polls) {
+    if (TABLE.isShortFor(requests.size()) && probeCount() == 0) {
+      if (focus != null && focus.slot == RequestState.UNLISTED) {
+        test(focus, 1);
+      }
+      TABLE.sweep(focus == null ? RequestTable.NO_FOCUS : focus.slot, polls);
+      return;
+    }
+    for (int i = 0; i < requests.size(); i++) {
+      RequestState request = requests.get(i);
+      if (!request.isDone()
+          && (request.slot != RequestState.UNLISTED || request instanceof JoinedRequest)) {
+        test(request, 1);
       }
     }
-    int done = 0;
-    if (count > 0) {
-      done = RequestCalls.testAll(count, handles.address(), polls, outcomes.address());
-      completeTested(done);
-    }
-    if (anyOurs) {
-      poll(1);
-    }
-    return done == count && !anyOurs;
-  }
-
-  /** Completes the requests that the shim has just reported, out of those {@link #tested}. */
-  private static void completeTested(int done) {
-    if (Errors.result(done, "MPI_Testsome") == 0) {
-      return;
-    }
-    // Completing may start new requests, which only ever join the end, so the slots stay valid.
-    long[] words = records;
-    int[] slots = tested;
-    outcomes.longs().get(0, words, 0, done * Outcomes.WORDS);
-    int before = size;
-    for (int i = 0; i < done; i++) {
-      Outcomes.complete(open[slots[Outcomes.index(words, i)]], words, i);
-    }
-    if (done == before && size == before) {
-      Arrays.fill(open, 0, size, null);
-      size = 0;
-      return;
-    }
-    for (int i = 0; i < done; i++) {
-      finished[i] = slots[Outcomes.index(words, i)];
-    }
-    Arrays.sort(finished, 0, done);
-    for (int i = done - 1; i >= 0; i--) {
-      remove(open[finished[i]]);
-    }
-  }
-
-  private static void makeRoom() {
-    if (tested.length < size) {
-      Block newHandles = BlockPool.take((long) open.length * Long.BYTES);
-      Block newOutcomes = BlockPool.take((long) open.length * Outcomes.WORDS * Long.BYTES);
-      BlockPool.give(handles);
-      BlockPool.give(outcomes);
-      handles = newHandles;
-      outcomes = newOutcomes;
-      tested = new int[open.length];
-      finished = new int[open.length];
-      records = new long[open.length * Outcomes.WORDS];
-    }
+    poll(1);
   }
 }

@@ -10,7 +10,7 @@ public final class Pace {
   private static final long LISTEN_NANOS = 35_000;
 
   /** The shortest pause that is worth a sleep. */
-  public static final long SHORTEST_NANOS = 50_000;
+  static final long SHORTEST_NANOS = 50_000;
 
   private final long intervalNanos;
   private final long heartbeatNanos;
@@ -24,7 +24,7 @@ public final class Pace {
   private boolean idle;
 
   /** A policy that starts out idle. */
-  public Pace(long intervalNanos, long heartbeatNanos, long lingerNanos, double budget, long now) {
+  Pace(long intervalNanos, long heartbeatNanos, long lingerNanos, double budget, long now) {
     this.intervalNanos = intervalNanos;
     this.heartbeatNanos = Math.max(heartbeatNanos, intervalNanos);
     this.lingerNanos = lingerNanos;
@@ -45,7 +45,7 @@ public final class Pace {
   }
 
   /** Notes that data moved in the library. */
-  public void moved(long now) {
+  void moved(long now) {
     if (now - spinUntil >= 0) {
       movingSince = now;
     }
@@ -55,7 +55,7 @@ public final class Pace {
   }
 
   /** Keeps polling for a moment, in which a peer that woke at the same time can answer. */
-  public void listen(long now) {
+  void listen(long now) {
     if (now - spinUntil >= 0) {
       movingSince = now;
       spinUntil = now + LISTEN_NANOS;
@@ -63,17 +63,17 @@ public final class Pace {
   }
 
   /** Notes a reason to look again soon, such as a thread that has just parked. */
-  public void urged(long now) {
+  void urged(long now) {
     urgedAt = now;
   }
 
   /** Notes an open request, or a call that may have left data in the library. */
-  public void busy(long now) {
+  void busy(long now) {
     busyAt = now;
   }
 
   /** The pause after a step that used {@code stepNanos} of CPU time; 0 means poll again at once. */
-  public long pause(long now, long stepNanos) {
+  long pause(long now, long stepNanos) {
     idle = now - busyAt > lingerNanos;
     if (now - spinUntil < 0) {
       return 0;
@@ -93,17 +93,17 @@ public final class Pace {
   }
 
   /** Whether the latest pause was a heartbeat, which new work should cut short. */
-  public boolean isIdle() {
+  boolean isIdle() {
     return idle;
   }
 
   /** The usual pause while work is open. */
-  public long interval() {
+  long interval() {
     return intervalNanos;
   }
 
   /** The longest pause. */
-  public long heartbeat() {
+  long heartbeat() {
     return heartbeatNanos;
   }
 }

@@ -1,17 +1,13 @@
 package io.gangway.internal.core;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Request;
+import io.gangway.bridge.CommunicatorCalls;
+import io.gangway.bridge.Constants;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.bridge.RequestCalls;
 import io.gangway.bridge.SystemCalls;
 import io.gangway.internal.core.TransferDetector.Evidence;
-import io.gangway.internal.messages.OverrunGuard;
+import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.Tracing;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The progress step, which the engine or the program drives. It tests a receive that never matches,
@@ -26,54 +22,54 @@ public final class Poller {
   /** The CPU time that losing the core and getting it back may cost. */
   private static final long PREEMPTION_NANOS = 20_000;
 
-  private static final TransferDetector MOVEMENT = new TransferDetector(System.nanoTime());
+  private static final TransferDetector DETECTOR = new TransferDetector(System.nanoTime());
 
-  private static @Nullable Communicator quiet;
+  /** A duplicate of the self communicator, and the receive on it that never matches. */
+  private static long quiet;
+
   private static long standing;
   private static volatile boolean moved;
 
   private Poller() {}
 
   /** Posts the receive that never matches, unless that has been done. */
-  public static void start(Communicator self) {
-    if (quiet != null) {
-      return;
+  public static void start() {
+    if (standing == 0) {
+      try (Call call = Call.open("MPI_Comm_dup")) {
+        Block made = call.out();
+        call.check(CommunicatorCalls.duplicate(Constants.COMM_SELF, made.address()));
+        quiet = made.asLong();
+        call.check(CommunicatorCalls.returnErrors(quiet));
+        standing =
+            Errors.result(
+                PointToPointCalls.startReceive(0, 0, Constants.value("MPI_BYTE"), 0, 0, quiet, 0),
+                "MPI_Irecv");
+      }
     }
-    Communicator comm = self.duplicate();
-    quiet = comm;
-    long request =
-        PointToPointCalls.startReceive(
-            0, 0, Datatype.BYTE.handle, 0, 0, comm.handle, OverrunGuard.UNGUARDED);
-    standing = Errors.result(request, "MPI_Irecv");
   }
 
+  /** A message of its own ends the receive on every library; cancelling is less well trodden. */
   public static void stop() {
-    if (quiet != null) {
-      // A message of its own ends the receive on every library; cancelling is less well trodden.
-      Request receive = new Request("MPI_Irecv", Request.Kind.OTHER);
-      OpenRequests.add(receive, standing);
+    if (standing != 0) {
+      Errors.check(RequestCalls.endStanding(standing, quiet), "MPI_Finalize");
       standing = 0;
-      quiet.send(Data.empty(), 0, 0);
-      Completion.await(receive, Waiter.FOREVER, false);
-      quiet.close();
-      quiet = null;
     }
   }
 
   /** Polls the library, and tells whether a transfer seems to be under way. */
   public static Evidence step() {
-    long began = Tracing.now();
+    Observation.observer().starting();
     Evidence evidence = standing == 0 ? Evidence.NONE : burst();
     int completed = OpenRequests.poll(1);
     Counters.stepped(standing == 0 ? 1 : BURST + 1, completed);
-    Tracing.stepped(began);
+    Observation.observer().stepped();
     moved = evidence != Evidence.NONE || completed > 0;
     boolean moreMayFollow = completed > 0 && OpenRequests.size() > 0;
     return evidence == Evidence.NONE && moreMayFollow ? Evidence.HINT : evidence;
   }
 
   /** Takes the gate and steps, unless MPI has finished or this thread may not call it. */
-  public static boolean stepIfAllowed() {
+  static boolean stepIfAllowed() {
     Caller caller = Caller.current();
     Gate.lock(caller, OPERATION);
     try {
@@ -106,6 +102,6 @@ public final class Poller {
     long lost = SystemCalls.threadPreemptions() - preemptions;
     long work =
         lost == 0 ? end - start : SystemCalls.threadCpuNanos() - cpu - lost * PREEMPTION_NANOS;
-    return MOVEMENT.judge(start, end, work);
+    return DETECTOR.judge(start, end, work);
   }
 }

@@ -1,25 +1,30 @@
 package io.gangway.internal.core;
 
 import io.gangway.MpiInterruptedException;
-import io.gangway.Request;
 import io.gangway.Status;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** The future of one request. */
 public final class RequestFuture extends DrivenFuture<Status> {
+  private static final long RETRY_NANOS = 10_000_000;
+
   /** How many wait for their requests. Written under the gate. */
   private static final AtomicInteger PENDING = new AtomicInteger();
 
-  private final Request request;
+  private final RequestState request;
+
+  /** Made beforehand, since the heap may be full when the request finishes. */
+  private final Runnable settler = this::settleOrRetry;
 
   /** Whether its outcome is the request's. */
   private volatile boolean settled;
 
-  private RequestFuture(Request request) {
+  private RequestFuture(RequestState request) {
     this.request = request;
   }
 
-  public static RequestFuture of(Request request) {
+  public static RequestFuture of(RequestState request) {
     Caller caller = Caller.current();
     Gate.lock(caller, "Request.toFuture");
     try {
@@ -43,14 +48,25 @@ public final class RequestFuture extends DrivenFuture<Status> {
     }
   }
 
-  public static boolean anyPending() {
+  static boolean anyPending() {
     return PENDING.get() > 0;
   }
 
   /** Called under the gate, where no callback may run. */
-  public void requestFinished() {
+  void requestFinished() {
     PENDING.decrementAndGet();
-    Callbacks.submit(this::settle);
+    Callbacks.submit(settler);
+  }
+
+  private void settleOrRetry() {
+    while (true) {
+      try {
+        settle();
+        return;
+      } catch (OutOfMemoryError e) {
+        LockSupport.parkNanos(RETRY_NANOS);
+      }
+    }
   }
 
   private void settle() {
@@ -60,7 +76,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
     RuntimeException failure = request.failure();
     if (failure != null) {
       completeExceptionally(failure);
-    } else if (request.status().isCancelled()) {
+    } else if (request.isCancelled()) {
       super.cancel(false);
     } else {
       complete(request.status());
@@ -83,7 +99,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
 
   @Override
   public boolean cancel(boolean mayInterruptIfRunning) {
-    if (!isDone() && request.kind == Request.Kind.RECEIVE) {
+    if (!isDone() && request.kind == RequestState.Kind.RECEIVE) {
       request.cancel();
       if (Completion.await(request, 0, false)) {
         settle();

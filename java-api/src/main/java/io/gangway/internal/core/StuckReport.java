@@ -4,11 +4,11 @@ import io.gangway.internal.report.CallSite;
 import io.gangway.internal.report.Notices;
 
 /** Tells the user that a thread cannot get through the gate, why, and what cures it. */
-public final class StuckReport {
+final class StuckReport {
   private StuckReport() {}
 
   /** Prints the report if a blocked call holds the gate, and returns whether it did. */
-  public static boolean print(Caller stuck, String operation, long nanos, int othersWaiting) {
+  static boolean print(Caller stuck, String operation, long nanos, int othersWaiting) {
     for (Caller holder : Caller.all()) {
       if (Gate.isHeldBy(holder) && holder.blockedCall() != 0) {
         Notices.print(

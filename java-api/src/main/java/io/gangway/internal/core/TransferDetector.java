@@ -32,13 +32,13 @@ public final class TransferDetector {
   private int unconfirmedRises;
 
   /** Starts with no history. */
-  public TransferDetector(long now) {
+  TransferDetector(long now) {
     endedAt = now;
     hintedAt = now - REPEAT_NANOS;
   }
 
   /** Judges a burst that ran from {@code start} to {@code end} and did {@code work} nanoseconds. */
-  public Evidence judge(long start, long end, long work) {
+  Evidence judge(long start, long end, long work) {
     long gap = start - endedAt;
     endedAt = end;
     // The estimate creeps up, so that one lucky burst does not set it for ever.

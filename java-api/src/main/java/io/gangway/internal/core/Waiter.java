@@ -1,12 +1,10 @@
 package io.gangway.internal.core;
 
-import io.gangway.Communicator;
-import io.gangway.MpiInterruptedException;
-import io.gangway.Request;
-import io.gangway.internal.messages.Probe;
+import io.gangway.internal.report.Values;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -22,47 +20,47 @@ public final class Waiter {
   /** Polls in one visit to the shim: long enough for a short message's round trip. */
   public static final int POLLS = 1024;
 
-  /** A yield that takes this long has run another thread, which has work to do on this core. */
-  private static final long CONTENDED_YIELD_NANOS = 500_000;
+  // The parked waiters. Guarded by the gate.
+  private static final Link<Waiter> PLATFORM = new Link<>(null);
+  private static final Link<Waiter> VIRTUAL = new Link<>(null);
 
-  private static final long NAP_NANOS = 50_000;
-  private static final int NAPS = 64;
+  /** Stands for all the threads that wait for one request. */
+  private static final Waiter EVERYONE = new Waiter(null);
 
-  private static final ThreadLocal<Waiter> CURRENT = new ThreadLocal<>();
-
-  // Guarded by the gate.
-  private static final List<Waiter> PARKED = new ArrayList<>();
-  private static int parkedPlatformThreads;
   private static volatile @Nullable Waiter driver;
   private static volatile int waiting;
 
-  /** Stands for all parked threads on a request that several wait for. */
-  private static final Waiter EVERYONE = new Waiter(Caller.current());
+  final Finder finder = new Finder();
 
-  /** Lists for waits that must not allocate. */
-  public final Request[] one = new Request[1];
+  private final @Nullable Caller caller;
+  private final Link<Waiter> place = new Link<>(this);
+  private final Backoff backoff = new Backoff();
+  private final RequestState[] own = new RequestState[2];
+  private final List<RequestState> ownList = new OwnList();
+  private int ownCount;
 
-  public final Request[] two = new Request[2];
-
-  private final Caller caller;
-  private @Nullable Request spareSend;
-  private @Nullable Request spareReceive;
-  private @Nullable Probe spareProbe;
-  private int parkedAt = -1;
+  /** The first request that may be unfinished. */
   private int cursor;
-  private int napsLeft;
 
-  private Waiter(Caller caller) {
-    this.caller = caller;
+  /** Whether the requests of a wait for any need no new look, since they would wake this. */
+  private boolean watching;
+
+  private boolean enlisted;
+
+  private final class OwnList extends AbstractList<RequestState> {
+    @Override
+    public RequestState get(int index) {
+      return own[index];
+    }
+
+    @Override
+    public int size() {
+      return ownCount;
+    }
   }
 
-  public static Waiter current() {
-    Waiter waiter = CURRENT.get();
-    if (waiter == null) {
-      waiter = new Waiter(Caller.current());
-      CURRENT.set(waiter);
-    }
-    return waiter;
+  Waiter(@Nullable Caller caller) {
+    this.caller = caller;
   }
 
   public static long nanos(Duration timeout) {
@@ -70,76 +68,68 @@ public final class Waiter {
   }
 
   /** Whether some thread is polling for everyone. */
-  public static boolean hasDriver() {
+  static boolean hasDriver() {
     return driver != null;
   }
 
-  public static boolean anyWaiting() {
+  static boolean anyWaiting() {
     return waiting > 0;
   }
 
-  /** The index of the first unfinished request from {@code from} on, or the length. */
-  public static int firstPending(Request[] requests, int from) {
-    int index = from;
-    while (index < requests.length && requests[index].isDone()) {
-      index++;
+  /** One or two requests as a list, which lasts until the next call and allocates nothing. */
+  List<RequestState> listOf(RequestState first, @Nullable RequestState second) {
+    own[0] = first;
+    if (second != null) {
+      own[1] = second;
     }
-    return index;
+    ownCount = second == null ? 1 : 2;
+    return ownList;
   }
 
-  public static void wake(Waiter waiter) {
-    if (waiter.equals(EVERYONE)) {
+  /** Tells this waiter that one of its requests has finished. Hold the gate. */
+  void wake() {
+    if (caller == null) {
       wakeEveryone();
-    } else if (waiter.parkedAt >= 0) {
-      LockSupport.unpark(waiter.caller.thread());
+      return;
+    }
+    watching = false;
+    if (place.isLinked()) {
+      LockSupport.unpark(caller.thread());
     }
   }
 
-  public static void wakeEveryone() {
-    for (Waiter parked : PARKED) {
-      LockSupport.unpark(parked.caller.thread());
+  static void wakeEveryone() {
+    wakeAll(PLATFORM);
+    wakeAll(VIRTUAL);
+    Waiter current = driver;
+    if (current != null) {
+      current.wake();
     }
   }
 
-  /** A request for a blocking call of this thread, reused so that the call does not allocate. */
-  public Request spare(String operation, Request.Kind kind) {
-    Request request = kind == Request.Kind.SEND ? spareSend : spareReceive;
-    if (request != null && request.isDone() && request.failure() == null) {
-      request.reuse(operation, kind);
-      return request;
+  private static void wakeAll(Link<Waiter> ring) {
+    for (Link<Waiter> link = ring.next(); link.owner != null; link = link.next()) {
+      link.owner.wake();
     }
-    request = new Request(operation, kind);
-    if (kind == Request.Kind.SEND) {
-      spareSend = request;
-    } else {
-      spareReceive = request;
-    }
-    return request;
-  }
-
-  /** Starts a probe that matches nothing, for a blocking call of this thread. */
-  public Probe spareProbe(String operation, Communicator comm, int source, int tag) {
-    if (spareProbe != null && spareProbe.isDone()) {
-      spareProbe.reuse(operation, Request.Kind.RECEIVE);
-      return spareProbe.begin(comm, source, tag);
-    }
-    spareProbe = Probe.start(operation, comm, source, tag, false);
-    return spareProbe;
   }
 
   /**
    * Waits until all have finished, or else until one has that is not yet collected or none is left.
    * Returns false if the time passes first.
    */
-  public boolean await(Request[] requests, boolean all, long timeoutNanos, boolean interruptible) {
+  boolean await(
+      List<RequestState> requests, boolean all, long timeoutNanos, boolean interruptible) {
+    Caller me = Objects.requireNonNull(caller);
     cursor = 0;
-    Request awaited = awaited(requests, all);
+    watching = false;
+    RequestState awaited = awaited(requests, all);
     if (awaited == null) {
       return true;
     }
     String operation = awaited.operation;
-    caller.block(operation, awaited.peer, awaited.tag, awaited.bytes);
+    me.block(operation, awaited.peer, awaited.tag, awaited.bytes);
     long start = System.nanoTime();
+    backoff.begin(start);
     boolean interrupted = false;
     boolean joined = false;
     try {
@@ -147,25 +137,26 @@ public final class Waiter {
       while (true) {
         boolean drives = true;
         if (Gate.lockWithin(
-            caller, operation, timeoutNanos == FOREVER ? FOREVER : left, interruptible)) {
+            me, operation, timeoutNanos == FOREVER ? FOREVER : left, interruptible)) {
           try {
             if (!joined) {
               joined = true;
               countWaiting(1);
             }
-            if (awaited(requests, all) != null) {
-              Gate.admitToWait(caller, operation, interruptible);
-              drives = takeTurn(requests, all, timeoutNanos == 0);
-            }
             awaited = awaited(requests, all);
+            if (awaited != null) {
+              Gate.admitToWait(me, operation, interruptible);
+              drives = takeTurn(me, requests, awaited, all);
+              awaited = awaited(requests, all);
+            }
             if (awaited == null) {
               joined = false;
               resign(requests);
               return true;
             }
-            caller.waitFor(awaited.operation, awaited.peer, awaited.tag, awaited.bytes);
+            me.waitFor(awaited.operation, awaited.peer, awaited.tag, awaited.bytes);
           } finally {
-            Gate.leave(caller);
+            Gate.leave(me);
           }
         }
         left = timeoutNanos - (System.nanoTime() - start);
@@ -175,31 +166,35 @@ public final class Waiter {
         if (Thread.interrupted()) {
           interrupted = true;
           if (interruptible) {
-            throw new MpiInterruptedException(operation);
+            throw Values.maker().interrupted(operation);
           }
         }
-        rest(drives, left);
+        if (drives) {
+          backoff.rest(me.isVirtual(), left);
+        } else {
+          LockSupport.parkNanos(Math.min(left, Long.MAX_VALUE / 2));
+        }
       }
     } finally {
-      caller.unblock();
+      me.unblock();
       if (joined) {
-        giveUp(requests, operation);
+        giveUp(me, requests, operation);
       }
       if (interrupted) {
-        caller.thread().interrupt();
+        me.thread().interrupt();
       }
     }
   }
 
   /** Resigns, or has another thread do that once the call that is holding the gate has ended. */
-  private void giveUp(Request[] requests, String operation) {
-    if (Gate.lockWithin(caller, operation, 0, false)) {
+  private void giveUp(Caller me, List<RequestState> requests, String operation) {
+    if (Gate.lockWithin(me, operation, 0, false)) {
       resign(requests);
-      Gate.leave(caller);
+      Gate.leave(me);
       return;
     }
-    CURRENT.remove();
-    Request[] awaited = requests.clone();
+    me.waiter = new Waiter(me);
+    List<RequestState> awaited = List.copyOf(requests);
     Callbacks.submit(
         () -> {
           Caller deputy = Caller.current();
@@ -210,109 +205,88 @@ public final class Waiter {
   }
 
   /** A request that the wait still depends on, or null if the wait is over. */
-  private @Nullable Request awaited(Request[] requests, boolean all) {
-    cursor = firstPending(requests, cursor);
-    if (!all) {
-      for (Request request : requests) {
-        if (request.isDone() && !request.collected) {
-          return null;
-        }
+  private @Nullable RequestState awaited(List<RequestState> requests, boolean all) {
+    int size = requests.size();
+    while (cursor < size && requests.get(cursor).isDone()) {
+      cursor++;
+    }
+    for (int i = 0; !all && !watching && i < size; i++) {
+      if (requests.get(i).isDone() && !requests.get(i).collected) {
+        return null;
       }
     }
-    return cursor < requests.length ? requests[cursor] : null;
+    return cursor < size ? requests.get(cursor) : null;
   }
 
   /** Polls if it is this thread's turn, and otherwise arranges to be woken. */
-  private boolean takeTurn(Request[] requests, boolean all, boolean once) {
+  private boolean takeTurn(
+      Caller me, List<RequestState> requests, RequestState awaited, boolean all) {
     // Inside callNative this thread keeps the gate, so nobody else can poll for it.
-    if (once || caller.holds() > 1) {
-      OpenRequests.poll(1);
-      return true;
-    }
-    if (driver == null && !(caller.isVirtual() && Engine.isRunning())) {
+    boolean alone = me.holds() > 1;
+    if (driver == null && !alone && !(me.isVirtual() && Engine.isRunning())) {
       driver = this;
     }
-    if (equals(driver)) {
-      unlist();
-      if (OpenRequests.poll(POLLS) > 0) {
-        napsLeft = 0;
+    if (!all && !watching && !alone) {
+      for (int i = cursor; i < requests.size(); i++) {
+        enlist(requests.get(i));
       }
+      watching = true;
+    }
+    if (alone || equals(driver)) {
+      place.leave();
+      drive(awaited, all);
       return true;
     }
-    if (parkedAt < 0) {
-      parkedAt = PARKED.size();
-      PARKED.add(this);
-      parkedPlatformThreads += caller.isVirtual() ? 0 : 1;
+    if (!place.isLinked()) {
+      place.join(me.isVirtual() ? VIRTUAL : PLATFORM);
     }
-    for (int i = cursor; i < (all ? cursor + 1 : requests.length); i++) {
-      Request request = requests[i];
-      request.waiter = request.waiter == null || equals(request.waiter) ? this : EVERYONE;
-    }
+    enlist(awaited);
     if (driver == null) {
       Engine.urge();
     }
     return false;
   }
 
-  private void rest(boolean drives, long leftNanos) {
-    if (!drives) {
-      LockSupport.parkNanos(Math.min(leftNanos, Long.MAX_VALUE / 2));
-    } else if (napsLeft > 0 || caller.isVirtual()) {
-      napsLeft = Math.max(0, napsLeft - 1);
-      LockSupport.parkNanos(NAP_NANOS);
-    } else {
-      // On a core of its own this returns at once, and the wait is as quick as C's.
-      long before = System.nanoTime();
-      Thread.yield();
-      if (System.nanoTime() - before > CONTENDED_YIELD_NANOS) {
-        napsLeft = NAPS;
-      }
-    }
+  private void enlist(RequestState request) {
+    enlisted = true;
+    request.waiter = request.waiter == null || equals(request.waiter) ? this : EVERYONE;
   }
 
-  private void resign(Request[] requests) {
+  private void drive(RequestState awaited, boolean all) {
+    int polls = backoff.polls();
+    boolean listed = awaited.slot != RequestState.UNLISTED;
+    boolean focused = all && listed && waiting == 1 && !OpenRequests.othersNeedPolls();
+    if (listed) {
+      OpenRequests.test(awaited, focused ? polls : 1);
+    }
+    int others = OpenRequests.poll(focused || awaited.isDone() ? 1 : polls);
+    backoff.polled(others > 0 || awaited.isDone());
+  }
+
+  private void resign(List<RequestState> requests) {
     countWaiting(-1);
-    napsLeft = 0;
-    if (parkedAt >= 0) {
-      unlist();
-      for (Request request : requests) {
-        if (equals(request.waiter)) {
-          request.waiter = null;
-        }
+    place.leave();
+    for (int i = cursor; enlisted && i < requests.size(); i++) {
+      if (equals(requests.get(i).waiter)) {
+        requests.get(i).waiter = null;
       }
     }
+    enlisted = false;
     if (equals(driver)) {
       driver = null;
     }
-    if (driver == null && !PARKED.isEmpty()) {
+    if (driver == null) {
       handOver();
     }
     Activity.stir();
   }
 
   private static void handOver() {
-    if (parkedPlatformThreads == 0 && Engine.isRunning()) {
+    Waiter next = (PLATFORM.isLinked() ? PLATFORM : VIRTUAL).next().owner;
+    if (next != null && !PLATFORM.isLinked() && Engine.isRunning()) {
       Engine.urge();
-      return;
-    }
-    for (int i = PARKED.size() - 1; i >= 0; i--) {
-      Caller next = PARKED.get(i).caller;
-      if (!next.isVirtual() || parkedPlatformThreads == 0) {
-        LockSupport.unpark(next.thread());
-        return;
-      }
-    }
-  }
-
-  private void unlist() {
-    if (parkedAt >= 0) {
-      Waiter last = PARKED.remove(PARKED.size() - 1);
-      if (!equals(last)) {
-        PARKED.set(parkedAt, last);
-        last.parkedAt = parkedAt;
-      }
-      parkedAt = -1;
-      parkedPlatformThreads -= caller.isVirtual() ? 0 : 1;
+    } else if (next != null) {
+      next.wake();
     }
   }
 

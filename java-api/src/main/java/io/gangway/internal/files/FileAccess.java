@@ -1,5 +1,7 @@
 package io.gangway.internal.files;
 
+import org.jspecify.annotations.Nullable;
+
 /** Where an access to a file takes its place from, and who takes part. As in {@code files.c}. */
 public enum FileAccess {
   AT("_at"),
@@ -18,23 +20,35 @@ public enum FileAccess {
   }
 
   /** The name of the blocking function. */
-  public String function(boolean writes) {
+  String function(boolean writes) {
     return writes ? write : read;
   }
 
-  public String asyncFunction(boolean writes) {
+  String asyncFunction(boolean writes) {
     return function(writes).replace("File_", "File_i");
   }
 
-  public boolean usesOwnPointer() {
+  boolean usesOwnPointer() {
     return this == OWN || this == OWN_ALL;
   }
 
-  public boolean usesSharedPointer() {
+  boolean usesSharedPointer() {
     return this == SHARED || this == ORDERED;
   }
 
-  public boolean isCollective() {
+  boolean isCollective() {
     return this == AT_ALL || this == OWN_ALL || this == ORDERED;
+  }
+
+  /**
+   * The blocking access that can replace this split collective. An ordered write's would not match
+   * ranks in other languages.
+   */
+  @Nullable FileAccess standInForSplit(boolean writes) {
+    return switch (this) {
+      case AT_ALL -> AT;
+      case OWN_ALL -> OWN;
+      default -> writes ? null : this;
+    };
   }
 }

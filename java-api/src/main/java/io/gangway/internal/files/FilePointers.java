@@ -1,10 +1,7 @@
 package io.gangway.internal.files;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.FileView;
-import io.gangway.ParallelFile;
 import io.gangway.SeekOrigin;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.FileCalls;
@@ -13,6 +10,8 @@ import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.types.External32;
 import io.gangway.internal.types.ForeignTypes;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.TypeMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,39 +25,43 @@ public final class FilePointers {
   private static final String PORTABLE = "external32";
   private static final Set<String> REPRESENTATIONS = Set.of(NATIVE, "internal", PORTABLE);
 
-  private final ParallelFile file;
-  private FileView view = new FileView(0, Datatype.BYTE, Datatype.BYTE);
+  /** What a {@code FileView} stands for. */
+  public record View(
+      long displacement, TypeHandle elementType, TypeHandle fileType, String representation) {}
+
+  private final FileHandle file;
+  private View view = new View(0, TypeHandle.BYTE, TypeHandle.BYTE, NATIVE);
   private long elementBytes = 1;
   private long lastOffset = LAST_BYTE;
   private boolean gapless = true;
   private boolean converts;
 
-  public FilePointers(ParallelFile file) {
+  FilePointers(FileHandle file) {
     this.file = file;
   }
 
-  public FileView view() {
+  public View view() {
     return view;
   }
 
-  public long elementBytes() {
+  long elementBytes() {
     return elementBytes;
   }
 
   /** Whether the view is one run of bytes. */
-  public boolean isGapless() {
+  boolean isGapless() {
     return gapless;
   }
 
   /** Whether Gangway must convert the data to and from {@link External32}. */
-  public boolean converts() {
+  boolean converts() {
     return converts;
   }
 
-  public void setView(Call call, FileView wanted, Map<String, String> hints) {
+  public void setView(Call call, View wanted, Map<String, String> hints) {
     long handle = file.live(call);
-    Datatype element = wanted.elementType();
-    Datatype pattern = wanted.fileType();
+    TypeHandle element = wanted.elementType();
+    TypeHandle pattern = wanted.fileType();
     check(call.operation(), wanted);
     long elementHandle = element.live(call);
     long patternHandle = pattern.live(call);
@@ -84,12 +87,12 @@ public final class FilePointers {
     if (current) {
       start = askForView(call, false).displacement();
     }
-    note(new FileView(start, element, pattern, wanted.representation()));
+    note(new View(start, element, pattern, wanted.representation()));
   }
 
   /** Takes on the view that native code has set. */
-  public void adoptView(Call call) {
-    FileView found = askForView(call, true);
+  void adoptView(Call call) {
+    View found = askForView(call, true);
     if (found.representation().equalsIgnoreCase(PORTABLE)) {
       throw file.refuse(
           call.operation(),
@@ -99,7 +102,7 @@ public final class FilePointers {
     note(found);
   }
 
-  private FileView askForView(Call call, boolean withTypes) {
+  private View askForView(Call call, boolean withTypes) {
     Block start = call.out();
     Block element = call.out();
     Block pattern = call.out();
@@ -109,10 +112,10 @@ public final class FilePointers {
             file.handle, start.address(), element.address(), pattern.address(), name.address()),
         call.operation());
     try {
-      return new FileView(
+      return new View(
           start.asLong(),
-          withTypes ? ForeignTypes.copy(call, element.asLong()) : Datatype.BYTE,
-          withTypes ? ForeignTypes.copy(call, pattern.asLong()) : Datatype.BYTE,
+          withTypes ? ForeignTypes.copy(call, element.asLong()) : TypeHandle.BYTE,
+          withTypes ? ForeignTypes.copy(call, pattern.asLong()) : TypeHandle.BYTE,
           name.asText());
     } finally {
       ForeignTypes.release(call, element.asLong());
@@ -120,9 +123,9 @@ public final class FilePointers {
     }
   }
 
-  private void note(FileView next) {
-    Datatype element = next.elementType();
-    Datatype pattern = next.fileType();
+  private void note(View next) {
+    TypeHandle element = next.elementType();
+    TypeHandle pattern = next.fileType();
     view = next;
     elementBytes = element.size();
     gapless = pattern.map.gapless && pattern.map.first == 0;
@@ -132,10 +135,10 @@ public final class FilePointers {
     lastOffset *= perPattern;
   }
 
-  private void check(String operation, FileView wanted) {
+  private void check(String operation, View wanted) {
     long start = wanted.displacement();
-    Datatype element = wanted.elementType();
-    Datatype pattern = wanted.fileType();
+    TypeHandle element = wanted.elementType();
+    TypeHandle pattern = wanted.fileType();
     if (file.sequential != (start == FileView.CURRENT)) {
       throw file.refuse(
           operation, ErrorClass.ARGUMENT, "SEQUENTIAL files, and no others, take FileView.CURRENT");
@@ -180,14 +183,14 @@ public final class FilePointers {
   }
 
   /** Throws unless the view has this element. */
-  public void requireOffset(String operation, long offset) {
+  void requireOffset(String operation, long offset) {
     if (offset < 0 || offset > lastOffset) {
       throw file.refuse(operation, ErrorClass.ARGUMENT, "there is no offset " + offset);
     }
   }
 
   /** Throws unless the data is whole elements of a view that has some. */
-  public void requireWholeElements(String operation, Data data) {
+  void requireWholeElements(String operation, Span data) {
     if (elementBytes != 1 && data.bytes % elementBytes != 0) {
       throw file.refuse(
           operation,
@@ -246,7 +249,7 @@ public final class FilePointers {
   }
 
   /** How many of the wanted bytes, from an element on, are in whole elements of the file. */
-  public long bytesInFile(long offset, long wanted) {
+  long bytesInFile(long offset, long wanted) {
     return elementsInFile(offset, wanted / elementBytes) * elementBytes;
   }
 

@@ -1,13 +1,7 @@
 package io.gangway.internal.files;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.ParallelFile;
-import io.gangway.Request;
-import io.gangway.RequestScope;
 import io.gangway.SeekOrigin;
 import io.gangway.Status;
 import io.gangway.bridge.FileCalls;
@@ -17,12 +11,18 @@ import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.Scope;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.report.Statuses;
 import io.gangway.internal.types.External32;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -47,8 +47,8 @@ public final class FileTransfers {
   private record Transfer(
       FileAccess kind,
       boolean writes,
-      Data given,
-      Data data,
+      Span given,
+      Span data,
       @Nullable Block stage,
       Handle type,
       long items) {
@@ -61,9 +61,9 @@ public final class FileTransfers {
     }
   }
 
-  private final ParallelFile file;
+  private final FileHandle file;
   private final FilePointers pointers;
-  private final Set<Request> open = new HashSet<>();
+  private final Set<RequestState> open = new HashSet<>();
 
   @SuppressWarnings("ModifiedButNotUsed") // It keeps their memory alive.
   private final List<Transfer> failed = new ArrayList<>();
@@ -73,16 +73,16 @@ public final class FileTransfers {
   /** The result of a split collective that ran to its end as it began. */
   private @Nullable Status splitResult;
 
-  public FileTransfers(ParallelFile file, FilePointers pointers) {
+  FileTransfers(FileHandle file, FilePointers pointers) {
     this.file = file;
     this.pointers = pointers;
   }
 
   /** A blocking access. A write allocates nothing. */
-  public Status run(FileAccess kind, boolean writes, long offset, Data given) {
+  public Status run(FileAccess kind, boolean writes, long offset, Span given) {
     String operation = kind.function(writes);
     Caller caller = Gate.enter(operation);
-    Data data = given;
+    Span data = given;
     try {
       long handle = admit(operation, kind, writes, offset, given);
       data = represent(operation, writes, given);
@@ -117,11 +117,11 @@ public final class FileTransfers {
     }
   }
 
-  public Request start(FileAccess kind, boolean writes, long offset, Data data) {
+  public RequestState start(FileAccess kind, boolean writes, long offset, Span data) {
     try (Call call = Call.open(kind.asyncFunction(writes))) {
       String operation = call.operation();
       long handle = admit(operation, kind, writes, offset, data);
-      Request request = new Request(operation, Request.Kind.SIZED);
+      RequestState request = new RequestState(operation, RequestState.Kind.SIZED);
       request.bytes = data.bytes;
       if (kind.usesSharedPointer()) {
         // The pointer must move before this returns, and only the access itself can move it.
@@ -131,12 +131,12 @@ public final class FileTransfers {
       } else {
         startIndependent(request, handle, offset, prepare(operation, kind, writes, offset, data));
       }
-      RequestScope.capture(request);
+      Scope.capture(request);
       return request;
     }
   }
 
-  private void startIndependent(Request request, long handle, long offset, Transfer transfer) {
+  private void startIndependent(RequestState request, long handle, long offset, Transfer transfer) {
     boolean moves = transfer.kind.usesOwnPointer();
     long start = moves ? pointers.position(false) : offset;
     if (moves) {
@@ -164,7 +164,7 @@ public final class FileTransfers {
         });
   }
 
-  private void startCollective(Request request, long handle, long offset, Transfer transfer) {
+  private void startCollective(RequestState request, long handle, long offset, Transfer transfer) {
     long started =
         FileCalls.start(
             transfer.kind.ordinal(),
@@ -178,7 +178,7 @@ public final class FileTransfers {
       finish(request.operation, transfer, started);
     }
     // The library's request is hidden behind the program's, whose failure can name the file.
-    Request inner = new Request(request.operation, Request.Kind.SIZED);
+    RequestState inner = new RequestState(request.operation, RequestState.Kind.SIZED);
     inner.bytes = request.bytes;
     inner.follower =
         done -> {
@@ -189,7 +189,7 @@ public final class FileTransfers {
     OpenRequests.add(inner, started);
   }
 
-  private Status deliver(Request inner, Transfer transfer) {
+  private Status deliver(RequestState inner, Transfer transfer) {
     RuntimeException failure = inner.failure();
     if (failure != null) {
       // After a failure, the library may not have withdrawn all of its requests to the system.
@@ -199,11 +199,12 @@ public final class FileTransfers {
     return finish(inner.operation, transfer, inner.status().byteSize());
   }
 
-  public void begin(FileAccess kind, boolean writes, long offset, Data data) {
+  public void begin(FileAccess kind, boolean writes, long offset, Span data) {
     try (Call call = Call.open(kind.function(writes) + "_begin")) {
       String operation = call.operation();
       long handle = admit(operation, kind, writes, offset, data);
-      FileAccess standIn = VendorFaults.standInForSplit(kind, writes);
+      FileAccess standIn =
+          VendorFaults.splitCollectivesFail() ? kind.standInForSplit(writes) : null;
       if (standIn != null) {
         splitResult = run(standIn, writes, offset, data);
         return;
@@ -250,28 +251,28 @@ public final class FileTransfers {
     }
   }
 
-  public boolean isSplit() {
+  boolean isSplit() {
     return split != null || splitResult != null;
   }
 
   /** Begins a call that MPI forbids while accesses are open, once those have finished. */
   public Call settle(String operation) {
     while (true) {
-      Request[] unfinished;
+      List<RequestState> unfinished;
       try (Call call = Call.open(operation)) {
         file.live(call);
         requireNoSplit(operation);
         if (open.isEmpty()) {
           return Call.open(operation);
         }
-        unfinished = open.toArray(new Request[0]);
+        unfinished = List.copyOf(open);
       }
       Completion.untilAllDone(unfinished, Waiter.FOREVER, false);
     }
   }
 
   /** The file's handle, if it allows this access. */
-  private long admit(String operation, FileAccess kind, boolean writes, long offset, Data data) {
+  private long admit(String operation, FileAccess kind, boolean writes, long offset, Span data) {
     long handle = kind.usesSharedPointer() ? file.live(operation) : file.liveForSeeking(operation);
     if (writes) {
       file.requireWritable(operation);
@@ -295,8 +296,8 @@ public final class FileTransfers {
 
   /** Stages an access. A read is shortened to the whole items that the file has now. */
   private Transfer prepare(
-      String operation, FileAccess kind, boolean writes, long offset, Data given) {
-    Data data = represent(operation, writes, given);
+      String operation, FileAccess kind, boolean writes, long offset, Span given) {
+    Span data = represent(operation, writes, given);
     long items = data.count;
     if (!writes && !kind.usesSharedPointer() && data.bytes > 0) {
       long start = kind.usesOwnPointer() ? pointers.position(false) : offset;
@@ -312,13 +313,13 @@ public final class FileTransfers {
   /**
    * The data itself, or bytes for it in the view's representation, which are filled for a write.
    */
-  private Data represent(String operation, boolean writes, Data given) {
+  private Span represent(String operation, boolean writes, Span given) {
     if (!pointers.converts() || given.bytes == 0) {
       return given;
     }
     given.type.live(operation);
     External32.requireSupported(operation, given.type.map);
-    Data bytes = Data.allocate(Datatype.BYTE, given.bytes);
+    Span bytes = Span.allocate(TypeHandle.BYTE, given.bytes);
     if (writes) {
       External32.convert(true, given, given.count, bytes);
     }
@@ -327,7 +328,7 @@ public final class FileTransfers {
 
   /** Completes an access that went through {@link #represent}. A read gives whole items only. */
   @SuppressWarnings("ReferenceEquality") // The question is whether the data was replaced.
-  private static Status interpret(boolean writes, Data given, Data moved, Status status) {
+  private static Status interpret(boolean writes, Span given, Span moved, Status status) {
     if (moved == given) {
       return status;
     }
@@ -336,7 +337,7 @@ public final class FileTransfers {
     if (!writes && items > 0) {
       External32.convert(false, given, items, moved);
     }
-    return Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, items * size, size);
+    return Statuses.of(Ranks.ANY_SOURCE, Ranks.ANY_TAG, items * size, size);
   }
 
   private Status finish(String operation, Transfer transfer, long moved) {
@@ -348,7 +349,7 @@ public final class FileTransfers {
 
   /** Gives up the stage, and turns the shim's result into a status or an exception. */
   private Status finish(
-      String operation, boolean writes, Data data, @Nullable Block stage, long moved) {
+      String operation, boolean writes, Span data, @Nullable Block stage, long moved) {
     long bytes = Math.min(moved, data.bytes) & -data.type.map.granularity;
     Staging.finish(data, stage, writes ? 0 : bytes);
     if (moved < 0) {
@@ -361,11 +362,11 @@ public final class FileTransfers {
           ErrorClass.IO,
           "only " + moved + " of " + data.bytes + " bytes were written; the disk may be full");
     }
-    return Status.of(Communicator.ANY_SOURCE, Communicator.ANY_TAG, bytes, data.type.size());
+    return Statuses.of(Ranks.ANY_SOURCE, Ranks.ANY_TAG, bytes, data.type.size());
   }
 
   /** The type that goes with {@link #narrow}. */
-  private static Handle typeFor(String operation, Data data, long items) {
+  private static Handle typeFor(String operation, Span data, long items) {
     data.type.live(operation);
     return items > Integer.MAX_VALUE ? WireType.repeated(data.type, items, operation) : data.type;
   }

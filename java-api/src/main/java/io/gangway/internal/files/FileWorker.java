@@ -1,10 +1,10 @@
 package io.gangway.internal.files;
 
-import io.gangway.Request;
 import io.gangway.Status;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.RequestState;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * The thread that turns blocking file accesses into non-blocking ones. The libraries' own do not
  * survive an error such as a full disk: Open MPI 4 crashes, and MPICH 4 and 5 never complete them.
  */
-public final class FileWorker {
+final class FileWorker {
   private static final Executor THREAD = Executors.newSingleThreadExecutor(FileWorker::newThread);
 
   private FileWorker() {}
@@ -25,7 +25,7 @@ public final class FileWorker {
   }
 
   /** Runs the access under the gate, later if a thread of Gangway's may call MPI. Hold the gate. */
-  public static void submit(Request request, Supplier<Status> access) {
+  static void submit(RequestState request, Supplier<Status> access) {
     // Inside callNative the caller keeps the gate, so it could never wait for the thread.
     if (Engine.isRunning() && Caller.current().holds() == 1) {
       THREAD.execute(() -> run(request, access));
@@ -35,7 +35,7 @@ public final class FileWorker {
   }
 
   /** Runs the access now, and finishes its request with the outcome. */
-  public static void run(Request request, Supplier<Status> access) {
+  static void run(RequestState request, Supplier<Status> access) {
     Caller caller = Caller.current();
     Gate.lock(caller, request.operation);
     try {

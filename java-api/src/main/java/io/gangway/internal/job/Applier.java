@@ -1,8 +1,8 @@
 package io.gangway.internal.job;
 
-import io.gangway.Mpi;
 import io.gangway.MpiException;
 import io.gangway.bridge.load.NativeEnvironment;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.tuning.Literals;
 import io.gangway.internal.tuning.Profile;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * in the environment. So the first gets the environment, and both get a write of what still
  * differs.
  */
-public final class Applier {
+final class Applier {
   private static final String BUILDER = "the builder";
 
   private final Profile profile;
@@ -45,7 +45,7 @@ public final class Applier {
   private volatile List<AppliedSetting> outcomes = List.of();
 
   /** Sets the {@code env.} lines at once, since libraries such as UCX read them as they load. */
-  public Applier(Profile profile, Map<String, String> variables) {
+  Applier(Profile profile, Map<String, String> variables) {
     this.profile = profile;
     profile.settings().forEach(setting -> settings.put(setting.name(), setting));
     try {
@@ -64,7 +64,7 @@ public final class Applier {
     }
   }
 
-  public static Profile read(@Nullable String file) {
+  static Profile read(@Nullable String file) {
     try {
       return file == null ? new Profile(null, List.of()) : Profile.read(Path.of(file));
     } catch (NoSuchFileException e) {
@@ -86,8 +86,8 @@ public final class Applier {
   }
 
   /** Sets the control variables. A bad one is an error, unless the profile is for another MPI. */
-  public void apply() {
-    library = Mpi.library().toString();
+  void apply() {
+    library = Vendor.load().toString();
     if (VariableQuirks.isOpenMpi(library)) {
       variables().stream().filter(this::isOurs).forEach(Applier::export);
     }
@@ -153,10 +153,10 @@ public final class Applier {
   }
 
   /** Reads every setting back. Init may have changed or withdrawn a variable. */
-  public void verify() {
+  void verify() {
     if (!applied) {
       // Native code has started MPI, so there was no moment before init.
-      library = Mpi.library().toString();
+      library = Vendor.load().toString();
       resolve(false);
     }
     outcomes = settings.values().stream().map(this::outcome).toList();
@@ -182,7 +182,8 @@ public final class Applier {
       }
       if (current.get().equals(wish.value())) {
         return VariableQuirks.isIgnored(setting.name(), Tuning.open())
-            ? applied(setting, Outcome.UNUSED, "it needs " + VariableQuirks.DYNAMIC_RULES + " = true")
+            ? applied(
+                setting, Outcome.UNUSED, "it needs " + VariableQuirks.DYNAMIC_RULES + " = true")
             : applied(setting, Outcome.VERIFIED, "");
       }
       actual = current.get().toString();
@@ -197,17 +198,17 @@ public final class Applier {
     return new AppliedSetting(setting.name(), setting.value(), setting.origin(), outcome, reason);
   }
 
-  public boolean isSetByBuilder(String name) {
+  boolean isSetByBuilder(String name) {
     Setting setting = settings.get(name);
     return setting != null && setting.origin().equals(BUILDER);
   }
 
-  public List<AppliedSetting> outcomes() {
+  List<AppliedSetting> outcomes() {
     return outcomes;
   }
 
   /** Returns a sentence for everything that is not simply as asked. */
-  public List<String> notices() {
+  List<String> notices() {
     List<String> notices = new ArrayList<>();
     if (settings.isEmpty()) {
       notices.add("the profile sets nothing");

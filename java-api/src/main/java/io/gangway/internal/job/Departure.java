@@ -1,10 +1,11 @@
 package io.gangway.internal.job;
 
-import io.gangway.Communicator;
 import io.gangway.MpiException;
-import io.gangway.Port;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.PortHandle;
 import io.gangway.internal.core.Poller;
 import io.gangway.internal.quirks.VendorFaults;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * other languages are simply absent. They form a binary tree, in which a rank withdraws its name
  * once its children have.
  */
-public final class Departure {
+final class Departure {
   private static final String WORKING = "gangway-working-";
   private static final String POLLING = "gangway-polling-";
   private static final String PLACEHOLDER = "none";
@@ -33,15 +34,15 @@ public final class Departure {
   }
 
   /** Tells the other ranks to wait for this one. Returns null if that is needless or impossible. */
-  public static @Nullable Departure announce(Communicator world) {
+  static @Nullable Departure announce(CommHandle world) {
     if (world.size() == 1
         || !VendorFaults.finalizeHangsAfterPolls()
         || VendorFaults.lookUpCrashes()) {
       return null;
     }
     try {
-      Port.publish(WORKING + world.rank(), PLACEHOLDER);
-      Port.publish(POLLING + world.rank(), PLACEHOLDER);
+      PortHandle.publish(WORKING + world.rank(), PLACEHOLDER, Map.of());
+      PortHandle.publish(POLLING + world.rank(), PLACEHOLDER, Map.of());
       return new Departure(world.rank());
     } catch (MpiException e) {
       // The launcher has no name service, or one in which another job holds these names.
@@ -50,9 +51,9 @@ public final class Departure {
   }
 
   /** Returns once no rank that has announced itself will poll again. Hold the gate. */
-  public void awaitOthers(Communicator self) {
+  void awaitOthers() {
     // With progress off too, since this wait takes the place of one in MPI_Finalize, which polls.
-    Poller.start(self);
+    Poller.start();
     meet(WORKING, true);
     // Ending the standing receive is the last call that polls.
     Poller.stop();
@@ -62,13 +63,13 @@ public final class Departure {
   private void meet(String stage, boolean polls) {
     awaitWithdrawal(stage + (2L * rank + 1), polls);
     awaitWithdrawal(stage + (2L * rank + 2), polls);
-    Port.unpublish(stage + rank, PLACEHOLDER);
+    PortHandle.unpublish(stage + rank, PLACEHOLDER, Map.of());
     awaitWithdrawal(stage + 0, polls);
   }
 
   private static void awaitWithdrawal(String name, boolean polls) {
     long pause = FIRST_PAUSE_NANOS;
-    while (Port.lookUp(name).isPresent()) {
+    while (PortHandle.lookUp(name, Map.of()).isPresent()) {
       long until = System.nanoTime() + pause;
       do {
         // The library may still hold sends that a working rank waits for.

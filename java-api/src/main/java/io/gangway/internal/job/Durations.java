@@ -1,7 +1,7 @@
 package io.gangway.internal.job;
 
 /** The total and the 99th percentile of any number of durations, in fixed memory. */
-public final class Durations {
+final class Durations {
   /** A bucket is a float's exponent and its first 7 bits of mantissa: under 0.8% wide. */
   private static final int DROPPED_BITS = 16;
 
@@ -15,19 +15,19 @@ public final class Durations {
     return Float.floatToRawIntBits((float) nanos) >> DROPPED_BITS;
   }
 
-  public synchronized void add(long nanos) {
+  synchronized void add(long nanos) {
     counts[bits(Math.max(1, nanos)) - FIRST]++;
     count++;
     total += nanos;
   }
 
   /** Returns the sum, or -1 if there is no duration. */
-  public synchronized long total() {
+  synchronized long total() {
     return count == 0 ? -1 : total;
   }
 
   /** Returns the duration that 99% do not exceed, or -1 if there is none. */
-  public synchronized long percentile99() {
+  synchronized long percentile99() {
     long above = count / 100;
     for (int bucket = counts.length - 1; bucket >= 0; bucket--) {
       above -= counts[bucket];

@@ -1,50 +1,34 @@
 package io.gangway.internal.job;
 
-import io.gangway.Communicator;
 import io.gangway.ErrorClass;
-import io.gangway.PersistentRequest;
-import io.gangway.Request;
-import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Callbacks;
 import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.Poller;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.core.Watchdog;
-import io.gangway.internal.messages.Probe;
+import io.gangway.internal.messages.BatchHandle;
 import io.gangway.internal.messages.SendBuffer;
 import io.gangway.internal.messages.UnreceivedMessages;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Notices;
-import io.gangway.internal.trace.Recorder;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.trace.PeruseRing;
+import io.gangway.internal.tracing.Tracer;
 import io.gangway.internal.types.WireType;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which a rank ends: by finishing, by aborting, or by the JVM's exit. */
 public final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
-  public static final String FINISHED = "MPI has finished";
-
-  private static final int LISTED = 20;
   private static final long CANCEL_NANOS = 1_000_000_000;
-
-  /** Time for the launcher to forward this rank's last words, which an abort may cut off. */
-  private static final long FORWARDING_NANOS = 100_000_000;
-
-  /** Requests that failed, until the program sees that. Guarded by the gate. */
-  private static final Map<Request, RuntimeException> FAILED = new LinkedHashMap<>();
-
-  private static final List<Runnable> HOOKS = new CopyOnWriteArrayList<>();
 
   private final Thread initialiser = Thread.currentThread();
   private final UncaughtExceptionHandler earlierHandler = initialiser.getUncaughtExceptionHandler();
@@ -54,7 +38,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
   private @Nullable Watchdog watchdog;
   private volatile boolean finished;
 
-  public Shutdown(
+  Shutdown(
       boolean finalizes,
       long timeoutNanos,
       @Nullable Watchdog watchdog,
@@ -68,54 +52,16 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     Runtime.getRuntime().addShutdownHook(this);
   }
 
-  /** Adds work for {@link #finish}, to run in reverse order while MPI still works. */
-  public static void beforeFinish(Runnable hook) {
-    HOOKS.add(0, hook);
-  }
-
-  public static void noteFailure(Request request, RuntimeException failure) {
-    FAILED.keySet().removeIf(old -> old.collected || old.future != null);
-    if (FAILED.size() < LISTED && request.follower == null) {
-      FAILED.put(request, failure);
-    }
-  }
-
-  /** Prints why, and ends every rank. */
-  public static void abort(String reason, Throwable cause) {
-    try {
-      Notices.print(reason, cause);
-    } finally {
-      abort(1);
-    }
-  }
-
-  public static void abort(int status) {
-    Recorder.aborting();
-    System.out.flush();
-    System.err.flush();
-    Engine.stop();
-    // The gate may be held for ever, and ending the job matters more than taking turns.
-    long deadline = System.nanoTime() + FORWARDING_NANOS;
-    boolean holdsGate = false;
-    while (System.nanoTime() - deadline < 0) {
-      holdsGate = holdsGate || Gate.tryLock(Caller.current());
-      LockSupport.parkNanos(FORWARDING_NANOS / 100);
-    }
-    if (!holdsGate || Gate.isOpen()) {
-      JobCalls.abort(Constants.COMM_WORLD, status);
-    }
-    Runtime.getRuntime().halt(status);
-  }
-
   @Override
   public void uncaughtException(Thread thread, Throwable cause) {
+    Ending.dropBallast();
     if (earlierHandler instanceof ThreadGroup) {
-      abort("thread \"" + thread.getName() + "\" threw, which ends the job", cause);
+      Ending.abort("thread \"" + thread.getName() + "\" threw, which ends the job", cause);
     }
     try {
       earlierHandler.uncaughtException(thread, cause);
     } finally {
-      abort("thread \"" + thread.getName() + "\" threw, which ends the job", cause);
+      Ending.abort("thread \"" + thread.getName() + "\" threw, which ends the job", cause);
     }
   }
 
@@ -134,7 +80,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     return finished;
   }
 
-  public void finish(Communicator world, Communicator self) {
+  public void finish(CommHandle world, CommHandle self) {
     String operation = "MPI_Finalize";
     if (finished) {
       return;
@@ -145,10 +91,8 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
           ErrorClass.OTHER,
           "only thread \"" + initialiser.getName() + "\" may finish MPI, and not from a callback");
     }
-    for (Runnable hook : HOOKS) {
-      hook.run();
-    }
-    Tracing.finishing();
+    Ending.runHooks();
+    Tracer.finishing();
     Engine.stop();
     drain();
     try (Call call = Call.openAnytime(operation)) {
@@ -166,19 +110,20 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
       }
       SendBuffer.detachAll(call);
       if (departure != null) {
-        departure.awaitOthers(self);
+        departure.awaitOthers();
       }
       Poller.stop();
-      PersistentRequest.closeAll();
+      BatchHandle.closeAll();
+      PersistentHandle.closeAll();
       WireType.closeAll();
       StartupSettings.beforeFinalize();
-      Tracing.beforeFinalize();
-      Gate.close(FINISHED);
+      PeruseRing.stop();
+      Gate.close(Ending.FINISHED);
       if (finalizes) {
         call.checkBlocking(JobCalls::finish);
       }
     }
-    Tracing.finish();
+    Tracer.finish();
     finished = true;
     if (watchdog != null) {
       watchdog.stop();
@@ -193,7 +138,8 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     while (System.nanoTime() - start < timeoutNanos) {
       try (Call unused = Call.openAnytime("MPI_Finalize")) {
         OpenRequests.poll(Waiter.POLLS);
-        if (!Gate.isAnyoneAway() && !OpenRequests.anyOtherThan(Request.Kind.RECEIVE)) {
+        OpenRequests.sweep();
+        if (!Gate.isAnyoneAway() && onlyReceivesAreOpen()) {
           return;
         }
       }
@@ -204,28 +150,33 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
   private static void abandonWhatIsLeft() {
     if (Gate.isAnyoneAway()) {
       Notices.print("cannot finish while other threads are in MPI:" + Watchdog.blockedCalls());
-      abort(1);
+      Ending.abort(1);
     }
-    List<Request> left = new ArrayList<>(Probe.snapshot());
-    left.addAll(OpenRequests.snapshot());
-    left.forEach(Request::withdrawIfReceive);
+    List<RequestState> left = OpenRequests.snapshot();
+    left.forEach(RequestState::withdrawIfReceive);
     long start = System.nanoTime();
     while (System.nanoTime() - start < CANCEL_NANOS
-        && left.stream().anyMatch(open -> open.kind == Request.Kind.RECEIVE && !open.isDone())) {
+        && left.stream()
+            .anyMatch(open -> open.kind == RequestState.Kind.RECEIVE && !open.isDone())) {
       OpenRequests.poll(Waiter.POLLS);
+      OpenRequests.sweep();
     }
-    left.removeIf(request -> request.isDone() && !request.status().isCancelled());
+    left.removeIf(request -> request.isDone() && !request.isCancelled());
     if (!left.isEmpty()) {
       Notices.list("finishing with requests that never completed", left);
     }
-    for (Request request : OpenRequests.snapshot()) {
+    for (RequestState request : OpenRequests.snapshot()) {
       OpenRequests.abandon(request);
     }
-    FAILED.forEach(
-        (request, failure) -> {
-          if (!request.collected && request.future == null) {
-            Notices.print("nobody waited for " + request + ", which failed: " + failure);
-          }
-        });
+    Ending.reportUnseenFailures();
+  }
+
+  private static boolean onlyReceivesAreOpen() {
+    for (RequestState request : OpenRequests.snapshot()) {
+      if (request.kind != RequestState.Kind.RECEIVE) {
+        return false;
+      }
+    }
+    return true;
   }
 }

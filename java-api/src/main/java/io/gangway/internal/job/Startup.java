@@ -1,12 +1,6 @@
 package io.gangway.internal.job;
 
-import io.gangway.Communicator;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
-import io.gangway.Library;
-import io.gangway.Mpi;
-import io.gangway.Op;
-import io.gangway.Progress;
 import io.gangway.ProgressMode;
 import io.gangway.ThreadLevel;
 import io.gangway.bridge.Constants;
@@ -14,23 +8,29 @@ import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.load.LoadException;
 import io.gangway.bridge.load.Loader;
 import io.gangway.internal.collectives.CollectiveCheck;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Callbacks;
 import io.gangway.internal.core.Counters;
+import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pace;
 import io.gangway.internal.core.Pinning;
 import io.gangway.internal.core.Poller;
 import io.gangway.internal.core.Watchdog;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.OverrunGuard;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.FailedStart;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Settings;
 import io.gangway.internal.trace.TraceSettings;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.tracing.Tracer;
+import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.TypeHandle;
 import java.util.Map;
 
 /** Loads and initialises MPI, and starts Gangway's runtime on it. */
@@ -42,21 +42,23 @@ public final class Startup {
 
   private Startup() {}
 
-  public static synchronized Mpi start(Map<String, String> settings, Map<String, String> variables) {
+  public static synchronized RunningJob start(
+      Map<String, String> settings, Map<String, String> variables) {
     if (attempted) {
       throw Errors.refuse(OPERATION, ErrorClass.OTHER, "MPI can start only once in a process");
     }
     try {
-      Mpi mpi = attempt(settings, variables);
+      RunningJob job = attempt(settings, variables);
       FailedStart.forget();
-      return mpi;
+      return job;
+
     } catch (RuntimeException | Error e) {
       FailedStart.note();
       throw e;
     }
   }
 
-  private static Mpi attempt(Map<String, String> settings, Map<String, String> variables) {
+  private static RunningJob attempt(Map<String, String> settings, Map<String, String> variables) {
     // Read every setting first: after MPI_Init, a failure would leave the other ranks waiting.
     Settings.override(settings);
     ThreadLevel wanted = Settings.choice("thread.level", ThreadLevel.SERIALIZED);
@@ -69,48 +71,53 @@ public final class Startup {
     OverrunGuard.configure();
     CollectiveCheck.configure();
     StartupSettings.beforeLoad(Settings.text("profile"), variables);
-    Library.load(Settings.text("libmpi"));
+    Vendor.load(Settings.text("libmpi"));
     attempted = true;
 
-    Mpi mpi;
+    RunningJob job;
     try (Call call = Call.openAnytime(OPERATION)) {
       boolean ours = initialise(call, wanted);
       Block provided = call.out();
       call.check(JobCalls.queryThread(provided.address()));
-      ThreadLevel granted = ThreadLevel.ofCode(provided.asInt());
+      ThreadLevel granted = levelOf(provided.asInt());
       ThreadLevel level = granted.compareTo(wanted) < 0 ? granted : wanted;
       boolean oneThread = level.compareTo(ThreadLevel.SERIALIZED) < 0;
       if (oneThread) {
         Callbacks.keepOnCallersThread();
         progress = progress == ProgressMode.AUTO ? ProgressMode.MANUAL : progress;
       }
-      Datatype.bind();
-      Op.bind();
+      TypeHandle.bind();
+      OpHandle.bind();
       OverrunGuard.start();
+      Gate.share();
+      Outcomes.share();
       Gate.open(
           level == ThreadLevel.MULTIPLE, oneThread ? Thread.currentThread() : null, watchdogNanos);
-      Communicator world = Communicator.predefined(Constants.COMM_WORLD, "the world communicator");
-      Communicator self = Communicator.predefined(Constants.COMM_SELF, "the self communicator");
+      CommHandle world = CommHandle.predefined(Constants.COMM_WORLD, "the world communicator");
+      CommHandle self = CommHandle.predefined(Constants.COMM_SELF, "the self communicator");
       requireMatchingLauncher(world.size());
       Notices.setRank(world.rank());
       Counters.start(world.size());
-      Tracing.start(trace, world, self, progress);
+      if (trace != null) {
+        Tracer.start(trace, world, self, progress);
+      }
       if (level != wanted && world.rank() == 0) {
         noteLowerLevel(wanted, level, oneThread);
       }
       if (progress != ProgressMode.OFF) {
-        Poller.start(self);
+        Poller.start();
       }
       Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
       Departure departure = ours ? Departure.announce(world) : null;
+      Ending.prepare();
       Shutdown shutdown = new Shutdown(ours, shutdownNanos, watchdog, departure);
-      mpi = new Mpi(world, self, level, new Progress(progress), shutdown);
+      job = new RunningJob(world, self, level, progress, shutdown);
     }
     if (progress == ProgressMode.AUTO) {
       Engine.start(pace);
     }
-    StartupSettings.afterInit(mpi.world().rank());
-    return mpi;
+    StartupSettings.afterInit(job.world().rank());
+    return job;
   }
 
   /** Initialises MPI unless native code has done so, and tells whether it did. */
@@ -128,7 +135,7 @@ public final class Startup {
     for (String warning : Loader.warningsBeforeInit(Settings.variablesUsed())) {
       Notices.print(warning);
     }
-    call.check(JobCalls.initThread(wanted.code(), call.out().address()));
+    call.check(JobCalls.initThread(code(wanted), call.out().address()));
     return true;
   }
 
@@ -138,7 +145,7 @@ public final class Startup {
     } catch (LoadException e) {
       Gate.close("MPI did not start");
       JobCalls.finish();
-      throw Library.failure(e);
+      throw Vendor.failure(e);
     }
   }
 
@@ -152,5 +159,18 @@ public final class Startup {
                 ? ". Only the initialising thread may call MPI, and no progress engine runs:"
                     + " messages move during waits and Progress.step()."
                 : ". A blocking collective keeps this rank's other threads out of MPI."));
+  }
+
+  private static int code(ThreadLevel level) {
+    return Constants.number("MPI_THREAD_" + level.name());
+  }
+
+  private static ThreadLevel levelOf(int code) {
+    for (ThreadLevel level : ThreadLevel.values()) {
+      if (code(level) == code) {
+        return level;
+      }
+    }
+    return ThreadLevel.SINGLE;
   }
 }

@@ -1,8 +1,8 @@
 package io.gangway.internal.job;
 
-import io.gangway.Mpi;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.FailedStart;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Settings;
@@ -24,7 +24,7 @@ public final class StartupSettings {
   private StartupSettings() {}
 
   /** Called before the library is loaded, unless something has loaded it already. */
-  public static void beforeLoad(@Nullable String profile, Map<String, String> variables) {
+  static void beforeLoad(@Nullable String profile, Map<String, String> variables) {
     String request = System.getenv(TrialRequest.VARIABLE);
     Trial run = request == null ? null : new Trial(TrialRequest.decode(request));
     trial = run;
@@ -38,7 +38,7 @@ public final class StartupSettings {
   }
 
   /** Called under the gate, before {@code MPI_Init_thread}. */
-  public static void beforeInit() {
+  static void beforeInit() {
     Applier settings = applier;
     if (settings != null) {
       settings.apply();
@@ -64,7 +64,7 @@ public final class StartupSettings {
     if (first) {
       beforeLoad(Settings.text("profile"), Map.of());
     }
-    Mpi.library();
+    Vendor.load();
     Applier settings = applier;
     if (first && settings != null) {
       try (Call unused = ToolInterface.call("Tuning.open")) {
@@ -77,7 +77,7 @@ public final class StartupSettings {
   }
 
   /** Called once MPI is running, outside the gate. */
-  public static void afterInit(int rank) {
+  static void afterInit(int rank) {
     Applier settings = applier;
     if (settings == null) {
       return;
@@ -92,7 +92,7 @@ public final class StartupSettings {
   }
 
   /** Called under the gate, before {@code MPI_Finalize}. */
-  public static void beforeFinalize() {
+  static void beforeFinalize() {
     Trial run = trial;
     if (run != null) {
       run.report();

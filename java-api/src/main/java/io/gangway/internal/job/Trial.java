@@ -2,9 +2,9 @@ package io.gangway.internal.job;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.gangway.Mpi;
 import io.gangway.MpiException;
 import io.gangway.internal.core.ToolInterface;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.trace.Regions;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A rank's part in one of {@code gangway tune}'s runs. */
-public final class Trial implements Regions.Listener {
+final class Trial implements Regions.Listener {
   private static final int NAMED_REGIONS = 12;
 
   private final TrialRequest request;
@@ -44,16 +44,16 @@ public final class Trial implements Regions.Listener {
   private String problem = "";
   private long start;
 
-  public Trial(TrialRequest request) {
+  Trial(TrialRequest request) {
     this.request = request;
   }
 
-  public Profile profile() {
+  Profile profile() {
     return new Profile(null, request.settings());
   }
 
-  public void beforeInit() {
-    library = Mpi.library().toString();
+  void beforeInit() {
+    library = Vendor.load().toString();
     rehearse();
     // Only before init can an unknown variable be told from one that the job does not use.
     for (Setting question : request.questions()) {
@@ -69,7 +69,8 @@ public final class Trial implements Regions.Listener {
    */
   private void rehearse() {
     List<Setting> idle = new ArrayList<>(List.of(Setting.of("env.GANGWAY_TRIAL", "1", "")));
-    String name = VariableQuirks.isOpenMpi(library) ? "mpi_param_check" : "MPIR_CVAR_PRINT_ERROR_STACK";
+    String name =
+        VariableQuirks.isOpenMpi(library) ? "mpi_param_check" : "MPIR_CVAR_PRINT_ERROR_STACK";
     Tuning.open()
         .findControlVariable(name)
         .filter(variable -> variable.scope() != Scope.CONSTANT)
@@ -91,9 +92,9 @@ public final class Trial implements Regions.Listener {
     }
   }
 
-  public void afterInit(int worldRank, Applier applier) {
+  void afterInit(int worldRank, Applier applier) {
     rank = worldRank;
-    library = Mpi.library().toString();
+    library = Vendor.load().toString();
     for (AppliedSetting applied : applier.outcomes()) {
       for (Setting asked : request.settings()) {
         // A component may be out of use on some ranks only, which is no fault of the candidate.
@@ -151,7 +152,7 @@ public final class Trial implements Regions.Listener {
     }
   }
 
-  public void report() {
+  void report() {
     long nanos = System.nanoTime() - start;
     if (!request.region().isEmpty()) {
       nanos = request.percentile() ? durations.percentile99() : durations.total();

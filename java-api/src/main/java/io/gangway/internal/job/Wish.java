@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A setting of a control variable, once the library has been asked about its name and value. */
-public record Wish(Setting setting, ControlVariable variable, Value value) {
+record Wish(Setting setting, ControlVariable variable, Value value) {
   /**
    * Checks a setting against the library.
    *
    * @throws MpiException naming the setting's origin, and the nearest names or the allowed values
    */
-  public static Wish of(Setting setting, Tuning tuning, String library) {
+  static Wish of(Setting setting, Tuning tuning, String library) {
     try {
       ControlVariable variable = tuning.controlVariable(setting.name());
       if (variable.scope() == Scope.CONSTANT) {
@@ -32,7 +32,7 @@ public record Wish(Setting setting, ControlVariable variable, Value value) {
     }
   }
 
-  public static MpiException refusal(String reason) {
+  static MpiException refusal(String reason) {
     return Errors.refuse("Mpi.init", ErrorClass.ARGUMENT, reason);
   }
 
@@ -45,7 +45,7 @@ public record Wish(Setting setting, ControlVariable variable, Value value) {
   }
 
   /** Returns the user's own environment entry for a setting's variable, as {@code NAME=value}. */
-  public static Optional<String> explicit(Setting setting, String library) {
+  static Optional<String> explicit(Setting setting, String library) {
     List<String> names =
         setting.isEnvironment()
             ? List.of(setting.environmentName())
@@ -58,7 +58,7 @@ public record Wish(Setting setting, ControlVariable variable, Value value) {
   }
 
   /** Returns the variable's value now; empty if the library has withdrawn it. */
-  public Optional<Value> current() {
+  Optional<Value> current() {
     try {
       return Optional.of(variable.read());
     } catch (MpiException withdrawn) {
@@ -67,7 +67,7 @@ public record Wish(Setting setting, ControlVariable variable, Value value) {
   }
 
   /** Returns the value in the one form that every library takes from the environment. */
-  public String environmentValue() {
+  String environmentValue() {
     if (value.type() != ValueType.INT || value.count() != 1) {
       return value.toString();
     }

@@ -1,12 +1,12 @@
 package io.gangway.internal.messages;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.settings.Settings;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
 
 /**
@@ -20,7 +20,7 @@ import io.gangway.internal.types.WireType;
  */
 public final class OverrunGuard {
   // As in overrun_guard.h.
-  public static final int UNGUARDED = 0;
+  static final int UNGUARDED = 0;
   private static final int PREDEFINED = 1;
   private static final int DERIVED = 2;
 
@@ -48,27 +48,27 @@ public final class OverrunGuard {
   }
 
   /** How the shim must guard a receive of a message whose size is not known. */
-  public static int of(Data data) {
+  static int of(Span data) {
     if (!needed || WireType.describesStrides(data)) {
       return UNGUARDED;
     }
     boolean predefined =
-        data.type.category != Datatype.Category.DERIVED && data.count <= Integer.MAX_VALUE;
+        data.type.category != TypeHandle.Category.DERIVED && data.count <= Integer.MAX_VALUE;
     return predefined ? PREDEFINED : DERIVED;
   }
 
   /** The count for a guarded receive, which is 0 whenever there is no room at all. */
-  public static int count(Data data) {
+  static int count(Span data) {
     return data.bytes == 0 ? 0 : WireType.count(data);
   }
 
   /** Whether a blocking receive should learn its message's size before it is posted. */
-  public static boolean prefersProbe(Data data) {
+  static boolean prefersProbe(Span data) {
     return needed && data.bytes >= PROBE_FIRST_BYTES;
   }
 
   /** The error for a message that the library let pass because of the guard. */
-  public static MpiException tooLong(String operation, Data data) {
+  static MpiException tooLong(String operation, Span data) {
     return Errors.refuse(operation, ErrorClass.TRUNCATE, "the message is longer than " + data);
   }
 }

@@ -1,38 +1,38 @@
 package io.gangway.internal.messages;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
-import io.gangway.Library;
-import io.gangway.PersistentRequest;
-import io.gangway.Request;
-import io.gangway.Status;
 import io.gangway.bridge.PartitionCalls;
 import io.gangway.bridge.RequestCalls;
-import io.gangway.internal.collectives.CollectiveQuirks;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Compaction;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The memory of a partitioned message, which is staged partition by partition. Hold the gate. */
 public final class Partitions implements Attachment {
-  /** Makes either side's request. */
-  public interface Factory<T> {
-    T make(Request pattern, long handle, Partitions partitions);
-  }
 
   private final boolean sends;
-  private final Request pattern;
-  private final Communicator comm;
-  private final Data data;
+  private final RequestState pattern;
+  private final CommHandle comm;
+  private final Span data;
   private final int count;
   private final @Nullable Block stage;
 
@@ -40,8 +40,9 @@ public final class Partitions implements Attachment {
   private final BitSet settled = new BitSet();
 
   private @Nullable Runnable beforeRestart;
+  private @Nullable PersistentHandle prepared;
 
-  private Partitions(boolean sends, Request pattern, Communicator comm, Data data, int count) {
+  private Partitions(boolean sends, RequestState pattern, CommHandle comm, Span data, int count) {
     this.sends = sends;
     this.pattern = pattern;
     this.comm = comm;
@@ -52,21 +53,15 @@ public final class Partitions implements Attachment {
     data.type.retain();
   }
 
-  public static <T extends PersistentRequest> T prepare(
-      boolean sends,
-      Communicator comm,
-      Data given,
-      int count,
-      int peer,
-      int tag,
-      Factory<T> factory) {
+  public static Partitions prepare(
+      boolean sends, CommHandle comm, Span given, int count, int peer, int tag) {
     String operation = sends ? "MPI_Psend_init" : "MPI_Precv_init";
     try (Call call = Call.open(operation)) {
-      Library.load().require(Feature.PARTITIONED_COMMUNICATION, operation);
+      Vendor.load().require(Feature.PARTITIONED_COMMUNICATION, operation);
       // The receiver may use no wildcards either.
       long on = comm.checkSend(operation, peer, tag);
       given.type.live(call);
-      Data data = withoutGaps(given);
+      Span data = withoutGaps(given);
       long type = data.type.handle;
       if (!sends) {
         data.requireWritable(operation);
@@ -75,19 +70,20 @@ public final class Partitions implements Attachment {
         throw call.refuse(ErrorClass.COUNT, given + " cannot have " + count + " equal partitions");
       }
       // These can be neither cancelled nor shorter than expected, so their status says nothing.
-      Request pattern = new Request(operation, Request.Kind.OTHER);
+      RequestState pattern = new RequestState(operation, RequestState.Kind.OTHER);
       pattern.address(comm, peer, tag, data.bytes);
       Partitions partitions = new Partitions(sends, pattern, comm, data, count);
       pattern.attachment = partitions;
       long address = Staging.address(data, partitions.stage);
       LongSupplier init =
           () -> PartitionCalls.init(sends, address, count, data.count / count, type, peer, tag, on);
-      long result = peer == Communicator.NO_RANK ? 0 : init.getAsLong();
+      long result = peer == Ranks.NO_RANK ? 0 : init.getAsLong();
       if (result < 0) {
         partitions.release();
       }
-      T made = factory.make(pattern, Errors.result(result, operation), partitions);
-      if (CollectiveQuirks.failsToRestartPartitions()) {
+      PersistentHandle made = new PersistentHandle(pattern, Errors.result(result, operation));
+      partitions.prepared = made;
+      if (VendorFaults.failsToRestartPartitions()) {
         partitions.beforeRestart =
             () -> {
               long old = made.handle;
@@ -95,31 +91,31 @@ public final class Partitions implements Attachment {
               Errors.check(RequestCalls.free(old), operation);
             };
       }
-      return made;
+      return partitions;
     }
   }
 
   /** Open MPI 5.0 places partitions by their type's size and not by its extent. */
-  private static Data withoutGaps(Data data) {
-    Datatype element = data.type.element;
+  private static Span withoutGaps(Span data) {
+    TypeHandle element = data.type.element;
     return data.type.map.gapless
         ? data
-        : Compaction.as(data, element != null && element.map.gapless ? element : Datatype.BYTE);
+        : Compaction.as(data, element != null && element.map.gapless ? element : TypeHandle.BYTE);
   }
 
-  public void requireIndex(Call call, int index) {
+  void requireIndex(Call call, int index) {
     if (index < 0 || index >= count) {
       throw call.refuse(
           ErrorClass.ARGUMENT, "there is no partition " + index + ": use 0 to " + (count - 1));
     }
   }
 
-  public boolean isSettled(int index) {
+  boolean isSettled(int index) {
     return settled.get(index);
   }
 
   /** Copies a partition to or from its stage, once in each start. */
-  public void settle(int index) {
+  void settle(int index) {
     settled.set(index);
     if (stage == null) {
       return;
@@ -142,7 +138,7 @@ public final class Partitions implements Attachment {
   }
 
   @Override
-  public void succeeded(Status status) {
+  public void succeeded(long received) {
     if (sends) {
       comm.countSent(pattern.peer, data.bytes);
       return;
@@ -158,5 +154,64 @@ public final class Partitions implements Attachment {
     Staging.finish(data, stage, 0);
     data.type.release();
     comm.release();
+  }
+
+  public PersistentHandle prepared() {
+    return Objects.requireNonNull(prepared);
+  }
+
+  public boolean hasArrived(int index) {
+    try (Call call = Call.open("MPI_Parrived")) {
+      prepared().live(call);
+      requireIndex(call, index);
+      if (prepared().active() == null || isSettled(index)) {
+        return true;
+      }
+      if (VendorFaults.reportsPartitionsEarly()) {
+        OpenRequests.test(Objects.requireNonNull(prepared().active()), 1);
+        return prepared().active() == null;
+      }
+      Block arrived = call.out();
+      call.check(PartitionCalls.arrived(prepared().handle, index, arrived.address()));
+      if (arrived.asInt() != 0) {
+        settle(index);
+      }
+      return arrived.asInt() != 0;
+    }
+  }
+
+  public void ready(int... indices) {
+    int[] chosen = indices.clone();
+    try (Call call = Call.open("MPI_Pready")) {
+      prepared().live(call);
+      if (prepared().handle != 0 && prepared().active() == null) {
+        throw call.refuse(ErrorClass.REQUEST, "start " + prepared() + " first");
+      }
+      BitSet listed = new BitSet();
+      for (int index : chosen) {
+        requireIndex(call, index);
+        if (isSettled(index) || listed.get(index)) {
+          throw call.refuse(ErrorClass.ARGUMENT, "partition " + index + " is ready already");
+        }
+        listed.set(index);
+      }
+      for (int i = 0; i < chosen.length && prepared().handle != 0; i++) {
+        settle(chosen[i]);
+        call.check(PartitionCalls.ready(chosen[i], prepared().handle));
+      }
+      Activity.stir();
+    }
+  }
+
+  public void readyRange(int first, int last) {
+    try (Call call = Call.open("MPI_Pready_range")) {
+      requireIndex(call, first);
+      requireIndex(call, last);
+      if (last < first) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT, "the range " + first + " to " + last + " is reversed");
+      }
+      ready(IntStream.rangeClosed(first, last).toArray());
+    }
   }
 }

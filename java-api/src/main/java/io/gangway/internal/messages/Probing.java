@@ -1,60 +1,76 @@
 package io.gangway.internal.messages;
 
-import io.gangway.Communicator;
-import io.gangway.Message;
-import io.gangway.Status;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
-import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.Waiter;
-import io.gangway.internal.tracing.TracedCalls;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.report.Ranks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The probe calls. Each answer is a {@link Message}, which can be received only if matched. */
+/** The probe calls. Each answer is a {@link MessageHandle}, which can be received if matched. */
 public final class Probing {
   private Probing() {}
 
+  /** The next message that fits. */
+  public static MessageHandle await(
+      String operation, CommHandle comm, int source, int tag, boolean match) {
+    return Objects.requireNonNull(find(operation, comm, source, tag, match, true));
+  }
+
   /** The next message that fits, or null if there is none yet and the call does not wait. */
-  public static @Nullable Message find(
-      String operation, Communicator comm, int source, int tag, boolean match, boolean wait) {
-    if (Tracing.intercepts()) {
-      return TracedCalls.probe(operation, comm, source, tag, match, wait);
+  public static @Nullable MessageHandle find(
+      String operation, CommHandle comm, int source, int tag, boolean match, boolean wait) {
+    Observer observer = Observation.observer();
+    observer.probing(operation, comm, source, tag, match, wait);
+    MessageHandle found;
+    try {
+      found = search(operation, comm, source, tag, match, wait);
+    } catch (RuntimeException | Error e) {
+      observer.failed(e);
+      throw e;
     }
+    observer.returned(found == null ? null : found.status());
+    return found;
+  }
+
+  private static @Nullable MessageHandle search(
+      String operation, CommHandle comm, int source, int tag, boolean match, boolean wait) {
+    MessageHandle found = new MessageHandle(comm);
     Probe probe;
     Caller caller = Gate.enter(operation);
     try {
       comm.checkReceive(operation, source, tag);
-      if (source == Communicator.NO_RANK) {
-        return new Message(comm, 0, Status.FROM_NO_RANK);
+      if (source == Ranks.NO_RANK) {
+        return found;
       }
-      if (Probe.anyPending()) {
-        // Probes that were started earlier have the first claim.
-        probe = Probe.start(operation, comm, source, tag, match);
-        Probe.pollAll(1);
-        if (!wait) {
-          probe.withdrawIfReceive();
+      // Probes that were started earlier have the first claim.
+      if (PendingProbes.ALL.size() == 0) {
+        int polls = wait ? Waiter.POLLS : 1;
+        if (match
+            ? found.claim(operation, source, tag, polls)
+            : found.peek(operation, source, tag, polls)) {
+          return found;
+        } else if (!wait) {
+          return null;
         }
-      } else if (Probe.look(operation, comm, source, tag, match, wait ? Waiter.POLLS : 1)) {
-        return match ? Message.justMatched(comm) : new Message(comm, 0, Outcomes.probed());
-      } else if (wait) {
-        probe = Probe.start(operation, comm, source, tag, match);
-      } else {
-        return null;
+      }
+      probe = Probe.start(operation, comm, source, tag, match);
+      PendingProbes.ALL.serveUpTo(probe);
+      if (!wait) {
+        probe.withdrawIfReceive();
       }
     } finally {
       Gate.leave(caller);
     }
-    if (!wait && probe.status().isCancelled()) {
+    if (!wait && probe.isCancelled()) {
       return null;
     }
-    Status status = Receives.awaitOrWithdraw(probe);
-    return probe.message != null ? probe.message : new Message(comm, 0, status);
-  }
-
-  /** The next message that fits. */
-  public static Message await(String operation, Communicator comm, int source, int tag, boolean match) {
-    return Objects.requireNonNull(find(operation, comm, source, tag, match, true));
+    Receives.awaitOrWithdraw(probe);
+    return probe.message != null
+        ? probe.message
+        : found.describe(probe.peer, probe.tag, probe.bytes);
   }
 }

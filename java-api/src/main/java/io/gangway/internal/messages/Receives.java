@@ -1,67 +1,75 @@
 package io.gangway.internal.messages;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.Request;
-import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Activity;
-import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pinning;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
-import io.gangway.internal.job.Shutdown;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.TracedCalls;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.report.Statuses;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.WireType;
 import java.lang.ref.Reference;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Every way to receive a point-to-point message. */
 public final class Receives {
   private static final String RECEIVE = "MPI_Recv";
   private static final String RECEIVE_ASYNC = "MPI_Irecv";
+  private static final String EXCHANGE = "MPI_Sendrecv";
 
   private Receives() {}
 
-  public static Status receive(Communicator comm, Data data, int source, int tag) {
-    if (Tracing.intercepts()) {
-      return TracedCalls.receive(comm, data, source, tag);
-    }
+  public static Status receive(CommHandle comm, Span data, int source, int tag) {
+    Observer observer = Observation.observer();
+    observer.receiving(RECEIVE, comm, source, tag, data.bytes);
     Status status;
-    do {
-      status = receiveOrAwaitArrival(comm, data, source, tag);
-    } while (status == null);
+    try {
+      do {
+        status = receiveOrAwaitArrival(comm, data, source, tag);
+      } while (status == null);
+    } catch (RuntimeException | Error e) {
+      observer.failed(e);
+      throw e;
+    }
+    observer.returned(status);
     return status;
   }
 
   /** Returns null if it has only waited for a message to arrive, which others may yet take. */
   private static @Nullable Status receiveOrAwaitArrival(
-      Communicator comm, Data data, int source, int tag) {
-    Request pending;
+      CommHandle comm, Span data, int source, int tag) {
+    RequestState pending;
     Caller caller = Gate.enter(RECEIVE);
     try {
       long handle = comm.checkReceive(RECEIVE, source, tag);
       data.requireWritable(RECEIVE);
       long type = WireType.of(data, RECEIVE);
-      if (source == Communicator.NO_RANK) {
-        return Status.FROM_NO_RANK;
+      if (source == Ranks.NO_RANK) {
+        return Statuses.FROM_NO_RANK;
       }
+      reserve(caller);
       // An array is pinned only once its message is there, so an idle receive pins nothing.
       boolean pins = Staging.shouldPin(data, caller);
       boolean probes = pins || OverrunGuard.prefersProbe(data);
       if (probes && !Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
-        pending = Waiter.current().spareProbe(RECEIVE, comm, source, tag).standInFor(data);
+        pending = Probe.standIn(caller, RECEIVE, comm, data, source, tag);
       } else {
         boolean fits = probes && Outcomes.bytes() <= data.bytes;
         int from = probes ? Outcomes.source(Outcomes.envelope()) : source;
@@ -69,45 +77,68 @@ public final class Receives {
         if (pins && fits) {
           return receivePinned(caller, comm, data, type, from, with);
         }
-        Block stage = Sends.stage(data, false);
+        Block stage = Staging.stageMessage(data, false);
+        int guard = fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data);
         long result =
             PointToPointCalls.receive(
                 Staging.address(data, stage),
                 OverrunGuard.count(data),
                 type,
-                Communicator.nativeRank(from),
-                Communicator.nativeTag(with),
+                Ranks.nativeRank(from),
+                Ranks.nativeTag(with),
                 handle,
-                fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
-                Waiter.POLLS,
-                Outcomes.ONE_ADDRESS);
+                guard,
+                Waiter.POLLS);
         if (result == 0) {
           return received(comm, data, stage);
         }
-        pending = Waiter.current().spare(RECEIVE, Request.Kind.RECEIVE);
-        Sends.describe(pending, comm, data, stage, from, with, result);
-        OpenRequests.add(pending, result);
+        MessageRequest spare = takeSpare(caller, RECEIVE);
+        spare.describe(comm, data, stage, from, with, result);
+        OpenRequests.add(spare, result);
+        pending = spare;
       }
     } finally {
       Gate.leave(caller);
       Reference.reachabilityFence(data);
     }
-    Status status = awaitOrWithdraw(pending);
-    if (pending instanceof Probe probe) {
-      Request posted = probe.takePosted();
-      return posted == null ? null : awaitOrWithdraw(posted);
+    return awaitPending(caller, pending);
+  }
+
+  /** Gets what a blocking receive needs to go on waiting, since the heap may be full by then. */
+  private static void reserve(Caller caller) {
+    OpenRequests.reserve(1);
+    if (caller.spareReceive == null) {
+      caller.spareReceive = new MessageRequest(RECEIVE, RequestState.Kind.RECEIVE);
     }
-    return status;
+  }
+
+  private static MessageRequest takeSpare(Caller caller, String operation) {
+    MessageRequest spare = (MessageRequest) Objects.requireNonNull(caller.spareReceive);
+    caller.spareReceive = null;
+    spare.reuse(operation);
+    return spare;
+  }
+
+  private static @Nullable Status awaitPending(Caller caller, RequestState pending) {
+    awaitOrWithdraw(pending);
+    if (pending instanceof Probe probe) {
+      caller.spareProbe = probe;
+      RequestState posted = probe.takePosted();
+      return posted == null ? null : awaitPending(caller, posted);
+    }
+    caller.spareReceive = pending;
+    return pending.status();
   }
 
   /** Posts the receive of a blocking call that has so far only probed. Hold the gate. */
-  public static Request postInstead(Communicator comm, Data data, int source, int tag) {
-    Request request = new Request(RECEIVE, Request.Kind.RECEIVE);
+  static RequestState postInstead(CommHandle comm, Span data, int source, int tag) {
+    MessageRequest request = new MessageRequest(RECEIVE, RequestState.Kind.RECEIVE);
+    OpenRequests.reserve(1);
     OpenRequests.add(request, post(request, comm, data, source, tag));
     return request;
   }
 
-  private static Status received(Communicator comm, Data data, @Nullable Block stage) {
+  private static Status received(CommHandle comm, Span data, @Nullable Block stage) {
     long bytes = Outcomes.bytes();
     long envelope = Outcomes.envelope();
     boolean fits = bytes <= data.bytes;
@@ -115,12 +146,13 @@ public final class Receives {
     if (!fits) {
       throw OverrunGuard.tooLong(RECEIVE, data);
     }
-    return comm.received(envelope, bytes, data);
+    comm.countReceived(Outcomes.source(envelope), bytes);
+    return data.status(envelope, bytes);
   }
 
   /** Receives the message that a probe has just seen. */
   private static Status receivePinned(
-      Caller caller, Communicator comm, Data data, long type, int source, int tag) {
+      Caller caller, CommHandle comm, Span data, long type, int source, int tag) {
     caller.block(RECEIVE, source, tag, data.bytes);
     Gate.addAway(1);
     long result =
@@ -133,8 +165,7 @@ public final class Receives {
             tag,
             comm.handle,
             Waiter.POLLS,
-            Pinning.sharesGate(),
-            Outcomes.ONE_ADDRESS);
+            Pinning.sharesGate());
     Gate.addAway(-1);
     caller.unblock();
     Activity.stir();
@@ -145,95 +176,120 @@ public final class Receives {
   /**
    * Waits for a blocking call's receive. An interrupt withdraws it, unless a message came first.
    */
-  public static Status awaitOrWithdraw(Request request) {
+  static void awaitOrWithdraw(RequestState request) {
     try {
       Completion.await(request, Waiter.FOREVER, true);
-    } catch (MpiException e) {
-      try (Call unused = Call.openAnytime(request.operation)) {
+    } catch (MpiException | OutOfMemoryError e) {
+      Caller caller = Caller.current();
+      Gate.lock(caller, request.operation);
+      try {
         request.withdrawIfReceive();
+      } finally {
+        Gate.leave(caller);
       }
       Completion.await(request, Waiter.FOREVER, false);
-      if (request.status().isCancelled()) {
+      if (request.isCancelled()) {
         throw e;
       }
     }
-    Status status = request.collect();
-    if (status.isCancelled()) {
-      throw Errors.refuse(request.operation, ErrorClass.OTHER, Shutdown.FINISHED);
+    if (request.failure() != null) {
+      request.collect();
+    } else if (request.isCancelled()) {
+      throw Errors.refuse(request.operation, ErrorClass.OTHER, Ending.FINISHED);
     }
-    return status;
   }
 
-  public static Request receiveAsync(Communicator comm, Data data, int source, int tag) {
+  /** A request for {@link #start}. */
+  public static MessageRequest request() {
+    return new MessageRequest(RECEIVE_ASYNC, RequestState.Kind.RECEIVE);
+  }
+
+  public static void start(
+      MessageRequest request, CommHandle comm, Span data, int source, int tag) {
     Caller caller = Gate.enter(RECEIVE_ASYNC);
     try {
-      Request request = new Request(RECEIVE_ASYNC, Request.Kind.RECEIVE);
-      start(request, comm, data, source, tag);
-      OpenRequests.handOut(request);
-      return request;
+      if (admits(RECEIVE_ASYNC, comm, data, source, tag)) {
+        OpenRequests.admit(0);
+        OpenRequests.started(request, post(request, comm, data, source, tag));
+      } else {
+        request.succeed(Statuses.FROM_NO_RANK);
+      }
     } finally {
       Gate.leave(caller);
     }
   }
 
-  /** Starts a receive as the given request. Hold the gate. */
-  public static void start(Request request, Communicator comm, Data data, int source, int tag) {
-    comm.checkReceive(request.operation, source, tag);
-    data.requireWritable(request.operation);
-    if (source == Communicator.NO_RANK) {
-      data.type.live(request.operation);
-      request.succeed(Status.FROM_NO_RANK);
-      return;
-    }
-    long began = Tracing.starting(request);
-    long result = post(request, comm, data, source, tag);
-    Tracing.started(request, began);
-    OpenRequests.add(request, result);
+  /** Whether there is anything to receive, if the arguments are valid. */
+  private static boolean admits(String operation, CommHandle comm, Span data, int source, int tag) {
+    comm.checkReceive(operation, source, tag);
+    data.requireWritable(operation);
+    data.type.live(operation);
+    return source != Ranks.NO_RANK;
   }
 
-  private static long post(Request request, Communicator comm, Data data, int source, int tag) {
+  private static long post(
+      MessageRequest request, CommHandle comm, Span data, int source, int tag) {
     long type = WireType.of(data, request.operation);
-    Block stage = Sends.stage(data, false);
+    Block stage = Staging.stageMessage(data, false);
     long result =
         PointToPointCalls.startReceive(
             Staging.address(data, stage),
             OverrunGuard.count(data),
             type,
-            Communicator.nativeRank(source),
-            Communicator.nativeTag(tag),
+            Ranks.nativeRank(source),
+            Ranks.nativeTag(tag),
             comm.handle,
             OverrunGuard.of(data));
-    Sends.describe(request, comm, data, stage, source, tag, result);
+    request.describe(comm, data, stage, source, tag, result);
     return result;
   }
 
   /** Sends and receives at once. The two may share memory: then the send goes from a copy. */
   public static Status exchange(
-      Communicator comm, Data out, int peer, int sendTag, Data in, int source, int receiveTag) {
-    if (Tracing.intercepts()) {
-      return TracedCalls.exchange(comm, out, peer, sendTag, in, source, receiveTag);
-    }
-    String operation = "MPI_Sendrecv";
-    Waiter waiter = Waiter.current();
-    Request send;
-    Request receive;
-    Caller caller = Gate.enter(operation);
+      CommHandle comm, Span out, int peer, int sendTag, Span in, int source, int tag) {
+    // Refuse before either half has started.
+    comm.checkReceive(EXCHANGE, source, tag);
+    Observer observer = Observation.observer();
+    observer.sending(EXCHANGE, comm, peer, sendTag, out.bytes);
+    observer.alsoReceiving(source, tag, in.bytes);
+    Status status;
     try {
-      // Refuse before either half has started.
-      comm.checkReceive(operation, source, receiveTag);
-      in.requireWritable(operation);
-      in.type.live(operation);
-      send = waiter.spare(operation, Request.Kind.SEND);
-      Sends.start(send, comm, out, peer, sendTag, SendMode.STANDARD, Staging.mayOverlap(out, in));
-      receive = waiter.spare(operation, Request.Kind.RECEIVE);
-      start(receive, comm, in, source, receiveTag);
+      status = swap(comm, out, peer, sendTag, in, source, tag);
+    } catch (RuntimeException | Error e) {
+      observer.failed(e);
+      throw e;
+    }
+    observer.returned(status);
+    return status;
+  }
+
+  private static Status swap(
+      CommHandle comm, Span out, int peer, int sendTag, Span in, int source, int tag) {
+    RequestState send;
+    MessageRequest receive = null;
+    Caller caller = Gate.enter(EXCHANGE);
+    try {
+      boolean receives = admits(EXCHANGE, comm, in, source, tag);
+      reserve(caller);
+      OpenRequests.reserve(2);
+      send =
+          Sends.startHalf(caller, EXCHANGE, comm, out, peer, sendTag, Staging.mayOverlap(out, in));
+      if (receives) {
+        receive = takeSpare(caller, EXCHANGE);
+        OpenRequests.add(receive, post(receive, comm, in, source, tag));
+      }
     } finally {
       Gate.leave(caller);
+      Reference.reachabilityFence(out);
     }
-    waiter.two[0] = receive;
-    waiter.two[1] = send;
-    Completion.untilAllDone(waiter.two, Waiter.FOREVER, false);
-    send.collect();
-    return awaitOrWithdraw(receive);
+    if (receive != null) {
+      Completion.await(receive, Waiter.FOREVER, false);
+    }
+    if (send != null) {
+      Sends.await(caller, send);
+    }
+    return receive == null
+        ? Statuses.FROM_NO_RANK
+        : Objects.requireNonNull(awaitPending(caller, receive));
   }
 }

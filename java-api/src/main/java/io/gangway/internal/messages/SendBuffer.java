@@ -1,25 +1,23 @@
 package io.gangway.internal.messages;
 
-import io.gangway.BufferedSends;
-import io.gangway.Communicator;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
-import io.gangway.Library;
-import io.gangway.Mpi;
-import io.gangway.Request;
 import io.gangway.SendMode;
-import io.gangway.Session;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.SendBufferCalls;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.SessionHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.Scope;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.windows.WindowTransfers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,8 +47,8 @@ public final class SendBuffer {
       this.pattern = pattern;
     }
 
-    static Level of(BufferedSends holder) {
-      return holder instanceof Mpi ? PROCESS : holder instanceof Session ? SESSION : COMMUNICATOR;
+    static Level of(@Nullable Handle holder) {
+      return holder == null ? PROCESS : holder instanceof SessionHandle ? SESSION : COMMUNICATOR;
     }
   }
 
@@ -65,41 +63,36 @@ public final class SendBuffer {
   private final Block block;
 
   /** MPICH's requests read the buffer's state until they finish, so it must stay attached. */
-  private final List<Request> flushes = new ArrayList<>();
+  private final List<RequestState> flushes = new ArrayList<>();
 
-  private SendBuffer(Call call, BufferedSends owner, int bytes) {
+  private SendBuffer(Call call, @Nullable Handle owner, int bytes) {
     level = Level.of(owner);
-    holder = holder(owner);
+    holder = owner;
     handle = holder == null ? 0 : holder.live(call);
     promisedBytes = bytes;
     size = (int) Math.min(Integer.MAX_VALUE, 2L * bytes + SPARE_BYTES);
     block = BlockPool.take(size);
   }
 
-  private static @Nullable Handle holder(BufferedSends owner) {
-    return owner instanceof Handle holder ? holder : null;
-  }
-
-  private static Call open(BufferedSends owner, String verb) {
+  private static Call open(@Nullable Handle owner, String verb) {
     return Call.open(Level.of(owner).pattern.formatted(verb));
   }
 
-  private static @Nullable SendBuffer of(Call call, BufferedSends owner) {
-    Handle holder = holder(owner);
-    if (holder != null) {
-      holder.live(call);
+  private static @Nullable SendBuffer of(Call call, @Nullable Handle owner) {
+    if (owner != null) {
+      owner.live(call);
     }
-    return ATTACHED.get(holder);
+    return ATTACHED.get(owner);
   }
 
-  public static void attach(BufferedSends owner, int bytes) {
+  public static void attach(@Nullable Handle owner, int bytes) {
     try (Call call = open(owner, "attach")) {
       if (of(call, owner) != null || bytes < 0) {
         String reason = bytes < 0 ? "the size is " + bytes : "detach the present buffer first";
         throw call.refuse(ErrorClass.BUFFER, reason);
       }
-      if (holder(owner) != null) {
-        Library.load().require(Feature.SCOPED_SEND_BUFFERS, call.operation());
+      if (owner != null) {
+        Vendor.load().require(Feature.SCOPED_SEND_BUFFERS, call.operation());
       }
       new SendBuffer(call, owner, bytes).lend(call);
     }
@@ -118,13 +111,13 @@ public final class SendBuffer {
   }
 
   /** Throws if the send is a buffered one that the attached space could never hold. */
-  public static void requireRoom(String operation, Communicator comm, SendMode mode, long bytes) {
+  static void requireRoom(String operation, CommHandle comm, SendMode mode, long bytes) {
     if (mode == SendMode.BUFFERED) {
       requireRoom(operation, comm, bytes);
     }
   }
 
-  private static void requireRoom(String operation, Communicator comm, long bytes) {
+  private static void requireRoom(String operation, CommHandle comm, long bytes) {
     SendBuffer used =
         ATTACHED.getOrDefault(comm, ATTACHED.getOrDefault(comm.session, ATTACHED.get(null)));
     if (used == null || bytes > used.promisedBytes) {
@@ -137,14 +130,14 @@ public final class SendBuffer {
   }
 
   /** Polls a request where it can, so that other threads can use the gate meanwhile. */
-  public static void flush(BufferedSends owner) {
-    Request request;
+  public static void flush(@Nullable Handle owner) {
+    RequestState request;
     try (Call call = open(owner, "flush")) {
       SendBuffer buffer = of(call, owner);
       if (buffer == null) {
         return;
       }
-      if (!Library.load().supports(Feature.SCOPED_SEND_BUFFERS)) {
+      if (!Vendor.load().supports(Feature.SCOPED_SEND_BUFFERS)) {
         // This is how the standard defines a flush.
         buffer.withdraw(call);
         buffer.lend(call);
@@ -152,25 +145,24 @@ public final class SendBuffer {
       }
       request = buffer.startFlush(call.operation());
     }
-    Completion.await(request, Waiter.FOREVER, false);
-    request.collect();
+    request.awaitUninterruptibly();
   }
 
-  public static Request flushAsync(BufferedSends owner) {
+  public static RequestState flushAsync(@Nullable Handle owner) {
     try (Call call = open(owner, "iflush")) {
-      Library.load().require(Feature.SCOPED_SEND_BUFFERS, call.operation());
+      Vendor.load().require(Feature.SCOPED_SEND_BUFFERS, call.operation());
       SendBuffer buffer = of(call, owner);
       if (buffer == null) {
-        return WindowTransfers.nothingToDo(call.operation());
+        return RequestState.finished(call.operation());
       }
-      Request request = buffer.startFlush(call.operation());
-      OpenRequests.handOut(request);
+      RequestState request = buffer.startFlush(call.operation());
+      Scope.capture(request);
       return request;
     }
   }
 
-  private Request startFlush(String operation) {
-    Request request = new Request(operation, Request.Kind.OTHER);
+  private RequestState startFlush(String operation) {
+    RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
     long started = Errors.result(SendBufferCalls.startFlush(level.ordinal(), handle), operation);
     OpenRequests.add(request, started);
     flushes.add(request);
@@ -178,7 +170,7 @@ public final class SendBuffer {
     return request;
   }
 
-  private void flushed(Request request) {
+  private void flushed(RequestState request) {
     flushes.remove(request);
     if (flushes.isEmpty() && request.failure() == null && holder != null && holder.isClosed()) {
       // The space is empty, so this does not wait.
@@ -189,7 +181,7 @@ public final class SendBuffer {
   }
 
   /** Frees the space of a communicator that has been closed, once its sends have left. */
-  public static void detachLater(Communicator closed) {
+  static void detachLater(CommHandle closed) {
     String operation = "MPI_Comm_free";
     try (Call unused = Call.openAnytime(operation)) {
       SendBuffer buffer = ATTACHED.get(closed);
@@ -200,36 +192,36 @@ public final class SendBuffer {
   }
 
   /** Do not hold the gate. */
-  public static void detach(BufferedSends owner) {
+  public static void detach(@Nullable Handle owner) {
     try (Call call = open(owner, "detach")) {
       of(call, owner);
     }
-    detachWhere(owner, owner::equals);
+    detachWhere(owner, holder -> holder.equals(owner));
   }
 
   /** Detaches the spaces of a session and of its communicators. Do not hold the gate. */
-  public static void detachWithin(Session session) {
+  public static void detachWithin(SessionHandle session) {
     detachWhere(
         session,
         owner ->
             session.equals(owner)
-                || (owner instanceof Communicator comm && session.equals(comm.session)));
+                || (owner instanceof CommHandle comm && session.equals(comm.session)));
   }
 
-  private static void detachWhere(BufferedSends caller, Predicate<Object> chosen) {
+  private static void detachWhere(@Nullable Handle caller, Predicate<Object> chosen) {
     while (true) {
-      Request[] unfinished;
+      List<RequestState> unfinished;
       try (Call call = open(caller, "detach")) {
         SendBuffer buffer =
             ATTACHED.values().stream()
-                .filter(one -> one.holder == null ? caller instanceof Mpi : chosen.test(one.holder))
+                .filter(one -> one.holder == null ? caller == null : chosen.test(one.holder))
                 .findFirst()
                 .orElse(null);
         if (buffer == null) {
           return;
         }
-        unfinished = buffer.flushes.toArray(new Request[0]);
-        if (unfinished.length == 0) {
+        unfinished = List.copyOf(buffer.flushes);
+        if (unfinished.isEmpty()) {
           buffer.withdraw(call);
           buffer.free();
         }
@@ -263,7 +255,7 @@ public final class SendBuffer {
   }
 
   public static int overhead() {
-    Library.load();
+    Vendor.load();
     return Constants.number("MPI_BSEND_OVERHEAD");
   }
 }

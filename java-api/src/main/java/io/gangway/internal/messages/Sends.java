@@ -1,83 +1,144 @@
 package io.gangway.internal.messages;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Request;
 import io.gangway.SendMode;
-import io.gangway.Status;
 import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Caller;
-import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Pinning;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tracing.TracedCalls;
-import io.gangway.internal.tracing.Tracing;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.WireType;
 import java.lang.ref.Reference;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Every way to send a point-to-point message. */
 public final class Sends {
+  // The functions, in the order of SendMode.
+  private static final String[] BLOCKING = {"MPI_Send", "MPI_Ssend", "MPI_Bsend", "MPI_Rsend"};
+  private static final String[] ASYNC = {"MPI_Isend", "MPI_Issend", "MPI_Ibsend", "MPI_Irsend"};
+
   private Sends() {}
 
-  public static void send(Communicator comm, Data data, int peer, int tag, SendMode mode) {
-    if (Tracing.intercepts()) {
-      TracedCalls.send(comm, data, peer, tag, mode);
-      return;
-    }
-    String operation = mode.blockingName;
-    Request pending;
-    Caller caller = Gate.enter(operation);
+  static String persistentName(SendMode mode) {
+    return BLOCKING[mode.ordinal()] + "_init";
+  }
+
+  public static void send(CommHandle comm, Span data, int peer, int tag, SendMode mode) {
+    String operation = mode == SendMode.STANDARD ? "MPI_Send" : BLOCKING[mode.ordinal()];
+    Observer observer = Observation.observer();
+    observer.sending(operation, comm, peer, tag, data.bytes);
     try {
-      long handle = comm.checkSend(operation, peer, tag);
-      long type = WireType.of(data, operation);
-      if (peer == Communicator.NO_RANK) {
-        return;
+      Caller caller = Gate.enter(operation);
+      RequestState pending;
+      try {
+        pending = transmit(caller, operation, comm, data, peer, tag, mode);
+      } finally {
+        Gate.leave(caller);
+        Reference.reachabilityFence(data);
       }
-      SendBuffer.requireRoom(operation, comm, mode, data.bytes);
-      if (Staging.shouldPin(data, caller)) {
-        sendPinned(caller, comm, data, type, peer, tag, mode);
-        return;
+      if (pending != null) {
+        await(caller, pending);
       }
-      Block stage = stage(data, true);
-      long result =
-          PointToPointCalls.send(
-              Staging.address(data, stage),
-              WireType.count(data),
-              type,
-              peer,
-              tag,
-              handle,
-              mode.ordinal(),
-              Waiter.POLLS);
-      if (result == 0) {
-        Staging.finish(data, stage, 0);
-        comm.countSent(peer, data.bytes);
-        Activity.stir();
-        return;
-      }
-      pending = Waiter.current().spare(operation, Request.Kind.SEND);
-      describe(pending, comm, data, stage, peer, tag, result);
-      OpenRequests.add(pending, result);
-      comm.countSent(peer, data.bytes);
-    } finally {
-      Gate.leave(caller);
-      Reference.reachabilityFence(data);
+    } catch (RuntimeException | Error e) {
+      observer.failed(e);
+      throw e;
     }
-    // A send cannot be withdrawn, so an interrupt must not end the wait.
-    Completion.await(pending, Waiter.FOREVER, false);
-    pending.collect();
+    observer.returned(null);
+  }
+
+  /** Returns the send's request if a short wait has not seen it through. */
+  private static @Nullable RequestState transmit(
+      Caller caller,
+      String operation,
+      CommHandle comm,
+      Span data,
+      int peer,
+      int tag,
+      SendMode mode) {
+    long handle = comm.checkSend(operation, peer, tag);
+    long type = WireType.of(data, operation);
+    if (peer == Ranks.NO_RANK) {
+      return null;
+    }
+    SendBuffer.requireRoom(operation, comm, mode, data.bytes);
+    if (Staging.shouldPin(data, caller)) {
+      sendPinned(caller, operation, comm, data, type, peer, tag, mode);
+      return null;
+    }
+    reserve(caller);
+    Block stage = Staging.stageMessage(data, true);
+    long result =
+        PointToPointCalls.send(
+            Staging.address(data, stage),
+            WireType.count(data),
+            type,
+            peer,
+            tag,
+            handle,
+            mode.ordinal(),
+            Waiter.POLLS);
+    return settle(caller, operation, comm, data, stage, peer, tag, result);
+  }
+
+  /** Gets what a blocking send needs to go on waiting, since the heap may be full by then. */
+  private static void reserve(Caller caller) {
+    OpenRequests.reserve(1);
+    if (caller.spareSend == null) {
+      caller.spareSend = new MessageRequest("MPI_Send", RequestState.Kind.SEND);
+    }
+  }
+
+  private static @Nullable RequestState settle(
+      Caller caller,
+      String operation,
+      CommHandle comm,
+      Span data,
+      @Nullable Block stage,
+      int peer,
+      int tag,
+      long result) {
+    MessageRequest pending = null;
+    if (result == 0) {
+      Staging.finish(data, stage, 0);
+      Activity.stir();
+    } else {
+      pending = (MessageRequest) Objects.requireNonNull(caller.spareSend);
+      pending.reuse(operation);
+      pending.describe(comm, data, stage, peer, tag, result);
+      caller.spareSend = null;
+      OpenRequests.add(pending, result);
+    }
+    comm.countSent(peer, data.bytes);
+    return pending;
+  }
+
+  /** A send cannot be withdrawn, so an interrupt must not end the wait. */
+  static void await(Caller caller, RequestState pending) {
+    pending.awaitUninterruptibly();
+    caller.spareSend = pending;
   }
 
   private static void sendPinned(
-      Caller caller, Communicator comm, Data data, long type, int peer, int tag, SendMode mode) {
-    caller.block(mode.blockingName, peer, tag, data.bytes);
+      Caller caller,
+      String operation,
+      CommHandle comm,
+      Span data,
+      long type,
+      int peer,
+      int tag,
+      SendMode mode) {
+    caller.block(operation, peer, tag, data.bytes);
     Gate.addAway(1);
     long result =
         PointToPointCalls.sendPinned(
@@ -94,80 +155,78 @@ public final class Sends {
     Gate.addAway(-1);
     caller.unblock();
     Activity.stir();
-    Errors.result(result, mode.blockingName);
+    Errors.result(result, operation);
     comm.countSent(peer, data.bytes);
   }
 
-  public static Request sendAsync(Communicator comm, Data data, int peer, int tag, SendMode mode) {
-    Caller caller = Gate.enter(mode.asyncName);
-    try {
-      Request request = new Request(mode.asyncName, Request.Kind.SEND);
-      start(request, comm, data, peer, tag, mode, false);
-      OpenRequests.handOut(request);
-      return request;
-    } finally {
-      Gate.leave(caller);
-    }
-  }
-
-  /** Starts a send as the given request, from a copy of the data if asked to. Hold the gate. */
-  public static void start(
-      Request request,
-      Communicator comm,
-      Data data,
+  /**
+   * Starts the sending half of an exchange, from a copy if asked to. Returns the request to {@link
+   * #await}, if there is one. Hold the gate.
+   */
+  static @Nullable RequestState startHalf(
+      Caller caller,
+      String operation,
+      CommHandle comm,
+      Span data,
       int peer,
       int tag,
-      SendMode mode,
       boolean copy) {
-    long handle = comm.checkSend(request.operation, peer, tag);
+    long handle = comm.checkSend(operation, peer, tag);
     // A copy has no gaps for a wire type to describe.
     boolean compacted = copy && WireType.describesStrides(data);
-    long type =
-        compacted ? data.type.live(request.operation) : WireType.of(data, request.operation);
-    if (peer == Communicator.NO_RANK) {
-      request.succeed(Status.EMPTY);
-      return;
+    long type = compacted ? data.type.live(operation) : WireType.of(data, operation);
+    if (peer == Ranks.NO_RANK) {
+      return null;
     }
-    SendBuffer.requireRoom(request.operation, comm, mode, data.bytes);
-    long began = Tracing.starting(request);
-    Block stage = copy ? Staging.stage(data, true) : stage(data, true);
+    reserve(caller);
+    int count = compacted ? (int) data.count : WireType.count(data);
+    Block stage = copy ? Staging.stage(data, true) : Staging.stageMessage(data, true);
     long result =
         PointToPointCalls.startSend(
             Staging.address(data, stage),
-            compacted ? (int) data.count : WireType.count(data),
+            count,
             type,
             peer,
             tag,
             handle,
-            mode.ordinal());
-    describe(request, comm, data, stage, peer, tag, result);
-    Tracing.started(request, began);
-    OpenRequests.add(request, result);
-    comm.countSent(peer, data.bytes);
+            SendMode.STANDARD.ordinal());
+    return settle(caller, operation, comm, data, stage, peer, tag, result);
   }
 
-  /** The block through which a point-to-point message must pass, or null. */
-  public static @Nullable Block stage(Data data, boolean fill) {
-    return Staging.isDirect(data) || WireType.describesStrides(data)
-        ? null
-        : Staging.stage(data, fill);
+  /** A request for {@link #start}. */
+  public static MessageRequest request(SendMode mode) {
+    return new MessageRequest(
+        mode == SendMode.STANDARD ? "MPI_Isend" : ASYNC[mode.ordinal()], RequestState.Kind.SEND);
   }
 
-  /** Ties a message to its request, or throws if the shim's result is an error. */
-  public static void describe(
-      Request request,
-      Communicator comm,
-      Data data,
-      @Nullable Block stage,
-      int peer,
-      int tag,
-      long result) {
-    if (result < 0) {
-      Staging.finish(data, stage, 0);
-      throw Errors.fromCode((int) -result, request.operation);
+  public static void start(
+      MessageRequest request, CommHandle comm, Span data, int peer, int tag, SendMode mode) {
+    String operation = request.operation;
+    Caller caller = Gate.enter(operation);
+    try {
+      long handle = comm.checkSend(operation, peer, tag);
+      long type = WireType.of(data, operation);
+      if (peer == Ranks.NO_RANK) {
+        request.finish();
+        return;
+      }
+      SendBuffer.requireRoom(operation, comm, mode, data.bytes);
+      OpenRequests.admit(Staging.isDirect(data) ? 0 : data.bytes);
+      Block stage = Staging.stageMessage(data, true);
+      long result =
+          PointToPointCalls.startSend(
+              Staging.address(data, stage),
+              WireType.count(data),
+              type,
+              peer,
+              tag,
+              handle,
+              mode.ordinal());
+      request.describe(comm, data, stage, peer, tag, result);
+      OpenRequests.started(request, result);
+      comm.countSent(peer, data.bytes);
+    } finally {
+      Gate.leave(caller);
     }
-    request.address(comm, peer, tag, data.bytes);
-    request.data = data;
-    request.stage = stage;
   }
 }

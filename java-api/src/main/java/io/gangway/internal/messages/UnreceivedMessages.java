@@ -1,43 +1,45 @@
 package io.gangway.internal.messages;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Message;
-import io.gangway.PersistentRequest;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Link;
+import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Reports and discards messages that the program has left where they would do harm. */
 public final class UnreceivedMessages {
   /** Those that a matched probe took, whose senders may be waiting. Guarded by the gate. */
-  private static final Set<Message> CLAIMED = new LinkedHashSet<>();
+  private static final Link<MessageHandle> CLAIMED = new Link<>(null);
 
   private UnreceivedMessages() {}
 
-  public static void claimed(Message message) {
-    CLAIMED.add(message);
+  static void claimed(MessageHandle message) {
+    message.unreceived.join(CLAIMED);
   }
 
-  public static void received(Message message) {
-    CLAIMED.remove(message);
+  /** Closes a communicator, and what messages have left on it. */
+  public static void close(CommHandle comm) {
+    beforeClosing(comm);
+    comm.closeHandle("MPI_Comm_free");
+    SendBuffer.detachLater(comm);
   }
 
   /** Discards what the library could not cope with when it frees the communicator. */
-  public static void beforeClosing(Communicator comm) {
+  private static void beforeClosing(CommHandle comm) {
     if (comm.origin == Provenance.BORROWED || !VendorFaults.failsToFreeWithMessages()) {
       return;
     }
     try (Call call = Call.openAnytime("MPI_Comm_free")) {
-      boolean mayYetReceive = comm.isInUse() || PersistentRequest.anyOpenOn(comm);
+      boolean mayYetReceive = comm.isInUse() || PersistentHandle.anyOpenOn(comm);
       if (Gate.isOpen() && Gate.admits(Caller.current()) && !comm.isClosed() && !mayYetReceive) {
         discard("closing " + comm, arrived(call, comm));
       }
@@ -45,10 +47,10 @@ public final class UnreceivedMessages {
   }
 
   /** Discards the claimed messages, and what the library could not cope with at its end. */
-  public static void beforeFinishing(Communicator... predefined) {
+  public static void beforeFinishing(CommHandle... predefined) {
     try (Call call = Call.openAnytime("MPI_Finalize")) {
-      List<Message> left = new ArrayList<>(CLAIMED);
-      for (Communicator comm : predefined) {
+      List<MessageHandle> left = CLAIMED.owners();
+      for (CommHandle comm : predefined) {
         if (VendorFaults.failsToFreeWithMessages()) {
           left.addAll(arrived(call, comm));
         }
@@ -57,25 +59,26 @@ public final class UnreceivedMessages {
     }
   }
 
-  private static List<Message> arrived(Call call, Communicator comm) {
-    List<Message> found = new ArrayList<>();
-    while (Probe.look(
-        call.operation(), comm, Communicator.ANY_SOURCE, Communicator.ANY_TAG, true, 1)) {
-      found.add(Message.justMatched(comm));
+  private static List<MessageHandle> arrived(Call call, CommHandle comm) {
+    List<MessageHandle> found = new ArrayList<>();
+    MessageHandle next = new MessageHandle(comm);
+    while (next.claim(call.operation(), Ranks.ANY_SOURCE, Ranks.ANY_TAG, 1)) {
+      found.add(next);
+      next = new MessageHandle(comm);
     }
     return found;
   }
 
   /** Starts the receives, and waits for none: their senders may be busy, or gone. */
-  private static void discard(String occasion, List<Message> messages) {
+  private static void discard(String occasion, List<MessageHandle> messages) {
     if (messages.isEmpty()) {
       return;
     }
     Notices.list(
         occasion + " with messages that were never received",
-        messages.stream().map(Message::status).toList());
-    for (Message message : messages) {
-      message.receiveAsync(Data.allocate(Datatype.BYTE, message.status().byteSize()));
+        messages.stream().map(MessageHandle::status).toList());
+    for (MessageHandle message : messages) {
+      message.receiveAsync(Span.allocate(TypeHandle.BYTE, message.status().byteSize()));
     }
   }
 }

@@ -1,16 +1,16 @@
 package io.gangway.internal.objects;
 
-import io.gangway.Blocks;
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.internal.collectives.BlockTable;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayKind;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * size in bytes below. The arrays travel as bytes, so ranks that disagree on their type still agree
  * on the counts, and find out safely.
  */
-public final class Bundle implements AutoCloseable {
+final class Bundle implements AutoCloseable {
   private static final int KIND_SHIFT = 56;
   private static final long SIZE_MASK = (1L << KIND_SHIFT) - 1;
 
@@ -33,14 +33,14 @@ public final class Bundle implements AutoCloseable {
   private static final int LONGEST_REASON = 4096;
   private static final List<ArrayKind> KINDS = List.of(ArrayKind.values());
 
-  public final long[] headers;
-  public final Blocks blocks;
-  public final Data data;
+  final long[] headers;
+  final BlockTable blocks;
+  final Span data;
   private final String operation;
   private final Block block;
 
   /** Room for the parts that these headers announce. */
-  public Bundle(String operation, long... headers) {
+  Bundle(String operation, long... headers) {
     this.operation = operation;
     this.headers = headers;
     blocks = layOut(headers);
@@ -49,11 +49,11 @@ public final class Bundle implements AutoCloseable {
     try (Call unused = Call.open(operation)) {
       block = BlockPool.take(end);
     }
-    data = new Data(new NativeMemory(block.bytes()), 0, Datatype.BYTE, end, true);
+    data = new Span(new NativeMemory(block.bytes()), 0, TypeHandle.BYTE, end, true);
   }
 
   /** Where the announced parts lie, in bytes. Parts of one kind have no gaps between them. */
-  public static Blocks layOut(long[] headers) {
+  static BlockTable layOut(long[] headers) {
     long[] sizes = new long[headers.length];
     long[] starts = new long[headers.length];
     long end = 0;
@@ -63,16 +63,16 @@ public final class Bundle implements AutoCloseable {
       starts[i] = (end + alignment - 1) / alignment * alignment;
       end = starts[i] + sizes[i];
     }
-    return Blocks.of(sizes, starts);
+    return BlockTable.of(sizes, starts);
   }
 
   /** A copy of the arrays. */
-  public static Bundle of(String operation, List<Object> arrays) {
+  static Bundle of(String operation, List<Object> arrays) {
     long[] headers = new long[arrays.size()];
-    Data[] parts = new Data[headers.length];
+    Span[] parts = new Span[headers.length];
     for (int i = 0; i < headers.length; i++) {
       ArrayKind kind = ArrayKind.ofArray(operation, arrays.get(i));
-      parts[i] = kind.data(arrays.get(i));
+      parts[i] = kind.span(arrays.get(i));
       headers[i] = ((long) kind.ordinal() << KIND_SHIFT) | parts[i].bytes;
     }
     Bundle bundle = new Bundle(operation, headers);
@@ -83,7 +83,7 @@ public final class Bundle implements AutoCloseable {
   }
 
   /** Parts that make their receivers throw. */
-  public static Bundle ofFailure(String operation, int parts, Throwable failure) {
+  static Bundle ofFailure(String operation, int parts, Throwable failure) {
     String reason = failure instanceof MpiException known ? known.reason() : failure.toString();
     String cut = reason.substring(0, Math.min(reason.length(), LONGEST_REASON));
     Bundle bundle = of(operation, Collections.nCopies(parts, cut.getBytes(StandardCharsets.UTF_8)));
@@ -91,12 +91,12 @@ public final class Bundle implements AutoCloseable {
     return bundle;
   }
 
-  public Data part(int index) {
+  Span part(int index) {
     return data.slice(blocks.displacement(index), blocks.count(index));
   }
 
   /** The value of a part that came from the given rank. */
-  public <T extends @Nullable Object> T unpack(int index, int source, ValueFormat<T> packing) {
+  <T extends @Nullable Object> T unpack(int index, int source, ValueFormat<T> packing) {
     if (headers[index] >>> KIND_SHIFT >= KINDS.size()) {
       String reason = ValueFormat.text((byte[]) array(index));
       throw Errors.refuse(
@@ -109,7 +109,7 @@ public final class Bundle implements AutoCloseable {
   private Object array(int index) {
     ArrayKind kind = kindOf(headers[index]);
     Object array = kind.allocate(operation, blocks.count(index));
-    copy(false, index, kind.data(array));
+    copy(false, index, kind.span(array));
     return array;
   }
 
@@ -118,7 +118,7 @@ public final class Bundle implements AutoCloseable {
     return code < KINDS.size() ? KINDS.get(code) : ArrayKind.BYTE;
   }
 
-  private void copy(boolean in, int index, Data array) {
+  private void copy(boolean in, int index, Span array) {
     array.memory.copy(in, 0, block, blocks.displacement(index), array.bytes);
   }
 

@@ -1,10 +1,10 @@
 package io.gangway.internal.objects;
 
 import io.gangway.Codec;
-import io.gangway.Communicator;
 import io.gangway.ErrorClass;
 import io.gangway.JavaSerialization;
 import io.gangway.MpiException;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayKind;
 import java.io.ByteArrayInputStream;
@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a codec within its size limit, and explains its failures. */
@@ -26,8 +27,8 @@ public final class CodecFormat<T extends @Nullable Object> implements ValueForma
   }
 
   /** Packs for the communicator, and unpacks only objects of the given type. */
-  public static <T extends @Nullable Object> CodecFormat<T> on(Communicator comm, Class<?> type) {
-    Codec codec = comm.codec();
+  public static <T extends @Nullable Object> CodecFormat<T> on(CommHandle comm, Class<?> type) {
+    Codec codec = codecOf(comm);
     return new CodecFormat<>(
         comm.connected && codec instanceof JavaSerialization java ? java.acceptingOnly() : codec,
         type);
@@ -140,5 +141,15 @@ public final class CodecFormat<T extends @Nullable Object> implements ValueForma
         throw new IOException("more than " + limit + " bytes");
       }
     }
+  }
+
+  /** The codec of a communicator, which at first is the standard one. */
+  public static Codec codecOf(CommHandle comm) {
+    Codec codec = comm.codec.get();
+    if (codec == null) {
+      codec = JavaSerialization.standard();
+      return Objects.requireNonNullElse(comm.codec.compareAndExchange(null, codec), codec);
+    }
+    return codec;
   }
 }

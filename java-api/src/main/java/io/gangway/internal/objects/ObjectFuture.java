@@ -1,12 +1,13 @@
 package io.gangway.internal.objects;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Message;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.DrivenFuture;
 import io.gangway.internal.core.RequestFuture;
+import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.Probe;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +31,11 @@ public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture
 
   @SuppressWarnings("FutureReturnValueIgnored") // Those stages only run their actions.
   public static <T> CompletableFuture<@Nullable T> start(
-      Communicator comm, Class<T> type, int source, int tag) {
+      CommHandle comm, Class<T> type, int source, int tag) {
     ValueFormat<@Nullable T> packing = CodecFormat.on(comm, type);
     try (Call unused = Call.open(OPERATION)) {
       comm.checkReceive(OPERATION, source, tag);
-      if (source == Communicator.NO_RANK) {
+      if (source == Ranks.NO_RANK) {
         return CompletableFuture.<@Nullable T>completedFuture(null);
       }
       Probe probe = Probe.start(OPERATION, comm, source, tag, true);
@@ -49,12 +50,10 @@ public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture
 
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only runs its action.
   private void receive() {
-    Message message = Objects.requireNonNull(probe.message);
+    MessageHandle message = Objects.requireNonNull(probe.message);
     byte[] bytes = SizedReceives.roomFor(OPERATION, message, packing);
     int source = message.status().source();
-    message
-        .receiveAsync(Data.of(bytes))
-        .toFuture()
+    RequestFuture.of(message.receiveAsync(Span.of(bytes)))
         .whenComplete(
             (status, failure) ->
                 next(failure, () -> complete(packing.unpack(OPERATION, source, bytes))));

@@ -1,14 +1,17 @@
 package io.gangway.internal.objects;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Request;
+import io.gangway.SendMode;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Ending;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.core.Watchdog;
-import io.gangway.internal.job.Shutdown;
+import io.gangway.internal.messages.MessageRequest;
+import io.gangway.internal.messages.Sends;
 import io.gangway.internal.settings.Settings;
+import io.gangway.internal.types.Span;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,26 +26,26 @@ public final class ObjectSends {
   private static final long DEFAULT_REPORT_NANOS = 10_000_000_000L;
 
   /** The sends whose callers have gone on, oldest first. Guarded by the gate. */
-  private static final List<Request> LEFT = new ArrayList<>();
+  private static final List<RequestState> LEFT = new ArrayList<>();
 
   static {
-    Shutdown.beforeFinish(ObjectSends::awaitAll);
+    Ending.beforeFinish(ObjectSends::awaitAll);
   }
 
   private ObjectSends() {}
 
-  public static void send(Communicator comm, Data encoded, int peer, int tag) {
-    Request request = comm.sendAsync(encoded, peer, tag);
+  public static void send(CommHandle comm, Span encoded, int peer, int tag) {
+    MessageRequest request = Sends.request(SendMode.STANDARD);
+    Sends.start(request, comm, encoded, peer, tag, SendMode.STANDARD);
     if (Completion.await(request, PATIENCE_NANOS, false) || !leave(request)) {
-      Completion.await(request, Waiter.FOREVER, false);
-      request.collect();
+      request.awaitUninterruptibly();
     }
   }
 
   /** Refuses once the earlier ones hold much memory, so that a slow receiver slows its sender. */
-  private static boolean leave(Request request) {
+  private static boolean leave(RequestState request) {
     try (Call unused = Call.open(request.operation)) {
-      LEFT.removeIf(Request::isDone);
+      LEFT.removeIf(RequestState::isDone);
       return LEFT.stream().mapToLong(earlier -> earlier.bytes).sum() < MOST_BYTES
           && LEFT.add(request);
     }
@@ -50,12 +53,12 @@ public final class ObjectSends {
 
   /** The program was told that these were sent, so they get no time limit. */
   private static void awaitAll() {
-    Request[] left;
+    List<RequestState> left;
     try (Call unused = Call.openAnytime("MPI_Finalize")) {
-      LEFT.removeIf(Request::isDone);
-      left = LEFT.toArray(new Request[0]);
+      LEFT.removeIf(RequestState::isDone);
+      left = List.copyOf(LEFT);
     }
-    if (left.length > 0) {
+    if (!left.isEmpty()) {
       Watchdog watchdog = new Watchdog(Settings.nanos("shutdown.timeout", DEFAULT_REPORT_NANOS));
       Completion.untilAllDone(left, Waiter.FOREVER, false);
       watchdog.stop();

@@ -1,9 +1,13 @@
 package io.gangway.internal.objects;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
+import static io.gangway.internal.collectives.Form.BLOCKING;
+
 import io.gangway.ErrorClass;
+import io.gangway.internal.collectives.CopyingCollectives;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,11 +24,11 @@ public final class SizedCollective<T extends @Nullable Object> {
   private static final int NOTHING = -1;
 
   private final String operation;
-  private final Communicator comm;
+  private final CommHandle comm;
   private final ValueFormat<T> packing;
   private @Nullable Throwable failure;
 
-  public SizedCollective(String operation, Communicator comm, ValueFormat<T> packing) {
+  public SizedCollective(String operation, CommHandle comm, ValueFormat<T> packing) {
     this.operation = operation;
     this.comm = comm;
     this.packing = packing;
@@ -34,18 +38,18 @@ public final class SizedCollective<T extends @Nullable Object> {
   @SuppressWarnings("NullAway") // A root's null goes to the packing, which sends or refuses it.
   public T broadcast(@Nullable T value, int root) {
     boolean isRoot = comm.isRoot(operation, root);
-    if (isRoot || root == Communicator.NO_RANK) {
+    if (isRoot || root == Ranks.NO_RANK) {
       try (Bundle out = isRoot ? pack(value) : new Bundle(operation, 0)) {
-        comm.broadcast(Data.of(out.headers), root);
-        comm.broadcast(out.data, root);
+        CopyingCollectives.broadcast(BLOCKING, comm, Span.of(out.headers), root);
+        CopyingCollectives.broadcast(BLOCKING, comm, out.data, root);
       }
       throwOwnFailure();
       return value;
     }
     long[] header = new long[1];
-    comm.broadcast(Data.of(header), root);
+    CopyingCollectives.broadcast(BLOCKING, comm, Span.of(header), root);
     try (Bundle in = new Bundle(operation, header)) {
-      comm.broadcast(in.data, root);
+      CopyingCollectives.broadcast(BLOCKING, comm, in.data, root);
       throwOwnFailure();
       return in.unpack(0, root, packing);
     }
@@ -63,7 +67,8 @@ public final class SizedCollective<T extends @Nullable Object> {
       // Every rank needs the sizes, since a total past 2 GiB changes the call on MPI 3.1.
       long[] headers = allHeaders(out);
       try (Bundle in = isRoot ? new Bundle(operation, headers) : new Bundle(operation)) {
-        comm.gather(out.data, in.data, isRoot ? in.blocks : Bundle.layOut(headers), root);
+        CopyingCollectives.gather(
+            BLOCKING, comm, out.data, in.data, isRoot ? in.blocks : Bundle.layOut(headers), root);
         return unpackAll(in, isRoot);
       }
     }
@@ -74,7 +79,7 @@ public final class SizedCollective<T extends @Nullable Object> {
         Bundle in =
             comm.inter ? exchange(out, peer -> 0) : new Bundle(operation, allHeaders(out))) {
       if (!comm.inter) {
-        comm.allGather(out.data, in.data, in.blocks);
+        CopyingCollectives.allGather(BLOCKING, comm, out.data, in.data, in.blocks);
       }
       return unpackAll(in, true);
     }
@@ -92,9 +97,9 @@ public final class SizedCollective<T extends @Nullable Object> {
         }
       }
       long[] headers = isRoot ? out.headers : new long[comm.peers];
-      comm.broadcast(Data.of(headers), root);
+      CopyingCollectives.broadcast(BLOCKING, comm, Span.of(headers), root);
       try (Bundle in = new Bundle(operation, headers[comm.rank()])) {
-        comm.scatter(out.data, Bundle.layOut(headers), in.data, root);
+        CopyingCollectives.scatter(BLOCKING, comm, out.data, Bundle.layOut(headers), in.data, root);
         throwOwnFailure();
         return in.unpack(0, root, packing);
       }
@@ -139,7 +144,7 @@ public final class SizedCollective<T extends @Nullable Object> {
 
   private long[] allHeaders(Bundle out) {
     long[] headers = new long[comm.peers];
-    comm.allGather(Data.of(out.headers), Data.of(headers));
+    CopyingCollectives.allGather(BLOCKING, comm, Span.of(out.headers), Span.of(headers), null);
     return headers;
   }
 
@@ -149,21 +154,21 @@ public final class SizedCollective<T extends @Nullable Object> {
    */
   private Bundle exchange(Bundle out, IntUnaryOperator partFor) {
     long[] sentHeaders = new long[comm.peers];
-    Data[] sent = new Data[comm.peers];
+    Span[] sent = new Span[comm.peers];
     for (int peer = 0; peer < comm.peers; peer++) {
       int part = partFor.applyAsInt(peer);
       sentHeaders[peer] = part == NOTHING ? 0 : out.headers[part];
-      sent[peer] = part == NOTHING ? Data.empty() : out.part(part);
+      sent[peer] = part == NOTHING ? Span.empty() : out.part(part);
     }
     long[] headers = new long[comm.peers];
-    comm.allToAll(Data.of(sentHeaders), Data.of(headers));
+    CopyingCollectives.allToAll(BLOCKING, comm, Span.of(sentHeaders), Span.of(headers));
     Bundle in = new Bundle(operation, headers);
     try {
-      Data[] received = new Data[comm.peers];
+      Span[] received = new Span[comm.peers];
       for (int peer = 0; peer < comm.peers; peer++) {
         received[peer] = in.part(peer);
       }
-      comm.allToAll(sent, received);
+      CopyingCollectives.allToAll(BLOCKING, comm, sent, received);
       return in;
     } catch (RuntimeException e) {
       in.close();

@@ -1,6 +1,5 @@
 package io.gangway.internal.objects;
 
-import io.gangway.Data;
 import io.gangway.ErrorClass;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayKind;
@@ -61,10 +60,6 @@ public interface ValueFormat<T extends @Nullable Object> {
         return (A) array;
       }
     };
-  }
-
-  static Data utf8(String text) {
-    return Data.of(text.getBytes(StandardCharsets.UTF_8));
   }
 
   static String text(byte[] utf8) {

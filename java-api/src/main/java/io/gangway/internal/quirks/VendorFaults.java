@@ -1,27 +1,22 @@
 package io.gangway.internal.quirks;
 
-import io.gangway.Library;
-import io.gangway.Window;
 import io.gangway.bridge.load.Loader;
-import io.gangway.internal.files.FileAccess;
-import io.gangway.internal.files.FileWorker;
-import io.gangway.internal.job.Departure;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Where libraries go wrong, with the versions and the reason. */
 public final class VendorFaults {
-  private static final boolean OPEN_MPI = Library.load().name().equals("Open MPI");
+  private static final boolean OPEN_MPI = Vendor.load().name().equals("Open MPI");
 
   private static final boolean MPICH_ON_UCX =
-      !OPEN_MPI && Library.load().description().matches("(?s).*ch4:\\S*ucx.*");
+      !OPEN_MPI && Vendor.load().description().matches("(?s).*ch4:\\S*ucx.*");
   private static final boolean OLD_MPICH_ON_UCX =
-      Library.load().description().contains("ch4:ucx")
-          && Library.load().version().matches("[34]\\..*");
+      Vendor.load().description().contains("ch4:ucx")
+          && Vendor.load().version().matches("[34]\\..*");
 
   /** Where {@link #cannotSwapOwnLongs} holds, the target is also sent the origin's own address. */
   public static final String NO_ALLOCATED_LONG_SWAP =
@@ -30,15 +25,15 @@ public final class VendorFaults {
 
   private VendorFaults() {}
 
-  /** Whether ranks need a {@link Departure}: MPICH before 4.2, on UCX. MVAPICH 4 is later. */
+  /** Whether ranks need a departure: MPICH before 4.2, on UCX. MVAPICH 4 is later. */
   public static boolean finalizeHangsAfterPolls() {
-    String versions = Library.load().name().equals("MPICH") ? "3|4\\.[01]" : "3";
-    return OLD_MPICH_ON_UCX && Library.load().version().matches("(" + versions + ")\\b.*");
+    String versions = Vendor.load().name().equals("MPICH") ? "3|4\\.[01]" : "3";
+    return OLD_MPICH_ON_UCX && Vendor.load().version().matches("(" + versions + ")\\b.*");
   }
 
   /** Whether {@code MPI_Allgatherv_c} never ends once a block passes an int, as in MPICH 4.0. */
   public static boolean hangsOnLongAllGather() {
-    return Library.load().name().equals("MPICH") && Library.load().version().startsWith("4.0");
+    return Vendor.load().name().equals("MPICH") && Vendor.load().version().startsWith("4.0");
   }
 
   /**
@@ -48,7 +43,7 @@ public final class VendorFaults {
   public static boolean lookUpCrashes() {
     return !OPEN_MPI
         && Loader.isUnderSrun()
-        && !Library.load().version().matches("([23]|4\\.0)\\b.*");
+        && !Vendor.load().version().matches("([23]|4\\.0)\\b.*");
   }
 
   /**
@@ -64,12 +59,12 @@ public final class VendorFaults {
    * 5.0 and MVAPICH 4.1. {@code MPI_Test} tells the truth.
    */
   public static boolean listsHidePersistentFailures() {
-    return !OPEN_MPI && !Library.load().version().matches("([23]|4\\.0)\\b.*");
+    return !OPEN_MPI && !Vendor.load().version().matches("([23]|4\\.0)\\b.*");
   }
 
   /**
    * Whether non-blocking collective file accesses exchange nothing between ranks, as in Open MPI 4
-   * and 5, so that {@link FileWorker} can stand in for them beside ranks in other languages.
+   * and 5, so that a thread can stand in for them beside ranks in other languages.
    */
   public static boolean asyncCollectivesAreIndependent() {
     return OPEN_MPI;
@@ -98,8 +93,8 @@ public final class VendorFaults {
    * That transport runs the other ranks' swaps on the processor, so this rank can do the same; a
    * network card's would not be atomic with those.
    */
-  public static boolean cannotSwapOwnLongs(Window window) {
-    if (!OPEN_MPI || !window.name().startsWith("rdma window")) {
+  public static boolean cannotSwapOwnLongs(String windowName) {
+    if (!OPEN_MPI || !windowName.startsWith("rdma window")) {
       return false;
     }
     try {
@@ -142,19 +137,40 @@ public final class VendorFaults {
   }
 
   /**
-   * The blocking access to make instead of a split collective, or null. Open MPI 4 and 5 build
-   * those on independent non-blocking accesses: a read that meets the end of the file never
-   * completes, and a failed write makes every later sync fail. An ordered write stays as it is,
-   * since its stand-in would not match ranks in other languages.
+   * Whether a split collective must be a blocking access instead. Open MPI 4 and 5 build those on
+   * independent non-blocking accesses: a read that meets the end of the file never completes, and a
+   * failed write makes every later sync fail.
    */
-  public static @Nullable FileAccess standInForSplit(FileAccess kind, boolean writes) {
-    if (!OPEN_MPI || (kind == FileAccess.ORDERED && writes)) {
-      return null;
-    }
-    return switch (kind) {
-      case AT_ALL -> FileAccess.AT;
-      case OWN_ALL -> FileAccess.OWN;
-      default -> kind;
-    };
+  public static boolean splitCollectivesFail() {
+    return OPEN_MPI;
+  }
+
+  /** Asking the library for its name is slow, so it is asked once, when it first matters. */
+  public static final class Known {
+
+    public static final boolean MPICH_4 =
+        List.of("MPICH", "MVAPICH").contains(Vendor.load().name())
+            && Vendor.load().version().startsWith("4.");
+  }
+
+  /**
+   * Whether a partitioned message must be prepared anew for each start. From the second start on,
+   * Open MPI 5.0 completes a send that is polled before all its partitions are ready.
+   */
+  public static boolean failsToRestartPartitions() {
+    return OPEN_MPI && Vendor.load().version().startsWith("5.");
+  }
+
+  /**
+   * Whether a partition counts as arrived only with the whole message. If the sender has more
+   * partitions, which the receiver cannot know, Open MPI 5.0 checks only the first of those that
+   * make up one of the receiver's.
+   */
+  public static boolean reportsPartitionsEarly() {
+    return OPEN_MPI;
+  }
+
+  public static boolean isOpenMpi() {
+    return OPEN_MPI;
   }
 }

@@ -4,8 +4,10 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
-import io.gangway.internal.core.Call;
-import io.gangway.internal.memory.Block;
+import io.gangway.bridge.MemoryCalls;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 
 /** Builds the exceptions for what MPI reports and for what Gangway refuses. */
 public final class Errors {
@@ -28,17 +30,24 @@ public final class Errors {
 
   /** The exception for an MPI error code. Hold the gate. */
   public static MpiException fromCode(int code, String operation) {
-    try (Call call = Call.openAnytime(operation)) {
-      Block errorClass = call.out();
-      Block text = call.reserve(Constants.number("MPI_MAX_ERROR_STRING"));
-      JobCalls.errorClass(code, errorClass.address());
-      JobCalls.errorString(code, text.address());
-      return refuse(operation, ErrorClass.ofCode(errorClass.asInt()), text.asText().strip());
-    }
+    ByteBuffer answer =
+        ByteBuffer.allocateDirect(Integer.BYTES + Constants.number("MPI_MAX_ERROR_STRING"))
+            .order(ByteOrder.nativeOrder());
+    long address = MemoryCalls.addressOf(answer);
+    JobCalls.errorClass(code, address);
+    JobCalls.errorString(code, address + Integer.BYTES);
+    ErrorClass errorClass = ErrorClass.ofCode(answer.getInt());
+    return refuse(operation, errorClass, textOf(answer));
   }
 
   /** The exception for a call that Gangway does not pass to MPI. */
   public static MpiException refuse(String operation, ErrorClass errorClass, String reason) {
     return new MpiException(operation, errorClass, reason);
+  }
+
+  /** The C string from the buffer's position on, without the space around it. */
+  public static String textOf(ByteBuffer buffer) {
+    String all = StandardCharsets.UTF_8.decode(buffer) + "\0";
+    return all.substring(0, all.indexOf('\0')).strip();
   }
 }

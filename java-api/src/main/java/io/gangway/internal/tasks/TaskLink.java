@@ -2,15 +2,19 @@ package io.gangway.internal.tasks;
 
 import static io.gangway.internal.tasks.TaskOutcome.OPERATION;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Message;
 import io.gangway.MpiException;
 import io.gangway.MpiInterruptedException;
-import io.gangway.RankExecutor;
+import io.gangway.SendMode;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.MessageHandle;
+import io.gangway.internal.messages.Probing;
+import io.gangway.internal.messages.Receives;
+import io.gangway.internal.messages.Sends;
 import io.gangway.internal.objects.CodecFormat;
 import io.gangway.internal.objects.SizedReceives;
 import io.gangway.internal.objects.ValueFormat;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,10 +41,10 @@ public final class TaskLink {
   private static final long LOOK_EVERY_MILLIS = 10;
 
   public final CodecFormat<@Nullable Object> objects;
-  private final Communicator comm;
+  private final CommHandle comm;
 
   /** Talks on a communicator that nothing else uses. */
-  public TaskLink(Communicator comm) {
+  public TaskLink(CommHandle comm) {
     this.comm = comm;
     this.objects = CodecFormat.<@Nullable Object>on(comm, Object.class);
   }
@@ -50,8 +54,8 @@ public final class TaskLink {
     if (rank == comm.rank()) {
       return TaskOutcome.of(task, objects);
     }
-    comm.send(Data.of(task), rank, TASK);
-    Message reply = awaitReply(rank);
+    send(Span.of(task), rank, TASK);
+    MessageHandle reply = awaitReply(rank);
     if (reply.status().tag() == VALUE) {
       return new TaskOutcome(receive(reply, objects), null);
     }
@@ -64,13 +68,13 @@ public final class TaskLink {
     }
   }
 
-  private Message awaitReply(int rank) {
+  private MessageHandle awaitReply(int rank) {
     while (true) {
       try {
-        return comm.matchedProbe(rank, Communicator.ANY_TAG);
+        return Probing.await("MPI_Mprobe", comm, rank, Ranks.ANY_TAG, true);
       } catch (MpiInterruptedException e) {
         boolean unused = Thread.interrupted();
-        comm.send(Data.empty(), rank, INTERRUPT);
+        send(Span.empty(), rank, INTERRUPT);
       }
     }
   }
@@ -78,19 +82,19 @@ public final class TaskLink {
   /** Ends {@link #serve} on all other ranks, which must be idle. */
   public void dismissAll() {
     for (int rank = 1; rank < comm.size(); rank++) {
-      comm.send(Data.empty(), rank, STOP);
+      send(Span.empty(), rank, STOP);
     }
   }
 
   /** Runs rank 0's tasks until it has no more. */
   public void serve() throws InterruptedException, ExecutionException {
-    ExecutorService thread = Executors.newSingleThreadExecutor(RankExecutor::newThread);
+    ExecutorService thread = Executors.newSingleThreadExecutor(TaskLink::newThread);
     try {
       while (true) {
-        Message order = comm.matchedProbe(0, Communicator.ANY_TAG);
+        MessageHandle order = Probing.await("MPI_Mprobe", comm, 0, Ranks.ANY_TAG, true);
         if (order.status().tag() == TASK) {
           reply(run(order, thread));
-        } else if (order.receive(Data.empty()).tag() == STOP) {
+        } else if (order.receive(Span.empty()).tag() == STOP) {
           // The other empty order is an interrupt that came after its task had ended.
           return;
         }
@@ -100,7 +104,7 @@ public final class TaskLink {
     }
   }
 
-  private TaskOutcome run(Message order, ExecutorService thread)
+  private TaskOutcome run(MessageHandle order, ExecutorService thread)
       throws InterruptedException, ExecutionException {
     Run run;
     try {
@@ -113,8 +117,8 @@ public final class TaskLink {
       try {
         return outcome.get(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        if (comm.tryProbe(0, INTERRUPT).isPresent()) {
-          comm.receive(Data.empty(), 0, INTERRUPT);
+        if (Probing.find("MPI_Iprobe", comm, 0, INTERRUPT, false, false) != null) {
+          Receives.receive(comm, Span.empty(), 0, INTERRUPT);
           run.interrupt();
         }
       }
@@ -124,14 +128,14 @@ public final class TaskLink {
   private void reply(TaskOutcome outcome) {
     byte[] standIn = outcome.standIn();
     if (standIn != null) {
-      comm.send(Data.of(standIn), 0, STAND_IN);
+      send(Span.of(standIn), 0, STAND_IN);
     }
-    comm.send(Data.of(outcome.value()), 0, VALUE);
+    send(Span.of(outcome.value()), 0, VALUE);
   }
 
-  private static byte[] receive(Message message, ValueFormat<?> packing) {
+  private static byte[] receive(MessageHandle message, ValueFormat<?> packing) {
     byte[] bytes = SizedReceives.roomFor(OPERATION, message, packing);
-    message.receive(Data.of(bytes));
+    message.receive(Span.of(bytes));
     return bytes;
   }
 
@@ -161,5 +165,15 @@ public final class TaskLink {
         runner.interrupt();
       }
     }
+  }
+
+  private void send(Span data, int rank, int tag) {
+    Sends.send(comm, data, rank, tag, SendMode.STANDARD);
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "gangway-task");
+    thread.setDaemon(true);
+    return thread;
   }
 }

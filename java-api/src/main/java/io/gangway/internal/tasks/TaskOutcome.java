@@ -4,6 +4,7 @@ import io.gangway.JavaSerialization;
 import io.gangway.MpiException;
 import io.gangway.RemoteTaskException;
 import io.gangway.internal.objects.CodecFormat;
+import io.gangway.internal.report.Values;
 import java.io.ObjectInputFilter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ public record TaskOutcome(byte[] value, byte @Nullable [] standIn) {
   public static final String OPERATION = "RankExecutor";
 
   /** Stand-ins must arrive whatever the user's codec can do. */
-  public static final CodecFormat<RemoteTaskException> STAND_INS =
+  static final CodecFormat<RemoteTaskException> STAND_INS =
       new CodecFormat<>(
           JavaSerialization.standard()
               .acceptingOnly(RemoteTaskException.class, StackTraceElement.class)
@@ -29,7 +30,7 @@ public record TaskOutcome(byte[] value, byte @Nullable [] standIn) {
           RemoteTaskException.class);
 
   /** Decodes and runs a task. */
-  public static TaskOutcome of(byte[] task, CodecFormat<@Nullable Object> objects) {
+  static TaskOutcome of(byte[] task, CodecFormat<@Nullable Object> objects) {
     try {
       Object decoded = objects.unpack(OPERATION, 0, task);
       return new TaskOutcome(objects.pack(OPERATION, call(decoded)), null);
@@ -45,8 +46,8 @@ public record TaskOutcome(byte[] value, byte @Nullable [] standIn) {
     throw new IllegalArgumentException("the codec turned a task into " + task);
   }
 
-  public static TaskOutcome ofFailure(Throwable thrown, CodecFormat<@Nullable Object> objects) {
-    byte[] standIn = STAND_INS.pack(OPERATION, RemoteTaskException.standingFor(thrown));
+  static TaskOutcome ofFailure(Throwable thrown, CodecFormat<@Nullable Object> objects) {
+    byte[] standIn = STAND_INS.pack(OPERATION, Values.maker().standingFor(thrown));
     try {
       return new TaskOutcome(objects.pack(OPERATION, thrown), standIn);
     } catch (RuntimeException | Error e) {
@@ -61,7 +62,7 @@ public record TaskOutcome(byte[] value, byte @Nullable [] standIn) {
     }
     RemoteTaskException described = STAND_INS.unpack(OPERATION, rank, standIn);
     Throwable thrown = original(rank, objects, described);
-    thrown.addSuppressed(RemoteTaskException.thrownOn(rank));
+    thrown.addSuppressed(Values.maker().thrownOn(rank));
     if (thrown instanceof Error error) {
       throw error;
     }

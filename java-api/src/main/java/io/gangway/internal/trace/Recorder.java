@@ -118,22 +118,6 @@ public final class Recorder implements Regions.Listener {
     return track;
   }
 
-  /** Begins a call that has no polled form. */
-  public static void beginBlocking(String operation) {
-    Track track = ON ? track() : null;
-    if (track != null && !track.isCovered()) {
-      track.beginBlocking(operation);
-    }
-  }
-
-  /** Ends what {@link #beginBlocking} began. */
-  public static void endBlocking() {
-    Track track = ON ? track() : null;
-    if (track != null && !track.isCovered() && track.depth > 0) {
-      track.leave(System.nanoTime());
-    }
-  }
-
   /** Describes a new communicator. */
   public static void define(Channel channel, @Nullable Channel parent, String creationTag) {
     Recorder recorder = active;

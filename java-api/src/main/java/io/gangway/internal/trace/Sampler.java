@@ -1,6 +1,6 @@
 package io.gangway.internal.trace;
 
-import io.gangway.internal.core.Caller;
+import io.gangway.internal.report.Host;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class Sampler implements Runnable {
   /** Samples the calling thread from now on, if there is room. */
   void follow(Track track) {
     boolean engine = track.thread.getName().equals("gangway-progress");
-    if (followed.size() < MOST_THREADS && !engine && !Caller.current().isVirtual()) {
+    if (followed.size() < MOST_THREADS && !engine && !Host.isVirtual(Thread.currentThread())) {
       followed.add(new Followed(track));
     }
   }

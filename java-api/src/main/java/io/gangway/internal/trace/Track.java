@@ -2,7 +2,7 @@ package io.gangway.internal.trace;
 
 import static io.gangway.internal.trace.Format.pair;
 
-import io.gangway.Communicator;
+import io.gangway.internal.report.Ranks;
 import io.gangway.internal.trace.Functions.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +98,7 @@ public final class Track {
     return tag;
   }
 
-  void beginBlocking(String operation) {
+  public void beginBlocking(String operation) {
     Channel channel = nextCollective;
     nextCollective = null;
     long now = System.nanoTime();
@@ -151,7 +151,7 @@ public final class Track {
       } else if (post == Post.COLLECTIVE) {
         sequence = channel.countCollective();
       }
-      int rank = peer == Communicator.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
+      int rank = peer == Ranks.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
       log.add(
           time,
           Format.head(post.type | flags, id, function.id()),
@@ -370,6 +370,13 @@ public final class Track {
       } finally {
         log.unlock();
       }
+    }
+  }
+
+  /** Ends the call that {@link #beginBlocking} began, unless a recorded call covers it. */
+  public void endBlocking() {
+    if (!isCovered() && depth > 0) {
+      leave(System.nanoTime());
     }
   }
 }

@@ -1,12 +1,12 @@
 package io.gangway.internal.tracing;
 
-import io.gangway.Communicator;
-import io.gangway.Duplication;
-import io.gangway.Request;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.DuplicateRequest;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.PeruseRing;
@@ -18,12 +18,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the trace about communicators and their collectives. Hold the gate. */
+/** Tells the trace about communicators. Hold the gate. */
 public final class Channels {
   private static final long NOTABLE_PAUSE_NANOS = 100_000;
 
   /** Ranks start duplicates in the same order, but need not finish them so. */
-  private static final Map<Request, Channel> PLANNED = new HashMap<>();
+  private static final Map<RequestState, Channel> PLANNED = new HashMap<>();
 
   private static @Nullable Channel arriving;
   private static boolean watchesAll;
@@ -31,22 +31,18 @@ public final class Channels {
   private Channels() {}
 
   /** The communicator's channel, which is made now if tracing has not made it. */
-  public static Channel of(Communicator comm) {
+  public static Channel of(CommHandle comm) {
     Channel channel = comm.channel;
     return channel != null ? channel : define(comm, null, "");
   }
 
   /** Has PERUSE report on every communicator from now on. */
-  public static void watchAll() {
+  static void watchAll() {
     watchesAll = true;
   }
 
   /** Defines a new communicator. */
-  public static void created(Communicator comm, @Nullable Communicator parent) {
-    Track track = Recorder.ON ? Recorder.track() : null;
-    if (track == null) {
-      return;
-    }
+  static void created(Track track, CommHandle comm, @Nullable CommHandle parent) {
     long began = System.nanoTime();
     if (arriving != null) {
       attach(comm, arriving);
@@ -60,51 +56,21 @@ public final class Channels {
     }
   }
 
-  /** Notes the tag with which this thread is about to create a communicator. */
-  public static void creatingWith(Object tag) {
-    Track track = Recorder.ON ? Recorder.track() : null;
-    if (track != null) {
-      track.setCreationTag(tag.toString());
+  /** Defines the communicator that a request will give, if it gives one. */
+  static void plan(RequestState request, CommHandle original) {
+    if (request instanceof DuplicateRequest) {
+      Channel channel = new Channel(of(original));
+      Recorder.define(channel, of(original), "");
+      PLANNED.put(request, channel);
     }
-  }
-
-  /** Says that the blocking call which follows makes a communicator. */
-  public static void constructing(Call call, Provenance origin, @Nullable Communicator parent) {
-    if (Recorder.ON
-        && parent != null
-        && origin == Provenance.DERIVED
-        && !call.operation().equals("MPI_Comm_create_group")) {
-      collective(parent, Communicator.NO_RANK, 0);
-    }
-  }
-
-  /** Says that the blocking call which follows is a collective on this communicator. */
-  public static void collective(Communicator comm, int root, long bytes) {
-    Track track = Recorder.ON ? Recorder.track() : null;
-    if (track != null && !track.isCovered()) {
-      track.announce(of(comm), root, bytes);
-    }
-  }
-
-  public static void named(Communicator comm, String name) {
-    if (Recorder.ON && Recorder.track() != null) {
-      Recorder.name(of(comm), name);
-    }
-  }
-
-  /** Defines the communicator that a request will give. */
-  public static void plan(Duplication request, Communicator original) {
-    Channel channel = new Channel(of(original));
-    Recorder.define(channel, of(original), "");
-    PLANNED.put(request, channel);
   }
 
   /** Gives the planned channel to the communicator that is created next, or, if null, to none. */
-  public static void expect(@Nullable Duplication request) {
+  static void expect(@Nullable RequestState request) {
     arriving = PLANNED.remove(request);
   }
 
-  private static Channel define(Communicator comm, @Nullable Channel parent, String creationTag) {
+  private static Channel define(CommHandle comm, @Nullable Channel parent, String creationTag) {
     try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
       Channel channel = comm.channel;
       if (channel == null) {
@@ -117,7 +83,7 @@ public final class Channels {
     }
   }
 
-  private static void attach(Communicator comm, Channel channel) {
+  private static void attach(CommHandle comm, Channel channel) {
     comm.channel = channel;
     if (watchesAll && !comm.isClosed()) {
       // If this fails, the analysis estimates this communicator's times, and says so.
@@ -125,7 +91,7 @@ public final class Channels {
     }
   }
 
-  private static int[] worldRanks(Call call, Communicator comm, boolean remote, int count) {
+  private static int[] worldRanks(Call call, CommHandle comm, boolean remote, int count) {
     int[] ranks = IntStream.range(0, count).toArray();
     if (comm.handle != Constants.COMM_WORLD) {
       Block found = call.reserve(count * Integer.BYTES);

@@ -1,13 +1,15 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
 import io.gangway.ErrorClass;
-import io.gangway.internal.objects.Bundle;
 import io.gangway.internal.report.Errors;
 import java.lang.reflect.Array;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The primitive array types. Their order is part of the format of a {@link Bundle}'s headers. */
+/**
+ * The primitive array types. Their order is part of the format of the headers that size a
+ * collective.
+ */
 public enum ArrayKind {
   BYTE(byte[].class, Byte.BYTES),
   BOOLEAN(boolean[].class, 1),
@@ -21,6 +23,8 @@ public enum ArrayKind {
   /** JVMs refuse the last few lengths that an {@code int} can state. */
   public static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
+  private static final List<ArrayKind> ALL = List.of(values());
+
   public final int elementBytes;
   private final Class<?> type;
 
@@ -30,7 +34,7 @@ public enum ArrayKind {
   }
 
   public static ArrayKind ofType(String operation, Class<?> type) {
-    for (ArrayKind kind : values()) {
+    for (ArrayKind kind : ALL) {
       if (kind.type == type) {
         return kind;
       }
@@ -68,17 +72,19 @@ public enum ArrayKind {
     return Array.newInstance(type.getComponentType(), length(operation, bytes));
   }
 
-  public Data data(Object array) {
-    return switch (this) {
-      case BYTE -> Data.of((byte[]) array);
-      case BOOLEAN -> Data.of((boolean[]) array);
-      case CHAR -> Data.of((char[]) array);
-      case SHORT -> Data.of((short[]) array);
-      case INT -> Data.of((int[]) array);
-      case LONG -> Data.of((long[]) array);
-      case FLOAT -> Data.of((float[]) array);
-      case DOUBLE -> Data.of((double[]) array);
-    };
+  public Span span(Object array) {
+    TypeHandle element =
+        switch (this) {
+          case BYTE -> TypeHandle.INT8;
+          case BOOLEAN -> TypeHandle.BOOLEAN;
+          case CHAR -> TypeHandle.CHAR;
+          case SHORT -> TypeHandle.SHORT;
+          case INT -> TypeHandle.INT;
+          case LONG -> TypeHandle.LONG;
+          case FLOAT -> TypeHandle.FLOAT;
+          case DOUBLE -> TypeHandle.DOUBLE;
+        };
+    return Span.ofArray(array, Array.getLength(array), element);
   }
 
   @Override

@@ -3,11 +3,8 @@ package io.gangway.internal.types;
 import static io.gangway.internal.types.DerivedTypes.join;
 
 import io.gangway.ArrayOrder;
-import io.gangway.Datatype;
-import io.gangway.Distribution;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.TypeContents;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
@@ -24,8 +21,8 @@ public final class ArrayTypes {
 
   private ArrayTypes() {}
 
-  public static Datatype subarray(
-      Datatype item, int[] sizes, int[] subsizes, int[] starts, ArrayOrder order) {
+  public static TypeHandle subarray(
+      TypeHandle item, int[] sizes, int[] subsizes, int[] starts, ArrayOrder order) {
     Combiner combiner = Combiner.SUBARRAY;
     requireSizes(combiner, sizes);
     DerivedTypes.requireOneEach(combiner, sizes.length, subsizes.length);
@@ -63,8 +60,8 @@ public final class ArrayTypes {
                 out));
   }
 
-  public static Datatype distributed(
-      Datatype item, int rank, int[] sizes, List<Distribution> distributions, ArrayOrder order) {
+  public static TypeHandle distributed(
+      TypeHandle item, int rank, int[] sizes, List<Spread> distributions, ArrayOrder order) {
     Combiner combiner = Combiner.DARRAY;
     requireSizes(combiner, sizes);
     DerivedTypes.requireOneEach(combiner, sizes.length, distributions.size());
@@ -112,10 +109,9 @@ public final class ArrayTypes {
         });
   }
 
-  private static Selection select(Distribution distribution, int size, long length, int place) {
+  private static Selection select(Spread distribution, int size, long length, int place) {
     long period = length * distribution.ranks;
-    if (period > Integer.MAX_VALUE
-        || (distribution.kind == Distribution.Kind.BLOCK && period < size)) {
+    if (period > Integer.MAX_VALUE || (distribution.kind == Spread.Kind.BLOCK && period < size)) {
       throw refuse(
           Combiner.DARRAY,
           distribution.ranks + " blocks of " + length + " do not suit a dimension of " + size);
@@ -126,17 +122,17 @@ public final class ArrayTypes {
         start, blocks, length, period, Math.max(0, size - start - blocks * period));
   }
 
-  private static Datatype make(
+  private static TypeHandle make(
       Combiner combiner,
       long[] integers,
-      Datatype item,
+      TypeHandle item,
       int[] sizes,
       Selection[] selections,
       ArrayOrder order,
       DerivedTypes.Constructor constructor) {
     Supplier<TypeMap> layout = () -> layout(item, sizes, selections, order);
     return DerivedTypes.make(
-        new TypeContents(combiner, integers, TypeContents.NONE, List.of(item)),
+        new TypeRecipe(combiner, integers, TypeRecipe.NONE, List.of(item)),
         () -> layout.get().parts,
         (call, out) -> {
           TypeMap map = layout.get();
@@ -148,7 +144,7 @@ public final class ArrayTypes {
   }
 
   private static TypeMap layout(
-      Datatype item, int[] sizes, Selection[] selections, ArrayOrder order) {
+      TypeHandle item, int[] sizes, Selection[] selections, ArrayOrder order) {
     TypeMap inner = item.map;
     for (int step = 0; step < sizes.length; step++) {
       int dimension = order == ArrayOrder.C ? sizes.length - 1 - step : step;
@@ -172,11 +168,11 @@ public final class ArrayTypes {
     return Constants.number("MPI_ORDER_" + order.name());
   }
 
-  private static int code(Distribution distribution) {
+  private static int code(Spread distribution) {
     return Constants.number("MPI_DISTRIBUTE_" + distribution.kind.name());
   }
 
   private static MpiException refuse(Combiner combiner, String reason) {
-    return Errors.refuse(combiner.function, ErrorClass.ARGUMENT, reason);
+    return Errors.refuse(TypeRecipe.function(combiner), ErrorClass.ARGUMENT, reason);
   }
 }

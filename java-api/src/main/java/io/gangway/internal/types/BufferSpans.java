@@ -1,7 +1,5 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.BufferMemory;
@@ -18,20 +16,20 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
-/** Turns each kind of {@link Buffer} into {@link Data}, or says why it cannot be used. */
+/** Turns each kind of {@link Buffer} into {@link Span}, or says why it cannot be used. */
 public final class BufferSpans {
   private static final String OPERATION = "Data.of";
 
   private BufferSpans() {}
 
-  public static Data of(Buffer buffer) {
+  public static Span of(Buffer buffer) {
     if (!buffer.hasRemaining() && buffer.position() > 0) {
       throw Errors.refuse(
           OPERATION,
           ErrorClass.BUFFER,
           "the buffer has nothing remaining: call flip() after filling it, or use Data.empty()");
     }
-    Datatype type = typeOf(buffer);
+    TypeHandle type = typeOf(buffer);
     int elementBytes = (int) type.size();
     Memory memory;
     long start;
@@ -48,7 +46,7 @@ public final class BufferSpans {
       memory = new BufferMemory(buffer, elementBytes);
       start = 0;
     }
-    return new Data(memory, start * elementBytes, type, buffer.remaining(), !buffer.isReadOnly());
+    return new Span(memory, start * elementBytes, type, buffer.remaining(), !buffer.isReadOnly());
   }
 
   public static void requireNativeOrder(ByteOrder order) {
@@ -63,19 +61,19 @@ public final class BufferSpans {
     }
   }
 
-  private static Datatype typeOf(Buffer buffer) {
+  private static TypeHandle typeOf(Buffer buffer) {
     if (buffer instanceof ByteBuffer) {
-      return Datatype.BYTE;
+      return TypeHandle.BYTE;
     } else if (buffer instanceof DoubleBuffer) {
-      return Datatype.DOUBLE;
+      return TypeHandle.DOUBLE;
     } else if (buffer instanceof IntBuffer) {
-      return Datatype.INT;
+      return TypeHandle.INT;
     } else if (buffer instanceof LongBuffer) {
-      return Datatype.LONG;
+      return TypeHandle.LONG;
     } else if (buffer instanceof FloatBuffer) {
-      return Datatype.FLOAT;
+      return TypeHandle.FLOAT;
     }
-    return buffer instanceof ShortBuffer ? Datatype.SHORT : Datatype.CHAR;
+    return buffer instanceof ShortBuffer ? TypeHandle.SHORT : TypeHandle.CHAR;
   }
 
   private static ByteOrder orderOf(Buffer buffer) {

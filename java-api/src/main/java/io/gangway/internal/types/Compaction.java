@@ -1,7 +1,5 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
@@ -18,25 +16,25 @@ public final class Compaction {
   private Compaction() {}
 
   /** The same message as consecutive items of a type without gaps. Nothing is copied yet. */
-  public static Data as(Data data, Datatype item) {
+  public static Span as(Span data, TypeHandle item) {
     long count = data.bytes == 0 ? 0 : data.bytes / item.size();
     long first = item.map.first;
     TypeMap map = data.type.map;
     if (data.stride == 0 && map.gapless) {
-      return new Data(data.memory, data.offset + map.first - first, item, count, data.writable);
+      return new Span(data.memory, data.offset + map.first - first, item, count, data.writable);
     }
     Memory compact = join(data, data.stride == 0 ? map : strides(data, map));
-    return new Data(compact, -first, item, count, data.writable);
+    return new Span(compact, -first, item, count, data.writable);
   }
 
   /** Strided data as consecutive items. Each item's data must lie within its extent. */
-  public static Data withoutStrides(Data data) {
+  public static Span withoutStrides(Span data) {
     TypeMap wholeItem =
-        new TypeMap(List.of(Datatype.BYTE.map.run(0, data.type.extent())), 0, data.type.extent());
-    return new Data(join(data, strides(data, wholeItem)), 0, data.type, data.count, data.writable);
+        new TypeMap(List.of(TypeHandle.BYTE.map.run(0, data.type.extent())), 0, data.type.extent());
+    return new Span(join(data, strides(data, wholeItem)), 0, data.type, data.count, data.writable);
   }
 
-  private static Memory join(Data data, TypeMap layout) {
+  private static Memory join(Span data, TypeMap layout) {
     Memory memory = data.memory;
     VirtualMemory.Copier copier =
         (toBlock, skip, block, at, bytes) ->
@@ -49,13 +47,13 @@ public final class Compaction {
     return new VirtualMemory(memory.owner(), memory.granularity(), copier);
   }
 
-  private static TypeMap strides(Data data, TypeMap item) {
+  private static TypeMap strides(Span data, TypeMap item) {
     TypeMap block = TypeMap.of(item.run(0, data.blockLength));
     long blocks = data.count / data.blockLength;
     return TypeMap.of(new TypeMap.Part(0, blocks, data.stride * data.type.extent(), block));
   }
 
-  public static void copy(Data source, Data target) {
+  public static void copy(Span source, Span target) {
     try (Call call = Call.open("Data.copyTo")) {
       target.requireWritable(call.operation());
       if (source.bytes > target.bytes) {
@@ -65,8 +63,8 @@ public final class Compaction {
           && (PartSizes.clash(source, target) || source.bytes % target.memory.granularity() != 0)) {
         throw PartSizes.mismatch(call.operation(), source, target);
       }
-      Data from = as(source, Datatype.BYTE);
-      Data to = as(target, Datatype.BYTE);
+      Span from = as(source, TypeHandle.BYTE);
+      Span to = as(target, TypeHandle.BYTE);
       long most = Staging.mayOverlap(source, target) ? source.bytes : PIECE_BYTES;
       Block block = BlockPool.take(Math.min(most, source.bytes));
       for (long done = 0; done < source.bytes; done += most) {

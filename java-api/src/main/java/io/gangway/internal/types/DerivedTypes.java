@@ -1,12 +1,9 @@
 package io.gangway.internal.types;
 
-import static io.gangway.TypeContents.NONE;
+import static io.gangway.internal.types.TypeRecipe.NONE;
 
-import io.gangway.Blocks;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.TypeContents;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
@@ -27,20 +24,20 @@ import org.jspecify.annotations.Nullable;
 /** Checks the arguments of the datatype constructors, and makes each type and its map. */
 public final class DerivedTypes {
   /** Lets shutdown free those that the program has not. Guarded by the gate. */
-  private static final Set<Datatype> OPEN = new HashSet<>();
+  private static final Set<TypeHandle> OPEN = new HashSet<>();
 
   /** A shim function that makes a type and writes it to an address. */
-  public interface Constructor {
+  interface Constructor {
     int call(Call call, long result);
   }
 
   private DerivedTypes() {}
 
-  public static Datatype contiguous(Datatype item, long count) {
+  public static TypeHandle contiguous(TypeHandle item, long count) {
     Combiner combiner = Combiner.CONTIGUOUS;
     requireLengths(combiner, count);
     return make(
-        new TypeContents(combiner, new long[] {count}, NONE, List.of(item)),
+        new TypeRecipe(combiner, new long[] {count}, NONE, List.of(item)),
         () -> List.of(item.map.run(0, count)),
         (call, out) ->
             count > Integer.MAX_VALUE
@@ -48,12 +45,13 @@ public final class DerivedTypes {
                 : DatatypeCalls.contiguous((int) count, item.handle, out));
   }
 
-  public static Datatype vector(Combiner combiner, Datatype item, int blocks, int length, long stride) {
+  public static TypeHandle vector(
+      Combiner combiner, TypeHandle item, int blocks, int length, long stride) {
     requireLengths(combiner, blocks, length);
     boolean inBytes = combiner == Combiner.HVECTOR;
     long[] integers = inBytes ? new long[] {blocks, length} : new long[] {blocks, length, stride};
     return make(
-        new TypeContents(combiner, integers, inBytes ? new long[] {stride} : NONE, List.of(item)),
+        new TypeRecipe(combiner, integers, inBytes ? new long[] {stride} : NONE, List.of(item)),
         () -> {
           long bytes = TypeMap.times(stride, inBytes ? 1 : item.extent());
           return List.of(new Part(0, blocks, bytes, TypeMap.of(item.map.run(0, length))));
@@ -70,19 +68,19 @@ public final class DerivedTypes {
   }
 
   /** Any of the four indexed types. The block forms have a single length. */
-  public static Datatype indexed(
-      Combiner combiner, Datatype item, int[] lengthsGiven, long[] placesGiven) {
+  public static TypeHandle indexed(
+      Combiner combiner, TypeHandle item, int[] lengthsGiven, long[] placesGiven) {
     int[] lengths = lengthsGiven.clone();
     long[] places = placesGiven.clone();
     boolean inBytes = combiner == Combiner.HINDEXED || combiner == Combiner.HINDEXED_BLOCK;
     boolean oneLength = combiner == Combiner.INDEXED_BLOCK || combiner == Combiner.HINDEXED_BLOCK;
     requireOneEach(combiner, oneLength ? places.length : lengths.length, places.length);
-    requireLengths(combiner, Blocks.widen(lengths));
+    requireLengths(combiner, TypeRecipe.widen(lengths));
     int[] items = inBytes ? new int[0] : Arrays.stream(places).mapToInt(at -> (int) at).toArray();
     long[] integers = join(new int[] {places.length}, lengths, items);
     long unit = inBytes ? 1 : item.extent();
     return make(
-        new TypeContents(combiner, integers, inBytes ? places : NONE, List.of(item)),
+        new TypeRecipe(combiner, integers, inBytes ? places : NONE, List.of(item)),
         () ->
             IntStream.range(0, places.length)
                 .mapToObj(
@@ -99,16 +97,16 @@ public final class DerivedTypes {
                 out));
   }
 
-  public static Datatype struct(int[] lengthsGiven, long[] placesGiven, Datatype[] typesGiven) {
+  public static TypeHandle struct(int[] lengthsGiven, long[] placesGiven, TypeHandle[] typesGiven) {
     Combiner combiner = Combiner.STRUCT;
     int[] lengths = lengthsGiven.clone();
     long[] places = placesGiven.clone();
-    List<Datatype> types = List.of(typesGiven);
+    List<TypeHandle> types = List.of(typesGiven);
     requireOneEach(combiner, lengths.length, places.length);
     requireOneEach(combiner, lengths.length, types.size());
-    requireLengths(combiner, Blocks.widen(lengths));
+    requireLengths(combiner, TypeRecipe.widen(lengths));
     return make(
-        new TypeContents(combiner, join(new int[] {lengths.length}, lengths), places, types),
+        new TypeRecipe(combiner, join(new int[] {lengths.length}, lengths), places, types),
         () ->
             IntStream.range(0, lengths.length)
                 .mapToObj(i -> types.get(i).map.run(places[i], lengths[i]))
@@ -122,25 +120,25 @@ public final class DerivedTypes {
                 out));
   }
 
-  public static Datatype resized(Datatype item, long lowerBound, long extent) {
+  public static TypeHandle resized(TypeHandle item, long lowerBound, long extent) {
     return make(
-        new TypeContents(Combiner.RESIZED, NONE, new long[] {lowerBound, extent}, List.of(item)),
+        new TypeRecipe(Combiner.RESIZED, NONE, new long[] {lowerBound, extent}, List.of(item)),
         // The empty part is there to have the bounds checked.
         () -> List.of(item.map.run(0, 1), new Part(lowerBound, 0, extent, item.map)),
         (call, out) -> DatatypeCalls.resized(item.handle, lowerBound, extent, out));
   }
 
-  public static Datatype duplicate(Datatype item) {
+  public static TypeHandle duplicate(TypeHandle item) {
     return make(
-        new TypeContents(Combiner.DUP, NONE, NONE, List.of(item)),
+        new TypeRecipe(Combiner.DUP, NONE, NONE, List.of(item)),
         () -> List.of(item.map.run(0, 1)),
         (call, out) -> DatatypeCalls.duplicate(item.handle, out));
   }
 
   /** Makes and commits a type, unless its layout overflows or one of its types is closed. */
-  public static Datatype make(
-      TypeContents contents, Supplier<List<Part>> layout, Constructor constructor) {
-    String operation = contents.combiner().function;
+  static TypeHandle make(
+      TypeRecipe contents, Supplier<List<Part>> layout, Constructor constructor) {
+    String operation = TypeRecipe.function(contents.combiner());
     try (Call call = Call.open(operation)) {
       contents.types().forEach(type -> type.live(call));
       List<Part> parts = layout.get();
@@ -152,7 +150,7 @@ public final class DerivedTypes {
         Block bounds = call.reserve(2 * Long.BYTES);
         call.check(DatatypeCalls.commit(handle, bounds.address()));
         TypeMap map = new TypeMap(parts, bounds.longs().get(0), bounds.longs().get(1));
-        Datatype type = new Datatype(handle, map, contents, element(contents.types(), empty));
+        TypeHandle type = new TypeHandle(handle, map, contents, element(contents.types(), empty));
         OPEN.add(type);
         return type;
       } catch (MpiException | ArithmeticException e) {
@@ -167,9 +165,9 @@ public final class DerivedTypes {
     }
   }
 
-  private static @Nullable Datatype element(List<Datatype> types, boolean empty) {
-    Set<@Nullable Datatype> elements = new HashSet<>();
-    for (Datatype type : types) {
+  private static @Nullable TypeHandle element(List<TypeHandle> types, boolean empty) {
+    Set<@Nullable TypeHandle> elements = new HashSet<>();
+    for (TypeHandle type : types) {
       if (empty || type.size() > 0) {
         elements.add(type.element);
       }
@@ -177,14 +175,14 @@ public final class DerivedTypes {
     return elements.size() == 1 ? elements.iterator().next() : null;
   }
 
-  public static long[] join(int[]... arrays) {
+  static long[] join(int[]... arrays) {
     return Arrays.stream(arrays).flatMapToInt(Arrays::stream).asLongStream().toArray();
   }
 
-  public static void requireOneEach(Combiner combiner, int expected, int given) {
+  static void requireOneEach(Combiner combiner, int expected, int given) {
     if (given != expected) {
       throw Errors.refuse(
-          combiner.function,
+          TypeRecipe.function(combiner),
           ErrorClass.ARGUMENT,
           "the arrays must be equally long, but have " + expected + " and " + given + " entries");
     }
@@ -194,17 +192,19 @@ public final class DerivedTypes {
     for (long length : lengths) {
       if (length < 0) {
         throw Errors.refuse(
-            combiner.function, ErrorClass.COUNT, "a count or length is negative: " + length);
+            TypeRecipe.function(combiner),
+            ErrorClass.COUNT,
+            "a count or length is negative: " + length);
       }
     }
   }
 
-  public static void forget(Datatype type) {
+  static void forget(TypeHandle type) {
     OPEN.remove(type);
   }
 
-  public static void closeAll() {
-    for (Datatype type : new ArrayList<>(OPEN)) {
+  static void closeAll() {
+    for (TypeHandle type : new ArrayList<>(OPEN)) {
       type.closeHandle("MPI_Finalize");
     }
   }

@@ -1,7 +1,5 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.internal.memory.Block;
@@ -16,7 +14,7 @@ public final class External32 {
   private External32() {}
 
   public static void requireSupported(String operation, TypeMap map) {
-    if (map.equals(Datatype.LONG_INT.map)) {
+    if (map.equals(TypeHandle.LONG_INT.map)) {
       throw Errors.refuse(
           operation,
           ErrorClass.TYPE,
@@ -29,10 +27,10 @@ public final class External32 {
   }
 
   /** Converts between the first {@code count} items and as many bytes. Hold the gate. */
-  public static void convert(boolean packs, Data items, long count, Data bytes) {
+  public static void convert(boolean packs, Span items, long count, Span bytes) {
     long size = count * items.type.size();
-    Data from = Compaction.as(packs ? items : bytes, Datatype.BYTE);
-    Data to = Compaction.as(packs ? bytes : items, Datatype.BYTE);
+    Span from = Compaction.as(packs ? items : bytes, TypeHandle.BYTE);
+    Span to = Compaction.as(packs ? bytes : items, TypeHandle.BYTE);
     Block block = BlockPool.take(size);
     from.memory.copy(true, from.offset, block, 0, size);
     swap(items.type, items.type.map, count, block.address());
@@ -40,8 +38,8 @@ public final class External32 {
     BlockPool.give(block);
   }
 
-  private static void swap(Datatype type, TypeMap map, long count, long address) {
-    Datatype element = type.element;
+  private static void swap(TypeHandle type, TypeMap map, long count, long address) {
+    TypeHandle element = type.element;
     TypeMap uniform = element != null && element.map.parts.isEmpty() ? element.map : map;
     if (uniform.parts.isEmpty()) {
       DatatypeCalls.swap(address, count * map.size, uniform.granularity);

@@ -1,9 +1,6 @@
 package io.gangway.internal.types;
 
 import io.gangway.ArrayOrder;
-import io.gangway.Blocks;
-import io.gangway.Datatype;
-import io.gangway.Distribution;
 import io.gangway.ErrorClass;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
@@ -32,30 +29,30 @@ public final class ForeignTypes {
   private static final int COMBINER = 4;
 
   /** The names of C's and Fortran's own types, and Gangway's that one of each size equals. */
-  private static final Map<String, List<Datatype>> EQUALS =
+  private static final Map<String, List<TypeHandle>> EQUALS =
       Map.of(
           "(SIGNED_)?CHAR|CHARACTER|SHORT|INT|LONG(_LONG(_INT)?)?|AINT|OFFSET|COUNT|INTEGER\\d*",
-          List.of(Datatype.INT8, Datatype.SHORT, Datatype.INT, Datatype.LONG),
+          List.of(TypeHandle.INT8, TypeHandle.SHORT, TypeHandle.INT, TypeHandle.LONG),
           "UNSIGNED\\w*",
-          List.of(Datatype.UINT8, Datatype.UINT16, Datatype.UINT32, Datatype.UINT64),
+          List.of(TypeHandle.UINT8, TypeHandle.CHAR, TypeHandle.UINT32, TypeHandle.UINT64),
           "REAL\\d*|DOUBLE_PRECISION",
-          List.of(Datatype.FLOAT, Datatype.DOUBLE),
+          List.of(TypeHandle.FLOAT, TypeHandle.DOUBLE),
           "\\w*COMPLEX\\d*",
-          List.of(Datatype.FLOAT_COMPLEX, Datatype.DOUBLE_COMPLEX),
+          List.of(TypeHandle.FLOAT_COMPLEX, TypeHandle.DOUBLE_COMPLEX),
           "CXX_BOOL",
-          List.of(Datatype.BOOLEAN));
+          List.of(TypeHandle.BOOLEAN));
 
   private ForeignTypes() {}
 
   /** A constant, or a new type with the same layout. */
-  public static Datatype copy(Call call, long handle) {
+  public static TypeHandle copy(Call call, long handle) {
     Block envelope = envelope(call, handle);
     int combiner = (int) envelope.longs().get(COMBINER);
     if (combiner < 0) {
       throw call.refuse(ErrorClass.TYPE, "Java has no counterpart of this type's constructor");
     }
     if (combiner == Combiner.NAMED.ordinal()) {
-      return Datatype.predefined(handle).orElseGet(() -> equalOf(call, handle));
+      return TypeHandle.predefined(handle).orElseGet(() -> equalOf(call, handle));
     }
     return derived(call, handle, Combiner.values()[combiner], envelope);
   }
@@ -73,7 +70,7 @@ public final class ForeignTypes {
     return envelope;
   }
 
-  private static Datatype equalOf(Call call, long handle) {
+  private static TypeHandle equalOf(Call call, long handle) {
     Block text = call.reserve(Constants.number("MPI_MAX_OBJECT_NAME") + 1);
     Block size = call.out();
     call.check(TypeContentsCalls.describe(handle, text.address(), size.address()));
@@ -86,7 +83,7 @@ public final class ForeignTypes {
         .orElseThrow(() -> call.refuse(ErrorClass.TYPE, "Java has no counterpart of " + name));
   }
 
-  private static Datatype derived(Call call, long handle, Combiner combiner, Block envelope) {
+  private static TypeHandle derived(Call call, long handle, Combiner combiner, Block envelope) {
     int[] counts = Arrays.stream(envelope.asLongs(COMBINER)).mapToInt(Math::toIntExact).toArray();
     Block[] arrays = new Block[counts.length];
     Arrays.setAll(arrays, i -> call.reserve(Math.multiplyExact(counts[i], Long.BYTES)));
@@ -104,22 +101,23 @@ public final class ForeignTypes {
             : Arrays.stream(arrays[TYPES].asInts(counts[TYPES]))
                 .mapToLong(Integer::toUnsignedLong)
                 .toArray();
-    List<Datatype> types = new ArrayList<>();
+    List<TypeHandle> types = new ArrayList<>();
     try {
       Arrays.stream(handles).forEach(inner -> types.add(copy(call, inner)));
       return construct(combiner, arguments(combiner, counts, arrays), types);
     } catch (ArithmeticException e) {
       throw call.refuse(
-          ErrorClass.COUNT, "Gangway's " + combiner.function + " takes no count past an int");
+          ErrorClass.COUNT,
+          "Gangway's " + TypeRecipe.function(combiner) + " takes no count past an int");
     } finally {
       Arrays.stream(handles).forEach(inner -> release(call, inner));
-      types.stream().filter(type -> !type.isPredefined()).forEach(Datatype::close);
+      types.stream().filter(type -> !type.isPredefined()).forEach(TypeHandle::close);
     }
   }
 
   /** The numbers in the order of the constructor's parameters, whichever form of it was used. */
   private static LongBuffer arguments(Combiner combiner, int[] counts, Block[] arrays) {
-    long[] integers = Blocks.widen(arrays[INTEGERS].asInts(counts[INTEGERS]));
+    long[] integers = TypeRecipe.widen(arrays[INTEGERS].asInts(counts[INTEGERS]));
     int beforeLarge = combiner == Combiner.SUBARRAY ? 1 : combiner == Combiner.DARRAY ? 3 : 0;
     LongStream.Builder all = LongStream.builder();
     Arrays.stream(integers, 0, beforeLarge).forEach(all);
@@ -129,55 +127,56 @@ public final class ForeignTypes {
     return LongBuffer.wrap(all.build().toArray());
   }
 
-  private static Datatype construct(Combiner combiner, LongBuffer in, List<Datatype> types) {
+  private static TypeHandle construct(Combiner combiner, LongBuffer in, List<TypeHandle> types) {
     if (combiner == Combiner.STRUCT) {
       int blocks = next(in);
-      return Datatype.struct(ints(in, blocks), longs(in, blocks), types.toArray(new Datatype[0]));
+      return DerivedTypes.struct(
+          ints(in, blocks), longs(in, blocks), types.toArray(new TypeHandle[0]));
     }
-    Datatype item = types.get(0);
+    TypeHandle item = types.get(0);
     return switch (combiner) {
-      case CONTIGUOUS -> item.contiguous(in.get());
-      case VECTOR -> item.vector(next(in), next(in), next(in));
-      case HVECTOR -> item.hvector(next(in), next(in), in.get());
-      case RESIZED -> item.resized(in.get(), in.get());
+      case CONTIGUOUS -> DerivedTypes.contiguous(item, in.get());
+      case VECTOR -> DerivedTypes.vector(combiner, item, next(in), next(in), next(in));
+      case HVECTOR -> DerivedTypes.vector(combiner, item, next(in), next(in), in.get());
+      case RESIZED -> DerivedTypes.resized(item, in.get(), in.get());
       case DARRAY -> distributed(item, in);
       case DUP -> DerivedTypes.duplicate(item);
       default -> listed(combiner, item, next(in), in);
     };
   }
 
-  private static Datatype listed(Combiner combiner, Datatype item, int count, LongBuffer in) {
-    return switch (combiner) {
-      case INDEXED -> item.indexed(ints(in, count), ints(in, count));
-      case HINDEXED -> item.hindexed(ints(in, count), longs(in, count));
-      case INDEXED_BLOCK -> item.indexedBlock(next(in), ints(in, count));
-      case HINDEXED_BLOCK -> item.hindexedBlock(next(in), longs(in, count));
-      default -> item.subarray(ints(in, count), ints(in, count), ints(in, count), order(in));
-    };
+  private static TypeHandle listed(Combiner combiner, TypeHandle item, int count, LongBuffer in) {
+    if (combiner == Combiner.SUBARRAY) {
+      return ArrayTypes.subarray(
+          item, ints(in, count), ints(in, count), ints(in, count), order(in));
+    }
+    boolean eachHasLength = combiner == Combiner.INDEXED || combiner == Combiner.HINDEXED;
+    return DerivedTypes.indexed(
+        combiner, item, ints(in, eachHasLength ? count : 1), longs(in, count));
   }
 
-  private static Datatype distributed(Datatype item, LongBuffer in) {
+  private static TypeHandle distributed(TypeHandle item, LongBuffer in) {
     int rank = ints(in, 2)[1];
     int dimensions = next(in);
     int[] sizes = ints(in, dimensions);
     int[] kinds = ints(in, dimensions);
     int[] lengths = ints(in, dimensions);
     int[] grid = ints(in, dimensions);
-    List<Distribution> distributions =
+    List<Spread> distributions =
         IntStream.range(0, dimensions)
             .mapToObj(i -> distribution(kinds[i], grid[i], lengths[i]))
             .toList();
-    return item.distributedArray(rank, sizes, distributions, order(in));
+    return ArrayTypes.distributed(item, rank, sizes, distributions, order(in));
   }
 
-  private static Distribution distribution(int kind, int ranks, int length) {
+  private static Spread distribution(int kind, int ranks, int length) {
     boolean byDefault = length == Constants.number("MPI_DISTRIBUTE_DFLT_DARG");
     if (kind == Constants.number("MPI_DISTRIBUTE_BLOCK")) {
-      return byDefault ? Distribution.block(ranks) : Distribution.block(ranks, length);
+      return byDefault ? Spread.block(ranks) : Spread.block(ranks, length);
     }
     return kind == Constants.number("MPI_DISTRIBUTE_CYCLIC")
-        ? Distribution.cyclic(ranks, byDefault ? 1 : length)
-        : Distribution.none();
+        ? Spread.cyclic(ranks, byDefault ? 1 : length)
+        : Spread.none();
   }
 
   private static ArrayOrder order(LongBuffer in) {

@@ -1,11 +1,8 @@
 package io.gangway.internal.types;
 
 import io.gangway.Buffers;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.Op;
-import io.gangway.Reducer;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.ReductionCalls;
@@ -38,19 +35,20 @@ public final class JavaReduction {
   private static final ThreadLocal<ByteBuffer> COPIES = new ThreadLocal<>();
 
   // Guarded by the gate.
-  private static final Map<Datatype, Long> SPARE_DUPLICATES = new HashMap<>();
+  private static final Map<TypeHandle, Long> SPARE_DUPLICATES = new HashMap<>();
   private static final long[] OPERATIONS = new long[2];
 
   /** The duplicate, which the MPI call must be given. */
   public final long typeHandle;
 
-  private final Reducer reducer;
-  private final Datatype type;
+  private final OpHandle.Lambda reducer;
+  private final TypeHandle type;
   private final String operation;
   private long lostBefore = ReductionCalls.lostCalls();
   private volatile @Nullable Throwable failure;
 
-  private JavaReduction(long typeHandle, Reducer reducer, Datatype type, String operation) {
+  private JavaReduction(
+      long typeHandle, OpHandle.Lambda reducer, TypeHandle type, String operation) {
     this.typeHandle = typeHandle;
     this.reducer = reducer;
     this.type = type;
@@ -58,7 +56,7 @@ public final class JavaReduction {
   }
 
   /** The native operation for a lambda on this type. Hold the gate. */
-  public static long operation(Op op, Datatype type, String operation) {
+  static long operation(OpHandle op, TypeHandle type, String operation) {
     if (span(type.map, 1) > ITEM_LIMIT_BYTES) {
       throw Errors.refuse(
           operation, ErrorClass.TYPE, "a Java reduction cannot take items that span over 512 MiB");
@@ -76,12 +74,14 @@ public final class JavaReduction {
   }
 
   /** Null unless the operation is a lambda. Hold the gate, and call {@link #end} later. */
-  public static @Nullable JavaReduction begin(@Nullable Op op, Datatype type, String operation) {
-    Reducer reducer = op == null ? null : op.reducer;
+  public static @Nullable JavaReduction begin(
+      @Nullable OpHandle op, TypeHandle type, String operation) {
+    OpHandle.Lambda reducer = op == null ? null : op.reducer;
     return reducer == null ? null : register(reducer, type, operation);
   }
 
-  private static JavaReduction register(Reducer reducer, Datatype type, String operation) {
+  private static JavaReduction register(
+      OpHandle.Lambda reducer, TypeHandle type, String operation) {
     Long duplicate = SPARE_DUPLICATES.remove(type);
     if (duplicate == null) {
       try (Call call = Call.open(operation)) {
@@ -124,7 +124,7 @@ public final class JavaReduction {
     return takeFailure();
   }
 
-  public static void closeAll() {
+  static void closeAll() {
     SPARE_DUPLICATES.values().forEach(WireTypeCalls::free);
     SPARE_DUPLICATES.clear();
   }

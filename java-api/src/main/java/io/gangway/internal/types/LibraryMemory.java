@@ -41,7 +41,7 @@ public final class LibraryMemory {
 
   private LibraryMemory() {}
 
-  public static NativeMemory allocate(long bytes) {
+  static NativeMemory allocate(long bytes) {
     try (Call call = Call.open("MPI_Alloc_mem")) {
       while (GARBAGE.poll() instanceof Allocation garbage) {
         free(call, garbage);

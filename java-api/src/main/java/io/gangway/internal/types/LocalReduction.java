@@ -1,10 +1,6 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Op;
 import io.gangway.bridge.ReductionCalls;
-import io.gangway.internal.collectives.CollectiveQuirks;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import java.lang.ref.Reference;
@@ -15,12 +11,12 @@ public final class LocalReduction {
 
   private LocalReduction() {}
 
-  public static void run(Op op, Data input, Data inOut) {
+  public static void run(OpHandle op, Span input, Span inOut) {
     try (Call call = Call.open("MPI_Reduce_local")) {
       PartSizes.requireResult(call.operation(), input, inOut, input.count);
       input.type.live(call);
       inOut.requireWritable(call.operation());
-      Datatype element = op.elementOf(input.type);
+      TypeHandle element = op.elementOf(input.type);
       if (element == null) {
         combine(call, op, input, inOut);
       } else {
@@ -32,9 +28,9 @@ public final class LocalReduction {
     }
   }
 
-  private static void combine(Call call, Op asked, Data input, Data inOut) {
-    Datatype type = input.type;
-    Op op = CollectiveQuirks.sound(asked, type);
+  private static void combine(Call call, OpHandle asked, Span input, Span inOut) {
+    TypeHandle type = input.type;
+    OpHandle op = ReductionFaults.sound(asked, type);
     long handle = op.liveFor(type, call.operation());
     Block inputStage =
         Staging.mayOverlap(input, inOut)

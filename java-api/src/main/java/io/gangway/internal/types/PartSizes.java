@@ -1,12 +1,9 @@
 package io.gangway.internal.types;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Datatype.Category;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.TypeHandle.Category;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +12,7 @@ public final class PartSizes {
   private PartSizes() {}
 
   /** The items in each of {@code ranks} equal parts that fill the data. */
-  public static long equalShare(String operation, Data data, int ranks) {
+  public static long equalShare(String operation, Span data, int ranks) {
     if (data.count % ranks != 0) {
       throw Errors.refuse(
           operation, ErrorClass.COUNT, data + " cannot be shared equally by " + ranks + " ranks");
@@ -27,7 +24,7 @@ public final class PartSizes {
    * The items of {@code whole} that correspond to {@code items} of {@code part}, if it has room for
    * that many from each of {@code ranks} ranks.
    */
-  public static long matching(String operation, Data part, long items, Data whole, int ranks) {
+  public static long matching(String operation, Span part, long items, Span whole, int ranks) {
     long count = convert(operation, part, items, whole);
     if (Math.multiplyHigh(count, ranks) != 0
         || Long.compareUnsigned(count * ranks, whole.count) > 0) {
@@ -40,7 +37,8 @@ public final class PartSizes {
   }
 
   /** Throws unless this rank's own data is as long as its block of the whole. */
-  public static void requireOwnBlock(String operation, Data own, long items, Data whole, long blockItems) {
+  public static void requireOwnBlock(
+      String operation, Span own, long items, Span whole, long blockItems) {
     if (convert(operation, own, items, whole) * whole.type.size()
         != blockItems * whole.type.size()) {
       throw Errors.refuse(
@@ -51,7 +49,7 @@ public final class PartSizes {
   }
 
   /** Throws unless a reduction's result has the input's type and room for {@code items}. */
-  public static void requireResult(String operation, Data input, Data result, long items) {
+  public static void requireResult(String operation, Span input, Span result, long items) {
     if (!input.type.equals(result.type)) {
       throw mismatch(operation, input, result);
     }
@@ -63,22 +61,14 @@ public final class PartSizes {
     }
   }
 
-  /** Throws if the operation has no meaning between two groups. */
-  public static void requireOneGroup(String operation, Communicator comm) {
-    if (comm.inter) {
-      throw Errors.refuse(
-          operation, ErrorClass.COMMUNICATOR, "an inter-communicator does not have this form");
-    }
-  }
-
   /** Whether the two are made of different elements, as far as their types tell at a glance. */
-  public static boolean clash(Data a, Data b) {
-    Datatype first = a.type.element;
-    Datatype second = b.type.element;
+  static boolean clash(Span a, Span b) {
+    TypeHandle first = a.type.element;
+    TypeHandle second = b.type.element;
     return isTyped(first) && isTyped(second) && !Objects.equals(first, second);
   }
 
-  private static long convert(String operation, Data from, long items, Data to) {
+  private static long convert(String operation, Span from, long items, Span to) {
     if (from.type.equals(to.type) || items == 0) {
       return items;
     }
@@ -92,14 +82,14 @@ public final class PartSizes {
     return bytes / to.type.size();
   }
 
-  private static boolean isTyped(@Nullable Datatype element) {
+  private static boolean isTyped(@Nullable TypeHandle element) {
     return element != null
         && element.category != Category.UNTYPED
         && element.category != Category.PACKED
         && element.category != Category.PAIR;
   }
 
-  public static MpiException mismatch(String operation, Data a, Data b) {
+  static MpiException mismatch(String operation, Span a, Span b) {
     return Errors.refuse(operation, ErrorClass.TYPE, a + " does not go with " + b);
   }
 }

@@ -1,6 +1,5 @@
 package io.gangway.internal.types;
 
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.report.Errors;
@@ -24,18 +23,18 @@ import java.util.Objects;
 /** Where C would put a record's components, and method handles that read and write them there. */
 public final class RecordLayout {
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
-  private static final Map<Class<?>, Datatype> PRIMITIVES =
+  private static final Map<Class<?>, TypeHandle> PRIMITIVES =
       Map.of(
-          boolean.class, Datatype.BOOLEAN,
-          byte.class, Datatype.INT8,
-          char.class, Datatype.CHAR,
-          short.class, Datatype.SHORT,
-          int.class, Datatype.INT,
-          long.class, Datatype.LONG,
-          float.class, Datatype.FLOAT,
-          double.class, Datatype.DOUBLE);
+          boolean.class, TypeHandle.BOOLEAN,
+          byte.class, TypeHandle.INT8,
+          char.class, TypeHandle.CHAR,
+          short.class, TypeHandle.SHORT,
+          int.class, TypeHandle.INT,
+          long.class, TypeHandle.LONG,
+          float.class, TypeHandle.FLOAT,
+          double.class, TypeHandle.DOUBLE);
 
-  private record Leaf(int offset, Datatype type) {}
+  private record Leaf(int offset, TypeHandle type) {}
 
   /** The size with C's padding. */
   public final int size;
@@ -65,7 +64,7 @@ public final class RecordLayout {
   }
 
   private RecordLayout(Class<?> primitive) throws ReflectiveOperationException {
-    Datatype element = Objects.requireNonNull(PRIMITIVES.get(primitive));
+    TypeHandle element = Objects.requireNonNull(PRIMITIVES.get(primitive));
     type = primitive;
     size = (int) element.size();
     alignment = size;
@@ -167,13 +166,13 @@ public final class RecordLayout {
     return offset;
   }
 
-  public Datatype makeDatatype() {
-    try (Datatype struct =
-        Datatype.struct(
+  public TypeHandle makeDatatype() {
+    try (TypeHandle struct =
+        DerivedTypes.struct(
             leaves.stream().mapToInt(leaf -> 1).toArray(),
             leaves.stream().mapToLong(Leaf::offset).toArray(),
-            leaves.stream().map(Leaf::type).toArray(Datatype[]::new))) {
-      Datatype padded = struct.resized(0, size);
+            leaves.stream().map(Leaf::type).toArray(TypeHandle[]::new))) {
+      TypeHandle padded = DerivedTypes.resized(struct, 0, size);
       padded.label(type.getSimpleName());
       return padded;
     }

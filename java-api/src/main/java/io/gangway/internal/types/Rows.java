@@ -1,7 +1,5 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.memory.ArrayMemory;
@@ -21,7 +19,7 @@ public final class Rows implements VirtualMemory.Copier {
     this.rowBytes = rowBytes;
   }
 
-  public static Data of(Object[] arrays, Datatype type) {
+  public static Span of(Object[] arrays, TypeHandle type) {
     int elementBytes = (int) type.size();
     Memory[] rows = new Memory[arrays.length];
     int columns = 0;
@@ -39,7 +37,7 @@ public final class Rows implements VirtualMemory.Copier {
     }
     Rows copier = new Rows(rows, (long) columns * elementBytes);
     Memory memory = new VirtualMemory(arrays, elementBytes, copier);
-    return new Data(memory, 0, type, (long) columns * rows.length, true);
+    return new Span(memory, 0, type, (long) columns * rows.length, true);
   }
 
   private static MpiException notRectangular(String reason) {

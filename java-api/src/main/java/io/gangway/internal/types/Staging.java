@@ -1,29 +1,27 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
 import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Pinning;
-import io.gangway.internal.core.RequestFuture;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
-import io.gangway.internal.messages.Probe;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives MPI an address for any {@link Data}. What MPI cannot use directly passes through a pooled
+ * Gives MPI an address for any {@link Span}. What MPI cannot use directly passes through a pooled
  * block, in which the items follow each other at their type's extent. Hold the gate.
  */
 public final class Staging {
   private Staging() {}
 
   /** Whether MPI can use the data as an address, a count and the data's own type. */
-  public static boolean isDirect(Data data) {
+  public static boolean isDirect(Span data) {
     return data.address != 0 || resolve(data);
   }
 
-  private static boolean resolve(Data data) {
+  private static boolean resolve(Span data) {
     if (data.stride == 0 && data.memory instanceof NativeMemory memory) {
       data.address = memory.address() + data.offset;
       return true;
@@ -32,23 +30,22 @@ public final class Staging {
   }
 
   /** Whether a blocking call of this thread should pin the data instead of staging it. */
-  public static boolean shouldPin(Data data, Caller caller) {
+  public static boolean shouldPin(Span data, Caller caller) {
     return data.bytes >= Pinning.MIN_BYTES
         && data.stride == 0
         && data.memory instanceof ArrayMemory
         && Pinning.allows(caller)
         // A pinned call polls only its own request, and nobody else may be polling.
-        && !Probe.anyPending()
-        && !RequestFuture.anyPending();
+        && !OpenRequests.othersNeedPolls();
   }
 
   /** A block for the data, filled from it if MPI is to read it. Null if the data is direct. */
-  public static @Nullable Block stageIfNeeded(Data data, boolean fill) {
+  public static @Nullable Block stageIfNeeded(Span data, boolean fill) {
     return isDirect(data) ? null : stage(data, fill);
   }
 
   /** A block for the data, filled from it if MPI is to read it. */
-  public static Block stage(Data data, boolean fill) {
+  public static Block stage(Span data, boolean fill) {
     TypeMap map = data.type.map;
     Block block =
         BlockPool.take(data.plain ? data.bytes : map.highest(data.count) - map.lowest(data.count));
@@ -59,31 +56,31 @@ public final class Staging {
   }
 
   /** The address of the first item, in the block if there is one. */
-  public static long address(Data data, @Nullable Block block) {
+  public static long address(Span data, @Nullable Block block) {
     if (block != null) {
       return block.address() - (data.plain ? 0 : data.type.map.lowest(data.count));
     }
     return data.address != 0 ? data.address : ((NativeMemory) data.memory).address() + data.offset;
   }
 
-  public static void copyIn(Data data, Block block) {
+  public static void copyIn(Span data, Block block) {
     copy(true, data, block, 0, data.bytes);
   }
 
   /** Copies in {@code bytes} of the message, from item {@code start}. */
-  public static void copyIn(Data data, Block block, long start, long bytes) {
+  public static void copyIn(Span data, Block block, long start, long bytes) {
     copy(true, data, block, start, bytes);
   }
 
   /** Copies back the first {@code bytes} of a message that starts at item {@code start}. */
-  public static void copyOut(Data data, Block block, long start, long bytes) {
+  public static void copyOut(Span data, Block block, long start, long bytes) {
     if (bytes > 0) {
       copy(false, data, block, start, Math.min(bytes, data.bytes));
     }
   }
 
   /** Copies back what a message of this size covers, if any, and gives up the block, if any. */
-  public static void finish(Data data, @Nullable Block block, long receivedBytes) {
+  public static void finish(Span data, @Nullable Block block, long receivedBytes) {
     if (block != null) {
       copyOut(data, block, 0, receivedBytes);
       BlockPool.give(block);
@@ -92,7 +89,7 @@ public final class Staging {
 
   /** Whether the two may share bytes, which MPI forbids within one call. */
   @SuppressWarnings("ReferenceEquality") // The question is whether it is the same array.
-  public static boolean mayOverlap(Data a, Data b) {
+  public static boolean mayOverlap(Span a, Span b) {
     if (a.memory instanceof NativeMemory && b.memory instanceof NativeMemory) {
       long first = address(a, null);
       long second = address(b, null);
@@ -105,7 +102,7 @@ public final class Staging {
   }
 
   /** Whether each one's blocks lie in the other's gaps, as two columns of a grid do. */
-  private static boolean interleave(Data a, Data b, long distance) {
+  private static boolean interleave(Span a, Span b, long distance) {
     long extent = a.type.map.extent;
     long period = a.stride * extent;
     if (period <= 0 || a.stride != b.stride || !a.type.equals(b.type) || !a.type.isPredefined()) {
@@ -116,13 +113,13 @@ public final class Staging {
   }
 
   /** The items from the data's first to its last, with the gaps between its blocks. */
-  private static long spanned(Data data) {
+  private static long spanned(Span data) {
     return data.stride == 0
         ? data.count
         : (data.count / data.blockLength - 1) * data.stride + data.blockLength;
   }
 
-  private static void copy(boolean toBlock, Data data, Block block, long start, long bytes) {
+  private static void copy(boolean toBlock, Span data, Block block, long start, long bytes) {
     if (data.plain && start == 0) {
       data.memory.copy(toBlock, data.offset, block, 0, bytes);
       return;
@@ -137,7 +134,7 @@ public final class Staging {
   }
 
   private static void copyBlocks(
-      boolean toBlock, Data data, Block block, long firstAt, long start, long bytes) {
+      boolean toBlock, Span data, Block block, long firstAt, long start, long bytes) {
     TypeMap map = data.type.map;
     long at = firstAt;
     long skipped = start % data.blockLength;
@@ -151,5 +148,10 @@ public final class Staging {
       left -= piece;
       skipped = 0;
     }
+  }
+
+  /** The block through which a point-to-point message must pass, or null. */
+  public static @Nullable Block stageMessage(Span data, boolean fill) {
+    return isDirect(data) || WireType.describesStrides(data) ? null : stage(data, fill);
   }
 }

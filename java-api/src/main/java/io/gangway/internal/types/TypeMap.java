@@ -2,6 +2,7 @@ package io.gangway.internal.types;
 
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.Memory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TypeMap {
   /** Bounds every offset and size, so that a library can add a few without overflow. */
-  public static final long LIMIT = 1L << 59;
+  static final long LIMIT = 1L << 59;
 
   /** {@code count} items of another map, the first at {@code offset}, {@code stride} apart. */
   public record Part(long offset, long count, long stride, TypeMap map) {}
@@ -26,13 +27,13 @@ public final class TypeMap {
   }
 
   /** The bytes of data in an item. */
-  public final long size;
+  final long size;
 
   /** The basic elements in an item. */
-  public final long elements;
+  final long elements;
 
-  public final long lowerBound;
-  public final long extent;
+  final long lowerBound;
+  final long extent;
 
   /** The offsets of an item's first byte of data, and of the byte after its last. */
   public final long first;
@@ -49,7 +50,7 @@ public final class TypeMap {
   public final List<Part> parts;
 
   /** A basic element's name, and otherwise empty. */
-  public final String basicName;
+  final String basicName;
 
   /** Whether one item is one run of bytes, in order. */
   private final boolean solid;
@@ -57,7 +58,7 @@ public final class TypeMap {
   private final int innerGranularity;
 
   /** A basic element, made of numbers of {@code numberBytes} each. */
-  public TypeMap(String name, int bytes, int numberBytes) {
+  TypeMap(String name, int bytes, int numberBytes) {
     size = bytes;
     elements = 1;
     lowerBound = 0;
@@ -77,18 +78,20 @@ public final class TypeMap {
    *
    * @throws ArithmeticException if an offset or size passes {@link #LIMIT}
    */
-  public TypeMap(List<Part> given, long lowerBound, long extent) {
+  TypeMap(List<Part> given, long lowerBound, long extent) {
     long bytes = 0;
     long count = 0;
     long low = Long.MAX_VALUE;
     long high = Long.MIN_VALUE;
     long bits = Long.BYTES;
     boolean joined = true;
+    List<Part> filled = new ArrayList<>();
     for (Part part : given) {
       TypeMap map = part.map;
       long reach = times(Math.max(0, part.count - 1), bounded(part.stride));
       long offset = bounded(part.offset);
       if (part.count > 0 && map.size > 0) {
+        filled.add(part);
         joined &= part.map.isOneRun(part.count, part.stride);
         joined &= bytes == 0 || offset + map.first == high;
         bytes = bounded(bytes + times(part.count, map.size));
@@ -108,22 +111,22 @@ public final class TypeMap {
     this.granularity = (int) Long.lowestOneBit(bits | extent);
     this.solid = joined;
     this.gapless = joined && extent == bytes;
-    this.parts = given.stream().filter(part -> part.count > 0 && part.map.size > 0).toList();
+    this.parts = List.copyOf(filled);
     this.basicName = "";
   }
 
   /** A map that serves only as a part of another, and so needs no bounds. */
-  public static TypeMap of(Part... parts) {
+  static TypeMap of(Part... parts) {
     return new TypeMap(List.of(parts), 0, 0);
   }
 
   /** {@code count} consecutive items of this map, from {@code offset}. */
-  public Part run(long offset, long count) {
+  Part run(long offset, long count) {
     return new Part(offset, count, extent, this);
   }
 
   /** The product, unless it passes {@link #LIMIT}. */
-  public static long times(long a, long b) {
+  static long times(long a, long b) {
     return bounded(Math.multiplyExact(a, b));
   }
 
@@ -155,7 +158,7 @@ public final class TypeMap {
    * Copies the first {@code bytes} of data in consecutive items, and nothing in their gaps. The
    * first item is at {@code offset} in the memory and at {@code at} in the block. Hold the gate.
    */
-  public void copy(boolean toBlock, Memory memory, long offset, Block block, long at, long bytes) {
+  void copy(boolean toBlock, Memory memory, long offset, Block block, long at, long bytes) {
     if (gapless) {
       memory.copy(toBlock, offset + first, block, at + first, bytes);
     } else {
@@ -237,7 +240,7 @@ public final class TypeMap {
    * Converts a length of a message of these items from bytes to basic elements, or back. The result
    * is negative if the bytes end inside an element.
    */
-  public long convert(long amount, boolean toElements) {
+  long convert(long amount, boolean toElements) {
     long from = toElements ? size : elements;
     if (amount == 0 || from == 0) {
       return amount == 0 ? 0 : -1;

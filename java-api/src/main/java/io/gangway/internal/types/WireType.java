@@ -1,13 +1,14 @@
 package io.gangway.internal.types;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.report.Errors;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +21,7 @@ import java.util.Objects;
 public final class WireType extends Handle {
   private static final int KEPT = 256;
 
-  private record Shape(Datatype item, long count, long blockLength, long stride) {}
+  private record Shape(TypeHandle item, long count, long blockLength, long stride) {}
 
   private static final Map<Shape, WireType> RECENT = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -31,36 +32,36 @@ public final class WireType extends Handle {
   /**
    * Whether a point-to-point call can describe the data's gaps to MPI, and so need not stage it.
    */
-  public static boolean describesStrides(Data data) {
+  public static boolean describesStrides(Span data) {
     return data.stride != 0
         && data.memory instanceof NativeMemory
         && data.count <= Integer.MAX_VALUE;
   }
 
   /** The count that goes with {@link #of}. */
-  public static int count(Data data) {
+  public static int count(Span data) {
     return data.count > Integer.MAX_VALUE || describesStrides(data) ? 1 : (int) data.count;
   }
 
   /** The handle for the data in a point-to-point call. */
-  public static long of(Data data, String operation) {
+  public static long of(Span data, String operation) {
     long item = data.type.live(operation);
     return data.count > Integer.MAX_VALUE || describesStrides(data) ? whole(data, operation) : item;
   }
 
   /** The object whose handle {@link #of} has just returned, for a caller that must retain it. */
-  public static Handle behind(Data data) {
+  public static Handle behind(Span data) {
     return data.count > Integer.MAX_VALUE || describesStrides(data)
         ? Objects.requireNonNull(data.wireType)
         : data.type;
   }
 
   /** The type of {@code count} consecutive items. Retain it to use it outside the gate. */
-  public static WireType repeated(Datatype item, long count, String operation) {
+  public static WireType repeated(TypeHandle item, long count, String operation) {
     return find(new Shape(item, count, 0, 0), operation);
   }
 
-  private static long whole(Data data, String operation) {
+  private static long whole(Span data, String operation) {
     WireType type = data.wireType;
     if (type == null || type.isClosed()) {
       type =
@@ -123,5 +124,20 @@ public final class WireType extends Handle {
   @Override
   public int freeHandle() {
     return WireTypeCalls.free(handle);
+  }
+
+  /** The count as an {@code int}, for a function that has no large form. */
+  public static int narrow(String operation, long count) {
+    if (count != (int) count) {
+      throw tooLarge(operation, "a count or displacement of " + Math.abs(count) + " items");
+    }
+    return (int) count;
+  }
+
+  public static MpiException tooLarge(String operation, String what) {
+    return Errors.refuse(
+        operation,
+        ErrorClass.COUNT,
+        what + " needs the large counts of MPI 4.0, which " + Vendor.load() + " lacks");
   }
 }

@@ -1,7 +1,6 @@
 package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
-import io.gangway.WindowMemory;
 import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,7 +45,7 @@ public final class MemoryLease {
   }
 
   /** Ends the lease, and waits for the accesses that are under way. */
-  public void revoke() {
+  void revoke() {
     revoked = true;
     Thread.getAllStackTraces()
         .forEach(
@@ -64,7 +63,7 @@ public final class MemoryLease {
 
   private static boolean isAccessing(StackTraceElement[] stack) {
     return Arrays.stream(stack)
-        .filter(frame -> frame.getClassName().equals(WindowMemory.class.getName()))
+        .filter(frame -> frame.getClassName().equals("io.gangway.WindowMemory"))
         .map(StackTraceElement::getMethodName)
         .anyMatch(method -> method.equals("load") || method.equals("store"));
   }

@@ -1,7 +1,7 @@
 package io.gangway.internal.windows;
 
-import io.gangway.Data;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import java.util.Arrays;
 import java.util.Collections;
@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * The local memory of a window's unfinished accesses, by target. Being listed here keeps it alive,
  * and staged results are copied back as they complete. Entries are reused. Hold the gate.
  */
-public final class PendingAccesses {
+final class PendingAccesses {
   private static final class Entry {
-    Data data = Data.empty();
+    Span data = Span.empty();
     @Nullable Block stage;
     boolean receives;
     long serial;
@@ -33,18 +33,18 @@ public final class PendingAccesses {
   private int accessedCount;
   private long serial;
 
-  public PendingAccesses(int ranks) {
+  PendingAccesses(int ranks) {
     queues = new Queue[ranks];
     accessed = new int[ranks];
   }
 
   /** Names the accesses so far, since other threads may add more during a synchronisation. */
-  public long mark() {
+  long mark() {
     return serial;
   }
 
   @SuppressWarnings("ReferenceEquality") // The same data needs no second entry.
-  public void add(int target, Data data, @Nullable Block stage, boolean receives) {
+  void add(int target, Span data, @Nullable Block stage, boolean receives) {
     Queue queue = queues[target];
     if (queue == null || !queue.listed) {
       queue = list(target);
@@ -84,7 +84,7 @@ public final class PendingAccesses {
 
   /** The accesses to a target up to a {@link #mark} have completed here. */
   @SuppressWarnings("NullAway") // Entries past the size are never read.
-  public void complete(int target, long mark) {
+  void complete(int target, long mark) {
     Queue queue = queues[target];
     if (queue == null) {
       return;
@@ -105,7 +105,7 @@ public final class PendingAccesses {
   }
 
   /** The accesses to all targets up to a {@link #mark} have completed here. */
-  public void completeAll(long mark) {
+  void completeAll(long mark) {
     int left = 0;
     for (int i = 0; i < accessedCount; i++) {
       int target = accessed[i];

@@ -1,21 +1,21 @@
 package io.gangway.internal.windows;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
-import io.gangway.Datatype.Category;
 import io.gangway.ErrorClass;
-import io.gangway.Op;
-import io.gangway.Request;
-import io.gangway.Window;
+import io.gangway.Window.Flavor;
 import io.gangway.bridge.WindowCalls;
-import io.gangway.internal.collectives.CollectiveCall;
 import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.TypeHandle.Category;
+import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,38 +29,38 @@ public final class WindowAtomics {
    *
    * @param result where the old values go, or null if they are not wanted
    */
-  public static @Nullable Request accumulate(
+  public static @Nullable RequestState accumulate(
       String operation,
       boolean async,
-      Window window,
-      Data origin,
-      @Nullable Data result,
+      WindowHandle window,
+      Span origin,
+      @Nullable Span result,
       int rank,
       long displacement,
-      Datatype targetType,
+      TypeHandle targetType,
       long targetCount,
-      Op op) {
-    List<Datatype> reordered = null;
+      OpHandle op) {
+    List<TypeHandle> reordered = null;
     Caller caller = Gate.enter(operation);
     try {
-      boolean onlyReads = op.equals(Op.NO_OP);
+      boolean onlyReads = op.equals(OpHandle.NO_OP);
       if (onlyReads && result == null) {
         throw Errors.refuse(operation, ErrorClass.OP, op + " needs a result: use getAccumulate()");
       }
-      Datatype element = elementOf(operation, targetType);
+      TypeHandle element = elementOf(operation, targetType);
       long how = op.liveForAccumulate(targetType, result != null, operation);
       long there = targetType.live(operation);
-      Data source = onlyReads ? Data.empty() : origin;
-      Data old = result == null ? Data.empty() : result;
+      Span source = onlyReads ? Span.empty() : origin;
+      Span old = result == null ? Span.empty() : result;
       long type = onlyReads ? element.handle : match(operation, origin, targetType, targetCount);
       long oldType = result == null ? 0 : match(operation, old, targetType, targetCount);
       old.requireWritable(operation);
-      int count = CollectiveCall.narrow(operation, source.count);
-      int oldCount = CollectiveCall.narrow(operation, old.count);
-      int items = CollectiveCall.narrow(operation, targetCount);
+      int count = WireType.narrow(operation, source.count);
+      int oldCount = WireType.narrow(operation, old.count);
+      int items = WireType.narrow(operation, targetCount);
       AccumulationQuirks.requireCurable(operation, op, element);
       if (!WindowTransfers.admits(operation, window, rank, displacement, targetType, items)) {
-        return async ? WindowTransfers.nothingToDo(operation) : null;
+        return async ? RequestState.finished(operation) : null;
       }
       if (AccumulationQuirks.mustSeparate(op, element, source.bytes)) {
         int[] order = AccumulationQuirks.separatingOrder(targetType, items, element);
@@ -108,24 +108,24 @@ public final class WindowAtomics {
     } finally {
       Gate.leave(caller);
       if (reordered != null) {
-        reordered.forEach(Datatype::close);
+        reordered.forEach(TypeHandle::close);
       }
     }
   }
 
   private static long reorder(
-      List<Datatype> made, int[] order, Datatype type, int count, Datatype element) {
-    Datatype reordered = AccumulationQuirks.inOrder(order, type, count, element);
+      List<TypeHandle> made, int[] order, TypeHandle type, int count, TypeHandle element) {
+    TypeHandle reordered = AccumulationQuirks.inOrder(order, type, count, element);
     made.add(reordered);
     return reordered.handle;
   }
 
   public static void fetchAndOp(
-      Window window, Data origin, Data result, int rank, long displacement, Op op) {
+      WindowHandle window, Span origin, Span result, int rank, long displacement, OpHandle op) {
     String operation = "MPI_Fetch_and_op";
     Caller caller = Gate.enter(operation);
     try {
-      Data source = op.equals(Op.NO_OP) ? result : origin;
+      Span source = op.equals(OpHandle.NO_OP) ? result : origin;
       long type = single(operation, source, result);
       long how = op.liveForAccumulate(result.type, true, operation);
       AccumulationQuirks.requireCurable(operation, op, result.type);
@@ -145,7 +145,7 @@ public final class WindowAtomics {
   }
 
   public static void compareAndSwap(
-      Window window, Data origin, Data expected, Data result, int rank, long displacement) {
+      WindowHandle window, Span origin, Span expected, Span result, int rank, long displacement) {
     String operation = "MPI_Compare_and_swap";
     Caller caller = Gate.enter(operation);
     try {
@@ -158,7 +158,7 @@ public final class WindowAtomics {
       }
       if (WindowTransfers.admits(operation, window, rank, displacement, result.type, 1)) {
         boolean faulty = window.swapsOwnLongs && result.bytes == Long.BYTES;
-        if (faulty && rank != window.rank() && window.flavor() == Window.Flavor.ALLOCATED) {
+        if (faulty && rank != window.rank() && window.flavor() == Flavor.ALLOCATED) {
           throw Errors.refuse(
               operation, ErrorClass.UNSUPPORTED_OPERATION, VendorFaults.NO_ALLOCATED_LONG_SWAP);
         }
@@ -188,7 +188,7 @@ public final class WindowAtomics {
   }
 
   /** MPI forbids a source that is also the result, so such a one is copied. */
-  private static @Nullable Block stageSource(Data source, Data result) {
+  private static @Nullable Block stageSource(Span source, Span result) {
     return Staging.mayOverlap(source, result)
         ? Staging.stage(source, true)
         : Staging.stageIfNeeded(source, true);
@@ -196,7 +196,12 @@ public final class WindowAtomics {
 
   /** Keeps an access's memory until it completes, or gives it up if the access did not start. */
   private static void hold(
-      boolean started, Window window, int rank, Data data, @Nullable Block stage, boolean result) {
+      boolean started,
+      WindowHandle window,
+      int rank,
+      Span data,
+      @Nullable Block stage,
+      boolean result) {
     if (started) {
       window.epochs.accessed();
       window.origins.add(rank, data, stage, result);
@@ -207,7 +212,7 @@ public final class WindowAtomics {
   }
 
   /** The handle of the data's type, if the data has the same elements as the target. */
-  private static long match(String operation, Data data, Datatype targetType, long targetCount) {
+  private static long match(String operation, Span data, TypeHandle targetType, long targetCount) {
     WindowTransfers.requireSameSize(operation, data, targetType, targetCount);
     if (!elementOf(operation, data.type).equals(elementOf(operation, targetType))) {
       throw Errors.refuse(
@@ -216,8 +221,8 @@ public final class WindowAtomics {
     return data.type.live(operation);
   }
 
-  private static Datatype elementOf(String operation, Datatype type) {
-    Datatype element = type.element;
+  private static TypeHandle elementOf(String operation, TypeHandle type) {
+    TypeHandle element = type.element;
     if (element == null) {
       throw Errors.refuse(operation, ErrorClass.TYPE, type + " mixes elements of several types");
     }
@@ -225,7 +230,7 @@ public final class WindowAtomics {
   }
 
   /** The handle of the type, if both are one item of the same predefined type. */
-  private static long single(String operation, Data source, Data result) {
+  private static long single(String operation, Span source, Span result) {
     result.requireWritable(operation);
     if (source.count != 1 || result.count != 1) {
       throw Errors.refuse(

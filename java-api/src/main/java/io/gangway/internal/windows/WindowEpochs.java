@@ -6,18 +6,17 @@ import static io.gangway.WindowAssertion.NO_PUT;
 import static io.gangway.WindowAssertion.NO_STORE;
 import static io.gangway.WindowAssertion.NO_SUCCEED;
 
-import io.gangway.Communicator;
 import io.gangway.ErrorClass;
-import io.gangway.Group;
 import io.gangway.MpiException;
-import io.gangway.Window;
 import io.gangway.WindowAssertion;
 import io.gangway.bridge.WindowCalls;
+import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
 
 /**
@@ -26,6 +25,9 @@ import java.util.Arrays;
  */
 public final class WindowEpochs {
   public static final WindowAssertion[] NO_ASSERTIONS = {};
+
+  /** The library's value for each assertion, once it has been needed. */
+  private static final int[] CODES = new int[WindowAssertion.values().length];
 
   /** In the order of {@code windows.c}. */
   public enum Step {
@@ -42,7 +44,7 @@ public final class WindowEpochs {
     FLUSH_LOCAL_ALL("MPI_Win_flush_local_all"),
     SYNC("MPI_Win_sync");
 
-    public final String function;
+    final String function;
 
     Step(String function) {
       this.function = function;
@@ -65,7 +67,7 @@ public final class WindowEpochs {
     }
   }
 
-  private final Window window;
+  private final WindowHandle window;
 
   /** The ranks that are locked, or in the group of a start. */
   private final boolean[] targets;
@@ -75,15 +77,15 @@ public final class WindowEpochs {
   private boolean posted;
 
   /** Accesses with a request that has not completed. */
-  public int openRequests;
+  int openRequests;
 
-  public WindowEpochs(Window window, int ranks) {
+  WindowEpochs(WindowHandle window, int ranks) {
     this.window = window;
     targets = new boolean[ranks];
   }
 
   /** Throws unless an epoch allows an access to this valid rank. */
-  public void requireAccess(String operation, int rank) {
+  void requireAccess(String operation, int rank) {
     if (access != Access.LOCK_ALL && !targets[rank] && !isFenced()) {
       throw wrong(
           operation,
@@ -92,19 +94,19 @@ public final class WindowEpochs {
   }
 
   /** Notes that an access has reached the library. */
-  public void accessed() {
+  void accessed() {
     if (access == Access.AFTER_FENCE) {
       access = Access.FENCE;
     }
   }
 
-  public void requirePassive(String operation) {
+  void requirePassive(String operation) {
     if (access != Access.LOCKS && access != Access.LOCK_ALL) {
       throw wrong(operation, "no rank is locked: call lock() or lockAll()");
     }
   }
 
-  public void requireNone(String operation) {
+  void requireNone(String operation) {
     requireNoAccess(operation);
     requireNotPosted(operation);
   }
@@ -119,7 +121,7 @@ public final class WindowEpochs {
         case FENCE -> fence(caller, assertions);
         case LOCK_ALL -> {
           requireNoAccess(operation);
-          int bits = WindowAssertion.encode(operation, assertions, NO_CHECK, NO_CHECK);
+          int bits = encode(operation, assertions, NO_CHECK, NO_CHECK);
           change(caller, step, 0, bits, Access.LOCK_ALL);
         }
         case UNLOCK_ALL -> end(caller, step, Access.LOCK_ALL, "lockAll()");
@@ -139,13 +141,13 @@ public final class WindowEpochs {
 
   private void fence(Caller caller, WindowAssertion[] assertions) {
     String operation = Step.FENCE.function;
-    int bits = WindowAssertion.encode(operation, assertions, NO_STORE, NO_SUCCEED);
-    if (access != Access.FENCE || (bits & NO_PRECEDE.code()) != 0) {
+    int bits = encode(operation, assertions, NO_STORE, NO_SUCCEED);
+    if (access != Access.FENCE || (bits & code(NO_PRECEDE)) != 0) {
       requireNoAccess(operation);
     }
     requireNotPosted(operation);
     long mark = window.origins.mark();
-    Access next = (bits & NO_SUCCEED.code()) == 0 ? Access.AFTER_FENCE : Access.NONE;
+    Access next = (bits & code(NO_SUCCEED)) == 0 ? Access.AFTER_FENCE : Access.NONE;
     change(caller, Step.FENCE, 0, bits, next);
     completeAll(mark);
   }
@@ -167,7 +169,7 @@ public final class WindowEpochs {
     Caller caller = Gate.enter(operation);
     try {
       if (isReal(operation, rank)) {
-        int bits = WindowAssertion.encode(operation, assertions, NO_CHECK, NO_CHECK);
+        int bits = encode(operation, assertions, NO_CHECK, NO_CHECK);
         if (access != Access.LOCKS) {
           requireNoAccess(operation);
         } else if (targets[rank]) {
@@ -231,10 +233,10 @@ public final class WindowEpochs {
   }
 
   /** Posts or starts. */
-  public void open(Step step, Group group, WindowAssertion[] assertions) {
+  public void open(Step step, GroupHandle group, WindowAssertion[] assertions) {
     String operation = step.function;
     int[] ranks;
-    try (Group all = window.group()) {
+    try (GroupHandle all = window.group()) {
       ranks = group.ranksIn(all);
     }
     try (Call call = Call.open(operation)) {
@@ -246,10 +248,10 @@ public final class WindowEpochs {
       group.retain();
       try {
         if (step == Step.POST) {
-          post(peers, WindowAssertion.encode(operation, assertions, NO_CHECK, NO_PUT));
+          post(peers, encode(operation, assertions, NO_CHECK, NO_PUT));
         } else {
           requireNoAccess(operation);
-          int bits = WindowAssertion.encode(operation, assertions, NO_CHECK, NO_CHECK);
+          int bits = encode(operation, assertions, NO_CHECK, NO_CHECK);
           change(Caller.current(), step, peers, bits, Access.STARTED);
           Arrays.stream(ranks).forEach(rank -> targets[rank] = true);
         }
@@ -298,7 +300,7 @@ public final class WindowEpochs {
   }
 
   /** Ends the epochs that this rank can end alone, or that its peers end in the same way. */
-  public void endAll() {
+  void endAll() {
     for (int rank = 0; access == Access.LOCKS; rank++) {
       if (targets[rank]) {
         unlock(rank);
@@ -342,7 +344,7 @@ public final class WindowEpochs {
   /** A synchronisation also completes accesses with requests, whose staged results are now due. */
   private void collectRequests() {
     if (openRequests > 0) {
-      OpenRequests.poll(1);
+      OpenRequests.sweep();
     }
   }
 
@@ -351,9 +353,9 @@ public final class WindowEpochs {
   }
 
   /** Whether there is a rank to act on, if the window and the rank are valid. */
-  public boolean isReal(String operation, int rank) {
+  boolean isReal(String operation, int rank) {
     window.live(operation);
-    if (rank == Communicator.NO_RANK) {
+    if (rank == Ranks.NO_RANK) {
       return false;
     }
     window.targets.requireRank(operation, rank);
@@ -380,5 +382,26 @@ public final class WindowEpochs {
 
   private static MpiException wrong(String operation, String reason) {
     return Errors.refuse(operation, ErrorClass.RMA_SYNC, reason);
+  }
+
+  /** The library's value for these, if all lie between the first and last that a call allows. */
+  private static int encode(
+      String operation, WindowAssertion[] given, WindowAssertion first, WindowAssertion last) {
+    int bits = 0;
+    for (WindowAssertion assertion : given) {
+      if (assertion.compareTo(first) < 0 || assertion.compareTo(last) > 0) {
+        throw Errors.refuse(operation, ErrorClass.ASSERT, assertion + " does not apply here");
+      }
+      bits |= code(assertion);
+    }
+    return bits;
+  }
+
+  private static int code(WindowAssertion assertion) {
+    if (CODES[assertion.ordinal()] == 0) {
+      CODES[assertion.ordinal()] =
+          (int) WindowCalls.constant("MPI_MODE_" + assertion.name().replace("_", ""));
+    }
+    return CODES[assertion.ordinal()];
   }
 }

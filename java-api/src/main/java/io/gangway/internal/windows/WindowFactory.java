@@ -1,43 +1,42 @@
 package io.gangway.internal.windows;
 
-import io.gangway.Communicator;
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
-import io.gangway.Group;
 import io.gangway.MpiException;
-import io.gangway.Window;
 import io.gangway.Window.Flavor;
 import io.gangway.WindowBounds;
 import io.gangway.bridge.WindowCalls;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Makes windows of every flavour, and finds the bounds of their ranks' memory. */
 public final class WindowFactory {
   private WindowFactory() {}
 
   /** The displacement unit that counts items of a type. */
-  public static int unitOf(Datatype type) {
+  public static int unitOf(TypeHandle type) {
     long extent = type.extent();
     return extent < 1 || extent > Integer.MAX_VALUE ? 1 : (int) extent;
   }
 
-  public static long bytesOf(String operation, Datatype type, long count) {
-    Data.requireCount(operation, type, count);
+  public static long bytesOf(String operation, TypeHandle type, long count) {
+    Span.requireCount(operation, type, count);
     if (type.map.lowest(count) < 0) {
       throw Errors.refuse(operation, ErrorClass.TYPE, type + " reaches below the window's start");
     }
     return Math.max(type.map.highest(count), count * type.extent());
   }
 
-  public static void requireShape(String operation, long bytes, int unit) {
+  static void requireShape(String operation, long bytes, int unit) {
     if (bytes < 0 || bytes > WindowTargets.MOST_BYTES) {
       throw Errors.refuse(operation, ErrorClass.SIZE, "a window cannot have " + bytes + " bytes");
     }
@@ -47,21 +46,22 @@ public final class WindowFactory {
     }
   }
 
-  public static Window make(
+  public static WindowHandle make(
       Flavor flavor,
-      Communicator comm,
-      Data memory,
+      CommHandle comm,
+      Span memory,
       long bytes,
       int unit,
       WindowBounds bounds,
-      Map<String, String> hints) {
-    Window window =
-        new Window(
+      Map<String, String> hints,
+      Gatherer gatherer) {
+    WindowHandle window =
+        new WindowHandle(
             comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
     try (Call call = Call.open(function(flavor));
         Hints info = Hints.of(call, hints)) {
       requireShape(call.operation(), bytes, unit);
-      long ranks = CollectiveHandle.intraHandle(call, comm);
+      long ranks = comm.intraHandle(call);
       int alignment = VendorFaults.windowAlignment();
       if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
         throw call.refuse(
@@ -94,42 +94,44 @@ public final class WindowFactory {
       adopt(call, window, result.asLong(), memory, base.asLong(), bytes, unit);
     }
     if (bounds != WindowBounds.DECLARED && bounds != WindowBounds.UNCHECKED) {
-      learnBounds(window, comm, bounds == WindowBounds.EXCHANGED, bytes, unit);
+      learnBounds(window, comm, bounds == WindowBounds.EXCHANGED ? gatherer : null, bytes, unit);
     }
     return window;
   }
 
   /** Wraps a window that native code made. */
-  public static Window borrow(Call call, long handle) {
+  public static WindowHandle borrow(Call call, long handle) {
     Block answer = call.reserve(4 * Long.BYTES);
     call.check(WindowCalls.describe(handle, answer.address()));
     long[] facts = answer.asLongs(4);
     Flavor flavor = Flavor.values()[(int) facts[0]];
-    try (Group group = Group.fetch(call, out -> WindowCalls.group(handle, out))) {
+    try (GroupHandle group = GroupHandle.fetch(call, out -> WindowCalls.group(handle, out))) {
       int rank = group.rank().orElseThrow();
-      Window window = new Window(null, rank, group.size(), flavor, WindowBounds.DECLARED);
+      WindowHandle window =
+          new WindowHandle(null, rank, group.size(), flavor, WindowBounds.DECLARED);
       window.borrowed = true;
-      adopt(call, window, handle, Data.empty(), facts[1], facts[2], (int) facts[3]);
+      adopt(call, window, handle, Span.empty(), facts[1], facts[2], (int) facts[3]);
       return window;
     }
   }
 
   private static void adopt(
-      Call call, Window window, long handle, Data memory, long base, long bytes, int unit) {
+      Call call, WindowHandle window, long handle, Span memory, long base, long bytes, int unit) {
     window.opened(handle);
     window.regions.expose(memory, base, bytes, unit);
     call.check(WindowCalls.returnErrors(handle));
-    window.swapsOwnLongs = VendorFaults.cannotSwapOwnLongs(window);
+    window.swapsOwnLongs = VendorFaults.cannotSwapOwnLongs(window.name());
     if (window.flavor() == Flavor.SHARED) {
       window.regions.findShared(call);
     }
   }
 
   private static void learnBounds(
-      Window window, Communicator comm, boolean exchange, long bytes, int unit) {
+      WindowHandle window, CommHandle comm, @Nullable Gatherer gatherer, long bytes, int unit) {
+    boolean exchange = gatherer != null;
     long[] all = new long[2 * window.size()];
-    if (exchange) {
-      comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
+    if (gatherer != null) {
+      gatherer.allGather(comm, new long[] {bytes, unit}, all, null);
     }
     for (int rank = 0; rank < window.size(); rank++) {
       window.targets.setMemory(

@@ -1,17 +1,14 @@
 package io.gangway.internal.windows;
 
-import io.gangway.Blocks;
-import io.gangway.Communicator;
-import io.gangway.Data;
 import io.gangway.ErrorClass;
-import io.gangway.Window;
 import io.gangway.Window.Flavor;
-import io.gangway.WindowMemory;
 import io.gangway.bridge.WindowCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,25 +23,29 @@ import java.util.stream.LongStream;
 
 /** The memory of a window that this process can reach, and what keeps it alive. */
 public final class WindowRegions {
-  private record Segment(long address, long bytes, int unit) {}
+  /** One rank's memory. */
+  public record Segment(long address, long bytes, int unit) {}
 
-  private final Window window;
-  private final MemoryLease lease = new MemoryLease();
+  private final WindowHandle window;
+
+  /** Owned by these regions, which revoke it. Accessors only borrow it. */
+  public final MemoryLease lease = new MemoryLease();
 
   // Guarded by the gate.
   private final Map<Integer, Segment> segments = new HashMap<>();
-  private final Map<Integer, WindowMemory> accessors = new HashMap<>();
-  private final Map<Long, Data> attached = new LinkedHashMap<>();
+  private final Map<Long, Span> attached = new LinkedHashMap<>();
 
   /** Memory that other ranks believe to be in the window. */
-  private final List<Data> published = new ArrayList<>();
+  private final List<Span> published = new ArrayList<>();
 
-  public WindowRegions(Window window) {
+  private boolean lent;
+
+  WindowRegions(WindowHandle window) {
     this.window = window;
   }
 
   /** The size of memory that the program exposes, if MPI can keep using it where it is. */
-  public static long exposedBytes(String operation, Data memory) {
+  public static long exposedBytes(String operation, Span memory) {
     if (memory.count == 0) {
       return 0;
     }
@@ -61,18 +62,18 @@ public final class WindowRegions {
     return memory.type.map.highest(memory.count);
   }
 
-  public static long addressOf(Data memory) {
+  static long addressOf(Span memory) {
     return memory.memory instanceof NativeMemory ? Staging.address(memory, null) : 0;
   }
 
   /** Notes this rank's memory in a new window. */
-  public void expose(Data memory, long address, long bytes, int unit) {
+  void expose(Span memory, long address, long bytes, int unit) {
     published.add(memory);
     note(window.rank(), new Segment(address, bytes, unit));
   }
 
   /** Notes the other ranks' memory in a new shared window. */
-  public void findShared(Call call) {
+  void findShared(Call call) {
     Block bytes = call.out();
     Block unit = call.out();
     Block base = call.out();
@@ -92,12 +93,13 @@ public final class WindowRegions {
   }
 
   /** The address of a displacement in this rank's memory. */
-  public long ownAddress(long displacement) {
+  long ownAddress(long displacement) {
     Segment own = Objects.requireNonNull(segments.get(window.rank()));
     return own.address + displacement * own.unit;
   }
 
-  public WindowMemory memory(int rank) {
+  /** A rank's memory, which the caller may touch for as long as the lease lasts. */
+  public Segment reach(int rank) {
     try (Call call = Call.open("MPI_Win_shared_query")) {
       window.live(call);
       window.targets.requireRank(call.operation(), rank);
@@ -106,12 +108,12 @@ public final class WindowRegions {
         throw call.refuse(
             ErrorClass.RMA_FLAVOR, "only allocateShared() gives direct access to other ranks");
       }
-      return accessors.computeIfAbsent(
-          rank, unused -> new WindowMemory(lease, segment.address, segment.bytes, segment.unit));
+      lent = true;
+      return segment;
     }
   }
 
-  public long attach(Data memory) {
+  public long attach(Span memory) {
     try (Call call = Call.open("MPI_Win_attach")) {
       long win = liveDynamic(call);
       long bytes = exposedBytes(call.operation(), memory);
@@ -131,7 +133,7 @@ public final class WindowRegions {
     }
   }
 
-  public void detach(Data memory) {
+  public void detach(Span memory) {
     try (Call call = Call.open("MPI_Win_detach")) {
       long win = liveDynamic(call);
       long address = addressOf(memory);
@@ -163,14 +165,14 @@ public final class WindowRegions {
     }
   }
 
-  public long[][] exchange() {
+  public long[][] exchange(Gatherer gatherer) {
     String operation = "Window.exchangeRegions";
-    Communicator comm = window.communicator;
+    CommHandle comm = window.communicator;
     if (comm == null) {
       throw Errors.refuse(
           operation, ErrorClass.RMA_FLAVOR, "native code made the window: use declareRegion()");
     }
-    List<Data> offered;
+    List<Span> offered;
     long[] own;
     try (Call call = Call.open(operation)) {
       liveDynamic(call);
@@ -181,9 +183,9 @@ public final class WindowRegions {
               .toArray();
     }
     int[] counts = new int[window.size()];
-    comm.allGather(Data.of(new int[] {own.length}), Data.of(counts));
+    gatherer.allGather(comm, new int[] {own.length}, counts, null);
     long[] all = new long[Arrays.stream(counts).sum()];
-    comm.allGather(Data.of(own), Data.of(all), Blocks.of(counts));
+    gatherer.allGather(comm, own, all, counts);
     try (Call unused = Call.open(operation)) {
       published.clear();
       published.addAll(offered);
@@ -210,14 +212,14 @@ public final class WindowRegions {
   }
 
   /** Returns once no thread can touch the memory through an accessor. */
-  public void revoke() {
-    if (!accessors.isEmpty()) {
+  void revoke() {
+    if (lent) {
       lease.revoke();
     }
   }
 
   /** Lets the program's memory go, once the window is freed. */
-  public void release() {
+  void release() {
     published.clear();
     attached.clear();
   }

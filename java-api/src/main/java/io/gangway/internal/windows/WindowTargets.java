@@ -1,9 +1,9 @@
 package io.gangway.internal.windows;
 
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.WindowBounds;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.TypeHandle;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,9 +11,9 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** What is known of each rank's memory in a window, to refuse accesses outside. Hold the gate. */
-public final class WindowTargets {
+final class WindowTargets {
   /** No sum of two sizes up to this overflows. */
-  public static final long MOST_BYTES = Long.MAX_VALUE / 4;
+  static final long MOST_BYTES = Long.MAX_VALUE / 4;
 
   private static final long UNKNOWN = -1;
 
@@ -26,7 +26,7 @@ public final class WindowTargets {
   /** By rank, the size of the region at each address of a dynamic window. */
   private final Map<Integer, NavigableMap<Long, Long>> regions = new HashMap<>();
 
-  public WindowTargets(int ownRank, int ranks, boolean dynamic, WindowBounds bounds) {
+  WindowTargets(int ownRank, int ranks, boolean dynamic, WindowBounds bounds) {
     this.ownRank = ownRank;
     this.dynamic = dynamic;
     this.allowsUnknown = bounds == WindowBounds.UNCHECKED;
@@ -36,7 +36,7 @@ public final class WindowTargets {
     Arrays.fill(units, 1);
   }
 
-  public void requireRank(String operation, int rank) {
+  void requireRank(String operation, int rank) {
     if (rank < 0 || rank >= sizes.length) {
       throw Errors.refuse(
           operation,
@@ -45,19 +45,19 @@ public final class WindowTargets {
     }
   }
 
-  public void setMemory(int rank, long bytes, int unit) {
+  void setMemory(int rank, long bytes, int unit) {
     if (!dynamic) {
       sizes[rank] = bytes;
       units[rank] = unit;
     }
   }
 
-  public NavigableMap<Long, Long> regionsOf(int rank) {
+  NavigableMap<Long, Long> regionsOf(int rank) {
     return regions.computeIfAbsent(rank, unused -> new TreeMap<>());
   }
 
   /** Throws unless the items, of which there are some, lie in a valid rank's memory. */
-  public void check(String operation, int rank, long displacement, Datatype type, long count) {
+  void check(String operation, int rank, long displacement, TypeHandle type, long count) {
     long unit = units[rank];
     long start = displacement * unit;
     if (displacement < 0 || Math.multiplyHigh(displacement, unit) != 0 || start >>> 61 != 0) {

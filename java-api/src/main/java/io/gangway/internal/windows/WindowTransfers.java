@@ -1,11 +1,6 @@
 package io.gangway.internal.windows;
 
-import io.gangway.Data;
-import io.gangway.Datatype;
 import io.gangway.ErrorClass;
-import io.gangway.Request;
-import io.gangway.Status;
-import io.gangway.Window;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Attachment;
@@ -13,11 +8,13 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.messages.Sends;
 import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +23,15 @@ public final class WindowTransfers {
   private WindowTransfers() {}
 
   /** Starts a put or get, and returns its request if it is to have one. */
-  public static @Nullable Request move(
+  public static @Nullable RequestState move(
       String operation,
       boolean gets,
       boolean async,
-      Window window,
-      Data origin,
+      WindowHandle window,
+      Span origin,
       int rank,
       long displacement,
-      Datatype targetType,
+      TypeHandle targetType,
       long targetCount) {
     Caller caller = Gate.enter(operation);
     try {
@@ -43,15 +40,15 @@ public final class WindowTransfers {
       }
       requireSameSize(operation, origin, targetType, targetCount);
       if (!admits(operation, window, rank, displacement, targetType, targetCount)) {
-        return async ? nothingToDo(operation) : null;
+        return async ? RequestState.finished(operation) : null;
       }
       if (async
           && VendorFaults.requestsWithGapsFinishEarly()
           && !(targetType.map.gapless && origin.type.map.gapless && origin.stride == 0)) {
         window.epochs.requirePassive(operation);
         move(operation, gets, false, window, origin, rank, displacement, targetType, targetCount);
-        window.flushLocal(rank);
-        return nothingToDo(operation);
+        window.epochs.flush("MPI_Win_flush_local", true, rank);
+        return RequestState.finished(operation);
       }
       boolean huge = targetCount > Integer.MAX_VALUE;
       Handle target = huge ? WireType.repeated(targetType, targetCount, operation) : targetType;
@@ -59,7 +56,7 @@ public final class WindowTransfers {
       int items = huge ? 1 : (int) targetCount;
       long type = WireType.of(origin, operation);
       int count = WireType.count(origin);
-      Block stage = Sends.stage(origin, !gets);
+      Block stage = Staging.stageMessage(origin, !gets);
       long address = Staging.address(origin, stage);
       long win = window.handle;
       long result =
@@ -75,8 +72,8 @@ public final class WindowTransfers {
       window.epochs.accessed();
       if (async) {
         return gets
-            ? request(operation, result, window, Data.empty(), null, origin, stage)
-            : request(operation, result, window, origin, stage, Data.empty(), null);
+            ? request(operation, result, window, Span.empty(), null, origin, stage)
+            : request(operation, result, window, origin, stage, Span.empty(), null);
       }
       window.origins.add(rank, origin, stage, gets);
       Activity.stir();
@@ -87,9 +84,10 @@ public final class WindowTransfers {
   }
 
   /** Libraries disagree on which side's size counts, and so may run past the other's end. */
-  public static void requireSameSize(String operation, Data data, Datatype targetType, long targetCount) {
+  static void requireSameSize(
+      String operation, Span data, TypeHandle targetType, long targetCount) {
     if (targetCount != data.count || !targetType.equals(data.type)) {
-      Data.requireCount(operation, targetType, targetCount);
+      Span.requireCount(operation, targetType, targetCount);
       long bytes = targetCount * targetType.size();
       if (bytes != data.bytes) {
         throw Errors.refuse(
@@ -101,8 +99,13 @@ public final class WindowTransfers {
   }
 
   /** Whether there is anything to access, if the window allows the access. */
-  public static boolean admits(
-      String operation, Window window, int rank, long displacement, Datatype type, long count) {
+  static boolean admits(
+      String operation,
+      WindowHandle window,
+      int rank,
+      long displacement,
+      TypeHandle type,
+      long count) {
     if (!window.epochs.isReal(operation, rank)) {
       return false;
     }
@@ -114,22 +117,16 @@ public final class WindowTransfers {
     return true;
   }
 
-  public static Request nothingToDo(String operation) {
-    Request request = new Request(operation, Request.Kind.OTHER);
-    request.succeed(Status.EMPTY);
-    return request;
-  }
-
   /** The request of an access that has started. */
-  public static Request request(
+  static RequestState request(
       String operation,
       long handle,
-      Window window,
-      Data source,
+      WindowHandle window,
+      Span source,
       @Nullable Block sourceStage,
-      Data result,
+      Span result,
       @Nullable Block resultStage) {
-    Request request = new Request(operation, Request.Kind.OTHER);
+    RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
     request.bytes = Math.max(source.bytes, result.bytes);
     request.attachment = new Held(window, source, sourceStage, result, resultStage);
     window.epochs.openRequests++;
@@ -137,14 +134,14 @@ public final class WindowTransfers {
   }
 
   private record Held(
-      Window window,
-      Data source,
+      WindowHandle window,
+      Span source,
       @Nullable Block sourceStage,
-      Data result,
+      Span result,
       @Nullable Block resultStage)
       implements Attachment {
     @Override
-    public void succeeded(Status status) {
+    public void succeeded(long received) {
       if (resultStage != null) {
         Staging.copyOut(result, resultStage, 0, result.bytes);
       }

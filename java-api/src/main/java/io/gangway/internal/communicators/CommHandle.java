@@ -1,0 +1,274 @@
+package io.gangway.internal.communicators;
+
+import io.gangway.Codec;
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.bridge.CommunicatorCalls;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.GroupCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Counters;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.trace.Channel;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator, with what each call checks its ranks and tags against. */
+public final class CommHandle extends Handle {
+
+  private static int maxTag;
+  private static @Nullable CommHandle self;
+
+  private final int rank;
+  private final int size;
+
+  /** Whether ranks address another group than their own. */
+  public final boolean inter;
+
+  /** How many ranks can be addressed: the remote group's on an inter-communicator. */
+  public final int peers;
+
+  public final Provenance origin;
+
+  /** Whether it may hold processes that came through a port or socket. Set once, by adopt. */
+  public boolean connected;
+
+  /** The session that it derives from, if any. Guarded by the gate. */
+  public @Nullable Handle session;
+
+  /** How objects travel, or null until that is set or needed. */
+  public final AtomicReference<@Nullable Codec> codec = new AtomicReference<>();
+
+  /** What the trace and PERUSE know it as, once they do. Written under the gate. */
+  public @Nullable Channel channel;
+
+  private final @Nullable String predefinedName;
+  private final boolean isWorld;
+
+  /** Each peer's world rank, once one has been needed. */
+  private int @Nullable [] worldRanks;
+
+  private CommHandle(Call call, long handle, Provenance origin, @Nullable String predefinedName) {
+    this.handle = handle;
+    this.origin = origin;
+    this.predefinedName = predefinedName;
+    this.isWorld = handle == Constants.COMM_WORLD;
+    Block answer = call.out();
+    call.check(CommunicatorCalls.returnErrors(handle));
+    call.check(CommunicatorCalls.rank(handle, answer.address()));
+    rank = answer.asInt();
+    call.check(CommunicatorCalls.testInter(handle, answer.address()));
+    inter = answer.asInt() != 0;
+    call.check(CommunicatorCalls.size(handle, answer.address()));
+    size = answer.asInt();
+    if (inter) {
+      call.check(CommunicatorCalls.remoteSize(handle, answer.address()));
+    }
+    peers = answer.asInt();
+  }
+
+  /** Wraps a communicator. Every one but the world and self passes through here, under the gate. */
+  public static CommHandle adopt(
+      Call call, long handle, Provenance origin, @Nullable CommHandle parent) {
+    CommHandle made = new CommHandle(call, handle, origin, null);
+    made.connected = origin.isConnected(made, parent);
+    made.session = parent == null ? null : parent.session;
+    // What was chosen for trusted ranks must not apply to strangers.
+    if (parent != null && origin != Provenance.CONNECTED && made.connected == parent.connected) {
+      made.codec.set(parent.codec.get());
+    }
+    Observation.observer().created(made, parent);
+    return made;
+  }
+
+  public static CommHandle predefined(long handle, String name) {
+    try (Call call = Call.open("MPI_Init_thread")) {
+      if (handle == Constants.COMM_WORLD) {
+        Block value = call.out();
+        int key = Constants.number("MPI_TAG_UB");
+        call.check(
+            CommunicatorCalls.intAttribute(handle, key, value.address(), call.out().address()));
+        maxTag = value.asInt();
+      }
+      CommHandle made = new CommHandle(call, handle, Provenance.PREDEFINED, name);
+      self = made.isWorld ? self : made;
+      return made;
+    }
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int maxTag() {
+    return maxTag;
+  }
+
+  /** The local or the remote group. */
+  public GroupHandle group(boolean remote) {
+    try (Call call = Call.open(remote ? "MPI_Comm_remote_group" : "MPI_Comm_group")) {
+      if (remote) {
+        requireInter(call.operation());
+      }
+      return GroupHandle.fetch(call, out -> GroupCalls.ofCommunicator(live(call), remote, out));
+    }
+  }
+
+  /** Throws if the operation has no meaning between two groups. */
+  public void requireOneGroup(String operation) {
+    if (inter) {
+      throw Errors.refuse(
+          operation, ErrorClass.COMMUNICATOR, "an inter-communicator does not have this form");
+    }
+  }
+
+  /** The handle, if a window or file can be made on this. */
+  public long intraHandle(Call call) {
+    if (inter) {
+      throw call.refuse(ErrorClass.COMMUNICATOR, "an inter-communicator must be merged first");
+    }
+    return live(call);
+  }
+
+  public void requireClosable(String operation) {
+    if (predefinedName != null) {
+      throw Errors.refuse(operation, ErrorClass.COMMUNICATOR, this + " cannot be closed");
+    }
+  }
+
+  public void requireInter(String operation) {
+    if (!inter) {
+      throw Errors.refuse(
+          operation, ErrorClass.COMMUNICATOR, this + " is not an inter-communicator");
+    }
+  }
+
+  public void requireIntra(String operation) {
+    if (inter) {
+      throw Errors.refuse(
+          operation,
+          ErrorClass.COMMUNICATOR,
+          "an inter-communicator cannot do this; merge() it first");
+    }
+  }
+
+  /** Throws unless this is the rank of a peer. */
+  public void requireRank(String operation, int peer) {
+    if (peer < 0 || peer >= peers) {
+      throw badRank(operation, ErrorClass.RANK, peer, "");
+    }
+  }
+
+  /** The handle, if a message can be sent to this peer with this tag. */
+  public long checkSend(String operation, int peer, int tag) {
+    if ((peer < 0 || peer >= peers) && peer != Ranks.NO_RANK) {
+      throw badRank(operation, ErrorClass.RANK, peer, " or NO_RANK");
+    }
+    if (tag < 0 || tag > maxTag) {
+      throw badTag(operation, tag, "");
+    }
+    return live(operation);
+  }
+
+  /** The handle, if a message can be received from this source with this tag. */
+  public long checkReceive(String operation, int source, int tag) {
+    if ((source < 0 || source >= peers) && source != Ranks.ANY_SOURCE && source != Ranks.NO_RANK) {
+      throw badRank(operation, ErrorClass.RANK, source, ", ANY_SOURCE or NO_RANK");
+    }
+    if ((tag < 0 || tag > maxTag) && tag != Ranks.ANY_TAG) {
+      throw badTag(operation, tag, " or ANY_TAG");
+    }
+    return live(operation);
+  }
+
+  /** Whether this rank is the root, if that is a valid root. */
+  public boolean isRoot(String operation, int root) {
+    if ((root < 0 || root >= peers) && !(inter && (root == Ranks.ROOT || root == Ranks.NO_RANK))) {
+      throw badRank(operation, ErrorClass.ROOT, root, inter ? ", ROOT or NO_RANK" : "");
+    }
+    return root == (inter ? Ranks.ROOT : rank);
+  }
+
+  private MpiException badRank(String operation, ErrorClass kind, int given, String others) {
+    return Errors.refuse(
+        operation, kind, "there is no rank " + given + ": use 0 to " + (peers - 1) + others);
+  }
+
+  private static MpiException badTag(String operation, int given, String others) {
+    return Errors.refuse(
+        operation, ErrorClass.TAG, "there is no tag " + given + ": use 0 to " + maxTag + others);
+  }
+
+  public void countSent(int peer, long bytes) {
+    Counters.sent(worldRank(peer), bytes);
+  }
+
+  public void countReceived(int peer, long bytes) {
+    Counters.received(worldRank(peer), bytes);
+  }
+
+  /** A peer's rank in the world, or the world's size if it is from another job. Hold the gate. */
+  public int worldRank(int peer) {
+    if (isWorld) {
+      return peer;
+    }
+    return (worldRanks != null ? worldRanks : translate())[peer];
+  }
+
+  private int[] translate() {
+    int[] table = worldRanksOf(inter);
+    worldRanks = table;
+    return table;
+  }
+
+  /** What {@link #worldRank} gives, for every rank of the local or the remote group. */
+  int[] worldRanksOf(boolean remote) {
+    try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
+      int count = remote ? peers : size;
+      Block translated = call.reserve(count * Integer.BYTES);
+      long ranks = call.ints(IntStream.range(0, count).toArray());
+      call.check(CommunicatorCalls.worldRanks(handle, remote, count, ranks, translated.address()));
+      int[] table = translated.asInts(count);
+      Arrays.setAll(table, i -> table[i] == Constants.UNDEFINED ? Counters.peers() : table[i]);
+      return table;
+    }
+  }
+
+  @Override
+  public ErrorClass errorClass() {
+    return ErrorClass.COMMUNICATOR;
+  }
+
+  @Override
+  public int freeHandle() {
+    if (OpenRequests.size() > 0 || PersistentHandle.anyOpen() || Gate.isAnyoneAway()) {
+      // A message may yet be counted, and the handle will be gone by then.
+      worldRank(0);
+    }
+    return origin == Provenance.BORROWED ? 0 : CommunicatorCalls.free(handle);
+  }
+
+  @Override
+  public String toString() {
+    return predefinedName != null ? predefinedName : "the communicator of " + size + " ranks";
+  }
+
+  /** The self communicator, once MPI has started. */
+  public static CommHandle self() {
+    return Objects.requireNonNull(self);
+  }
+}

@@ -1,0 +1,146 @@
+package io.gangway.internal.communicators;
+
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.ProcessCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.quirks.VendorFaults;
+import java.lang.ref.Reference;
+import java.nio.channels.SocketChannel;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** An open port, and the name service that ports are published in. */
+public final class PortHandle extends Handle {
+  /** Room for a name, since MPICH's outgrow its {@code MPI_MAX_PORT_NAME} on some networks. */
+  private static final int NAME_BYTES = 4096;
+
+  /** Services are as short as the shortest limit among the launchers' name servers. */
+  private static final int SERVICE_BYTES = 255;
+
+  private final String name;
+
+  private PortHandle(String name) {
+    this.name = name;
+  }
+
+  public static PortHandle open(Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Open_port");
+        Hints info = Hints.of(call, withRoom(hints))) {
+      Block name = call.reserve(NAME_BYTES + 1);
+      call.check(ProcessCalls.openPort(info.handle(), name.address()));
+      return new PortHandle(name.asText());
+    }
+  }
+
+  public static void publish(String service, String port, Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Publish_name");
+        Hints info = Hints.of(call, hints)) {
+      call.check(
+          ProcessCalls.publish(
+              checkedService(call, service), info.handle(), checkedName(call, port)));
+    }
+  }
+
+  public static void unpublish(String service, String port, Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Unpublish_name");
+        Hints info = Hints.of(call, hints)) {
+      call.check(
+          ProcessCalls.unpublish(
+              checkedService(call, service), info.handle(), checkedName(call, port)));
+    }
+  }
+
+  public static Optional<String> lookUp(String service, Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Lookup_name");
+        Hints info = Hints.of(call, withRoom(hints))) {
+      long wanted = checkedService(call, service);
+      if (VendorFaults.lookUpCrashes()) {
+        throw call.refuse(
+            ErrorClass.UNSUPPORTED_OPERATION,
+            "under srun this library can crash if the name is unpublished: use its own mpirun");
+      }
+      Block port = call.reserve(NAME_BYTES + 1);
+      call.checkBlocking(() -> ProcessCalls.lookUp(wanted, info.handle(), port.address()));
+      return Optional.of(port.asText());
+    } catch (MpiException e) {
+      if (e.errorClass() == ErrorClass.NAME) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  public static Optional<CommHandle> join(SocketChannel socket) {
+    try (Call call = Call.open("MPI_Comm_join")) {
+      if (!socket.isOpen() || !socket.isConnected() || !socket.isBlocking()) {
+        throw call.refuse(ErrorClass.ARGUMENT, "the socket must be connected and in blocking mode");
+      }
+      int descriptor = ProcessCalls.descriptor(socket);
+      if (descriptor < 0) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT, "a " + socket.getClass().getName() + " shows no file descriptor");
+      }
+      return CommFactory.make(
+          call, Provenance.CONNECTED, null, out -> ProcessCalls.join(descriptor, out));
+    } finally {
+      Reference.reachabilityFence(socket);
+    }
+  }
+
+  public String name() {
+    live("Port.name");
+    return name;
+  }
+
+  /** The address of a C copy of a port's name, without the line end that a file may have added. */
+  static long checkedName(Call call, String port) {
+    boolean fixed = Vendor.load().name().equals("Open MPI");
+    int room = fixed ? Constants.number("MPI_MAX_PORT_NAME") : NAME_BYTES;
+    return Hints.bounded(call, "the port's name", port.strip(), room - 1, ErrorClass.PORT);
+  }
+
+  /** From 4.1 on, the MPICH family writes a long name only if it is told that there is room. */
+  private static Map<String, String> withRoom(Map<String, String> hints) {
+    Map<String, String> all = new HashMap<>(hints);
+    all.put("port_name_size", Integer.toString(NAME_BYTES));
+    return all;
+  }
+
+  /** MPICH's launcher gets a service's name unquoted, in a line of {@code key=value} words. */
+  private static long checkedService(Call call, String service) {
+    if (!service.matches("[!-~&&[^=;]]{1," + SERVICE_BYTES + "}")) {
+      throw call.refuse(
+          ErrorClass.ARGUMENT,
+          "the service \""
+              + service
+              + "\" must be 1 to "
+              + SERVICE_BYTES
+              + " printable ASCII characters, without space, = or ;");
+    }
+    return call.text(service);
+  }
+
+  @Override
+  public ErrorClass errorClass() {
+    return ErrorClass.PORT;
+  }
+
+  @Override
+  public int freeHandle() {
+    try (Call call = Call.openAnytime("MPI_Close_port")) {
+      return ProcessCalls.closePort(call.text(name));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "the port " + name;
+  }
+}

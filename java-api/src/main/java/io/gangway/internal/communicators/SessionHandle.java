@@ -1,0 +1,31 @@
+package io.gangway.internal.communicators;
+
+import io.gangway.ErrorClass;
+import io.gangway.bridge.SessionCalls;
+import io.gangway.internal.core.Handle;
+
+/** A session. */
+public final class SessionHandle extends Handle {
+  /** Whether native code made it, and will finalize it. */
+  private final boolean borrowed;
+
+  public SessionHandle(long handle, boolean borrowed) {
+    this.handle = handle;
+    this.borrowed = borrowed;
+  }
+
+  @Override
+  public ErrorClass errorClass() {
+    return ErrorClass.SESSION;
+  }
+
+  @Override
+  public int freeHandle() {
+    return borrowed ? 0 : SessionCalls.finish(handle);
+  }
+
+  @Override
+  public String toString() {
+    return "the session";
+  }
+}

@@ -1,0 +1,37 @@
+package io.gangway.internal.core;
+
+import io.gangway.internal.trace.Recorder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a thread's {@link Observer}. While nobody watches, the compiler leaves nothing of it. */
+public final class Observation {
+  private static final boolean ON = Recorder.ON;
+  private static final Observer NOBODY = new Observer() {};
+
+  private static volatile @Nullable Supplier<Observer> factory;
+
+  private Observation() {}
+
+  /** Has each thread make an observer at its next call. */
+  public static void start(Supplier<Observer> perThread) {
+    factory = perThread;
+  }
+
+  public static Observer observer() {
+    return ON ? ofThisThread() : NOBODY;
+  }
+
+  private static Observer ofThisThread() {
+    Caller caller = Caller.current();
+    Supplier<Observer> perThread = factory;
+    if (caller.observer == null && perThread != null) {
+      caller.observer = perThread.get();
+    }
+    return caller.observer != null ? caller.observer : NOBODY;
+  }
+
+  public static boolean isOn() {
+    return ON;
+  }
+}

@@ -1,0 +1,217 @@
+package io.gangway.internal.core;
+
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.bridge.RequestCalls;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Statuses;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An operation that is prepared once and started many times. Guarded by the gate. */
+public class PersistentHandle extends Handle {
+  /** Keeps those that the program dropped alive, and lets shutdown free them. */
+  private static final Set<PersistentHandle> OPEN = new HashSet<>();
+
+  private static long batches;
+
+  /** What each start's request is like. It is never started itself. */
+  public final RequestState pattern;
+
+  private final @Nullable Attachment memory;
+  private final Attachment activation = new Activation();
+  private final boolean testedAlone;
+  private @Nullable RequestState active;
+  private boolean freed;
+
+  /** The last {@link #startEach} that listed this. */
+  private long listedIn;
+
+  /** Takes over the handle, which is 0 if there is no peer, and the pattern's attachment. */
+  public PersistentHandle(RequestState pattern, long handle) {
+    this.pattern = pattern;
+    this.handle = handle;
+    this.memory = pattern.attachment;
+    testedAlone =
+        pattern.kind != RequestState.Kind.SEND && VendorFaults.listsHidePersistentFailures();
+    OPEN.add(this);
+  }
+
+  /** The request for the next start. Refuses a start that cannot be made, and fills the stage. */
+  final RequestState prepare() {
+    requireInactive();
+    RequestState request = newStart();
+    if (handle != 0 && memory != null) {
+      memory.refill();
+    }
+    return request;
+  }
+
+  protected RequestState newStart() {
+    return new RequestState(pattern.operation, pattern.kind);
+  }
+
+  /** Notes that the library has started the operation. */
+  protected void countStart() {}
+
+  public final RequestState start() {
+    Caller caller = Gate.enter("MPI_Start");
+    try {
+      live("MPI_Start");
+      OpenRequests.admit(0);
+      RequestState request = prepare();
+      return started(request, handle == 0 ? 0 : RequestCalls.start(handle));
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  public static RequestState[] startAll(PersistentHandle[] operations) {
+    Caller caller = Gate.enter("MPI_Startall");
+    try {
+      for (PersistentHandle operation : operations) {
+        operation.live("MPI_Startall");
+      }
+      return startEach(operations);
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  /** Starts them, even if they have been closed. */
+  public static RequestState[] startEach(PersistentHandle[] operations) {
+    long batch = ++batches;
+    RequestState[] requests = new RequestState[operations.length];
+    OpenRequests.admit(0);
+    OpenRequests.reserve(operations.length);
+    Block handles = BlockPool.take((long) operations.length * Long.BYTES);
+    try {
+      LongBuffer list = handles.longs();
+      for (int i = 0; i < operations.length; i++) {
+        PersistentHandle operation = operations[i];
+        if (operation.listedIn == batch) {
+          throw operation.notInactive();
+        }
+        operation.listedIn = batch;
+        requests[i] = operation.prepare();
+        list.put(i, operation.handle);
+      }
+      RequestCalls.startAll(operations.length, handles.address());
+      for (int i = 0; i < requests.length; i++) {
+        operations[i].started(requests[i], list.get(i));
+      }
+      return requests;
+    } finally {
+      BlockPool.give(handles);
+    }
+  }
+
+  /** Lists a start that the shim has made, or finishes one with no peer if its result is 0. */
+  private RequestState started(RequestState request, long result) {
+    if (result == 0) {
+      request.succeed(
+          pattern.kind == RequestState.Kind.SEND ? Statuses.EMPTY : Statuses.FROM_NO_RANK);
+      return request;
+    }
+    handle = Errors.result(result, pattern.operation);
+    request.address(
+        Objects.requireNonNull(pattern.communicator), pattern.peer, pattern.tag, pattern.bytes);
+    request.attachment = activation;
+    countStart();
+    active = request;
+    retain();
+    return OpenRequests.started(request, testedAlone ? -result : result);
+  }
+
+  /** The request of the start that has not finished, if there is one. */
+  public final @Nullable RequestState active() {
+    return active;
+  }
+
+  public static boolean anyOpen() {
+    return !OPEN.isEmpty();
+  }
+
+  public static boolean anyOpenOn(Handle comm) {
+    return OPEN.stream().anyMatch(open -> comm.equals(open.pattern.communicator));
+  }
+
+  public static void closeAll() {
+    for (PersistentHandle operation : new ArrayList<>(OPEN)) {
+      operation.closeHandle("MPI_Request_free");
+    }
+  }
+
+  public final void requireInactive() {
+    if (active != null) {
+      throw notInactive();
+    }
+  }
+
+  /** Notes that the operation has failed, and that the library has freed it, as Open MPI does. */
+  public final void freedByLibrary() {
+    freed = true;
+    markFreed();
+    releaseMemory();
+  }
+
+  public final boolean isFreedByLibrary() {
+    return freed;
+  }
+
+  private MpiException notInactive() {
+    return Errors.refuse(
+        "MPI_Start", ErrorClass.REQUEST, "await the previous start of " + pattern + " first");
+  }
+
+  @Override
+  public final ErrorClass errorClass() {
+    return ErrorClass.REQUEST;
+  }
+
+  @Override
+  public final int freeHandle() {
+    int error = handle == 0 ? 0 : RequestCalls.free(handle);
+    releaseMemory();
+    return error;
+  }
+
+  /** Keeps the staged memory when one start finishes. */
+  private final class Activation implements Attachment {
+    @Override
+    public void succeeded(long received) {
+      if (memory != null) {
+        memory.succeeded(received);
+      }
+    }
+
+    @Override
+    public void release() {
+      boolean freedByMpi = Objects.requireNonNull(active).freedByLibrary;
+      active = null;
+      if (freedByMpi) {
+        freedByLibrary();
+      }
+      PersistentHandle.this.release();
+    }
+  }
+
+  private void releaseMemory() {
+    OPEN.remove(this);
+    if (memory != null) {
+      memory.release();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return "the persistent " + pattern;
+  }
+}

@@ -1,0 +1,264 @@
+package io.gangway.internal.core;
+
+import io.gangway.Buffers;
+import io.gangway.internal.report.Errors;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests that the library has not completed, beside their handles in native memory, where the
+ * shim tests them in place. Being listed keeps a request's memory alive. New requests join the end,
+ * and finished ones leave holes until the table is next tidied. Hold the gate.
+ */
+final class RequestTable {
+  /** The library's side of the table. */
+  interface Tester {
+    /** Says where the handles are, and where outcomes go. */
+    void use(ByteBuffer handles, ByteBuffer outcomes);
+
+    /**
+     * Polls the slot {@code focus} until it is complete, and then the range once. Without a focus
+     * it polls the range until something is complete. Clears the handles of those, and returns how
+     * many outcomes it has written, or the negated error code.
+     */
+    int test(int from, int count, int focus, int polls);
+  }
+
+  /** The most slots in one range, as in {@code requests.c}. */
+  static final int PIECE = 1024;
+
+  static final int NO_FOCUS = -1;
+
+  /** A table up to this long is always polled whole. */
+  private static final int SHORT = 256;
+
+  private static final int TAIL = 32;
+  private static final int NEAR = 64;
+
+  /** Tidying is due after this many staged bytes, of which each request counts as some. */
+  private static final long CREDIT_BYTES = 64L << 20;
+
+  private static final long REQUEST_BYTES = 4096;
+
+  private final Tester tester;
+  private final ByteBuffer outcomes = Buffers.bytes((PIECE + 1) * Outcomes.BYTES);
+  private ByteBuffer handles = Buffers.bytes(PIECE * Long.BYTES);
+  private @Nullable RequestState[] requests = new RequestState[PIECE];
+  private int first;
+  private int end;
+  private int size;
+  private long credit = CREDIT_BYTES;
+
+  /** Whether outcomes are being handed out. Slots must not move then, nor be tested. */
+  private boolean settling;
+
+  // In a long table: where requests last finished, and where the search for others has got to.
+  private int near;
+  private int far;
+  private int rounds;
+
+  RequestTable(Tester tester) {
+    this.tester = tester;
+    tester.use(handles, outcomes);
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Makes sure that adding this many cannot fail. Call it before the library starts them. */
+  void reserve(int count) {
+    if (count > requests.length - end) {
+      tidy(count);
+    }
+  }
+
+  /** Reserves one slot, and now and then completes the requests that the program has dropped. */
+  void admit(long stagedBytes) {
+    credit -= REQUEST_BYTES + stagedBytes;
+    if (credit < 0 || end == requests.length) {
+      tidy(1);
+    }
+  }
+
+  /** Lists a request. A negated handle is one that the library must test by itself. */
+  void add(RequestState request, long handle) {
+    reserve(1);
+    int slot = end++;
+    handles.putLong(slot * Long.BYTES, handle);
+    requests[slot] = request;
+    request.slot = slot;
+    size++;
+  }
+
+  /** The handle of a listed request, or 0 if the library has just completed it. */
+  long handle(RequestState request) {
+    return Math.abs(handles.getLong(request.slot * Long.BYTES));
+  }
+
+  /** Forgets a request that the library has not completed. */
+  void remove(RequestState request) {
+    handles.putLong(request.slot * Long.BYTES, 0);
+    unlist(request.slot);
+    trim();
+  }
+
+  List<RequestState> snapshot() {
+    List<RequestState> open = new ArrayList<>(size);
+    for (int slot = first; slot < end; slot++) {
+      RequestState request = requests[slot];
+      if (request != null) {
+        open.add(request);
+      }
+    }
+    return open;
+  }
+
+  /** Whether a request may be this long. In a long table the answer is always yes. */
+  boolean mayHold(long bytes) {
+    for (int slot = first; slot < end; slot++) {
+      RequestState request = requests[slot];
+      if (slot - first == SHORT || (request != null && request.bytes >= bytes)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Polls one listed request. */
+  int test(RequestState request, int polls) {
+    return test(0, 0, request.slot, polls);
+  }
+
+  /** Whether testing the whole table is about as cheap as testing this many requests. */
+  boolean isShortFor(int count) {
+    return end - first <= 2L * count + TAIL;
+  }
+
+  /** Polls the focus until it is complete, or else all until one is, and tests each once. */
+  int sweep(int focus, int polls) {
+    int from = first;
+    int done = test(from, PIECE, focus, focus == NO_FOCUS ? polls / (1 + (end - from) / 8) : polls);
+    for (from += PIECE; from < end; from += PIECE) {
+      done += test(from, PIECE, NO_FOCUS, 1);
+    }
+    return done;
+  }
+
+  /**
+   * Polls at a cost that does not grow with the table, and returns how many finished. Requests tend
+   * to finish in order, or soon after they start, so a long table is searched there first.
+   */
+  int poll(int polls) {
+    if (end - first <= SHORT) {
+      return size == 0 ? 0 : sweep(NO_FOCUS, polls);
+    }
+    int newest = test(end - TAIL, TAIL, NO_FOCUS, 1);
+    int found = follow(test(Math.max(first, near - NEAR), 2 * NEAR, NO_FOCUS, 1));
+    if (found == 0 || ++rounds % 16 == 0) {
+      far = far >= end ? first : Math.max(first, far);
+      int others = test(far, PIECE, NO_FOCUS, 1);
+      far += PIECE;
+      found += found == 0 ? follow(others) : others;
+    }
+    return newest + found;
+  }
+
+  private int follow(int done) {
+    if (done > 0) {
+      near = Outcomes.slot(outcomes.getLong(done / 2 * Outcomes.BYTES + Outcomes.VERDICT));
+    }
+    return done;
+  }
+
+  private int test(int from, int most, int focus, int polls) {
+    int count = Math.max(0, Math.min(most, end - from));
+    if (settling || (count == 0 && focus == NO_FOCUS)) {
+      return 0;
+    }
+    int done = (int) Errors.result(tester.test(from, count, focus, polls), "MPI_Test");
+    if (done > 0) {
+      settle(done);
+    }
+    return done;
+  }
+
+  private void settle(int done) {
+    ByteBuffer records = outcomes;
+    Error lost = null;
+    settling = true;
+    for (int at = 0; at < done * Outcomes.BYTES; at += Outcomes.BYTES) {
+      long verdict = records.getLong(at + Outcomes.VERDICT);
+      RequestState request = unlist(Outcomes.slot(verdict));
+      request.freedByLibrary = Outcomes.isFreed(verdict);
+      try {
+        Observation.observer().completing(request, at == 0);
+        request.complete(records.getLong(at), records.getLong(at + Outcomes.ENVELOPE), verdict);
+      } catch (Error e) {
+        // The library has freed the others too, so they must get their outcomes first.
+        lost = e;
+      }
+    }
+    settling = false;
+    trim();
+    if (lost != null) {
+      throw lost;
+    }
+  }
+
+  private RequestState unlist(int slot) {
+    RequestState request = Objects.requireNonNull(requests[slot]);
+    requests[slot] = null;
+    request.slot = RequestState.UNLISTED;
+    size--;
+    return request;
+  }
+
+  private void trim() {
+    if (size == 0) {
+      first = 0;
+      end = 0;
+      return;
+    }
+    while (requests[first] == null) {
+      first++;
+    }
+    while (requests[end - 1] == null) {
+      end--;
+    }
+  }
+
+  /**
+   * Completes what has finished, and closes the holes. The array is always a new one, since G1
+   * charges a fence for each store into an array that has survived a collection.
+   */
+  private void tidy(int wanted) {
+    sweep(NO_FOCUS, 1);
+    int capacity = Math.max(PIECE, 2 * (settling ? end : size) + wanted);
+    RequestState[] fresh = new RequestState[capacity];
+    ByteBuffer room =
+        capacity <= handles.capacity() / Long.BYTES
+            ? handles
+            : Buffers.bytes(Math.multiplyExact(capacity, 2 * Long.BYTES));
+    int next = 0;
+    for (int slot = settling ? 0 : first; slot < end; slot++) {
+      RequestState request = requests[slot];
+      if (request != null) {
+        request.slot = next;
+        fresh[next] = request;
+      }
+      if (request != null || settling) {
+        room.putLong(next++ * Long.BYTES, handles.getLong(slot * Long.BYTES));
+      }
+    }
+    requests = fresh;
+    handles = room;
+    first = 0;
+    end = next;
+    credit = Math.max(CREDIT_BYTES, size * REQUEST_BYTES);
+    tester.use(handles, outcomes);
+  }
+}

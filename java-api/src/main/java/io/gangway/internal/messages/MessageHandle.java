@@ -1,0 +1,118 @@
+package io.gangway.internal.messages;
+
+import io.gangway.ErrorClass;
+import io.gangway.Status;
+import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Link;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Ranks;
+import io.gangway.internal.report.Statuses;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.WireType;
+
+/** A message that a probe has found. It is made before the probe, so that none can be lost. */
+public final class MessageHandle {
+  public final CommHandle communicator;
+
+  /** The place among the messages that are claimed and not yet received. */
+  final Link<MessageHandle> unreceived = new Link<>(this);
+
+  private int source = Ranks.NO_RANK;
+  private int tag = Ranks.ANY_TAG;
+  private long bytes;
+  private int traceId;
+
+  /** The library's handle from the claim until the receive, and else 0. Guarded by the gate. */
+  private long handle;
+
+  MessageHandle(CommHandle communicator) {
+    this.communicator = communicator;
+  }
+
+  MessageHandle describe(int from, int withTag, long size) {
+    source = from;
+    tag = withTag;
+    bytes = size;
+    return this;
+  }
+
+  /** Describes the next message that fits, if one comes within these polls. Hold the gate. */
+  boolean peek(String operation, int from, int withTag, int polls) {
+    return look(operation, from, withTag, false, polls);
+  }
+
+  /** Like {@link #peek}, and takes the message out of every other receive's reach. */
+  boolean claim(String operation, int from, int withTag, int polls) {
+    if (!look(operation, from, withTag, true, polls)) {
+      return false;
+    }
+    handle = Outcomes.handle();
+    communicator.retain();
+    UnreceivedMessages.claimed(this);
+    traceId = Observation.observer().matched(communicator, source, tag, bytes);
+    return true;
+  }
+
+  private boolean look(String operation, int from, int withTag, boolean match, int polls) {
+    boolean found = Probe.look(operation, communicator, from, withTag, match, polls);
+    if (found) {
+      describe(
+          Outcomes.source(Outcomes.envelope()),
+          Outcomes.tag(Outcomes.envelope()),
+          Outcomes.bytes());
+    }
+    return found;
+  }
+
+  public Status status() {
+    return Statuses.of(source, tag, bytes, 1);
+  }
+
+  public Status receive(Span data) {
+    return start("MPI_Mrecv", data).awaitUninterruptibly();
+  }
+
+  public RequestState receiveAsync(Span data) {
+    return start("MPI_Imrecv", data);
+  }
+
+  private RequestState start(String operation, Span data) {
+    try (Call call = Call.open(operation)) {
+      MessageRequest request = new MessageRequest(operation, RequestState.Kind.RECEIVE);
+      if (source == Ranks.NO_RANK) {
+        request.succeed(Statuses.FROM_NO_RANK);
+        return request;
+      }
+      if (handle == 0) {
+        throw call.refuse(ErrorClass.REQUEST, "the " + status() + " has been received already");
+      }
+      if (bytes > data.bytes) {
+        throw call.refuse(ErrorClass.TRUNCATE, "the " + status() + " does not fit " + data);
+      }
+      data.requireWritable(operation);
+      long type = WireType.of(data, operation);
+      OpenRequests.admit(0);
+      Block stage = Staging.stageMessage(data, false);
+      long result =
+          PointToPointCalls.startMatchedReceive(
+              Staging.address(data, stage), WireType.count(data), type, handle);
+      handle = 0;
+      unreceived.leave();
+      // A matched message cannot be put back.
+      request.cancelAsked = true;
+      request.traceId = traceId;
+      request.describe(communicator, data, stage, source, tag, result);
+      OpenRequests.started(request, result);
+      // This may free the communicator, which must know by then that a request is open.
+      communicator.release();
+      return request;
+    }
+  }
+}

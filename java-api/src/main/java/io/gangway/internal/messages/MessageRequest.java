@@ -1,0 +1,70 @@
+package io.gangway.internal.messages;
+
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Statuses;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.Staging;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A send or receive that has outlived its call. It keeps the message's memory alive. */
+public final class MessageRequest extends RequestState {
+  private @Nullable Span data;
+  private @Nullable Block stage;
+
+  MessageRequest(String operation, Kind kind) {
+    super(operation, kind);
+  }
+
+  /** A start of a persistent message, which owns the stage itself. */
+  MessageRequest(RequestState pattern, Span data) {
+    super(pattern.operation, pattern.kind);
+    this.data = data;
+  }
+
+  /** Ties a message to this request, or throws if the shim's result is an error. */
+  void describe(
+      CommHandle comm, Span message, @Nullable Block block, int with, int messageTag, long result) {
+    if (result < 0) {
+      Staging.finish(message, block, 0);
+      throw Errors.fromCode((int) -result, operation);
+    }
+    address(comm, with, messageTag, message.bytes);
+    data = message;
+    stage = block;
+  }
+
+  @Override
+  protected long take(long size, long envelope, boolean cancelled) {
+    Span room = data;
+    if (kind == Kind.SEND || room == null) {
+      return 0;
+    } else if (cancelled) {
+      setStatus(Statuses.CANCELLED);
+      return 0;
+    } else if (size > room.bytes) {
+      throw OverrunGuard.tooLong(operation, room);
+    }
+    if (stage != null) {
+      Staging.copyOut(room, stage, 0, size);
+    }
+    received(Outcomes.source(envelope), Outcomes.tag(envelope), size, room.type.size());
+    ((CommHandle) Objects.requireNonNull(communicator)).countReceived(peer, size);
+    return size;
+  }
+
+  @Override
+  protected void release() {
+    Block block = stage;
+    data = null;
+    if (block != null) {
+      stage = null;
+      BlockPool.give(block);
+    }
+  }
+}

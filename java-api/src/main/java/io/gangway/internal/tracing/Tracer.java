@@ -1,0 +1,393 @@
+package io.gangway.internal.tracing;
+
+import io.gangway.ErrorClass;
+import io.gangway.Feature;
+import io.gangway.MpiException;
+import io.gangway.ProgressMode;
+import io.gangway.Status;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.DuplicateRequest;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.Observer;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.trace.Channel;
+import io.gangway.internal.trace.Recorder;
+import io.gangway.internal.trace.TraceSettings;
+import io.gangway.internal.trace.Track;
+import io.gangway.internal.trace.Track.Post;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Records one thread's calls in its track. A call inside a recorded one leaves no record. */
+public final class Tracer implements Observer {
+  /** Copying so much out of a stage takes longer than reading the clock. */
+  private static final long SMALL_BYTES = 4096;
+
+  private static boolean finalizing;
+
+  private final Track track = Recorder.ownTrack();
+
+  /** How many calls are open inside the recorded one. */
+  private int nested;
+
+  // The recorded call. It has a peer if it sends, and a source if it receives or probes.
+  private String operation = "";
+  private @Nullable Channel channel;
+  private int peer;
+  private int sendTag;
+  private int source;
+  private int tag;
+  private long room;
+  private boolean probes;
+  private boolean matches;
+  private boolean tests;
+
+  /** When a probe, a start or a step began, or 0. */
+  private long began;
+
+  /** When the poll ended whose requests are being completed, or 0 until one of them asks. */
+  private long polledAt;
+
+  /** Starts recording. Hold the gate. */
+  public static void start(
+      TraceSettings settings, CommHandle world, CommHandle self, ProgressMode progress) {
+    Vendor library = Vendor.load();
+    boolean peruse = library.supports(Feature.PERUSE);
+    Map<String, String> properties =
+        Map.of(
+            "progress",
+            progress.name().toLowerCase(Locale.ROOT),
+            "library",
+            library.toString(),
+            "java",
+            Runtime.version().toString());
+    Recorder.start(settings, world.rank(), world.size(), peruse, properties);
+    if (Recorder.track() != null) {
+      if (peruse) {
+        Channels.watchAll();
+      }
+      Observation.start(Tracer::new);
+      Observation.observer().created(world, null);
+      Observation.observer().created(self, null);
+    }
+  }
+
+  /** Begins the one call that stands for the whole shutdown. */
+  public static void finishing() {
+    Track track = Recorder.track();
+    if (track != null && !track.isCovered()) {
+      finalizing = true;
+      track.call(System.nanoTime(), "MPI_Finalize");
+      track.cover(true);
+    }
+  }
+
+  /** Ends the trace of a rank that has finished. */
+  public static void finish() {
+    Track track = Recorder.track();
+    if (track != null) {
+      track.leave(System.nanoTime());
+      Recorder.finish();
+    }
+  }
+
+  private boolean beginsNested() {
+    nested += track.isCovered() ? 1 : 0;
+    return nested > 0;
+  }
+
+  private boolean endsNested() {
+    if (nested > 0) {
+      nested--;
+      return true;
+    }
+    track.cover(false);
+    return false;
+  }
+
+  private Channel begin(String function, Handle comm, int to, int from) {
+    Channel on = Channels.of((CommHandle) comm);
+    operation = function;
+    channel = on;
+    peer = to;
+    source = from;
+    probes = false;
+    tests = false;
+    began = System.nanoTime();
+    return on;
+  }
+
+  @Override
+  public void sending(String function, Handle comm, int to, int messageTag, long bytes) {
+    if (!beginsNested()) {
+      ((CommHandle) comm).checkSend(function, to, messageTag);
+      Channel on = begin(function, comm, to, Caller.NONE);
+      sendTag = messageTag;
+      track.post(began, Post.SEND, function, false, false, on, to, messageTag, bytes);
+      track.cover(true);
+    }
+  }
+
+  @Override
+  public void receiving(String function, Handle comm, int from, int messageTag, long bytes) {
+    if (!beginsNested()) {
+      ((CommHandle) comm).checkReceive(function, from, messageTag);
+      begin(function, comm, Caller.NONE, from);
+      alsoReceiving(from, messageTag, bytes);
+      track.cover(true);
+    }
+  }
+
+  @Override
+  public void alsoReceiving(int from, int messageTag, long bytes) {
+    if (nested == 0) {
+      source = from;
+      tag = messageTag;
+      room = bytes;
+      track.post(
+          began, Post.RECEIVE, operation, peer != Caller.NONE, false, channel(), from, tag, room);
+    }
+  }
+
+  @Override
+  public void probing(
+      String function, Handle comm, int from, int messageTag, boolean match, boolean waits) {
+    if (!beginsNested()) {
+      ((CommHandle) comm).checkReceive(function, from, messageTag);
+      begin(function, comm, Caller.NONE, from);
+      tag = messageTag;
+      probes = true;
+      matches = match;
+      tests = !waits;
+      if (waits) {
+        postProbe();
+      }
+      track.cover(true);
+    }
+  }
+
+  private void postProbe() {
+    track.post(began, Post.PROBE, operation, false, false, channel(), source, tag, 0);
+  }
+
+  private Channel channel() {
+    return Objects.requireNonNull(channel);
+  }
+
+  @Override
+  public void returned(@Nullable Status status) {
+    if (endsNested() || (tests && matches && status != null)) {
+      return;
+    }
+    if (tests && status == null) {
+      track.polled(began, operation);
+      return;
+    } else if (tests) {
+      postProbe();
+    }
+    if (status == null || status.source() < 0) {
+      track.leave(System.nanoTime());
+    } else {
+      track.leave(
+          System.nanoTime(), channel(), status.source(), status.tag(), status.byteSize(), !probes);
+    }
+  }
+
+  @Override
+  public void failed(Throwable failure) {
+    if (endsNested() || tests) {
+      return;
+    }
+    if (!probes && tookMessage(failure, source, tag)) {
+      track.leave(System.nanoTime(), channel(), source, tag, room, true);
+      return;
+    }
+    if (peer != Caller.NONE) {
+      track.unsend(channel(), peer, sendTag);
+    }
+    track.fail(System.nanoTime());
+  }
+
+  /** Whether a receive that failed has used up a message whose source and tag are known. */
+  private static boolean tookMessage(@Nullable Throwable failure, int source, int tag) {
+    return failure instanceof MpiException e
+        && e.errorClass() == ErrorClass.TRUNCATE
+        && source >= 0
+        && tag >= 0;
+  }
+
+  @Override
+  public void awaiting(
+      String function, List<RequestState> requests, boolean any, boolean onlyTests) {
+    if (beginsNested()) {
+      return;
+    }
+    // This also refuses a null before the call is open.
+    boolean mustWait = !onlyTests && mustWait(requests, any);
+    long now = System.nanoTime();
+    tests = onlyTests || (any && !mustWait);
+    if (tests) {
+      track.beginTest(now, function.replace("Wait", "Test"));
+    } else {
+      boolean begun = false;
+      for (int i = 0; i < requests.size(); i++) {
+        if (!requests.get(i).isDone()) {
+          track.await(now, function, begun, any, requests.get(i).traceId);
+          begun = true;
+        }
+      }
+      if (!begun) {
+        track.await(now, function, false, any, 0);
+      }
+    }
+    track.cover(true);
+  }
+
+  /** A wait for any that has a finished request to report returns at once, like a test. */
+  private static boolean mustWait(List<RequestState> requests, boolean any) {
+    boolean open = false;
+    for (int i = 0; i < requests.size(); i++) {
+      RequestState request = requests.get(i);
+      if (any && request.isDone() && !request.collected) {
+        return false;
+      }
+      open |= !request.isDone();
+    }
+    return open;
+  }
+
+  @Override
+  public void awaited(List<RequestState> requests, boolean allDone) {
+    if (endsNested()) {
+      return;
+    } else if (tests) {
+      track.endTest();
+      return;
+    }
+    // The last to finish has left a record with its time, if all are known to the trace.
+    boolean recorded = allDone;
+    for (int i = 0; recorded && i < requests.size(); i++) {
+      recorded = requests.get(i).traceId != 0;
+    }
+    track.leave(recorded ? track.timeOfLastCompletion() : System.nanoTime());
+  }
+
+  @Override
+  public void blocking(String function) {
+    if (!track.isCovered()) {
+      track.beginBlocking(function);
+    }
+  }
+
+  @Override
+  public void unblocked() {
+    track.endBlocking();
+  }
+
+  @Override
+  public void collective(Handle comm, int root, long bytes) {
+    if (!track.isCovered()) {
+      track.announce(Channels.of((CommHandle) comm), root, bytes);
+    }
+  }
+
+  @Override
+  public void starting() {
+    began = track.isCovered() ? began : System.nanoTime();
+  }
+
+  @Override
+  public void stepped() {
+    track.stepped(began);
+  }
+
+  @Override
+  public void started(RequestState request) {
+    if (request.traceId != 0) {
+      return;
+    }
+    long now = System.nanoTime();
+    Post post =
+        switch (request.kind) {
+          case SEND -> Post.SEND;
+          case RECEIVE -> Post.RECEIVE;
+          case OTHER -> request.tag == Caller.NONE ? Post.COLLECTIVE : null;
+          case SIZED -> null;
+        };
+    if (post != null && request.communicator instanceof CommHandle comm) {
+      Channels.plan(request, comm);
+      int messageTag = post == Post.COLLECTIVE ? 0 : request.tag;
+      request.traceId =
+          track.post(
+              began == 0 ? now : began,
+              post,
+              request.operation,
+              false,
+              true,
+              Channels.of(comm),
+              request.peer,
+              messageTag,
+              request.bytes);
+    } else {
+      track.call(now, request.operation);
+    }
+    began = 0;
+    track.leave(now);
+  }
+
+  /** A matched probe counts as the receive of its message, since it fixes which that gets. */
+  @Override
+  public int matched(Handle comm, int from, int messageTag, long bytes) {
+    return track.match(Channels.of((CommHandle) comm), from, messageTag, bytes);
+  }
+
+  @Override
+  public void completing(RequestState request, boolean first) {
+    polledAt = first || request.bytes > SMALL_BYTES ? 0 : polledAt;
+    if (request instanceof DuplicateRequest) {
+      Channels.expect(request);
+    }
+  }
+
+  @Override
+  public void finished(RequestState request) {
+    if (request instanceof DuplicateRequest) {
+      Channels.expect(null);
+    }
+    boolean moved = request.failure() == null && !request.isCancelled();
+    // What shutdown cancels stays open in the trace, as the program left it.
+    if (request.traceId == 0 || (finalizing && !moved)) {
+      return;
+    }
+    polledAt = polledAt == 0 || !moved ? System.nanoTime() : polledAt;
+    if (request.kind == RequestState.Kind.RECEIVE
+        && request.communicator instanceof CommHandle comm
+        && (moved || tookMessage(request.failure(), request.peer, request.tag))) {
+      track.complete(
+          polledAt, request.traceId, Channels.of(comm), request.peer, request.tag, request.bytes);
+    } else {
+      track.complete(polledAt, request.traceId, !moved);
+    }
+  }
+
+  @Override
+  public void creatingWith(Object creationTag) {
+    track.setCreationTag(creationTag.toString());
+  }
+
+  @Override
+  public void created(Handle comm, @Nullable Handle parent) {
+    Channels.created(track, (CommHandle) comm, (CommHandle) parent);
+  }
+
+  @Override
+  public void named(Handle comm, String name) {
+    Recorder.name(Channels.of((CommHandle) comm), name);
+  }
+}

@@ -1,0 +1,216 @@
+package io.gangway.internal.types;
+
+import io.gangway.ErrorClass;
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.bridge.WireTypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.report.Errors;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A datatype, with the map of the bytes that it covers. */
+public final class TypeHandle extends Handle implements AutoCloseable {
+  /** What a type's values are, which decides the reductions that it allows. */
+  public enum Category {
+    UNTYPED,
+    PACKED,
+    BOOLEAN,
+    INTEGER,
+    FLOATING,
+    COMPLEX,
+    PAIR,
+    DERIVED
+  }
+
+  private static final Map<String, TypeHandle> PREDEFINED = new HashMap<>();
+
+  public static final TypeHandle BYTE = basic("MPI_BYTE", Category.UNTYPED, 1, 1);
+
+  public static final TypeHandle PACKED = basic("MPI_PACKED", Category.PACKED, 1, 1);
+
+  public static final TypeHandle BOOLEAN = basic("MPI_C_BOOL", Category.BOOLEAN, 1, 1);
+
+  public static final TypeHandle INT8 = basic("MPI_INT8_T", Category.INTEGER, 1, 1);
+
+  public static final TypeHandle CHAR = basic("MPI_UINT16_T", Category.INTEGER, 2, 2);
+
+  public static final TypeHandle SHORT = basic("MPI_INT16_T", Category.INTEGER, 2, 2);
+
+  public static final TypeHandle INT = basic("MPI_INT32_T", Category.INTEGER, 4, 4);
+
+  public static final TypeHandle LONG = basic("MPI_INT64_T", Category.INTEGER, 8, 8);
+
+  public static final TypeHandle UINT8 = basic("MPI_UINT8_T", Category.INTEGER, 1, 1);
+
+  public static final TypeHandle UINT32 = basic("MPI_UINT32_T", Category.INTEGER, 4, 4);
+
+  public static final TypeHandle UINT64 = basic("MPI_UINT64_T", Category.INTEGER, 8, 8);
+
+  public static final TypeHandle FLOAT = basic("MPI_FLOAT", Category.FLOATING, 4, 4);
+
+  public static final TypeHandle DOUBLE = basic("MPI_DOUBLE", Category.FLOATING, 8, 8);
+
+  public static final TypeHandle FLOAT_COMPLEX =
+      basic("MPI_C_FLOAT_COMPLEX", Category.COMPLEX, 8, 4);
+
+  public static final TypeHandle DOUBLE_COMPLEX =
+      basic("MPI_C_DOUBLE_COMPLEX", Category.COMPLEX, 16, 8);
+
+  public static final TypeHandle SHORT_INT = pair("MPI_SHORT_INT", SHORT);
+
+  public static final TypeHandle INT_INT = pair("MPI_2INT", INT);
+
+  public static final TypeHandle LONG_INT = pair("MPI_LONG_INT", LONG);
+
+  public static final TypeHandle FLOAT_INT = pair("MPI_FLOAT_INT", FLOAT);
+
+  public static final TypeHandle DOUBLE_INT = pair("MPI_DOUBLE_INT", DOUBLE);
+
+  public final Category category;
+  public final TypeMap map;
+
+  /** The one predefined type that this is made of, or null if there are several or none. */
+  public final @Nullable TypeHandle element;
+
+  /** Whether reductions of this type are known to need nothing but the library's own call. */
+  public boolean reducesPlainly;
+
+  private final TypeRecipe contents;
+  private volatile String name;
+
+  /** The one object that stands for this in the API, once it has been needed. */
+  public volatile @Nullable Object facade;
+
+  private TypeHandle(String name, Category category, TypeMap map) {
+    this.name = name;
+    this.category = category;
+    this.map = map;
+    this.element = this;
+    this.contents = TypeRecipe.NAMED;
+    this.reducesPlainly = category != Category.INTEGER || (map.size > 2 && !name.contains("UINT"));
+  }
+
+  /** Wraps a committed derived type. */
+  TypeHandle(long handle, TypeMap map, TypeRecipe contents, @Nullable TypeHandle element) {
+    this.handle = handle;
+    this.name = "";
+    this.category = Category.DERIVED;
+    this.map = map;
+    this.element = element;
+    this.contents = contents;
+  }
+
+  private static TypeHandle basic(String name, Category category, int bytes, int partBytes) {
+    return predefine(name, category, new TypeMap(name, bytes, partBytes));
+  }
+
+  private static TypeHandle pair(String name, TypeHandle value) {
+    long location = Math.max(value.size(), Integer.BYTES);
+    List<TypeMap.Part> parts = List.of(value.map.run(0, 1), INT.map.run(location, 1));
+    return predefine(name, Category.PAIR, new TypeMap(parts, 0, 2 * location));
+  }
+
+  private static TypeHandle predefine(String name, Category category, TypeMap map) {
+    TypeHandle type = new TypeHandle(name, category, map);
+    PREDEFINED.put(name, type);
+    return type;
+  }
+
+  /** Gives the predefined types the loaded library's handles. */
+  public static void bind() {
+    for (Map.Entry<String, TypeHandle> entry : PREDEFINED.entrySet()) {
+      entry.getValue().handle = Constants.value(entry.getKey());
+    }
+  }
+
+  /** The constant with this handle, if there is one. */
+  static Optional<TypeHandle> predefined(long handle) {
+    return PREDEFINED.values().stream().filter(type -> type.handle == handle).findFirst();
+  }
+
+  public long size() {
+    return map.size;
+  }
+
+  public long extent() {
+    return map.extent;
+  }
+
+  public long lowerBound() {
+    return map.lowerBound;
+  }
+
+  public long elementsIn(long bytes) {
+    return convert("MPI_Get_elements", bytes, true);
+  }
+
+  public long sizeOfElements(long elements) {
+    return convert("MPI_Status_set_elements", elements, false);
+  }
+
+  private long convert(String operation, long amount, boolean toElements) {
+    long result = amount < 0 || amount > TypeMap.LIMIT / 16 ? -1 : map.convert(amount, toElements);
+    if (result < 0) {
+      String unit = toElements ? " bytes" : " elements";
+      throw Errors.refuse(
+          operation,
+          ErrorClass.TYPE,
+          "a message of " + this + " cannot end after " + amount + unit);
+    }
+    return result;
+  }
+
+  public boolean isPredefined() {
+    return category != Category.DERIVED;
+  }
+
+  public TypeRecipe contents() {
+    return contents;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public void setName(String newName) {
+    try (Call call = Call.open("MPI_Type_set_name")) {
+      long text =
+          Hints.bounded(call, "the name", newName, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
+      call.check(DatatypeCalls.setName(live(call), text));
+      name = newName;
+    }
+  }
+
+  /** Names the type in Java only, where a name may be of any length. */
+  void label(String newName) {
+    name = newName;
+  }
+
+  @Override
+  public void close() {
+
+    closeHandle("MPI_Type_free");
+  }
+
+  @Override
+  public ErrorClass errorClass() {
+    return ErrorClass.TYPE;
+  }
+
+  @Override
+  public int freeHandle() {
+    DerivedTypes.forget(this);
+    return WireTypeCalls.free(handle);
+  }
+
+  @Override
+  public String toString() {
+    return name.isEmpty() ? contents.describe(element) : name;
+  }
+}

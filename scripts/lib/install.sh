@@ -124,6 +124,15 @@ require_compiler_and_mpi() {
   ((${#missing[@]} == 0)) || die "needs, and could not install: ${missing[*]}. $(install_hint "${missing[@]}")"
 }
 
+# Gets an Open MPI and an MPICH if it can, from wherever it can.
+provide_both_families() {
+  local name
+  for name in openmpi mpich; do
+    has_system_mpi "$name" || system_install "$name" || provide_conda_mpi "$name" ||
+      say "Going on without $name. $(install_hint "$name")"
+  done
+}
+
 # Gets as many of the five supported libraries as it can.
 provide_every_mpi() {
   local name

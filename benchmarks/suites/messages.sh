@@ -1,3 +1,4 @@
 # shellcheck shell=bash
-# Latency, bandwidth, message rate, collectives, persistent requests and staged arrays.
+# Longer messages, and more collectives.
+ratio_legend 'Messages'
 run_java io.gangway.benchmarks.MessagesSuite

@@ -1,3 +1,4 @@
 # shellcheck shell=bash
-# Put and get with a flush, direct access to a shared window, and collective file writes.
+# Put and get with a flush, and collective file writes.
+ratio_legend 'Windows and files'
 run_java io.gangway.benchmarks.OneSidedSuite

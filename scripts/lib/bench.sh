@@ -30,14 +30,31 @@ run_java() {
   local options
   read -ra options <<<"${BENCH_JAVA_OPTIONS:-}"
   launch "$LAUNCHER" "${RANKS:-2}" 600 "$JDK/bin/java" --enable-native-access=ALL-UNNAMED \
-    -cp "$CLASS_PATH" -Dbench.twins="$C_SIDE/libtwins.so" "${options[@]}" "$@" </dev/null
+    -cp "$CLASS_PATH" -Dbench.twins="$C_SIDE/libtwins.so" -Dbench.only="${BENCH_ONLY:-}" \
+    "${options[@]}" "$@" </dev/null
+}
+
+# Prints a line for table.awk.
+fields() {
+  local IFS=$'\t'
+  echo "$*"
+}
+
+# Usage: ratio_legend TITLE
+ratio_legend() {
+  fields legend "$1, on JDK $(jdk_release "$JDK"): time divided by C's, and the nanoseconds of both."
+}
+
+# Succeeds if the user has chosen row $1.
+wanted() {
+  [[ $1 =~ ${BENCH_ONLY:-.} ]]
 }
 
 # Makes later launches in this shell use TCP, although both ranks are on one host.
 use_tcp() {
   if [[ $(launcher_family "$LAUNCHER") == openmpi ]]; then
     export OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self OMPI_MCA_btl_tcp_if_include=lo
-  elif ldd "$C_SIDE/level" | grep -q libfabric; then
+  elif ldd "$C_SIDE/stalls" | grep -q libfabric; then
     export MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp FI_TCP_IFACE=lo
   else
     export MPIR_CVAR_NOLOCAL=1 UCX_TLS=tcp,self UCX_NET_DEVICES=lo

@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-TWIN(OneSidedSuite, void, move, jlong window, jboolean gets, jobject buffer, jint count,
+TWIN(WindowCases, void, move, jlong window, jboolean gets, jobject buffer, jint count,
      jint times) {
   MPI_Win win = (MPI_Win)(intptr_t)window;
   char *data = ADDRESS(buffer);
@@ -16,12 +16,14 @@ TWIN(OneSidedSuite, void, move, jlong window, jboolean gets, jobject buffer, jin
   }
 }
 
-TWIN(OneSidedSuite, void, increment, jlong address, jint count, jint times) {
-  volatile double *cells = (double *)(intptr_t)address;
+TWIN(ElementCases, void, increment, jlong address, jint count, jint times) {
+  double *cells = (double *)(intptr_t)address;
   for (int i = 0; i < times; i++) {
     for (int cell = 0; cell < count; cell++) {
       cells[cell] += 1;
     }
+    /* Keeps the compiler from merging the sweeps. */
+    __asm__ volatile("" ::: "memory");
   }
 }
 

@@ -2,6 +2,8 @@
 #ifndef GANGWAY_TWINS_H
 #define GANGWAY_TWINS_H
 
+#include "loops.h"
+
 #include <jni.h>
 #include <mpi.h>
 
@@ -10,13 +12,7 @@
   JNIEXPORT type JNICALL Java_io_gangway_benchmarks_##owner##_##name( \
       __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass cls, ##__VA_ARGS__)
 
-#define ADDRESS(buffer) ((char *)(*env)->GetDirectBufferAddress(env, buffer))
-
-static inline int world_rank(void) {
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  return rank;
-}
+#define ADDRESS(buffer) (*env)->GetDirectBufferAddress(env, buffer)
 
 static inline int world_size(void) {
   int size = 0;
@@ -28,16 +24,6 @@ static inline double over_all_ranks(double value, MPI_Op op) {
   double result = 0;
   MPI_Allreduce(&value, &result, 1, MPI_DOUBLE, op, MPI_COMM_WORLD);
   return result;
-}
-
-/* MPI_Wait, or the MPI_Test loop that some libraries run faster. */
-static inline void finish(MPI_Request *request, int polled) {
-  if (!polled) {
-    MPI_Wait(request, MPI_STATUS_IGNORE);
-  }
-  for (int done = !polled; !done;) {
-    MPI_Test(request, &done, MPI_STATUS_IGNORE);
-  }
 }
 
 #endif

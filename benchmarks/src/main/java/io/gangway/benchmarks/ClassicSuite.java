@@ -1,11 +1,11 @@
 package io.gangway.benchmarks;
 
 import io.gangway.Mpi;
+import io.gangway.benchmarks.Comparison.StyledLoop;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import mpi.Comm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -20,13 +20,9 @@ public final class ClassicSuite {
     void run(int times) throws MPIException;
   }
 
-  private interface Twin {
-    void run(boolean polled, int times);
-  }
-
   private static final int ROUNDS = Integer.getInteger("bench.rounds", 21);
-  private static final Pattern ONLY = Pattern.compile(System.getProperty("bench.only", ""));
   private static final double SAMPLE_NANOS = 5e6;
+  private static final int IN_FLIGHT = 64;
   private static final int KIB = 1 << 10;
   private static final int MIB = 1 << 20;
 
@@ -81,12 +77,12 @@ public final class ClassicSuite {
         bytes,
         2,
         java,
-        (polled, times) -> MessageTwins.pingPong(first, null, count, polled, times));
+        (style, times) -> MessageTwins.pingPong(first, count, style, times));
   }
 
   private void stream(int bytes) throws MPIException {
     int count = bytes / Double.BYTES;
-    DoubleBuffer[] slots = new DoubleBuffer[MessageTwins.WINDOW];
+    DoubleBuffer[] slots = new DoubleBuffer[IN_FLIGHT];
     Arrays.setAll(slots, i -> MPI.slice(first, i * count));
     Request[] requests = new Request[slots.length];
     Loop java =
@@ -100,7 +96,7 @@ public final class ClassicSuite {
         bytes,
         slots.length,
         java,
-        (polled, times) -> MessageTwins.stream(first, count, polled, times));
+        (style, times) -> MessageTwins.stream(first, count, IN_FLIGHT, style, times));
   }
 
   private void exchangeWindow(DoubleBuffer[] slots, int count, Request[] requests)
@@ -131,17 +127,17 @@ public final class ClassicSuite {
         Double.BYTES,
         1,
         java,
-        (polled, times) -> MessageTwins.allReduce(first, second, 1, polled, times));
+        (style, times) -> MessageTwins.allReduce(first, second, 1, style, times));
   }
 
   /** The Java loop and C's two take turns; the faster of C's is the yardstick. */
-  private void measure(String name, int bytes, int operations, Loop java, Twin twin)
+  private void measure(String name, int bytes, int operations, Loop java, StyledLoop twin)
       throws MPIException {
     String label = name + ", " + Samples.size(bytes);
-    if (!ONLY.matcher(label).find()) {
+    if (!Table.wants(label)) {
       return;
     }
-    List<Loop> loops = List.of(java, inC(twin, false), inC(twin, true));
+    List<Loop> loops = List.of(java, inC(twin, MessageTwins.BLOCKING), inC(twin, MessageTwins.POLLED));
     int times = warmUp(java);
     double[][] nanos = new double[loops.size()][ROUNDS];
     for (int turn = 0; turn < ROUNDS * loops.size(); turn++) {
@@ -192,9 +188,9 @@ public final class ClassicSuite {
   }
 
   /** Under Gangway the progress engine must keep out of C's loop; other bindings have none. */
-  private static Loop inC(Twin twin, boolean polled) {
+  private static Loop inC(StyledLoop twin, int style) {
     return times -> {
-      Runnable loop = () -> twin.run(polled, times);
+      Runnable loop = () -> twin.run(style, times);
       Mpi.current().ifPresentOrElse(mpi -> mpi.callNative(loop), loop);
     };
   }

@@ -5,15 +5,15 @@ import io.gangway.Communicator;
 import io.gangway.Mpi;
 import io.gangway.Op;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Times a Java loop against its C twins on two ranks, and prints one table row for each. The loops
+ * Times a Java loop against its C twins on two ranks, and prints the ratio as a table cell. The loops
  * take turns inside one process, because the machine's speed drifts more than they differ.
  */
 final class Comparison {
@@ -22,128 +22,153 @@ final class Comparison {
     void run(int times);
   }
 
-  private static final int ROUNDS = Integer.getInteger("bench.rounds", 21);
-  private static final String ONLY = System.getProperty("bench.only", "");
-  private static final long SAMPLE_NANOS = 10_000_000;
+  /** A loop that calls MPI itself, and waits in one of {@link MessageTwins}' styles. */
+  interface StyledLoop {
+    void run(int style, int times);
+  }
+
+  private static final int ROUNDS = Integer.getInteger("bench.rounds", 41);
+  private static final long SAMPLE_NANOS = 4_000_000;
   private static final int LEAST_TIMES = 2;
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final Mpi mpi;
   private final Communicator world;
+  private final Table table;
 
-  /** Loads the C twins and prints the table's head. */
-  Comparison(Mpi mpi, String title) {
+  Comparison(Mpi mpi) {
     this.mpi = mpi;
-    this.world = mpi.world();
+    world = mpi.world();
+    table = new Table(world);
     loadTwins();
-    print(
-        "%n%s: %s, JDK %d%n%n| Case | C blocking, ns | C polled, ns | Java, ns | Java / C | Quartiles"
-            + " | Target | MB/s | Bytes allocated |%n|---|--:|--:|--:|--:|--:|--:|--:|--:|%n",
-        Mpi.library(), title, Runtime.version().feature());
   }
 
   static void loadTwins() {
     System.load(System.getProperty("bench.twins"));
   }
 
+  /** The loop with the progress engine shut out. */
+  List<Loop> natively(Loop loop) {
+    return natively(MessageTwins.BLOCKING, (style, times) -> loop.run(times));
+  }
+
+  /** The loop in each style up to the last, with the progress engine shut out. */
+  List<Loop> natively(int lastStyle, StyledLoop loop) {
+    return IntStream.rangeClosed(0, lastStyle)
+        .<Loop>mapToObj(style -> times -> mpi.callNative(() -> loop.run(style, times)))
+        .toList();
+  }
+
   /**
-   * Measures one case.
+   * Measures one row. Where a side has several loops, its fastest counts.
    *
-   * @param bytes the size of one message or operation
-   * @param operations how many of those one repetition of a loop makes
-   * @param target the highest acceptable ratio, or 0 if there is none
-   * @param polled C's loop with non-blocking calls and {@code MPI_Test}, if it has one
+   * @param operations how many messages or accesses one repetition of a loop makes
+   * @param target the highest acceptable ratio
    */
-  void measure(
-      String name,
-      long bytes,
-      int operations,
-      double target,
-      Loop java,
-      Loop blocking,
-      @Nullable Loop polled) {
-    String label = name + ", " + Samples.size(bytes);
-    if (!Pattern.compile(ONLY).matcher(label).find()) {
+  void measure(String row, int operations, double target, List<Loop> java, List<Loop> c) {
+    if (!Table.wants(row)) {
       return;
     }
-    List<Loop> loops = new ArrayList<>(List.of(java, inC(blocking)));
-    if (polled != null) {
-      loops.add(inC(polled));
-    }
-    int times = warmUp(java);
-    double[][] nanos = new double[loops.size()][ROUNDS];
-    double[] allocated = new double[ROUNDS];
+    List<Series> ours = java.stream().map(loop -> new Series(loop, operations)).toList();
+    List<Series> twins = c.stream().map(loop -> new Series(loop, operations)).toList();
+    List<Series> all = Stream.concat(ours.stream(), twins.stream()).toList();
+    WarmUp warmUp = new WarmUp();
+    do {
+      ours.forEach(Series::warm);
+    } while (world.allReduce(warmUp.isOver() ? 1 : 0, Op.MIN) == 0);
+    all.forEach(Series::calibrate);
     for (int round = 0; round < ROUNDS; round++) {
-      for (int turn = 0; turn < loops.size(); turn++) {
-        int which = (round + turn) % loops.size();
-        // One untimed repetition puts the caches into this loop's own state.
-        loops.get(which).run(LEAST_TIMES);
-        world.barrier();
-        long before = threads.getCurrentThreadAllocatedBytes();
-        nanos[which][round] = (double) time(loops.get(which), times) / times / operations;
-        if (which == 0) {
-          long used = threads.getCurrentThreadAllocatedBytes() - before;
-          allocated[round] = (double) used / times / operations;
-        }
+      for (int turn = 0; turn < all.size(); turn++) {
+        all.get((round + turn) % all.size()).sample(round);
       }
     }
-    report(label, bytes, target, nanos, Samples.median(allocated));
+    report(row, target, fastest(ours), twins);
   }
 
-  private Loop inC(Loop twin) {
-    return times -> mpi.callNative(() -> twin.run(times));
+  private void report(String row, double target, Series java, List<Series> twins) {
+    Series c = fastest(twins);
+    double[] ratios = new double[ROUNDS];
+    Arrays.setAll(ratios, round -> java.nanos[round] / c.nanos[round]);
+    table.cell(
+        row,
+        target,
+        Samples.median(ratios),
+        java.medianText() + " / " + c.medianText(),
+        String.join(
+            "; ",
+            "quartiles "
+                + Table.decimal(Samples.quantile(ratios, 0.25))
+                + " to "
+                + Table.decimal(Samples.quantile(ratios, 0.75)),
+            twins.stream().map(Series::medianText).collect(Collectors.joining(", ", "C ", " ns")),
+            Math.round(Samples.median(java.allocated)) + " B allocated"));
   }
 
-  /** Runs the loop until it is warm, and returns how many repetitions fill a sample. */
-  private int warmUp(Loop java) {
-    int times = LEAST_TIMES;
-    WarmUp warmUp = new WarmUp();
-    boolean warm = false;
-    while (!warm) {
-      long nanos = world.allReduce(time(java, times), Op.MAX);
-      times = (int) Math.max(LEAST_TIMES, Math.min(4.0, (double) SAMPLE_NANOS / nanos) * times);
+  private static Series fastest(List<Series> side) {
+    return side.stream().min(Comparator.comparingDouble(Series::median)).orElseThrow();
+  }
+
+  /** One loop and its samples, for each operation. */
+  private final class Series {
+    final double[] nanos = new double[ROUNDS];
+    final double[] allocated = new double[ROUNDS];
+    private final Loop loop;
+    private final int operations;
+    private int times = LEAST_TIMES;
+
+    Series(Loop loop, int operations) {
+      this.loop = loop;
+      this.operations = operations;
+    }
+
+    void warm() {
+      resize();
       // Many short calls get the loop's method compiled, and not only its running copy.
       for (int i = 0; i < Math.min(times / 8, 500); i++) {
-        java.run(LEAST_TIMES);
+        loop.run(LEAST_TIMES);
       }
-      warm = world.allReduce(warmUp.isOver() ? 1 : 0, Op.MIN) == 1;
     }
-    return times;
-  }
 
-  private static long time(Loop loop, int times) {
-    long start = System.nanoTime();
-    loop.run(times);
-    return System.nanoTime() - start;
-  }
+    /** Finds how many repetitions fill a sample, even if a few runs are disturbed. */
+    void calibrate() {
+      int most = times;
+      for (int settled = 0; settled < 3; ) {
+        int before = times;
+        resize();
+        most = Math.max(most, times);
+        settled += times < 2 * before ? 1 : 0;
+      }
+      times = most;
+    }
 
-  private void report(String label, long bytes, double target, double[][] nanos, double allocated) {
-    double blocking = Samples.median(nanos[1]);
-    double polled = nanos.length > 2 ? Samples.median(nanos[2]) : Double.NaN;
-    double[] faster = nanos[polled < blocking ? 2 : 1];
-    double[] ratios = new double[ROUNDS];
-    Arrays.setAll(ratios, round -> nanos[0][round] / faster[round]);
-    double ratio = Samples.median(ratios);
-    double java = Samples.median(nanos[0]);
-    String verdict = Math.round(ratio * 100) > Math.round(target * 100) ? " MISSED" : "";
-    print(
-        "| %s | %.0f | %s | %.0f | %.2f | %.2f-%.2f | %s | %.0f | %.0f |%n",
-        label,
-        blocking,
-        Double.isNaN(polled) ? "" : String.valueOf(Math.round(polled)),
-        java,
-        ratio,
-        Samples.quantile(ratios, 0.25),
-        Samples.quantile(ratios, 0.75),
-        target == 0 ? "" : target + verdict,
-        bytes * 1e3 / java,
-        allocated);
-  }
+    private void resize() {
+      long taken = world.allReduce(time(), Op.MAX);
+      times = (int) Math.max(LEAST_TIMES, Math.min(8.0, (double) SAMPLE_NANOS / taken) * times);
+    }
 
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not worth a dependency.
-  private void print(String format, Object... values) {
-    if (world.rank() == 0) {
-      System.out.print(String.format(Locale.ROOT, format, values));
+    void sample(int round) {
+      // A short untimed run puts the caches into this loop's own state.
+      loop.run(LEAST_TIMES);
+      world.barrier();
+      long before = threads.getCurrentThreadAllocatedBytes();
+      nanos[round] = (double) time() / times / operations;
+      long used = threads.getCurrentThreadAllocatedBytes() - before;
+      allocated[round] = (double) used / times / operations;
+    }
+
+    private long time() {
+      long start = System.nanoTime();
+      loop.run(times);
+      return System.nanoTime() - start;
+    }
+
+    double median() {
+      return Samples.median(nanos);
+    }
+
+    String medianText() {
+      double median = median();
+      return median < 10 ? Table.decimal(median) : String.valueOf(Math.round(median));
     }
   }
 }

@@ -33,7 +33,7 @@ public final class CountersSuite {
       counting[round] = (double) (System.nanoTime() - start) / TIMES;
       world.barrier();
       start = System.nanoTime();
-      MessagesSuite.pingPong(world, data, TIMES);
+      MessageCases.pingPong(world, data, TIMES);
       latency[round] = (System.nanoTime() - start) / (2.0 * TIMES);
     }
     if (world.rank() == 0) {

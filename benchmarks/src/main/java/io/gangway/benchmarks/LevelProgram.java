@@ -28,7 +28,7 @@ public final class LevelProgram {
     long best = Long.MAX_VALUE;
     for (int round = 0; round < ROUNDS; round++) {
       long start = System.nanoTime();
-      MessagesSuite.pingPong(mpi.world(), data, TIMES);
+      MessageCases.pingPong(mpi.world(), data, TIMES);
       // The earlier rounds warm the compiler up; C, too, takes the best of 18.
       best = round < ROUNDS - 18 ? best : Math.min(best, System.nanoTime() - start);
     }

@@ -1,6 +1,5 @@
 package io.gangway.benchmarks;
 
-import io.gangway.Data;
 import io.gangway.Mpi;
 
 /** Large arrays, in a JVM that pins them. */
@@ -13,10 +12,9 @@ public final class PinnedSuite {
           if (!Mpi.pinsArrays()) {
             throw new IllegalStateException("this JVM does not pin arrays");
           }
-          MessagesSuite suite = new MessagesSuite(mpi, "arrays pinned " + args[0]);
+          MessageCases cases = new MessageCases(mpi.world(), new Comparison(mpi));
           for (int bytes : new int[] {1 << 20, 4 << 20}) {
-            suite.pingPong(
-                "Pinned double[]", Data.of(new double[bytes / Double.BYTES]), 1.05, null);
+            cases.arrayPingPong("double[] pinned " + args[0], bytes, 1.05);
           }
         });
   }

@@ -8,7 +8,7 @@ import java.lang.management.ManagementFactory;
  */
 final class WarmUp {
   private static final long QUIET_NANOS = 150_000_000;
-  private static final long LONGEST_NANOS = 10_000_000_000L;
+  private static final long LONGEST_NANOS = 5_000_000_000L;
   private static final long FEW_FAULTS = 100;
 
   /** More than the progress engine takes in a quiet stretch. */

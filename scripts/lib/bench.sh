@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the suites in benchmarks/suites use. scripts/bench sets JDK, CLASS_PATH and LAUNCHER.
+# A suite may set RANKS and SECONDS_ALLOWED for a launch.
 
 # Compiles the C twins and programs with LAUNCHER's own compiler, into the folder C_SIDE.
 build_c_side() {
@@ -22,14 +23,14 @@ build_c_side() {
 
 # Usage: run_c PROGRAM ARGUMENTS...
 run_c() {
-  launch "$LAUNCHER" "${RANKS:-2}" 300 "$C_SIDE/$1" "${@:2}" </dev/null
+  launch "$LAUNCHER" "${RANKS:-2}" "${SECONDS_ALLOWED:-300}" "$C_SIDE/$1" "${@:2}" </dev/null
 }
 
 # Usage: run_java [JVM OPTIONS...] CLASS ARGUMENTS...
 run_java() {
   local options
   read -ra options <<<"${BENCH_JAVA_OPTIONS:-}"
-  launch "$LAUNCHER" "${RANKS:-2}" 600 "$JDK/bin/java" --enable-native-access=ALL-UNNAMED \
+  launch "$LAUNCHER" "${RANKS:-2}" "${SECONDS_ALLOWED:-600}" "$JDK/bin/java" --enable-native-access=ALL-UNNAMED \
     -cp "$CLASS_PATH" -Dbench.twins="$C_SIDE/libtwins.so" -Dbench.only="${BENCH_ONLY:-}" \
     "${options[@]}" "$@" </dev/null
 }

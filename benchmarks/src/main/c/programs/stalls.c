@@ -1,7 +1,8 @@
-/* The cases of ProgressSuite.java in plain C. Rank 0 prints them as one row of its table. */
+/* The cases of ProgressSuite.java in plain C. The arguments name those to run. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -113,6 +114,26 @@ static double worst(double mine) {
   return mine;
 }
 
+static double measure(const char *name) {
+  if (strcmp(name, "isend") == 0) {
+    return send_then_compute(1, RESULT);
+  }
+  if (strcmp(name, "send") == 0) {
+    return send_to_computing_rank();
+  }
+  if (strcmp(name, "queued") == 0) {
+    return send_then_compute(QUEUED, SMALL);
+  }
+  if (strcmp(name, "buffered") == 0) {
+    return buffered_send_then_compute();
+  }
+  if (strcmp(name, "asleep") == 0) {
+    double blocking = worst(transfer(0));
+    return worst(transfer(1)) / blocking;
+  }
+  return strcmp(name, "slowdown") == 0 ? slowdown() : idle();
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -120,18 +141,11 @@ int main(int argc, char **argv) {
   void *buffer = malloc(2L * RESULT);
   MPI_Buffer_attach(buffer, 2 * RESULT);
   worst(transfer(0));
-  double result = worst(send_then_compute(1, RESULT));
-  double toComputing = worst(send_to_computing_rank());
-  double queued = worst(send_then_compute(QUEUED, SMALL));
-  double buffered = worst(buffered_send_then_compute());
-  double blocking = worst(transfer(0));
-  double sleeping = worst(transfer(1));
-  double slower = worst(slowdown());
-  double idling = worst(idle());
-  if (rank == 0) {
-    printf("| %s | %.1f | %.1f | %.1f | %.1f | %.2f | %.1f%% | %.2f%% |\n",
-           argc > 1 ? argv[1] : "C", result, toComputing, queued, buffered, sleeping / blocking,
-           slower, idling);
+  for (int i = 1; i < argc; i++) {
+    double figure = worst(measure(argv[i]));
+    if (rank == 0) {
+      printf("%s %.2f\n", argv[i], figure);
+    }
   }
   return MPI_Finalize();
 }

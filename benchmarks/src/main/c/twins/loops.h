@@ -99,10 +99,10 @@ static inline void stream(double *data, int count, int in_flight, int style, int
 
 #define REPEAT(blocking, async, ...)                \
   for (int i = 0; i < times; i++) {                 \
-    if (style != BLOCKING) {                                \
+    if (style != BLOCKING) {                        \
       MPI_Request request;                          \
       async(__VA_ARGS__, MPI_COMM_WORLD, &request); \
-      finish(&request, style);                          \
+      finish(&request, style);                      \
     } else {                                        \
       blocking(__VA_ARGS__, MPI_COMM_WORLD);        \
     }                                               \

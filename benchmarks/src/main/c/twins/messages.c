@@ -8,7 +8,8 @@ TWIN(MessageTwins, void, pingPong, jobject buffer, jint count, jint style, jint 
   ping_pong(ADDRESS(buffer), count, style, times);
 }
 
-TWIN(MessageTwins, void, stream, jobject buffer, jint count, jint in_flight, jint style, jint times) {
+TWIN(MessageTwins, void, stream, jobject buffer, jint count, jint in_flight, jint style,
+     jint times) {
   stream(ADDRESS(buffer), count, in_flight, style, times);
 }
 
@@ -33,8 +34,7 @@ TWIN(MessageTwins, void, batch, jobject buffer, jint in_flight, jint style, jint
   }
 }
 
-TWIN(MessageTwins, void, persistentPingPong, jobject buffer, jint count, jint style,
-     jint times) {
+TWIN(MessageTwins, void, persistentPingPong, jobject buffer, jint count, jint style, jint times) {
   int rank = world_rank();
   MPI_Request requests[2];
   MPI_Send_init(ADDRESS(buffer), count, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, &requests[rank]);
@@ -48,7 +48,8 @@ TWIN(MessageTwins, void, persistentPingPong, jobject buffer, jint count, jint st
   MPI_Request_free(&requests[1]);
 }
 
-TWIN(MessageTwins, void, allReduce, jobject input, jobject result, jint count, jint style, jint times) {
+TWIN(MessageTwins, void, allReduce, jobject input, jobject result, jint count, jint style,
+     jint times) {
   all_reduce(ADDRESS(input), ADDRESS(result), count, style, times);
 }
 

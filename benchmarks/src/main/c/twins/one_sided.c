@@ -2,8 +2,7 @@
 
 #include <stdint.h>
 
-TWIN(WindowCases, void, move, jlong window, jboolean gets, jobject buffer, jint count,
-     jint times) {
+TWIN(WindowCases, void, move, jlong window, jboolean gets, jobject buffer, jint count, jint times) {
   MPI_Win win = (MPI_Win)(intptr_t)window;
   char *data = ADDRESS(buffer);
   for (int i = 0; i < times; i++) {

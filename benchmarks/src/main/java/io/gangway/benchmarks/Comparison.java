@@ -37,9 +37,13 @@ final class Comparison {
   private final Table table;
 
   Comparison(Mpi mpi) {
+    this(mpi, new Table(mpi.world()));
+  }
+
+  Comparison(Mpi mpi, Table table) {
     this.mpi = mpi;
+    this.table = table;
     world = mpi.world();
-    table = new Table(world);
     loadTwins();
   }
 

@@ -18,7 +18,8 @@ public final class CoreSuite {
 
   private static void run(Mpi mpi) {
     Communicator world = mpi.world();
-    Comparison comparison = new Comparison(mpi);
+    Table table = new Table(world);
+    Comparison comparison = new Comparison(mpi, table);
     messages(new MessageCases(world, comparison));
 
     ElementCases elements = new ElementCases(comparison);
@@ -37,10 +38,8 @@ public final class CoreSuite {
     for (int inFlight : IN_FLIGHT) {
       floor.stream(inFlight);
     }
-    if (world.rank() == 0) {
-      // The suite's script runs a C program at this level.
-      System.out.println("level\t" + MessageTwins.threadLevel());
-    }
+    // The suite's script runs a C program at this level.
+    table.line("level", String.valueOf(MessageTwins.threadLevel()));
   }
 
   private static void messages(MessageCases cases) {

@@ -9,13 +9,12 @@ import io.gangway.Request;
 import io.gangway.SendMode;
 import io.gangway.Status;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.DoubleSupplier;
 
 /**
- * How long messages take while a rank computes, and what the engine costs. Rank 0 prints one table
- * row, like that of {@code stalls.c}. Each figure is the median of the worse rank's.
+ * How long messages take while a rank computes, and what the engine costs. The arguments name the
+ * cases, as for {@code stalls.c}. Each figure is the median of the worse rank's.
  */
 public final class ProgressSuite {
   private static final int RESULT = 500_000;
@@ -42,44 +41,41 @@ public final class ProgressSuite {
   }
 
   public static void main(String[] args) {
-    Mpi.run(mpi -> new ProgressSuite(mpi).run());
+    Mpi.run(mpi -> new ProgressSuite(mpi).run(args));
   }
 
-  private void run() {
+  private void run(String[] cases) {
     Comparison.loadTwins();
+    Table table = new Table(world);
     mpi.attachSendBuffer(2 * RESULT);
+    // As in C, the first transfer faults the pages in and connects the ranks.
+    transfer(false);
+    for (String name : cases) {
+      table.line(name, Table.decimal(measure(name)));
+    }
+  }
+
+  private double measure(String name) {
+    return switch (name) {
+      case "isend" -> stall(() -> sendThenCompute(1, RESULT));
+      case "send" -> stall(this::sendToComputingRank);
+      case "queued" -> stall(() -> sendThenCompute(QUEUED, SMALL));
+      case "buffered" -> stall(this::bufferedSendThenCompute);
+      case "asleep" -> median(TRANSFERS, () -> worst(transfer(true)) / worst(transfer(false)));
+      case "slowdown" -> worst(slowdownPercent());
+      case "idle" -> worst(idlePercent());
+      default -> throw new IllegalArgumentException("there is no case named " + name);
+    };
+  }
+
+  private double stall(DoubleSupplier millis) {
     // A few brief rounds let the compiler finish, so that it does not share the core later.
     computeMillis = 0;
     for (int i = 0; i < REPEATS; i++) {
-      stalls(1);
+      worst(millis.getAsDouble());
     }
     computeMillis = COMPUTE_MILLIS;
-    double[] stalls = stalls(REPEATS);
-    double sleeping = median(TRANSFERS, () -> worst(transfer(true)) / worst(transfer(false)));
-    double slowdown = worst(slowdownPercent());
-    double idle = worst(idlePercent());
-    if (rank == 0) {
-      System.out.println(
-          String.format(
-              Locale.ROOT,
-              "| Gangway | %.1f | %.1f | %.1f | %.1f | %.2f | %.1f%% | %.2f%% |",
-              stalls[0],
-              stalls[1],
-              stalls[2],
-              stalls[3],
-              sleeping,
-              slowdown,
-              idle));
-    }
-  }
-
-  private double[] stalls(int repeats) {
-    return new double[] {
-      median(repeats, () -> worst(sendThenCompute(1, RESULT))),
-      median(repeats, () -> worst(sendToComputingRank())),
-      median(repeats, () -> worst(sendThenCompute(QUEUED, SMALL))),
-      median(repeats, () -> worst(bufferedSendThenCompute()))
-    };
+    return median(REPEATS, () -> worst(millis.getAsDouble()));
   }
 
   private double sendThenCompute(int messages, int bytes) {

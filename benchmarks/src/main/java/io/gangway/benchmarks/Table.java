@@ -16,7 +16,7 @@ final class Table {
 
   Table(Communicator world) {
     prints = world.rank() == 0;
-    print("library", Mpi.library().toString());
+    line("library", Mpi.library().toString());
   }
 
   /** Whether the user has chosen this row. */
@@ -32,14 +32,15 @@ final class Table {
    * @param detail what is shown only in a table of one library
    */
   void cell(String row, double target, double figure, String note, String detail) {
-    print("cell", row, target == NO_TARGET ? "" : decimal(target), decimal(figure), note, detail);
+    line("cell", row, target == NO_TARGET ? "" : decimal(target), decimal(figure), note, detail);
   }
 
   static String decimal(double value) {
     return String.format(Locale.ROOT, "%.2f", value);
   }
 
-  private void print(String... fields) {
+  /** Prints the fields, on rank 0 alone. */
+  void line(String... fields) {
     if (prints) {
       System.out.println(String.join("\t", fields));
     }

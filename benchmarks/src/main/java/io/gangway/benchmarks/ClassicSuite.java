@@ -73,11 +73,7 @@ public final class ClassicSuite {
           }
         };
     measure(
-        name,
-        bytes,
-        2,
-        java,
-        (style, times) -> MessageTwins.pingPong(first, count, style, times));
+        name, bytes, 2, java, (style, times) -> MessageTwins.pingPong(first, count, style, times));
   }
 
   private void stream(int bytes) throws MPIException {
@@ -137,7 +133,8 @@ public final class ClassicSuite {
     if (!Table.wants(label)) {
       return;
     }
-    List<Loop> loops = List.of(java, inC(twin, MessageTwins.BLOCKING), inC(twin, MessageTwins.POLLED));
+    List<Loop> loops =
+        List.of(java, inC(twin, MessageTwins.BLOCKING), inC(twin, MessageTwins.POLLED));
     int times = warmUp(java);
     double[][] nanos = new double[loops.size()][ROUNDS];
     for (int turn = 0; turn < ROUNDS * loops.size(); turn++) {

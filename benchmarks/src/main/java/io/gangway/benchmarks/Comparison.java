@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Times a Java loop against its C twins on two ranks, and prints the ratio as a table cell. The loops
- * take turns inside one process, because the machine's speed drifts more than they differ.
+ * Times a Java loop against its C twins on two ranks, and prints the ratio as a table cell. The
+ * loops take turns inside one process, because the machine's speed drifts more than they differ.
  */
 final class Comparison {
   /** Repeats one exchange. Both ranks run it with the same number. */

@@ -9,7 +9,9 @@ import io.gangway.benchmarks.Comparison.Loop;
 import java.nio.DoubleBuffer;
 import java.util.List;
 
-/** Reads and writes native memory: each loop adds one to every element, and C's to the same ones. */
+/**
+ * Reads and writes native memory: each loop adds one to every element, and C's to the same ones.
+ */
 final class ElementCases {
   private static final int CELLS = 1024;
 
@@ -23,7 +25,11 @@ final class ElementCases {
 
   void ofData(double target) {
     DoubleBuffer cells = Data.allocate(Datatype.DOUBLE, CELLS).buffer().asDoubleBuffer();
-    measure("Data, through its buffer", target, FloorCases.address(cells), times -> increment(cells, times));
+    measure(
+        "Data, through its buffer",
+        target,
+        FloorCases.address(cells),
+        times -> increment(cells, times));
   }
 
   void ofSharedWindow(Communicator world, double target) {
@@ -32,7 +38,8 @@ final class ElementCases {
             window -> {
               WindowMemory memory = window.memory();
               memory.write(0, Data.of(new double[CELLS]));
-              measure("a shared window", target, memory.address(), times -> increment(memory, times));
+              measure(
+                  "a shared window", target, memory.address(), times -> increment(memory, times));
             });
   }
 

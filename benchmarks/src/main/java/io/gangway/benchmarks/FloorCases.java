@@ -57,7 +57,8 @@ final class FloorCases {
                 pass(data, i % 2, rank, style);
               }
             }),
-        comparison.natively(POLLED, (style, times) -> MessageTwins.pingPong(first, 1, style, times)));
+        comparison.natively(
+            POLLED, (style, times) -> MessageTwins.pingPong(first, 1, style, times)));
   }
 
   void allReduce() {

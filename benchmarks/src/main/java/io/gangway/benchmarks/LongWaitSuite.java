@@ -11,7 +11,8 @@ import java.util.Arrays;
 
 /**
  * Rank 1 waits for a message that rank 0 sends late. This measures the CPU time of rank 1's whole
- * process, and the time from the send to the end of the wait, on the clock that one host's ranks share.
+ * process, and the time from the send to the end of the wait, on the clock that one host's ranks
+ * share.
  */
 public final class LongWaitSuite {
   /** Uneven, so that the messages do not arrive in step with a waiter's sleeps. */
@@ -42,7 +43,8 @@ public final class LongWaitSuite {
     measure("a future", true, send, () -> world.receiveAsync(data, 0, 0).toFuture().join());
     long address = FloorCases.address(buffer);
     Runnable inC =
-        () -> mpi.callNative(() -> FloorCases.pass(address, 0, world.rank(), MessageTwins.BLOCKING));
+        () ->
+            mpi.callNative(() -> FloorCases.pass(address, 0, world.rank(), MessageTwins.BLOCKING));
     measure("C's MPI_Recv", false, inC, inC);
   }
 

@@ -47,7 +47,8 @@ final class MessageCases {
         2,
         target,
         List.of(times -> pingPong(world, data, times)),
-        comparison.natively(POLLED, (style, times) -> MessageTwins.pingPong(first, count, style, times)));
+        comparison.natively(
+            POLLED, (style, times) -> MessageTwins.pingPong(first, count, style, times)));
   }
 
   static void pingPong(Communicator world, Data data, int times) {
@@ -165,7 +166,8 @@ final class MessageCases {
                 }
               }),
           comparison.natively(
-              POLLED, (style, times) -> MessageTwins.persistentPingPong(first, count, style, times)));
+              POLLED,
+              (style, times) -> MessageTwins.persistentPingPong(first, count, style, times)));
     }
   }
 
@@ -181,7 +183,8 @@ final class MessageCases {
             world.allReduce(input, result, Op.SUM);
           }
         },
-        (style, times) -> MessageTwins.allReduce(first, second, bytes / Double.BYTES, style, times));
+        (style, times) ->
+            MessageTwins.allReduce(first, second, bytes / Double.BYTES, style, times));
   }
 
   /** The root alternates, so that neither rank can run ahead. */
@@ -216,7 +219,11 @@ final class MessageCases {
 
   private void measureCollective(String name, int bytes, double target, Loop java, StyledLoop c) {
     comparison.measure(
-        name + ", " + Samples.size(bytes), 1, target, List.of(java), comparison.natively(POLLED, c));
+        name + ", " + Samples.size(bytes),
+        1,
+        target,
+        List.of(java),
+        comparison.natively(POLLED, c));
   }
 
   private static Data direct(DoubleBuffer buffer, int bytes) {

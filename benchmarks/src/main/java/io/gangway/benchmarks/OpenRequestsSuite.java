@@ -26,7 +26,9 @@ public final class OpenRequestsSuite {
   /** After this time a figure is taken from the requests that have completed. */
   private static final long LIMIT_NANOS = 400_000_000;
 
-  /** A size that costs more for each request is not followed by a larger one, which would not end. */
+  /**
+   * A size that costs more for each request is not followed by a larger one, which would not end.
+   */
   private static final double HOPELESS_MICROS = 50;
 
   /** Open receives, with the way to complete one by its index, and the way to complete the rest. */
@@ -57,14 +59,14 @@ public final class OpenRequestsSuite {
   private void measure(String name, IntToDoubleFunction micros) {
     List<String> rows =
         Arrays.stream(SIZES)
-            .mapToObj(size -> String.format(Locale.ROOT, "CPU us per request, %s, %,d open", name, size))
+            .mapToObj(
+                size -> String.format(Locale.ROOT, "CPU us per request, %s, %,d open", name, size))
             .toList();
     if (rows.stream().noneMatch(Table::wants)) {
       return;
     }
     // Two runs let the compiler finish, whose CPU time would count too.
-    micros.applyAsDouble(SIZES[0]);
-    micros.applyAsDouble(SIZES[0]);
+    double unused = micros.applyAsDouble(SIZES[0]) + micros.applyAsDouble(SIZES[0]);
     double first = 0;
     double latest = 0;
     for (int i = 0; i < SIZES.length; i++) {
@@ -74,7 +76,8 @@ public final class OpenRequestsSuite {
       }
       latest = micros.applyAsDouble(SIZES[i]);
       first = i == 0 ? latest : first;
-      table.cell(rows.get(i), Table.NO_TARGET, latest, i == 0 ? "" : Table.decimal(latest / first), "");
+      table.cell(
+          rows.get(i), Table.NO_TARGET, latest, i == 0 ? "" : Table.decimal(latest / first), "");
     }
   }
 
@@ -150,7 +153,9 @@ public final class OpenRequestsSuite {
 
   private Receives objects(int open) {
     List<CompletableFuture<Integer>> futures =
-        IntStream.range(0, open).mapToObj(i -> world.receiveObjectAsync(Integer.class, 0, 0)).toList();
+        IntStream.range(0, open)
+            .mapToObj(i -> world.receiveObjectAsync(Integer.class, 0, 0))
+            .toList();
     return new Receives(
         i -> {
           Request sent = world.sendObjectAsync(i, 0, 0);

@@ -1,0 +1,259 @@
+package io.gangway.compat.load;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.gangway.Buffers;
+import io.gangway.Communicator;
+import io.gangway.Data;
+import io.gangway.Op;
+import io.gangway.PersistentRequest;
+import io.gangway.Request;
+import io.gangway.RequestBatch;
+import io.gangway.SendMode;
+import io.gangway.Status;
+import io.gangway.compat.support.OnePerFamily;
+import io.gangway.junit.JobResult;
+import io.gangway.junit.MpiTest;
+import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rank 0's heap is full for a moment, or for good. */
+@Tag("slow")
+class FullHeapTest {
+  private static final String SMALL_HEAP = "-Xmx32m";
+  private static final int MESSAGES = 100;
+  private static final int LAST_TAG = 1_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  // Places in a mapped file, which a rank can read and write without allocating.
+  private static final int FULL = 0;
+  private static final int SENT = 1;
+
+  /** What a finished request would otherwise turn into garbage, and so into room on the heap. */
+  private final List<Data> kept = new ArrayList<>();
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @MpiTest(jvmArgs = SMALL_HEAP, libraries = OnePerFamily.class)
+  private @interface SmallHeapTest {}
+
+  private static ByteBuffer flags(Path folder) throws IOException {
+    try (FileChannel file = FileChannel.open(folder.resolve("flags"), CREATE, READ, WRITE)) {
+      return file.map(FileChannel.MapMode.READ_WRITE, 0, 2);
+    }
+  }
+
+  private static void await(ByteBuffer flags, int flag) throws InterruptedException {
+    do {
+      Thread.sleep(1);
+    } while (flags.get(flag) == 0);
+  }
+
+  /** Rank 0 keeps its heap full while rank 1 sends, runs its own part, and lets the engine poll. */
+  private static void whileFull(Communicator world, Path folder, Runnable part) throws Exception {
+    ByteBuffer flags = flags(folder);
+    // The first use of these calls allocates.
+    await(Buffers.bytes(1).put(0, (byte) 1), 0);
+    Heap.empty();
+    world.barrier();
+    if (world.rank() == 1) {
+      await(flags, FULL);
+      part.run();
+      flags.put(SENT, (byte) 1);
+      return;
+    }
+    try {
+      Heap.fill();
+      flags.put(FULL, (byte) 1);
+      await(flags, SENT);
+      part.run();
+      Thread.sleep(300);
+    } finally {
+      Heap.empty();
+    }
+  }
+
+  /** Each message has its own tag, and one more than that as its value. */
+  private static List<Request> sendNumbers(Communicator world) {
+    return IntStream.range(0, MESSAGES)
+        .mapToObj(tag -> world.sendAsync(Data.of(new int[] {tag + 1}), 0, tag))
+        .toList();
+  }
+
+  private Request[] receiveNumbers(Communicator world, Data numbers) {
+    Request[] requests = new Request[MESSAGES];
+    for (int tag = 0; tag < MESSAGES; tag++) {
+      Data slice = numbers.slice(tag, 1);
+      kept.add(slice);
+      requests[tag] = world.receiveAsync(slice, 1, tag);
+    }
+    return requests;
+  }
+
+  private static void assertNumbers(int[] numbers) {
+    assertThat(numbers).isEqualTo(IntStream.rangeClosed(1, MESSAGES).toArray());
+  }
+
+  private static void assertTags(Request[] requests) {
+    assertThat(Request.awaitAll(PATIENCE, requests)).as("all have finished").isTrue();
+    for (int tag = 0; tag < requests.length; tag++) {
+      assertThat(requests[tag].await().tag()).isEqualTo(tag);
+    }
+  }
+
+  /** A new future completes although the rank makes no call. */
+  private static void assertEngineLives(Communicator world) throws Exception {
+    int other = 1 - world.rank();
+    CompletableFuture<Status> future = world.receiveAsync(Data.empty(), other, LAST_TAG).toFuture();
+    world.barrier();
+    world.send(Data.empty(), other, LAST_TAG);
+    assertThat(CompletableFuture.allOf(future)).as("a later future").succeedsWithin(PATIENCE);
+  }
+
+  @SmallHeapTest
+  void receivesKeepTheirMessages(Communicator world, Path folder) throws Exception {
+    if (world.rank() == 1) {
+      whileFull(world, folder, () -> List.of(1, 2).forEach(unused -> sendNumbers(world)));
+    } else {
+      int[] array = new int[MESSAGES];
+      IntBuffer buffer = Buffers.ints(MESSAGES);
+      Request[] intoArray = receiveNumbers(world, Data.of(array));
+      Request[] intoBuffer = receiveNumbers(world, Data.of(buffer));
+      whileFull(world, folder, () -> {});
+      assertTags(intoArray);
+      assertTags(intoBuffer);
+      assertNumbers(array);
+      assertNumbers(IntStream.range(0, MESSAGES).map(buffer::get).toArray());
+    }
+    assertEngineLives(world);
+  }
+
+  @SmallHeapTest
+  void sendsBatchesAndCollectivesComplete(Communicator world, Path folder) throws Exception {
+    int[] got = new int[3];
+    int[] sum = {world.rank() + 1};
+    List<Request> open = new ArrayList<>();
+    if (world.rank() == 1) {
+      try (Communicator side = world.duplicate()) {
+        whileFull(
+            world,
+            folder,
+            () -> {
+              IntStream.range(0, 3)
+                  .forEach(tag -> world.send(Data.of(new int[] {tag + 1}), 0, tag));
+              open.add(world.receiveAsync(Data.of(got), 0, 0));
+              open.add(side.allReduceAsync(Data.of(sum), Op.SUM));
+            });
+        Request.awaitAll(open);
+      }
+    } else {
+      try (Communicator side = world.duplicate();
+          PersistentRequest single = world.receiveInit(Data.of(got).slice(0, 1), 1, 0);
+          PersistentRequest second = world.receiveInit(Data.of(got).slice(1, 1), 1, 1);
+          PersistentRequest third = world.receiveInit(Data.of(got).slice(2, 1), 1, 2);
+          RequestBatch batch = RequestBatch.of(second, third)) {
+        open.add(single.start());
+        open.add(batch.start());
+        open.add(world.sendAsync(Data.of(new int[] {1, 2, 3}), 1, 0, SendMode.SYNCHRONOUS));
+        open.add(side.allReduceAsync(Data.of(sum), Op.SUM));
+        whileFull(world, folder, () -> {});
+        assertThat(Request.awaitAll(PATIENCE, open.toArray(Request[]::new))).isTrue();
+        assertThat(batch.status(1).tag()).isEqualTo(2);
+      }
+    }
+    assertThat(got).containsExactly(1, 2, 3);
+    assertThat(sum).containsExactly(3);
+    assertEngineLives(world);
+  }
+
+  @SmallHeapTest
+  void futuresComplete(Communicator world, Path folder) throws Exception {
+    if (world.rank() == 1) {
+      whileFull(world, folder, () -> sendNumbers(world));
+    } else {
+      int[] numbers = new int[MESSAGES];
+      Request[] requests = receiveNumbers(world, Data.of(numbers));
+      CompletableFuture<?>[] futures =
+          Arrays.stream(requests).map(Request::toFuture).toArray(CompletableFuture<?>[]::new);
+      whileFull(world, folder, () -> {});
+      assertThat(CompletableFuture.allOf(futures)).succeedsWithin(PATIENCE);
+      assertNumbers(numbers);
+      assertTags(requests);
+    }
+    assertEngineLives(world);
+  }
+
+  @SmallHeapTest
+  void anObjectArrivesOrItsFutureNamesTheLackOfMemory(Communicator world, Path folder)
+      throws Exception {
+    if (world.rank() == 1) {
+      whileFull(world, folder, () -> world.sendObjectAsync("whole", 0, 0));
+    } else {
+      CompletableFuture<String> future = world.receiveObjectAsync(String.class, 1, 0);
+      whileFull(world, folder, () -> {});
+      assertThat(future.handle((value, failure) -> failure == null ? value : failure))
+          .succeedsWithin(PATIENCE)
+          .satisfiesAnyOf(
+              value -> assertThat(value).isEqualTo("whole"),
+              failure -> assertThat(failure).isInstanceOf(OutOfMemoryError.class),
+              failure ->
+                  assertThat((Throwable) failure).hasRootCauseInstanceOf(OutOfMemoryError.class));
+    }
+    assertEngineLives(world);
+  }
+
+  @SmallHeapTest
+  void aWaitThatRunsOutOfMemoryCanBeRepeated(Communicator world, Path folder) throws Exception {
+    // This wait loads what the next needs: the JVM never retries a class that failed to start.
+    if (world.rank() == 1) {
+      Thread.sleep(50);
+      world.send(Data.of(new int[1]), 0, LAST_TAG);
+      whileFull(world, folder, () -> sendNumbers(world));
+    } else {
+      tryToAwait(new Request[] {world.receiveAsync(Data.of(new int[1]), 1, LAST_TAG)});
+      int[] numbers = new int[MESSAGES];
+      Request[] requests = receiveNumbers(world, Data.of(numbers));
+      whileFull(world, folder, () -> tryToAwait(requests));
+      assertTags(requests);
+      assertNumbers(numbers);
+    }
+    assertEngineLives(world);
+  }
+
+  private static void tryToAwait(Request[] requests) {
+    try {
+      Request.awaitAll(requests);
+    } catch (OutOfMemoryError expected) {
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run", "init"})
+  void theErrorThatEndsTheJobIsPrintedWithItsStack(String style) {
+    JobResult result =
+        OneLibrary.launcher()
+            .job()
+            .jvmArgs(SMALL_HEAP)
+            .timeLimit(Duration.ofSeconds(30))
+            .java(2, LeakingJob.class, style)
+            .run();
+    assertThat(result.stderr()).contains("java.lang.OutOfMemoryError", "LeakingJob.leak");
+    assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
+  }
+}

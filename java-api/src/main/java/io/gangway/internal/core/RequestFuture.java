@@ -3,11 +3,9 @@ package io.gangway.internal.core;
 import io.gangway.MpiInterruptedException;
 import io.gangway.Status;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /** The future of one request. */
 public final class RequestFuture extends DrivenFuture<Status> {
-  private static final long RETRY_NANOS = 10_000_000;
 
   /** How many wait for their requests. Written under the gate. */
   private static final AtomicInteger PENDING = new AtomicInteger();
@@ -15,7 +13,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
   private final RequestState request;
 
   /** Made beforehand, since the heap may be full when the request finishes. */
-  private final Runnable settler = this::settleOrRetry;
+  private final Runnable settler = Callbacks.prepare(this::settle);
 
   /** Whether its outcome is the request's. */
   private volatile boolean settled;
@@ -56,17 +54,6 @@ public final class RequestFuture extends DrivenFuture<Status> {
   void requestFinished() {
     PENDING.decrementAndGet();
     Callbacks.submit(settler);
-  }
-
-  private void settleOrRetry() {
-    while (true) {
-      try {
-        settle();
-        return;
-      } catch (OutOfMemoryError e) {
-        LockSupport.parkNanos(RETRY_NANOS);
-      }
-    }
   }
 
   private void settle() {

@@ -33,5 +33,9 @@
       <groupId>io.gangway</groupId>
       <artifactId>gangway-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+    </dependency>
   </dependencies>
 </project>

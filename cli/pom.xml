@@ -45,6 +45,12 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
     </dependency>
+    <!-- Gangway does not use it. It is in the distribution for the job scripts that name its jar. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.gangway</groupId>
       <artifactId>gangway-junit-extension</artifactId>

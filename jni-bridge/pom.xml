@@ -18,11 +18,14 @@
   </properties>
 
   <dependencies>
+    <!-- These put the native code before this module in the build order. -->
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna-jpms</artifactId>
+      <groupId>io.gangway</groupId>
+      <artifactId>gangway-native-boot</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
     </dependency>
-    <!-- These put the shims before this module in the build order. -->
     <dependency>
       <groupId>io.gangway</groupId>
       <artifactId>gangway-native-openmpi</artifactId>

@@ -26,5 +26,10 @@
       <artifactId>junit-platform-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -11,9 +11,10 @@
 
   <artifactId>gangway-native</artifactId>
   <packaging>pom</packaging>
-  <description>The C shim: one source tree, which each sub-module compiles for one ABI.</description>
+  <description>The C shim: one source tree, which a sub-module compiles for each ABI; and the boot library.</description>
 
   <modules>
+    <module>boot</module>
     <module>openmpi</module>
     <module>mpich</module>
     <module>abi</module>
@@ -24,6 +25,7 @@
     <gangway.openmpi.include/>
     <gangway.mpich.include/>
     <gangway.abi.include/>
+    <shim.sources>main</shim.sources>
     <shim.check>lenient</shim.check>
   </properties>
 
@@ -35,7 +37,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- Active in the sub-modules only, which set shim.abi, shim.macro and shim.requested. -->
+      <!-- Active in the sub-modules only, which set shim.abi and shim.macro. -->
       <id>shim</id>
       <activation>
         <file>
@@ -112,7 +114,7 @@
               <output>gangway-${shim.abi}</output>
               <c>
                 <name>gcc</name>
-                <sourceDirectory>${project.basedir}/../src/main</sourceDirectory>
+                <sourceDirectory>${project.basedir}/../src/${shim.sources}</sourceDirectory>
                 <clearDefaultOptions>true</clearDefaultOptions>
                 <options>
                   <option>-c</option>

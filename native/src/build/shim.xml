@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- The steps around NAR's compilation. Paths are relative to the Maven module that calls them. -->
-<project name="shim" xmlns:if="ant:if">
+<project name="shim" xmlns:if="ant:if" xmlns:unless="ant:unless">
   <dirname property="tools" file="${ant.file.shim}"/>
   <property name="library" location="target/shim/libgangway-${shim.abi}.so"/>
 
@@ -49,7 +49,11 @@
   </target>
 
   <target name="find-header">
-    <tool name="find-header" output="include">
+    <!-- The boot library needs only the JDK's header. -->
+    <condition property="include" value="${java.home}/include">
+      <equals arg1="${shim.abi}" arg2="boot"/>
+    </condition>
+    <tool unless:set="include" name="find-header" output="include">
       <arg value="${shim.abi}"/>
       <arg value="${shim.requested}"/>
     </tool>
@@ -61,8 +65,8 @@
         <uptodate targetfile="${library}">
           <srcresources>
             <!-- A folder's own time stamp reveals a deleted file. -->
-            <dirset dir="../src/main"/>
-            <fileset dir=".." includes="pom.xml,src/main/**,src/build/**"/>
+            <dirset dir="../src/${shim.sources}"/>
+            <fileset dir=".." includes="pom.xml,src/${shim.sources}/**,src/build/**"/>
             <fileset dir="${include}" includes="mpi*.h"/>
           </srcresources>
         </uptodate>
@@ -88,12 +92,14 @@
     <delete dir="${shim.work}"/>
   </target>
 
-  <!-- Puts the shims among jni-bridge's classes. -->
+  <!-- Puts the shims and the boot library among jni-bridge's classes. -->
   <target name="bundle">
     <fileset id="shims" dir="../native" includes="*/target/shim/*.so"/>
     <fail>
       <condition>
-        <resourcecount refid="shims" count="0"/>
+        <resourcecount count="0">
+          <fileset dir="../native" includes="*/target/shim/*.so" excludes="boot/**"/>
+        </resourcecount>
       </condition>Found no MPI headers, so no shim was built. Install libopenmpi-dev or libmpich-dev (Debian), or
 openmpi-devel or mpich-devel (Fedora); or put mpicc on PATH; or name the folder that holds mpi.h with
 -Dgangway.openmpi.include=DIR or -Dgangway.mpich.include=DIR. scripts/demo installs what is missing.</fail>

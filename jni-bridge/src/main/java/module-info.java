@@ -4,8 +4,6 @@
 @SuppressWarnings("module") // Those modules are compiled after this one.
 module io.gangway.bridge {
   requires static org.jspecify;
-  requires com.sun.jna;
-  requires java.logging;
 
   exports io.gangway.bridge to
       io.gangway,

@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
     footer = {"", "Example: mpirun -n 4 java -cp \"$(gangway classpath):.\" Main"})
 final class ClasspathCommand implements Callable<Integer> {
   private static final List<String> ARTIFACTS =
-      List.of("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge", "jna-jpms");
+      List.of("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge");
 
   @SuppressWarnings("NullAway.Init") // picocli sets it.
   @Spec

@@ -103,13 +103,22 @@ class DistributionTest {
     assertThat(classPath.split(":"))
         .extracting(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
         .containsExactly(
-            "gangway-java-api", "gangway-classic-api", "gangway-jni-bridge", "jna-jpms");
+            "gangway-java-api", "gangway-classic-api", "gangway-jni-bridge");
   }
 
   @ParameterizedTest
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void classPathRunsJob(MpiLauncher launcher) {
     assertJobRuns(launcher, NATIVE_ACCESS, "-cp", classPath + ":" + classes, "job.Sum");
+  }
+
+  /** The first release needed JNA, so job scripts name its jar, and programs may have used it. */
+  @Test
+  void classPathThatNamesJnaStillRuns() {
+    Path jna = Path.of(classPath.split(":")[0]).resolveSibling("jna-jpms-5.19.1.jar");
+    assertThat(jna).isRegularFile();
+    String jars = classPath + ":" + jna + ":" + classes;
+    assertJobRuns(MpiLauncher.all().get(0), NATIVE_ACCESS, "-cp", jars, "job.Sum");
   }
 
   @Test
@@ -132,7 +141,7 @@ class DistributionTest {
     compile("-p", classPath, "-d", module.toString(), descriptor.toString(), source.toString());
     assertJobRuns(
         MpiLauncher.all().get(0),
-        "--enable-native-access=io.gangway.bridge,com.sun.jna",
+        "--enable-native-access=io.gangway.bridge",
         "--module-path=" + classPath + ":" + module,
         "--module=job/job.Sum");
   }

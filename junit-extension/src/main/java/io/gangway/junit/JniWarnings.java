@@ -21,7 +21,7 @@ final class JniWarnings {
     return WARNING.matcher(output).find();
   }
 
-  /** Removes the warnings about JNA's own native code, which every job has and no test can cure. */
+  /** Removes the warnings about JNA's own native code, which a test that uses JNA cannot cure. */
   static String withoutThoseOfJna(String output) {
     return WARNING.matcher(output).replaceAll(warning -> isFromJna(warning) ? "" : "$0");
   }

@@ -159,9 +159,9 @@ class PackagesTest {
         }
       }
     }
-    assertThat(checked).contains("libjnidispatch.so");
+    assertThat(checked).contains("libgangway-boot.so", "libjnidispatch.so");
     assertThat(checked)
-        .filteredOn(name -> name.startsWith("libgangway-"))
+        .filteredOn(name -> name.startsWith("libgangway-") && !name.contains("boot"))
         .hasSameSizeAs(Shims.available());
   }
 

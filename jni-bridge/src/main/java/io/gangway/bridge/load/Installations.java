@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the MPI installations of this machine, without loading JNA or any MPI library. */
+/** Finds the MPI installations of this machine, without loading any native code. */
 public final class Installations {
   private static final int BANNER_SECONDS = 10;
 

@@ -2,12 +2,11 @@ package io.gangway.bridge.load;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.sun.jna.Function;
-import com.sun.jna.Memory;
-import com.sun.jna.Pointer;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +21,13 @@ final class OpenLibrary {
   private final Libc libc = Libc.get();
   private final String name;
   private final String reason;
-  private final Pointer handle;
+  private final long handle;
 
   /** Opens a path, or a name for the dynamic linker; fails with the linker's own words. */
   OpenLibrary(String name, String reason) {
     this.name = name;
     this.reason = reason;
-    this.handle = libc.dlopen(name, Libc.RTLD_LAZY);
+    this.handle = libc.dlopen(name, false);
   }
 
   /** Opens a chosen file; fails with the file, the reason for the choice and the defect. */
@@ -46,8 +45,8 @@ final class OpenLibrary {
 
   /** Returns the MPI library that a preload or the application has brought into this process. */
   static @Nullable Path inProcess() {
-    Pointer global = Libc.get().dlsym(null, MARKER);
-    if (global != null) {
+    long global = Libc.get().dlsym(Libc.GLOBAL_SYMBOLS, MARKER);
+    if (global != 0) {
       return Libc.get().fileOf(global);
     }
     // The JVM opens JNI libraries with local scope, so their libmpi shows only in the memory map.
@@ -95,11 +94,9 @@ final class OpenLibrary {
 
   /** Returns the text of MPI_Get_library_version, which may be called before MPI_Init. */
   String vendorVersion() {
-    try (Memory out = new Memory(Integer.BYTES + VERSION_BYTES)) {
-      out.clear();
-      call("PMPI_Get_library_version", out.share(Integer.BYTES), out);
-      return out.getString(Integer.BYTES);
-    }
+    byte[] text = new byte[VERSION_BYTES];
+    call("PMPI_Get_library_version", text, new byte[Integer.BYTES]);
+    return libc.decode(text);
   }
 
   /** Returns the name and number that start the version text. */
@@ -109,27 +106,26 @@ final class OpenLibrary {
 
   /** Tells whether the library or one of its dependencies defines a symbol. */
   boolean has(String symbol) {
-    return libc.dlsym(handle, symbol) != null;
+    return libc.dlsym(handle, symbol) != 0;
   }
 
   private int[] version(String function) {
-    try (Memory out = new Memory(2L * Integer.BYTES)) {
-      call(function, out, out.share(Integer.BYTES));
-      return out.getIntArray(0, 2);
-    }
+    ByteBuffer major = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());
+    ByteBuffer minor = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());
+    call(function, major.array(), minor.array());
+    return new int[] {major.getInt(0), minor.getInt(0)};
   }
 
-  /** Takes pointers, because JNA's handling of arrays draws warnings from -Xcheck:jni. */
-  private void call(String function, Pointer first, Pointer second) {
-    int error = Function.getFunction(require(function)).invokeInt(new Object[] {first, second});
+  private void call(String function, byte[] first, byte[] second) {
+    int error = libc.call(require(function), first, second);
     if (error != 0) {
       throw unusable(function + " returned error " + error);
     }
   }
 
-  private Pointer require(String symbol) {
-    Pointer address = libc.dlsym(handle, symbol);
-    if (address == null) {
+  private long require(String symbol) {
+    long address = libc.dlsym(handle, symbol);
+    if (address == 0) {
       throw unusable("it is not an MPI library: it has no " + symbol);
     }
     return address;
@@ -137,7 +133,7 @@ final class OpenLibrary {
 
   /** Makes the symbols global, for the shim and for the plug-ins that MPI itself opens. */
   void publish() {
-    libc.dlopen(name, Libc.RTLD_LAZY | Libc.RTLD_GLOBAL);
+    libc.dlopen(name, true);
   }
 
   private LoadException unusable(String defect) {

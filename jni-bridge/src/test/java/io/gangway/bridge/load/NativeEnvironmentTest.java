@@ -28,10 +28,9 @@ class NativeEnvironmentTest {
   }
 
   @Test
-  void jnaGetsItsSettingsOnlyWhileItStarts() {
-    NativeEnvironment.get("PATH");
-    assertThat(System.getProperty("jnidispatch.path")).contains("libgangway-");
-    assertThat(System.getProperties())
-        .doesNotContainKeys("jna.nounpack", "jna.boot.library.path", "jna.platform.library.path");
+  void longValueComesBackWhole() {
+    String value = "0123456789".repeat(10_000);
+    assertThat(NativeEnvironment.set("GANGWAY_TEST_LONG", value)).isTrue();
+    assertThat(NativeEnvironment.get("GANGWAY_TEST_LONG")).isEqualTo(value);
   }
 }

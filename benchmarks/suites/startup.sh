@@ -1,17 +1,42 @@
 # shellcheck shell=bash
-# What Gangway adds to the start of a job, and what the default thread level costs.
-program=io.gangway.benchmarks.LevelProgram
-echo
-echo "$LAUNCHER: start-up and thread level"
-echo
-for _ in 1 2 3 4 5; do
-  echo "$(seconds launch "$LAUNCHER" 2 60 true) $(seconds run_java $program bare)" \
-    "$(seconds run_c level) $(seconds run_java $program init)"
-done | medians | awk '{
-  print "| Launcher alone | Bare JVM | C with MPI_Init | Gangway | Added | Target |\n|--:|--:|--:|--:|--:|--:|"
-  printf "| %.2f s | %.2f s | %.2f s | %.2f s | %.2f s | 0.35 s |\n\n", $1, $2, $3, $4, $4 - ($2 + $3 - $1) }'
-for _ in 1 2 3; do
-  echo "$(run_c level single) $(run_c level serialized) $(run_java $program latency)"
-done | awk '{ print $0, $2 / $1, $3 / $1 }' | medians | awk '{
-  print "| 8 B latency: C at SINGLE | C at SERIALIZED | Gangway | SERIALIZED / SINGLE | Gangway / SINGLE |"
-  printf "|--:|--:|--:|--:|--:|\n| %.0f ns | %.0f ns | %.0f ns | %.2f | %.2f |\n", $1, $2, $3, $4, $5 }'
+# The time from the launch until the last rank has started MPI. BENCH_RELEASE names the folder of
+# another distribution to compare with, and BENCH_LAUNCHES says how often each program is launched.
+program=io.gangway.benchmarks.StartupProgram
+release_path=
+if [[ -n ${BENCH_RELEASE:-} ]]; then
+  [[ -x $BENCH_RELEASE/bin/gangway ]] || die "needs a distribution's folder, with bin/gangway, in BENCH_RELEASE."
+  release_path=$("$BENCH_RELEASE/bin/gangway" classpath):$ROOT/benchmarks/target/classes
+fi
+
+# Each launch asks for the family, which runs the launcher once more. That must not be timed.
+family=$(launcher_family "$LAUNCHER")
+# shellcheck disable=SC2317,SC2329 # The function launch calls it.
+launcher_family() { echo "$family"; }
+
+# Prints the milliseconds from now to the latest time of day that a job's ranks print.
+until_started() {
+  local start=${EPOCHREALTIME/[.,]/} times
+  times=$("$@" | grep -xE '[0-9]{13}' | sort -n) || return
+  echo $((${times##*$'\n'} - start / 1000))
+}
+
+# The programs take turns, so that a change in the machine's speed meets them all.
+rounds=$(for ((round = 0; round < ${BENCH_LAUNCHES:-11}; round++)); do
+  c=$(until_started run_c startup) || exit
+  bare=$(until_started run_java $program bare) || exit
+  ours=$(until_started run_java $program) || exit
+  release=
+  [[ -z $release_path ]] || release=$(CLASS_PATH=$release_path until_started run_java $program) || exit
+  echo "$c $bare $ours $release"
+done)
+
+printf '\n%s: from the launch to the end of init, on JDK %s\n\n' "$LAUNCHER" "$(jdk_release "$JDK")"
+medians <<<"$rounds" | awk '
+  NF == 3 {
+    print "| C | JVM without MPI | This build |\n|--:|--:|--:|"
+    printf "| %d ms | %d ms | %d ms |\n", $1, $2, $3
+  }
+  NF == 4 {
+    print "| C | JVM without MPI | This build | Release | This build / release | Target |\n|--:|--:|--:|--:|--:|--:|"
+    printf "| %d ms | %d ms | %d ms | %d ms | %.2f | 0.60 |\n", $1, $2, $3, $4, $3 / $4
+  }'

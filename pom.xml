@@ -182,6 +182,8 @@
           <configuration>
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
+              <!-- Every rank would have to inflate its classes and its shim. -->
+              <compress>false</compress>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>

@@ -1,5 +1,6 @@
 package io.gangway.bridge.load;
 
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,12 +16,12 @@ import java.nio.file.attribute.PosixFilePermissions;
  * <p>Each process has its own copy, so ranks cannot race, and a killed job has nothing to clean up.
  */
 final class UnpackedLibrary implements AutoCloseable {
-  private final String name;
+  private final Path own;
   private final Path file;
 
-  private UnpackedLibrary(String name, Path file) {
-    this.name = name;
-    this.file = file;
+  private UnpackedLibrary(Path own) {
+    this.own = own;
+    this.file = own.resolve("lib" + own.getFileName() + ".so");
   }
 
   /** Writes a library to the JVM's temporary folder. */
@@ -32,14 +33,16 @@ final class UnpackedLibrary implements AutoCloseable {
     try (resource) {
       byte[] content = resource.readAllBytes();
       UnpackedLibrary library = create(folder);
-      try (OutputStream out = new FileOutputStream(library.file.toFile())) {
+      File file = library.file.toFile();
+      try (OutputStream out = new FileOutputStream(file)) {
         out.write(content);
       } catch (IOException e) {
         library.close();
         throw e;
       }
       // The kernel denies this access on a noexec mount, whatever the file's mode.
-      if (!Files.isExecutable(library.file)) {
+      file.setExecutable(true);
+      if (!file.canExecute()) {
         library.close();
         throw new LoadException(unusable(folder, "is mounted noexec"));
       }
@@ -50,18 +53,22 @@ final class UnpackedLibrary implements AutoCloseable {
     }
   }
 
-  /** Files.createTempFile would do, but it starts SecureRandom, which is slow in a cold JVM. */
+  /**
+   * Makes a folder that only this user can enter. In a cold JVM that is faster than a private file,
+   * which starts the file channels, and than Files.createTempDirectory, which starts SecureRandom.
+   */
   private static UnpackedLibrary create(Path folder) throws IOException {
     while (true) {
-      String name = "gangway-" + Long.toHexString(System.nanoTime());
-      Path file = folder.resolve(System.mapLibraryName(name));
+      UnpackedLibrary library =
+          new UnpackedLibrary(folder.resolve("gangway-" + Long.toHexString(System.nanoTime())));
       // A launcher that ends the job sends SIGTERM to ranks that may still be starting.
-      file.toFile().deleteOnExit();
+      library.own.toFile().deleteOnExit();
+      library.file.toFile().deleteOnExit();
       try {
-        Files.createFile(
-            file,
+        Files.createDirectory(
+            library.own,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        return new UnpackedLibrary(name, file);
+        return library;
       } catch (FileAlreadyExistsException e) {
         // Another rank read the same time. The next reading differs.
       }
@@ -77,20 +84,16 @@ final class UnpackedLibrary implements AutoCloseable {
         + " (for the gangway command, put that option in the variable JAVA_TOOL_OPTIONS)";
   }
 
-  /** Returns the name in the form that {@link System#mapLibraryName} takes. */
-  String name() {
-    return name;
-  }
-
   Path file() {
     return file;
   }
 
-  /** Deletes the file. A library that was loaded from it stays mapped. */
+  /** Deletes the file and its folder. A library that was loaded from it stays mapped. */
   @Override
   public void close() {
     try {
       Files.deleteIfExists(file);
+      Files.deleteIfExists(own);
     } catch (IOException e) {
       throw new LoadException("Cannot delete " + file + ": " + e, e);
     }

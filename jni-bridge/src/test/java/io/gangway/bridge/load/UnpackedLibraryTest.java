@@ -24,7 +24,9 @@ class UnpackedLibraryTest {
         UnpackedLibrary second = unpack(folder, (byte) 2)) {
       assertThat(first.file()).hasBinaryContent(new byte[] {1});
       assertThat(second.file()).hasBinaryContent(new byte[] {2});
-      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(first.file())))
+      Path own = first.file().getParent();
+      assertThat(own).hasParent(folder);
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(own)))
           .isEqualTo("rwx------");
     }
     assertThat(folder).isEmptyDirectory();

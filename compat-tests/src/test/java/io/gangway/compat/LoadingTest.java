@@ -19,6 +19,7 @@ import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import io.gangway.junit.RunningJob;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -56,6 +57,13 @@ class LoadingTest {
     }
   }
 
+  /** Loads the library and its shim, and does nothing else. */
+  public static final class OnlyLoad {
+    public static void main(String[] args) {
+      Loader.load(null);
+    }
+  }
+
   private static MpiLauncher any() {
     return MpiLauncher.all().get(0);
   }
@@ -89,6 +97,26 @@ class LoadingTest {
       assertThat(System.getenv(LIBMPI)).isNull();
       assertThat(loaded.reason()).contains("the launcher that started this rank");
     }
+  }
+
+  /** Each of these costs every rank milliseconds, and another JNA on the class path may be old. */
+  @ParameterizedTest
+  @MethodSource(FAMILIES)
+  void loadingStartsNothingThatIsSlowInColdJvm(MpiLauncher launcher, @TempDir Path folder)
+      throws IOException {
+    Path log = folder.resolve("classes.log");
+    JobBuilder job = launcher.job().jvmArgs("-Xlog:class+load:file=" + log + ":none");
+    job.java(1, OnlyLoad.class).run().assertSuccess();
+    List<String> classes =
+        Files.readAllLines(log).stream()
+            .map(line -> line.split(" ", 2)[0])
+            .dropWhile(name -> !name.equals(Loader.class.getName()))
+            .toList();
+    assertThat(classes).contains(LoadedLibrary.class.getName());
+    assertThat(classes)
+        .noneMatch(name -> name.matches("io\\.gangway\\..*\\$\\$Lambda.*|com\\.sun\\.jna\\..*"))
+        .noneMatch(name -> name.matches("java\\.util\\.(logging\\.|regex\\.|Formatter).*"))
+        .doesNotContain("java.security.SecureRandom", "java.lang.ProcessHandleImpl");
   }
 
   @MpiTest

@@ -169,11 +169,7 @@ public final class Waiter {
             throw Values.maker().interrupted(operation);
           }
         }
-        if (drives) {
-          backoff.rest(me.isVirtual(), left);
-        } else {
-          LockSupport.parkNanos(Math.min(left, Long.MAX_VALUE / 2));
-        }
+        rest(me, drives, left);
       }
     } finally {
       me.unblock();
@@ -183,6 +179,14 @@ public final class Waiter {
       if (interrupted) {
         me.thread().interrupt();
       }
+    }
+  }
+
+  private void rest(Caller me, boolean drives, long leftNanos) {
+    if (drives) {
+      backoff.rest(me.isVirtual(), leftNanos);
+    } else {
+      LockSupport.parkNanos(Math.min(leftNanos, Long.MAX_VALUE / 2));
     }
   }
 

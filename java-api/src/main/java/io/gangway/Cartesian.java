@@ -30,17 +30,13 @@ public final class Cartesian implements Topology {
     this.periodic = periodic;
     this.size = size;
     this.own = own;
-    neighbors =
-        Neighbors.of(
-            IntStream.range(0, 2 * dimensions.length)
-                .map(i -> step(i / 2, i % 2 == 0 ? -1 : 1))
-                .toArray());
+    int[] around = new int[2 * dimensions.length];
+    Arrays.setAll(around, i -> step(i / 2, i % 2 == 0 ? -1 : 1));
+    neighbors = Neighbors.of(around);
   }
 
   static Cartesian read(Call call, CommHandle comm) {
-    Block answer = call.out();
-    call.check(TopologyCalls.cartesianSize(comm.handle, answer.address()));
-    int count = answer.asInt();
+    int count = call.ask(out -> TopologyCalls.cartesianSize(comm.handle, out)).asInt();
     Block dimensions = call.reserve(count * Integer.BYTES);
     Block flags = call.reserve(count * Integer.BYTES);
     long coordinates = call.reserve(count * Integer.BYTES).address();
@@ -82,29 +78,28 @@ public final class Cartesian implements Topology {
     }
   }
 
-  /** Throws unless the communicator has enough ranks for such a grid. */
-  static void requireFits(Call call, CommHandle comm, int[] dimensions, boolean[] periodic) {
+  /** The address of a C copy of the dimensions, if the communicator has ranks for such a grid. */
+  static long checkedDimensions(Call call, CommHandle comm, int[] dimensions, boolean[] periodic) {
     comm.requireIntra(call.operation());
-    String grid = "a grid of " + Arrays.toString(dimensions);
     if (dimensions.length != periodic.length) {
-      throw call.refuse(
-          ErrorClass.DIMENSIONS,
-          grid + " does not go with " + periodic.length + " flags for wrapping");
+      throw unfit(call, dimensions, "does not go with " + periodic.length + " flags for wrapping");
     }
     long ranks = 1;
     for (int length : dimensions) {
       ranks *= length;
       if (length < 1) {
-        throw call.refuse(
-            ErrorClass.DIMENSIONS,
-            grid + " has a length below 1; Cartesian.balance chooses lengths");
+        throw unfit(call, dimensions, "has a length below 1; Cartesian.balance chooses lengths");
       }
       if (ranks > comm.size()) {
-        throw call.refuse(
-            ErrorClass.DIMENSIONS,
-            grid + " needs more than the " + comm.size() + " ranks that there are");
+        throw unfit(
+            call, dimensions, "needs more than the " + comm.size() + " ranks that there are");
       }
     }
+    return call.ints(dimensions);
+  }
+
+  private static MpiException unfit(Call call, int[] grid, String why) {
+    return call.refuse(ErrorClass.DIMENSIONS, "a grid of " + Arrays.toString(grid) + " " + why);
   }
 
   /** The address of these flags as C {@code int}s. */
@@ -130,8 +125,7 @@ public final class Cartesian implements Topology {
   /** A rank's place ({@code MPI_Cart_coords}). */
   public int[] coordinates(int rank) {
     if (rank < 0 || rank >= size) {
-      throw Errors.refuse(
-          "MPI_Cart_coords", ErrorClass.RANK, "there is no rank " + rank + " in " + this);
+      throw missing("MPI_Cart_coords", ErrorClass.RANK, "rank " + rank);
     }
     int[] coordinates = new int[dimensions.length];
     for (int i = dimensions.length - 1, rest = rank; i >= 0; rest /= dimensions[i--]) {
@@ -144,10 +138,7 @@ public final class Cartesian implements Topology {
   public int rank(int... coordinates) {
     if (coordinates.length != dimensions.length
         || IntStream.range(0, dimensions.length).anyMatch(i -> !reaches(i, coordinates[i]))) {
-      throw Errors.refuse(
-          "MPI_Cart_rank",
-          ErrorClass.ARGUMENT,
-          "there is no place " + Arrays.toString(coordinates) + " in " + this);
+      throw missing("MPI_Cart_rank", ErrorClass.ARGUMENT, "place " + Arrays.toString(coordinates));
     }
     int rank = 0;
     for (int i = 0; i < dimensions.length; i++) {
@@ -159,10 +150,7 @@ public final class Cartesian implements Topology {
   /** This rank's partners when data moves some steps along a dimension ({@code MPI_Cart_shift}). */
   public Shift shift(int dimension, int steps) {
     if (dimension < 0 || dimension >= dimensions.length) {
-      throw Errors.refuse(
-          "MPI_Cart_shift",
-          ErrorClass.DIMENSIONS,
-          "there is no dimension " + dimension + " in " + this);
+      throw missing("MPI_Cart_shift", ErrorClass.DIMENSIONS, "dimension " + dimension);
     }
     return new Shift(step(dimension, -(long) steps), step(dimension, steps));
   }
@@ -175,6 +163,10 @@ public final class Cartesian implements Topology {
   @Override
   public Neighbors destinations() {
     return neighbors;
+  }
+
+  private MpiException missing(String operation, ErrorClass kind, String what) {
+    return Errors.refuse(operation, kind, "there is no " + what + " in " + this);
   }
 
   private boolean reaches(int dimension, long coordinate) {

@@ -1,14 +1,11 @@
 package io.gangway;
 
 import io.gangway.bridge.CommunicatorCalls;
-import io.gangway.bridge.Constants;
 import io.gangway.internal.collectives.Neighborhood;
-import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.UnreceivedMessages;
 import io.gangway.internal.report.Ranks;
 import java.util.Map;
@@ -101,20 +98,14 @@ public final class Communicator
 
   /** How alike two communicators are ({@code MPI_Comm_compare}). */
   public Similarity compare(Communicator other) {
-    try (Call call = Call.open("MPI_Comm_compare")) {
-      Block result = call.out();
-      call.check(
-          CommunicatorCalls.compare(comm.live(call), other.comm.live(call), result.address()));
-      return Similarity.ofCode(result.asInt());
-    }
+    return Similarity.of("MPI_Comm_compare", comm, other.comm, CommunicatorCalls::compare);
   }
 
   /** The name on this rank, or an empty string ({@code MPI_Comm_get_name}). */
   public String name() {
     try (Call call = Call.open("MPI_Comm_get_name")) {
-      Block name = call.reserve(Constants.number("MPI_MAX_OBJECT_NAME") + 1);
-      call.check(CommunicatorCalls.name(comm.live(call), name.address()));
-      return name.asText();
+      return call.askText(
+          "MPI_MAX_OBJECT_NAME", out -> CommunicatorCalls.name(comm.live(call), out));
     }
   }
 
@@ -123,10 +114,7 @@ public final class Communicator
    */
   public void setName(String name) {
     try (Call call = Call.open("MPI_Comm_set_name")) {
-      long text =
-          name.isEmpty()
-              ? call.text("")
-              : Hints.bounded(call, "the name", name, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
+      long text = name.isEmpty() ? call.text("") : call.name(name);
       call.check(CommunicatorCalls.setName(comm.live(call), text));
       Observation.observer().named(comm, name);
     }
@@ -141,10 +129,10 @@ public final class Communicator
 
   /** Gives the library hints, which it may ignore ({@code MPI_Comm_set_info}). Collective. */
   public void setHints(Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Comm_set_info");
-        Hints info = Hints.neverNull(call, hints)) {
-      CommFactory.blocking(
-          call, () -> CommunicatorCalls.setHints(comm.handle, info.handle()), comm);
+    try (Call call = Call.open("MPI_Comm_set_info")) {
+      long info = Hints.neverNull(call, hints);
+      long handle = call.use(comm);
+      call.checkBlocking(() -> CommunicatorCalls.setHints(handle, info));
     }
   }
 

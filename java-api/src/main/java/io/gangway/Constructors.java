@@ -1,13 +1,8 @@
 package io.gangway;
 
-import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.CommHandle;
-import io.gangway.internal.communicators.Provenance;
-import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Hints;
-import io.gangway.internal.core.Observation;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import java.util.Map;
@@ -24,29 +19,12 @@ public sealed interface Constructors permits Communicator {
 
   /** The same ranks and topology, with a channel of their own ({@code MPI_Comm_dup}). */
   default Communicator duplicate() {
-    CommHandle comm = comm();
-    CommHandle made;
-    try (Call call = Call.open("MPI_Comm_dup")) {
-      made =
-          CommFactory.deriveForAll(
-              call, comm, out -> CommunicatorCalls.duplicate(comm.handle, out));
-    }
-    return withAttributes(new Communicator(made));
+    return withAttributes(new Communicator(CommFactory.duplicate(comm())));
   }
 
   /** A duplicate with these hints ({@code MPI_Comm_dup_with_info}). */
   default Communicator duplicate(Map<String, String> hints) {
-    CommHandle comm = comm();
-    CommHandle made;
-    try (Call call = Call.open("MPI_Comm_dup_with_info");
-        Hints info = Hints.neverNull(call, hints)) {
-      made =
-          CommFactory.deriveForAll(
-              call,
-              comm,
-              out -> CommunicatorCalls.duplicateWithHints(comm.handle, info.handle(), out));
-    }
-    return withAttributes(new Communicator(made));
+    return withAttributes(new Communicator(CommFactory.duplicate(comm(), hints)));
   }
 
   /** Starts {@link #duplicate()} ({@code MPI_Comm_idup}). */
@@ -76,8 +54,7 @@ public sealed interface Constructors permits Communicator {
           ErrorClass.ARGUMENT,
           "the colour is " + color + "; to be left out, call splitWithout()");
     }
-    return new Communicator(
-        CommFactory.part("MPI_Comm_split", CommFactory.split(comm(), color, key)));
+    return part("MPI_Comm_split", CommFactory.split(comm(), color, key));
   }
 
   /** Takes part in a {@link #split} and joins no group ({@code MPI_UNDEFINED} as the colour). */
@@ -92,10 +69,8 @@ public sealed interface Constructors permits Communicator {
 
   /** Like {@link #splitShared()}, ordered by key and then by rank ({@code MPI_Comm_split_type}). */
   default Communicator splitShared(int key, Map<String, String> hints) {
-    return new Communicator(
-        CommFactory.part(
-            "MPI_Comm_split_type",
-            CommFactory.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints)));
+    return part(
+        "MPI_Comm_split_type", CommFactory.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints));
   }
 
   /**
@@ -114,11 +89,7 @@ public sealed interface Constructors permits Communicator {
    * @param resource {@code mpi_shared_memory}, or the library's name for a kind of hardware
    */
   default Optional<Communicator> splitByHardware(String resource, int key) {
-    Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
-    comm().requireIntra("MPI_Comm_split_type");
-    return CommFactory.splitType(
-            comm(), "MPI_COMM_TYPE_HW_GUIDED", key, Map.of("mpi_hw_resource_type", resource))
-        .map(Communicator::new);
+    return splitHardware("MPI_COMM_TYPE_HW_GUIDED", key, Map.of("mpi_hw_resource_type", resource));
   }
 
   /**
@@ -127,10 +98,7 @@ public sealed interface Constructors permits Communicator {
    * Feature#HARDWARE_SPLITS}.
    */
   default Optional<Communicator> splitByHardware(int key) {
-    Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
-    comm().requireIntra("MPI_Comm_split_type");
-    return CommFactory.splitType(comm(), "MPI_COMM_TYPE_HW_UNGUIDED", key, Map.of())
-        .map(Communicator::new);
+    return splitHardware("MPI_COMM_TYPE_HW_UNGUIDED", key, Map.of());
   }
 
   /**
@@ -138,16 +106,7 @@ public sealed interface Constructors permits Communicator {
    * MPI_Comm_create}). Ranks may pass different groups, if those do not overlap.
    */
   default Optional<Communicator> create(Group group) {
-    CommHandle comm = comm();
-    try (Call call = Call.open("MPI_Comm_create")) {
-      CommFactory.requireSubgroup(call, comm, group.group);
-      return CommFactory.derive(
-              call,
-              comm,
-              out -> CommunicatorCalls.create(comm.handle, group.group.handle, out),
-              group.group)
-          .map(Communicator::new);
-    }
+    return CommFactory.create(comm(), group.group).map(Communicator::new);
   }
 
   /**
@@ -157,21 +116,7 @@ public sealed interface Constructors permits Communicator {
    * @param tag tells such calls apart when threads make them at once
    */
   default Optional<Communicator> createAmong(Group group, int tag) {
-    CommHandle comm = comm();
-    try (Call call = Call.open("MPI_Comm_create_group")) {
-      comm.requireIntra(call.operation());
-      comm.checkSend(call.operation(), Communicator.NO_RANK, tag);
-      CommFactory.requireSubgroup(call, comm, group.group);
-      Observation.observer().creatingWith(group.rank().isEmpty() ? "" : tag);
-      return group.rank().isEmpty()
-          ? Optional.empty()
-          : CommFactory.derive(
-                  call,
-                  comm,
-                  out -> CommunicatorCalls.createAmong(comm.handle, group.group.handle, tag, out),
-                  group.group)
-              .map(Communicator::new);
-    }
+    return CommFactory.createAmong(comm(), group.group, tag).map(Communicator::new);
   }
 
   /**
@@ -185,28 +130,8 @@ public sealed interface Constructors permits Communicator {
    * @param tag a tag that no open message between the leaders on the bridge has
    */
   default Communicator createInter(int leader, Communicator bridge, int remoteLeader, int tag) {
-    CommHandle comm = comm();
-    try (Call call = Call.open("MPI_Intercomm_create")) {
-      comm.requireIntra(call.operation());
-      comm.requireRank(call.operation(), leader);
-      comm.checkSend(call.operation(), leader, tag);
-      boolean known = leader == comm.rank() || remoteLeader != Communicator.NO_RANK;
-      if (known) {
-        CommFactory.requireRemoteLeader(call, comm, bridge.comm, remoteLeader);
-      }
-      CommHandle via = known ? bridge.comm : comm;
-      return new Communicator(
-          CommFactory.present(
-              call,
-              CommFactory.make(
-                  call,
-                  Provenance.ASSEMBLED,
-                  comm,
-                  out ->
-                      CommunicatorCalls.createInter(
-                          comm.handle, leader, via.handle, known ? remoteLeader : 0, tag, out),
-                  via)));
-    }
+    return new Communicator(
+        CommFactory.createInter(comm(), leader, bridge.comm, remoteLeader, tag));
   }
 
   /**
@@ -215,13 +140,7 @@ public sealed interface Constructors permits Communicator {
    * @param high whether this side's ranks come last; the same on all ranks of a side
    */
   default Communicator merge(boolean high) {
-    CommHandle comm = comm();
-    try (Call call = Call.open("MPI_Intercomm_merge")) {
-      comm.requireInter(call.operation());
-      return new Communicator(
-          CommFactory.deriveForAll(
-              call, comm, out -> CommunicatorCalls.merge(comm.handle, high, out)));
-    }
+    return new Communicator(CommFactory.merge(comm(), high));
   }
 
   /**
@@ -235,5 +154,18 @@ public sealed interface Constructors permits Communicator {
       throw e;
     }
     return duplicate;
+  }
+
+  private Optional<Communicator> splitHardware(String type, int key, Map<String, String> hints) {
+    Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
+    comm().requireIntra("MPI_Comm_split_type");
+    return CommFactory.splitType(comm(), type, key, hints).map(Communicator::new);
+  }
+
+  /** The outcome of a split for a rank that asked for a part. */
+  private static Communicator part(String operation, Optional<CommHandle> made) {
+    String reason = "no rank on the other side of the inter-communicator is in this rank's part";
+    return new Communicator(
+        made.orElseThrow(() -> Errors.refuse(operation, ErrorClass.COMMUNICATOR, reason)));
   }
 }

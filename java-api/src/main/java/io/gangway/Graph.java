@@ -43,13 +43,10 @@ public final class Graph implements Topology {
   static long index(Call call, CommHandle comm, int[][] adjacency) {
     comm.requireIntra(call.operation());
     if (adjacency.length > comm.size()) {
+      String graph = "a graph of " + adjacency.length + " nodes";
       throw call.refuse(
           ErrorClass.ARGUMENT,
-          "a graph of "
-              + adjacency.length
-              + " nodes needs more than the "
-              + comm.size()
-              + " ranks that there are");
+          graph + " needs more than the " + comm.size() + " ranks that there are");
     }
     int[] ends = Arrays.stream(adjacency).mapToInt(row -> row.length).toArray();
     Arrays.parallelPrefix(ends, Math::addExact);

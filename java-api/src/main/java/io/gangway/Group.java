@@ -2,8 +2,6 @@ package io.gangway;
 
 import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.communicators.GroupHandle;
-import io.gangway.internal.core.Call;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -54,58 +52,33 @@ public final class Group implements AutoCloseable {
    * Whether two groups have the same members, and in the same order ({@code MPI_Group_compare}).
    */
   public Similarity compare(Group other) {
-    try (Call call = Call.open("MPI_Group_compare")) {
-      Block result = call.out();
-      call.check(GroupCalls.compare(group.live(call), other.group.live(call), result.address()));
-      return Similarity.ofCode(result.asInt());
-    }
+    return Similarity.of("MPI_Group_compare", group, other.group, GroupCalls::compare);
   }
 
   /** These members, then the other group's further ones ({@code MPI_Group_union}). */
   public Group union(Group other) {
-    try (Call call = Call.open("MPI_Group_union")) {
-      return new Group(
-          GroupHandle.fetch(
-              call, out -> GroupCalls.union(group.live(call), other.group.live(call), out)));
-    }
+    return new Group(group.combine("MPI_Group_union", other.group, GroupCalls::union));
   }
 
   /** The members that are in the other group too ({@code MPI_Group_intersection}). */
   public Group intersection(Group other) {
-    try (Call call = Call.open("MPI_Group_intersection")) {
-      return new Group(
-          GroupHandle.fetch(
-              call, out -> GroupCalls.intersection(group.live(call), other.group.live(call), out)));
-    }
+    return new Group(
+        group.combine("MPI_Group_intersection", other.group, GroupCalls::intersection));
   }
 
   /** The members that are not in the other group ({@code MPI_Group_difference}). */
   public Group difference(Group other) {
-    try (Call call = Call.open("MPI_Group_difference")) {
-      return new Group(
-          GroupHandle.fetch(
-              call, out -> GroupCalls.difference(group.live(call), other.group.live(call), out)));
-    }
+    return new Group(group.combine("MPI_Group_difference", other.group, GroupCalls::difference));
   }
 
   /** The members with these ranks, in this order ({@code MPI_Group_incl}). */
   public Group include(int... ranks) {
-    try (Call call = Call.open("MPI_Group_incl")) {
-      long list = group.distinct(call, ranks);
-      return new Group(
-          GroupHandle.fetch(
-              call, out -> GroupCalls.include(group.live(call), ranks.length, list, out)));
-    }
+    return new Group(group.select("MPI_Group_incl", ranks, GroupCalls::include));
   }
 
   /** The members without these ranks ({@code MPI_Group_excl}). */
   public Group exclude(int... ranks) {
-    try (Call call = Call.open("MPI_Group_excl")) {
-      long list = group.distinct(call, ranks);
-      return new Group(
-          GroupHandle.fetch(
-              call, out -> GroupCalls.exclude(group.live(call), ranks.length, list, out)));
-    }
+    return new Group(group.select("MPI_Group_excl", ranks, GroupCalls::exclude));
   }
 
   /** The members in these ranges, in this order ({@code MPI_Group_range_incl}). */

@@ -31,11 +31,9 @@ public final class JobInfo {
   public static Optional<Communicator> parent() {
     try (Call call = Call.open("MPI_Comm_get_parent")) {
       if (parent == null) {
-        Block result = call.out();
-        call.check(ProcessCalls.parent(result.address()));
-        if (result.asLong() != Constants.COMM_NULL) {
-          parent =
-              new Communicator(CommHandle.adopt(call, result.asLong(), Provenance.SPAWNED, null));
+        long handle = call.ask(ProcessCalls::parent).asLong();
+        if (handle != Constants.COMM_NULL) {
+          parent = new Communicator(CommHandle.adopt(call, handle, Provenance.SPAWNED, null));
         }
       }
       return Optional.ofNullable(parent).filter(known -> !known.comm.isClosed());
@@ -44,7 +42,9 @@ public final class JobInfo {
 
   /** How this process was started, such as {@code maxprocs}, if known ({@code MPI_INFO_ENV}). */
   public static Map<String, String> hints() {
-    return Hints.environment();
+    try (Call call = Call.open("MPI_Info_get")) {
+      return Hints.read(call, Constants.value("MPI_INFO_ENV"));
+    }
   }
 
   /**
@@ -98,9 +98,7 @@ public final class JobInfo {
       if (!Gate.isOpen()) {
         throw call.refuse(ErrorClass.OTHER, "MPI is not running");
       }
-      Block flag = call.out();
-      call.check(InteropCalls.isMainThread(flag.address()));
-      return flag.asInt() != 0;
+      return call.ask(InteropCalls::isMainThread).asInt() != 0;
     }
   }
 

@@ -1,6 +1,5 @@
 package io.gangway;
 
-import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
@@ -9,7 +8,6 @@ import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Pinning;
 import io.gangway.internal.job.RunningJob;
 import io.gangway.internal.job.Startup;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.SendBuffer;
 import io.gangway.internal.report.Notices;
 import java.util.Map;
@@ -148,9 +146,7 @@ public final class Mpi implements BufferedSends {
   /** The name of this rank's host ({@code MPI_Get_processor_name}). */
   public String processorName() {
     try (Call call = Call.open("MPI_Get_processor_name")) {
-      Block name = call.reserve(Constants.number("MPI_MAX_PROCESSOR_NAME") + 1);
-      call.check(JobCalls.processorName(name.address()));
-      return name.asText();
+      return call.askText("MPI_MAX_PROCESSOR_NAME", JobCalls::processorName);
     }
   }
 

@@ -5,8 +5,8 @@ import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.files.FileHandle;
-import io.gangway.internal.files.FilePointers;
-import io.gangway.internal.memory.Block;
+import io.gangway.internal.files.FilePointers.View;
+import io.gangway.internal.types.TypeHandle;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -83,31 +83,20 @@ public final class ParallelFile implements FileOffsetAccess, FilePointerAccess, 
 
   /** Cuts or extends the file to this many bytes ({@code MPI_File_set_size}). Collective. */
   public void setSize(long bytes) {
-    try (Call call = file.transfers.settle("MPI_File_set_size")) {
-      long handle = file.liveForResizing(call, bytes);
-      file.check(file.blocking(call, () -> FileCalls.setSize(handle, bytes)), call.operation());
-    }
+    file.resize("MPI_File_set_size", bytes, FileCalls::setSize);
   }
 
   /** Reserves space for the file's first bytes ({@code MPI_File_preallocate}). Collective. */
   public void preallocate(long bytes) {
-    try (Call call = file.transfers.settle("MPI_File_preallocate")) {
-      long handle = file.liveForResizing(call, bytes);
-      file.check(file.blocking(call, () -> FileCalls.preallocate(handle, bytes)), call.operation());
-    }
+    file.resize("MPI_File_preallocate", bytes, FileCalls::preallocate);
   }
 
   /** What this rank sees of the file: at first, all its bytes ({@code MPI_File_get_view}). */
   public FileView view() {
-    try (Call call = Call.open("MPI_File_get_view")) {
-      file.live(call);
-      FilePointers.View view = file.pointers.view();
-      return new FileView(
-          view.displacement(),
-          Datatype.of(view.elementType()),
-          Datatype.of(view.fileType()),
-          view.representation());
-    }
+    View view = file.pointers.view();
+    Datatype element = Datatype.of(view.elementType());
+    Datatype pattern = Datatype.of(view.fileType());
+    return new FileView(view.displacement(), element, pattern, view.representation());
   }
 
   /**
@@ -119,16 +108,10 @@ public final class ParallelFile implements FileOffsetAccess, FilePointerAccess, 
 
   /** Like {@link #setView(long, Datatype, Datatype)}, with a representation and hints. */
   public void setView(FileView view, Map<String, String> hints) {
-    try (Call call = file.transfers.settle("MPI_File_set_view")) {
-      file.pointers.setView(
-          call,
-          new FilePointers.View(
-              view.displacement(),
-              view.elementType().type,
-              view.fileType().type,
-              view.representation()),
-          hints);
-    }
+    TypeHandle element = view.elementType().type;
+    TypeHandle pattern = view.fileType().type;
+    file.pointers.setView(
+        new View(view.displacement(), element, pattern, view.representation()), hints);
   }
 
   /** The byte of the file at which a view's element lies ({@code MPI_File_get_byte_offset}). */
@@ -138,13 +121,9 @@ public final class ParallelFile implements FileOffsetAccess, FilePointerAccess, 
 
   /** A type's extent in the view's representation ({@code MPI_File_get_type_extent}). */
   public long extentOf(Datatype type) {
-    try (Call call = Call.open("MPI_File_get_type_extent")) {
-      Block extent = call.out();
-      file.check(
-          FileCalls.typeExtent(file.live(call), type.type.live(call), extent.address()),
-          call.operation());
-      return extent.asLong();
-    }
+    String operation = "MPI_File_get_type_extent";
+    return file.ask(
+        operation, (in, out) -> FileCalls.typeExtent(in, type.type.live(operation), out));
   }
 
   /**
@@ -157,18 +136,14 @@ public final class ParallelFile implements FileOffsetAccess, FilePointerAccess, 
 
   /** Whether concurrent accesses take effect one at a time ({@code MPI_File_get_atomicity}). */
   public boolean isAtomic() {
-    try (Call call = Call.open("MPI_File_get_atomicity")) {
-      Block flag = call.out();
-      file.check(FileCalls.isAtomic(file.live(call), flag.address()), call.operation());
-      return flag.asInt() != 0;
-    }
+    return file.ask("MPI_File_get_atomicity", FileCalls::isAtomic) != 0;
   }
 
   /** Turns atomic access on or off ({@code MPI_File_set_atomicity}). Collective. */
   public void setAtomic(boolean atomic) {
     try (Call call = Call.open("MPI_File_set_atomicity")) {
       long handle = file.live(call);
-      file.check(file.blocking(call, () -> FileCalls.setAtomic(handle, atomic)), call.operation());
+      file.checkBlocking(call, () -> FileCalls.setAtomic(handle, atomic));
     }
   }
 
@@ -177,36 +152,29 @@ public final class ParallelFile implements FileOffsetAccess, FilePointerAccess, 
    * ({@code MPI_File_sync}). Collective.
    */
   public void sync() {
-    try (Call call = file.transfers.settle("MPI_File_sync")) {
-      long handle = file.live(call);
-      file.requireWritable(call.operation());
-      file.check(file.blocking(call, () -> FileCalls.sync(handle)), call.operation());
-    }
+    file.sync();
   }
 
   /** The ranks that opened the file ({@code MPI_File_get_group}). */
   public Group group() {
     try (Call call = Call.open("MPI_File_get_group")) {
-      long handle = file.live(call);
-      return new Group(GroupHandle.fetch(call, out -> FileCalls.group(handle, out)));
+      return new Group(GroupHandle.fetch(call, out -> FileCalls.group(file.live(call), out)));
     }
   }
 
   /** The hints that the library is using ({@code MPI_File_get_info}). */
   public Map<String, String> hints() {
     try (Call call = Call.open("MPI_File_get_info")) {
-      long handle = file.live(call);
-      return Hints.fetch(call, out -> FileCalls.hints(handle, out));
+      return Hints.fetch(call, out -> FileCalls.hints(file.live(call), out));
     }
   }
 
   /** Gives new hints, which the library may ignore ({@code MPI_File_set_info}). Collective. */
   public void setHints(Map<String, String> hints) {
-    try (Call call = Call.open("MPI_File_set_info");
-        Hints info = Hints.neverNull(call, hints)) {
+    try (Call call = Call.open("MPI_File_set_info")) {
+      long info = Hints.neverNull(call, hints);
       long handle = file.live(call);
-      file.check(
-          file.blocking(call, () -> FileCalls.setHints(handle, info.handle())), call.operation());
+      file.checkBlocking(call, () -> FileCalls.setHints(handle, info));
     }
   }
 

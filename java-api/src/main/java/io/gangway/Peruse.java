@@ -4,6 +4,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.PeruseRing;
@@ -120,14 +121,13 @@ public final class Peruse {
 
     private final PeruseRing.Cursor cursor;
     private final Consumer<Event> listener;
-    private final Thread thread = new Thread(this::deliver, "gangway-peruse");
+    private final Thread thread = Host.daemon("gangway-peruse", this::deliver);
     private final Semaphore delivered = new Semaphore(0);
     private volatile long end = OPEN_END;
 
     private Subscription(PeruseRing.Cursor cursor, Consumer<Event> listener) {
       this.cursor = cursor;
       this.listener = listener;
-      thread.setDaemon(true);
     }
 
     /**

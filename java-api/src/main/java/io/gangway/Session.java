@@ -2,6 +2,7 @@ package io.gangway;
 
 import io.gangway.bridge.SessionCalls;
 import io.gangway.internal.communicators.CommFactory;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.communicators.SessionHandle;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongToIntFunction;
 
@@ -72,12 +74,10 @@ public final class Session implements BufferedSends {
 
   /** Like {@link #open()}, with hints ({@code MPI_Session_init}). */
   public static Session open(Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Session_init");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open("MPI_Session_init")) {
+      long info = Hints.of(call, hints);
       Vendor.load().require(Feature.SESSIONS, call.operation());
-      Block result = call.out();
-      call.check(SessionCalls.open(info.handle(), result.address()));
-      return opened(result.asLong(), false);
+      return opened(call.ask(out -> SessionCalls.open(info, out)).asLong(), false);
     }
   }
 
@@ -104,10 +104,9 @@ public final class Session implements BufferedSends {
    */
   public List<String> processSets() {
     try (Call call = Call.open("MPI_Session_get_nth_pset")) {
-      Block count = call.out();
-      call.check(SessionCalls.setCount(session.live(call), count.address()));
+      int count = call.ask(out -> SessionCalls.setCount(session.live(call), out)).asInt();
       List<String> names = new ArrayList<>();
-      for (int i = 0; i < count.asInt(); i++) {
+      for (int i = 0; i < count; i++) {
         // Given no room, the library says how much the name needs.
         Block length = call.out();
         call.check(SessionCalls.setName(session.handle, i, length.address(), call.out().address()));
@@ -148,15 +147,13 @@ public final class Session implements BufferedSends {
    * @param tag tells this call from others, such as {@code org.example.solver}
    */
   public Communicator createCommunicator(Group group, String tag, Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Comm_create_from_group");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open("MPI_Comm_create_from_group")) {
+      long info = Hints.of(call, hints);
       requireMember(call, group);
       long text = checkedTag(call, tag);
-      return assemble(
-          call,
-          out -> SessionCalls.communicator(group.group.handle, text, info.handle(), out),
-          session,
-          group.group);
+      call.use(session);
+      long members = call.use(group.group);
+      return assemble(call, out -> SessionCalls.communicator(members, text, info, out));
     }
   }
 
@@ -171,8 +168,8 @@ public final class Session implements BufferedSends {
       int remoteLeader,
       String tag,
       Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Intercomm_create_from_groups");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open("MPI_Intercomm_create_from_groups")) {
+      long info = Hints.of(call, hints);
       requireMember(call, local);
       local.group.requireRank(call.operation(), localLeader);
       remote.group.requireRank(call.operation(), remoteLeader);
@@ -180,20 +177,14 @@ public final class Session implements BufferedSends {
         throw call.refuse(ErrorClass.GROUP, "the two groups must not overlap");
       }
       long text = checkedTag(call, tag);
+      call.use(session);
+      long here = call.use(local.group);
+      long there = call.use(remote.group);
       return assemble(
           call,
           out ->
               SessionCalls.interCommunicator(
-                  local.group.handle,
-                  localLeader,
-                  remote.group.handle,
-                  remoteLeader,
-                  text,
-                  info.handle(),
-                  out),
-          session,
-          local.group,
-          remote.group);
+                  here, localLeader, there, remoteLeader, text, info, out));
     }
   }
 
@@ -218,11 +209,9 @@ public final class Session implements BufferedSends {
     }
   }
 
-  private Communicator assemble(Call call, LongToIntFunction constructor, Handle... used) {
-    Communicator assembled =
-        new Communicator(
-            CommFactory.present(
-                call, CommFactory.make(call, Provenance.ASSEMBLED, null, constructor, used)));
+  private Communicator assemble(Call call, LongToIntFunction maker) {
+    Optional<CommHandle> comm = CommFactory.make(call, Provenance.ASSEMBLED, null, maker);
+    Communicator assembled = new Communicator(CommFactory.present(call, comm));
     assembled.comm.session = session;
     keep(assembled.comm, assembled::close);
     return assembled;
@@ -236,16 +225,13 @@ public final class Session implements BufferedSends {
   private long known(Call call, String name) {
     session.live(call);
     List<String> names = processSets();
-    String listed =
-        names.stream()
-            .filter(name::equalsIgnoreCase)
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    call.refuse(
-                        ErrorClass.ARGUMENT,
-                        "there is no process set \"" + name + "\": use one of " + names));
-    return call.text(names.contains(name) ? name : listed);
+    for (String listed : names) {
+      if (name.equalsIgnoreCase(listed)) {
+        return call.text(names.contains(name) ? name : listed);
+      }
+    }
+    throw call.refuse(
+        ErrorClass.ARGUMENT, "there is no process set \"" + name + "\": use one of " + names);
   }
 
   private static void requireMember(Call call, Group group) {
@@ -257,7 +243,7 @@ public final class Session implements BufferedSends {
 
   private static long checkedTag(Call call, String tag) {
     Observation.observer().creatingWith(tag);
-    return Hints.bounded(call, "the tag", tag, TAG_BYTES, ErrorClass.ARGUMENT);
+    return call.text("the tag", tag, TAG_BYTES, ErrorClass.ARGUMENT);
   }
 
   @Override

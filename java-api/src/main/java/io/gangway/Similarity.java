@@ -1,6 +1,8 @@
 package io.gangway;
 
 import io.gangway.bridge.Constants;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
 
 /** How alike two groups or two communicators are. */
 public enum Similarity {
@@ -13,13 +15,16 @@ public enum Similarity {
   /** Different members ({@code MPI_UNEQUAL}). */
   UNEQUAL;
 
-  static Similarity ofCode(int code) {
-    if (code == Constants.number("MPI_IDENT")) {
-      return IDENTICAL;
+  static Similarity of(String operation, Handle first, Handle second, Handle.Binary compare) {
+    try (Call call = Call.open(operation)) {
+      int code = call.ask(out -> compare.call(first.live(call), second.live(call), out)).asInt();
+      if (code == Constants.number("MPI_IDENT")) {
+        return IDENTICAL;
+      }
+      if (code == Constants.number("MPI_CONGRUENT")) {
+        return CONGRUENT;
+      }
+      return code == Constants.number("MPI_SIMILAR") ? SIMILAR : UNEQUAL;
     }
-    if (code == Constants.number("MPI_CONGRUENT")) {
-      return CONGRUENT;
-    }
-    return code == Constants.number("MPI_SIMILAR") ? SIMILAR : UNEQUAL;
   }
 }

@@ -11,8 +11,10 @@ import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -27,19 +29,17 @@ public sealed interface Topologies permits Communicator {
 
   /** The arrangement of this communicator's ranks, if it has one ({@code MPI_Topo_test}). */
   default Optional<Topology> topology() {
-    CommHandle comm = comm();
     Communicator self = (Communicator) this;
     try (Call call = Call.open("MPI_Topo_test")) {
-      long handle = comm.live(call);
+      long handle = comm().live(call);
       if (self.knownTopology == null) {
-        Block kind = call.out();
-        call.check(TopologyCalls.kind(handle, kind.address()));
-        if (kind.asInt() == Constants.number("MPI_CART")) {
-          self.knownTopology = Cartesian.read(call, comm);
-        } else if (kind.asInt() == Constants.number("MPI_GRAPH")) {
-          self.knownTopology = Graph.read(call, comm);
-        } else if (kind.asInt() == Constants.number("MPI_DIST_GRAPH")) {
-          self.knownTopology = DistributedGraph.read(call, comm);
+        int kind = call.ask(out -> TopologyCalls.kind(handle, out)).asInt();
+        if (kind == Constants.number("MPI_CART")) {
+          self.knownTopology = Cartesian.read(call, comm());
+        } else if (kind == Constants.number("MPI_GRAPH")) {
+          self.knownTopology = Graph.read(call, comm());
+        } else if (kind == Constants.number("MPI_DIST_GRAPH")) {
+          self.knownTopology = DistributedGraph.read(call, comm());
         }
       }
       return Optional.ofNullable(self.knownTopology);
@@ -62,15 +62,12 @@ public sealed interface Topologies permits Communicator {
   }
 
   private <T extends Topology> T topology(Class<T> kind, String operation, String maker) {
-    return topology()
-        .filter(kind::isInstance)
-        .map(kind::cast)
-        .orElseThrow(
-            () ->
-                Errors.refuse(
-                    operation,
-                    ErrorClass.TOPOLOGY,
-                    this + " has no such topology; use the one that " + maker + " returns"));
+    Topology found = topology().orElse(null);
+    if (!kind.isInstance(found)) {
+      String cure = "use the one that " + maker + " returns";
+      throw Errors.refuse(operation, ErrorClass.TOPOLOGY, this + " has no such topology; " + cure);
+    }
+    return kind.cast(Objects.requireNonNull(found));
   }
 
   /**
@@ -81,33 +78,24 @@ public sealed interface Topologies permits Communicator {
    */
   default Optional<Communicator> createCartesian(
       int[] dimensions, boolean[] periodic, boolean reorder) {
-    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Cart_create")) {
-      Cartesian.requireFits(call, comm, dimensions, periodic);
-      long lengths = call.ints(dimensions);
+      long sizes = Cartesian.checkedDimensions(call, comm(), dimensions, periodic);
       long wraps = Cartesian.flags(call, periodic);
-      return CommFactory.derive(
-              call,
-              comm,
-              out ->
-                  TopologyCalls.createCartesian(
-                      comm.handle, dimensions.length, lengths, wraps, reorder, out))
-          .map(Communicator::new);
+      int count = dimensions.length;
+      return derive(
+          call,
+          out -> TopologyCalls.createCartesian(comm().handle, count, sizes, wraps, reorder, out));
     }
   }
 
   /** The rank that this one would best have in such a grid, if any ({@code MPI_Cart_map}). */
   default OptionalInt mapCartesian(int[] dimensions, boolean[] periodic) {
     try (Call call = Call.open("MPI_Cart_map")) {
-      Cartesian.requireFits(call, comm(), dimensions, periodic);
-      Block rank = call.out();
-      call.check(
-          TopologyCalls.mapCartesian(
-              comm().live(call),
-              dimensions.length,
-              call.ints(dimensions),
-              Cartesian.flags(call, periodic),
-              rank.address()));
+      long sizes = Cartesian.checkedDimensions(call, comm(), dimensions, periodic);
+      long wraps = Cartesian.flags(call, periodic);
+      long comm = comm().live(call);
+      Block rank =
+          call.ask(out -> TopologyCalls.mapCartesian(comm, dimensions.length, sizes, wraps, out));
       return within(rank, Arrays.stream(dimensions).reduce(1, Math::multiplyExact));
     }
   }
@@ -119,27 +107,17 @@ public sealed interface Topologies permits Communicator {
    * @param keep whether the slice has each dimension
    */
   default Communicator subgrid(boolean... keep) {
-    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Cart_sub")) {
       Cartesian grid = topology(Cartesian.class, call.operation(), "createCartesian");
       if (keep.length != grid.dimensions().length) {
         throw call.refuse(ErrorClass.DIMENSIONS, keep.length + " flags do not go with " + grid);
       }
       long flags = Cartesian.flags(call, keep);
-      Optional<CommHandle> slice =
-          CommFactory.derive(call, comm, out -> TopologyCalls.subgrid(comm.handle, flags, out));
       // When no dimension is kept, the MPICH family gives a grid to rank 0 alone.
-      return new Communicator(
-          CommFactory.present(
-              call,
-              slice.or(
-                  () ->
-                      CommFactory.derive(
-                          call,
-                          comm,
-                          out ->
-                              TopologyCalls.createCartesian(
-                                  Constants.COMM_SELF, 0, flags, flags, false, out)))));
+      LongToIntFunction alone =
+          out -> TopologyCalls.createCartesian(Constants.COMM_SELF, 0, flags, flags, false, out);
+      return derive(call, out -> TopologyCalls.subgrid(comm().handle, flags, out))
+          .orElseGet(() -> deriveForAll(call, alone));
     }
   }
 
@@ -149,17 +127,12 @@ public sealed interface Topologies permits Communicator {
    * @param adjacency each node's neighbours; the same on every rank
    */
   default Optional<Communicator> createGraph(int[][] adjacency, boolean reorder) {
-    CommHandle comm = comm();
     try (Call call = Call.open("MPI_Graph_create")) {
-      long index = Graph.index(call, comm, adjacency);
+      long index = Graph.index(call, comm(), adjacency);
       long edges = Graph.edges(call, adjacency);
-      return CommFactory.derive(
-              call,
-              comm,
-              out ->
-                  TopologyCalls.createGraph(
-                      comm.handle, adjacency.length, index, edges, reorder, out))
-          .map(Communicator::new);
+      int nodes = adjacency.length;
+      return derive(
+          call, out -> TopologyCalls.createGraph(comm().handle, nodes, index, edges, reorder, out));
     }
   }
 
@@ -171,10 +144,9 @@ public sealed interface Topologies permits Communicator {
       if (adjacency.length == 0) {
         return OptionalInt.empty();
       }
-      Block rank = call.out();
-      call.check(
-          TopologyCalls.mapGraph(
-              handle, adjacency.length, index, Graph.edges(call, adjacency), rank.address()));
+      long edges = Graph.edges(call, adjacency);
+      Block rank =
+          call.ask(out -> TopologyCalls.mapGraph(handle, adjacency.length, index, edges, out));
       return within(rank, adjacency.length);
     }
   }
@@ -191,34 +163,25 @@ public sealed interface Topologies permits Communicator {
   /** The same, with hints ({@code MPI_Dist_graph_create_adjacent}). */
   default Communicator createDistributedGraph(
       Neighbors sources, Neighbors destinations, boolean reorder, Map<String, String> hints) {
-    CommHandle comm = comm();
-    try (Call call = Call.open("MPI_Dist_graph_create_adjacent");
-        Hints info = Hints.of(call, hints)) {
-      comm.requireIntra(call.operation());
-      long from = sources.checkedRanks(call, comm);
-      long to = destinations.checkedRanks(call, comm);
+    try (Call call = Call.open("MPI_Dist_graph_create_adjacent")) {
+      long info = Hints.of(call, hints);
+      comm().requireIntra(call.operation());
+      long from = sources.checkedRanks(call, comm());
+      long to = destinations.checkedRanks(call, comm());
       long fromWeights = sources.nativeWeights(call);
       long toWeights = destinations.nativeWeights(call);
       if ((fromWeights == 0) != (toWeights == 0)) {
         throw call.refuse(
             ErrorClass.ARGUMENT, "sources and destinations must both have weights, or neither");
       }
-      return new Communicator(
-          CommFactory.deriveForAll(
-              call,
-              comm,
-              out ->
-                  TopologyCalls.createAdjacent(
-                      comm.handle,
-                      sources.size(),
-                      from,
-                      fromWeights,
-                      destinations.size(),
-                      to,
-                      toWeights,
-                      info.handle(),
-                      reorder,
-                      out)));
+      long comm = comm().handle;
+      int incoming = sources.size();
+      int outgoing = destinations.size();
+      return deriveForAll(
+          call,
+          out ->
+              TopologyCalls.createAdjacent(
+                  comm, incoming, from, fromWeights, outgoing, to, toWeights, info, reorder, out));
     }
   }
 
@@ -229,39 +192,37 @@ public sealed interface Topologies permits Communicator {
    */
   default Communicator createDistributedGraphOfEdges(
       int[] from, Neighbors to, boolean reorder, Map<String, String> hints) {
-    CommHandle comm = comm();
-    try (Call call = Call.open("MPI_Dist_graph_create");
-        Hints info = Hints.of(call, hints)) {
-      comm.requireIntra(call.operation());
+    try (Call call = Call.open("MPI_Dist_graph_create")) {
+      long info = Hints.of(call, hints);
+      comm().requireIntra(call.operation());
       if (from.length != to.size()) {
         throw call.refuse(
             ErrorClass.ARGUMENT,
             from.length + " starts of edges do not go with " + to.size() + " ends");
       }
-      long starts = Neighbors.of(from).checkedRanks(call, comm);
+      long starts = Neighbors.of(from).checkedRanks(call, comm());
       long degrees = call.ints(Arrays.stream(from).map(start -> 1).toArray());
-      long ends = to.checkedRanks(call, comm);
+      long ends = to.checkedRanks(call, comm());
       long weights = to.nativeWeights(call);
       if (EdgeExchange.isNeeded()) {
-        DistributedGraph own = EdgeExchange.ownEdges(comm, from, to);
+        DistributedGraph own = EdgeExchange.ownEdges(comm(), from, to);
         return createDistributedGraph(own.sources(), own.destinations(), reorder, hints);
       }
-      return new Communicator(
-          CommFactory.deriveForAll(
-              call,
-              comm,
-              out ->
-                  TopologyCalls.createFromEdges(
-                      comm.handle,
-                      from.length,
-                      starts,
-                      degrees,
-                      ends,
-                      weights,
-                      info.handle(),
-                      reorder,
-                      out)));
+      long comm = comm().handle;
+      return deriveForAll(
+          call,
+          out ->
+              TopologyCalls.createFromEdges(
+                  comm, from.length, starts, degrees, ends, weights, info, reorder, out));
     }
+  }
+
+  private Optional<Communicator> derive(Call call, LongToIntFunction maker) {
+    return CommFactory.derive(call, comm(), maker).map(Communicator::new);
+  }
+
+  private Communicator deriveForAll(Call call, LongToIntFunction maker) {
+    return new Communicator(CommFactory.deriveForAll(call, comm(), maker));
   }
 
   /** Open MPI gives a spare rank its own number, in place of {@code MPI_UNDEFINED}. */

@@ -255,7 +255,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
   /** Names the window on this rank ({@code MPI_Win_set_name}). */
   public void setName(String name) {
     try (Call call = Call.open("MPI_Win_set_name")) {
-      long text = Hints.bounded(call, "the name", name, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
+      long text = call.name(name);
       call.check(WindowCalls.setName(window.live(call), text));
     }
   }
@@ -270,10 +270,10 @@ public final class Window implements RemoteAccess, WindowSynchronization {
 
   /** Gives new hints, which the library may ignore ({@code MPI_Win_set_info}). Collective. */
   public void setHints(Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Win_set_info");
-        Hints info = Hints.neverNull(call, hints)) {
+    try (Call call = Call.open("MPI_Win_set_info")) {
+      long info = Hints.neverNull(call, hints);
       long win = window.live(call);
-      call.check(window.blocking(call, () -> WindowCalls.setHints(win, info.handle())));
+      call.check(window.blocking(call, () -> WindowCalls.setHints(win, info)));
     }
   }
 

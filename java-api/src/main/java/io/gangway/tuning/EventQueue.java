@@ -111,9 +111,9 @@ public final class EventQueue implements AutoCloseable {
    * MPI_T_event_callback_set_info}).
    */
   public void setHints(Map<String, String> hints) {
-    try (Call call = call("MPI_T_event_handle_set_info");
-        Hints info = Hints.neverNull(call, hints)) {
-      checked(call, EventCalls.setHints(ring, info.handle()));
+    try (Call call = call("MPI_T_event_handle_set_info")) {
+      long info = Hints.neverNull(call, hints);
+      checked(call, EventCalls.setHints(ring, info));
     }
   }
 

@@ -71,7 +71,7 @@ public abstract sealed class Item permits ControlVariable, PerformanceVariable, 
     Handle handle =
         object != null && Values.maker().unwrap(object) instanceof Handle own ? own : null;
     Binding given =
-        object == null ? Binding.NONE : handle == null ? null : KINDS.get(handle.errorClass());
+        object == null ? Binding.NONE : handle == null ? null : KINDS.get(handle.errorClass);
     if (given != binding) {
       String owner =
           binding == Binding.NONE

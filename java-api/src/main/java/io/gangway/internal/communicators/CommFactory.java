@@ -4,79 +4,65 @@ import io.gangway.ErrorClass;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntSupplier;
 import java.util.function.LongToIntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the calls that make communicators share. */
+/** Makes communicators from others. */
 public final class CommFactory {
   private CommFactory() {}
 
-  /**
-   * Runs a shim function that may wait for other ranks, and keeps what it uses from being freed.
-   */
-  public static void blocking(Call call, IntSupplier function, Handle... used) {
-    for (Handle one : used) {
-      one.live(call);
-    }
-    Arrays.stream(used).forEach(Handle::retain);
-    try {
-      call.checkBlocking(function);
-    } finally {
-      Arrays.stream(used).forEach(Handle::release);
-    }
-  }
-
   /** Makes a communicator of some of the parent's ranks, or none on a rank that is left out. */
-  public static Optional<CommHandle> derive(
-      Call call, CommHandle parent, LongToIntFunction constructor, Handle... others) {
-    return make(call, Provenance.DERIVED, parent, constructor, others);
+  public static Optional<CommHandle> derive(Call call, CommHandle parent, LongToIntFunction maker) {
+    call.use(parent);
+    Observation.observer().collective(parent, Ranks.NO_RANK, 0);
+    return make(call, Provenance.DERIVED, parent, maker);
   }
 
-  /** Runs a shim function that writes a new communicator, or the null one, to an address. */
+  /** Like {@link #derive}, for a function that leaves no rank out. */
+  public static CommHandle deriveForAll(Call call, CommHandle parent, LongToIntFunction maker) {
+    return present(call, derive(call, parent, maker));
+  }
+
+  /**
+   * Runs a shim function that writes a new communicator, or the null one, to an address. It may run
+   * outside the gate, so it must take its other handles from {@link Call#use}.
+   */
   public static Optional<CommHandle> make(
-      Call call,
-      Provenance origin,
-      @Nullable CommHandle parent,
-      LongToIntFunction constructor,
-      Handle... others) {
+      Call call, Provenance origin, @Nullable CommHandle parent, LongToIntFunction maker) {
     Block result = call.out();
-    Handle[] used =
-        Stream.concat(Stream.<Handle>ofNullable(parent), Arrays.stream(others))
-            .toArray(Handle[]::new);
-    Arrays.stream(used).forEach(one -> one.live(call));
-    if (parent != null
-        && origin == Provenance.DERIVED
-        && !call.operation().equals("MPI_Comm_create_group")) {
-      Observation.observer().collective(parent, Ranks.NO_RANK, 0);
+    if (parent != null) {
+      call.use(parent);
     }
-    blocking(call, () -> constructor.applyAsInt(result.address()), used);
-    long made = result.asLong();
-    return made == Constants.COMM_NULL
+    call.checkBlocking(() -> maker.applyAsInt(result.address()));
+    return result.asLong() == Constants.COMM_NULL
         ? Optional.empty()
-        : Optional.of(CommHandle.adopt(call, made, origin, parent));
+        : Optional.of(CommHandle.adopt(call, result.asLong(), origin, parent));
   }
 
-  /** Like {@link #derive}, for a constructor that leaves no rank out. */
-  public static CommHandle deriveForAll(
-      Call call, CommHandle parent, LongToIntFunction constructor) {
-    return present(call, derive(call, parent, constructor));
-  }
-
-  /** The result of a constructor that leaves no rank out. */
+  /** The result of a function that leaves no rank out. */
   public static CommHandle present(Call call, Optional<CommHandle> made) {
     return made.orElseThrow(
         () -> call.refuse(ErrorClass.COMMUNICATOR, "the library made no communicator"));
+  }
+
+  public static CommHandle duplicate(CommHandle comm) {
+    try (Call call = Call.open("MPI_Comm_dup")) {
+      return deriveForAll(call, comm, out -> CommunicatorCalls.duplicate(comm.handle, out));
+    }
+  }
+
+  public static CommHandle duplicate(CommHandle comm, Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Comm_dup_with_info")) {
+      long info = Hints.neverNull(call, hints);
+      return deriveForAll(
+          call, comm, out -> CommunicatorCalls.duplicateWithHints(comm.handle, info, out));
+    }
   }
 
   public static Optional<CommHandle> split(CommHandle comm, int color, int key) {
@@ -88,28 +74,36 @@ public final class CommFactory {
   /** Splits by the type that the header defines under this name. */
   public static Optional<CommHandle> splitType(
       CommHandle comm, String type, int key, Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Comm_split_type");
-        Hints info = Hints.of(call, hints)) {
-      int code = Constants.number(type);
+    try (Call call = Call.open("MPI_Comm_split_type")) {
+      long info = Hints.of(call, hints);
+      int by = Constants.number(type);
       return derive(
-          call,
-          comm,
-          out -> CommunicatorCalls.splitType(comm.handle, code, key, info.handle(), out));
+          call, comm, out -> CommunicatorCalls.splitType(comm.handle, by, key, info, out));
     }
   }
 
-  /** The outcome of a split for a rank that asked for a part. */
-  public static CommHandle part(String operation, Optional<CommHandle> made) {
-    return made.orElseThrow(
-        () ->
-            Errors.refuse(
-                operation,
-                ErrorClass.COMMUNICATOR,
-                "no rank on the other side of the inter-communicator is in this rank's part"));
+  public static Optional<CommHandle> create(CommHandle comm, GroupHandle group) {
+    try (Call call = Call.open("MPI_Comm_create")) {
+      long members = useSubgroup(call, comm, group);
+      return derive(call, comm, out -> CommunicatorCalls.create(comm.handle, members, out));
+    }
   }
 
-  /** Throws unless every member of the group is on this side of the communicator. */
-  public static void requireSubgroup(Call call, CommHandle comm, GroupHandle group) {
+  public static Optional<CommHandle> createAmong(CommHandle comm, GroupHandle group, int tag) {
+    try (Call call = Call.open("MPI_Comm_create_group")) {
+      comm.requireIntra(call.operation());
+      long handle = comm.checkSend(call.operation(), Ranks.NO_RANK, tag);
+      long members = useSubgroup(call, comm, group);
+      Observation.observer().creatingWith(group.rank().isEmpty() ? "" : tag);
+      LongToIntFunction maker = out -> CommunicatorCalls.createAmong(handle, members, tag, out);
+      return group.rank().isEmpty()
+          ? Optional.empty()
+          : make(call, Provenance.DERIVED, comm, maker);
+    }
+  }
+
+  /** The group's handle, if every member is on this side of the communicator. */
+  private static long useSubgroup(Call call, CommHandle comm, GroupHandle group) {
     try (GroupHandle whole = comm.group(false)) {
       int[] ranks = group.ranksIn(whole);
       for (int i = 0; i < ranks.length; i++) {
@@ -118,21 +112,43 @@ public final class CommFactory {
         }
       }
     }
+    return call.use(group);
   }
 
-  /** Throws unless the bridge reaches a remote leader that is outside the local group. */
-  public static void requireRemoteLeader(
-      Call call, CommHandle local, CommHandle bridge, int leader) {
+  public static CommHandle createInter(
+      CommHandle comm, int leader, CommHandle bridge, int remoteLeader, int tag) {
+    try (Call call = Call.open("MPI_Intercomm_create")) {
+      comm.requireIntra(call.operation());
+      comm.requireRank(call.operation(), leader);
+      long handle = comm.checkSend(call.operation(), leader, tag);
+      boolean known = leader == comm.rank() || remoteLeader != Ranks.NO_RANK;
+      long via = known ? useBridge(call, comm, bridge, remoteLeader) : handle;
+      LongToIntFunction maker =
+          out ->
+              CommunicatorCalls.createInter(
+                  handle, leader, via, known ? remoteLeader : 0, tag, out);
+      return present(call, make(call, Provenance.ASSEMBLED, comm, maker));
+    }
+  }
+
+  /** The bridge's handle, if it reaches a remote leader that is outside the local group. */
+  private static long useBridge(Call call, CommHandle local, CommHandle bridge, int leader) {
     bridge.requireRank(call.operation(), leader);
     try (GroupHandle reached = bridge.group(bridge.inter);
         GroupHandle own = local.group(false)) {
       if (reached.translate(new int[] {leader}, own)[0] != Ranks.NO_RANK) {
+        String who = "the remote leader, rank " + leader + " of the bridge,";
         throw call.refuse(
-            ErrorClass.RANK,
-            "the remote leader, rank "
-                + leader
-                + " of the bridge, is in the local group; the two groups must not overlap");
+            ErrorClass.RANK, who + " is in the local group; the two groups must not overlap");
       }
+    }
+    return call.use(bridge);
+  }
+
+  public static CommHandle merge(CommHandle comm, boolean high) {
+    try (Call call = Call.open("MPI_Intercomm_merge")) {
+      comm.requireInter(call.operation());
+      return deriveForAll(call, comm, out -> CommunicatorCalls.merge(comm.handle, high, out));
     }
   }
 }

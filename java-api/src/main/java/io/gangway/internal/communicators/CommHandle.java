@@ -59,6 +59,7 @@ public final class CommHandle extends Handle {
   private int @Nullable [] worldRanks;
 
   private CommHandle(Call call, long handle, Provenance origin, @Nullable String predefinedName) {
+    super(ErrorClass.COMMUNICATOR);
     this.handle = handle;
     this.origin = origin;
     this.predefinedName = predefinedName;
@@ -130,17 +131,12 @@ public final class CommHandle extends Handle {
 
   /** Throws if the operation has no meaning between two groups. */
   public void requireOneGroup(String operation) {
-    if (inter) {
-      throw Errors.refuse(
-          operation, ErrorClass.COMMUNICATOR, "an inter-communicator does not have this form");
-    }
+    refuseIfInter(operation, "an inter-communicator does not have this form");
   }
 
   /** The handle, if a window or file can be made on this. */
   public long intraHandle(Call call) {
-    if (inter) {
-      throw call.refuse(ErrorClass.COMMUNICATOR, "an inter-communicator must be merged first");
-    }
+    refuseIfInter(call.operation(), "an inter-communicator must be merged first");
     return live(call);
   }
 
@@ -158,11 +154,12 @@ public final class CommHandle extends Handle {
   }
 
   public void requireIntra(String operation) {
+    refuseIfInter(operation, "an inter-communicator cannot do this; merge() it first");
+  }
+
+  private void refuseIfInter(String operation, String reason) {
     if (inter) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.COMMUNICATOR,
-          "an inter-communicator cannot do this; merge() it first");
+      throw Errors.refuse(operation, ErrorClass.COMMUNICATOR, reason);
     }
   }
 
@@ -226,13 +223,10 @@ public final class CommHandle extends Handle {
     if (isWorld) {
       return peer;
     }
-    return (worldRanks != null ? worldRanks : translate())[peer];
-  }
-
-  private int[] translate() {
-    int[] table = worldRanksOf(inter);
-    worldRanks = table;
-    return table;
+    if (worldRanks == null) {
+      worldRanks = worldRanksOf(inter);
+    }
+    return worldRanks[peer];
   }
 
   /** What {@link #worldRank} gives, for every rank of the local or the remote group. */
@@ -246,11 +240,6 @@ public final class CommHandle extends Handle {
       Arrays.setAll(table, i -> table[i] == Constants.UNDEFINED ? Counters.peers() : table[i]);
       return table;
     }
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.COMMUNICATOR;
   }
 
   @Override

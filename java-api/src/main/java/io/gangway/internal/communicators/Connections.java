@@ -9,7 +9,6 @@ import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,52 +21,35 @@ public final class Connections {
   private Connections() {}
 
   public static CommHandle spawn(CommHandle comm, List<Launch> programs, int root) {
-    List<Hints> infos = new ArrayList<>();
     try (Call call =
         Call.open(programs.size() > 1 ? "MPI_Comm_spawn_multiple" : "MPI_Comm_spawn")) {
       comm.requireIntra(call.operation());
       if (comm.isRoot(call.operation(), root) && programs.isEmpty()) {
         throw call.refuse(ErrorClass.ARGUMENT, "the root gives no program to start");
       }
-      try {
-        for (Launch program : programs) {
-          program.requireFound(call);
-          infos.add(Hints.of(call, program.info()));
-        }
-        return CommFactory.present(
-            call,
-            CommFactory.make(
-                call, Provenance.SPAWNED, comm, spawner(call, comm, programs, infos, root)));
-      } finally {
-        infos.forEach(Hints::close);
-      }
+      LongToIntFunction maker = spawner(call, comm.handle, programs, root);
+      return CommFactory.present(call, CommFactory.make(call, Provenance.SPAWNED, comm, maker));
     }
   }
 
   /** A rank without programs cannot know which function the root calls. Libraries match either. */
-  private static LongToIntFunction spawner(
-      Call call, CommHandle comm, List<Launch> programs, List<Hints> infos, int root) {
-    long[] commands =
-        programs.stream().mapToLong(program -> call.text(program.command())).toArray();
-    long[] arguments = programs.stream().mapToLong(program -> argv(call, program)).toArray();
+  private static LongToIntFunction spawner(Call call, long comm, List<Launch> programs, int root) {
+    programs.forEach(program -> program.requireFound(call));
+    long[] infos = programs.stream().mapToLong(one -> Hints.of(call, one.info())).toArray();
+    long[] commands = programs.stream().mapToLong(one -> call.text(one.command())).toArray();
+    long[] arguments = programs.stream().mapToLong(one -> argv(call, one)).toArray();
+    int[] ranks = programs.stream().mapToInt(Launch::count).toArray();
     if (programs.size() == 1) {
       return out ->
-          ProcessCalls.spawn(
-              commands[0],
-              arguments[0],
-              programs.get(0).count(),
-              infos.get(0).handle(),
-              root,
-              comm.handle,
-              out);
+          ProcessCalls.spawn(commands[0], arguments[0], ranks[0], infos[0], root, comm, out);
     }
     long commandList = call.longs(commands);
     long argumentLists = call.longs(arguments);
-    long counts = call.ints(programs.stream().mapToInt(program -> program.count()).toArray());
-    long infoList = call.handles(infos.stream().mapToLong(Hints::handle).toArray());
+    long counts = call.ints(ranks);
+    long infoList = call.handles(infos);
     return out ->
         ProcessCalls.spawnMultiple(
-            programs.size(), commandList, argumentLists, counts, infoList, root, comm.handle, out);
+            ranks.length, commandList, argumentLists, counts, infoList, root, comm, out);
   }
 
   private static long argv(Call call, Launch program) {
@@ -77,21 +59,16 @@ public final class Connections {
 
   public static CommHandle meet(
       CommHandle comm, boolean accepts, String port, int root, Map<String, String> hints) {
-    try (Call call = Call.open(accepts ? "MPI_Comm_accept" : "MPI_Comm_connect");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open(accepts ? "MPI_Comm_accept" : "MPI_Comm_connect")) {
+      long info = Hints.of(call, hints);
       comm.requireIntra(call.operation());
       boolean isRoot = comm.isRoot(call.operation(), root);
       long name = isRoot || !port.isEmpty() ? PortHandle.checkedName(call, port) : call.text("");
-      return CommFactory.present(
-          call,
-          CommFactory.make(
-              call,
-              Provenance.CONNECTED,
-              comm,
-              out ->
-                  accepts
-                      ? ProcessCalls.accept(name, info.handle(), root, comm.handle, out)
-                      : ProcessCalls.connect(name, info.handle(), root, comm.handle, out)));
+      LongToIntFunction maker =
+          accepts
+              ? out -> ProcessCalls.accept(name, info, root, comm.handle, out)
+              : out -> ProcessCalls.connect(name, info, root, comm.handle, out);
+      return CommFactory.present(call, CommFactory.make(call, Provenance.CONNECTED, comm, maker));
     }
   }
 

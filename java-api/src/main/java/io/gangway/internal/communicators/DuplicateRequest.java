@@ -31,13 +31,11 @@ public final class DuplicateRequest extends RequestState {
 
   public static DuplicateRequest start(
       CommHandle original, String operation, Map<String, String> hints) {
-    try (Call call = Call.open(operation);
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open(operation)) {
+      long info = Hints.of(call, hints);
       long comm = original.live(call);
-      long taken =
-          SystemCalls.hasSymbol(call.text("MPI_Comm_idup_with_info"))
-              ? info.handle()
-              : Constants.INFO_NULL;
+      boolean hinted = SystemCalls.hasSymbol(call.text("MPI_Comm_idup_with_info"));
+      long taken = hinted ? info : Constants.INFO_NULL;
       OpenRequests.admit(0);
       DuplicateRequest request = new DuplicateRequest(operation, original);
       request.result.longs().put(0, 0);

@@ -22,6 +22,7 @@ public final class GroupHandle extends Handle implements AutoCloseable {
   private final int rank;
 
   private GroupHandle(long handle, int size, int rank) {
+    super(ErrorClass.GROUP);
     this.handle = handle;
     this.size = size;
     this.rank = rank;
@@ -29,13 +30,9 @@ public final class GroupHandle extends Handle implements AutoCloseable {
 
   /** Wraps the new group that a shim function writes to an address. */
   public static GroupHandle fetch(Call call, LongToIntFunction constructor) {
-    Block result = call.out();
-    call.check(constructor.applyAsInt(result.address()));
-    long made = result.asLong();
-    call.check(GroupCalls.size(made, result.address()));
-    int members = result.asInt();
-    call.check(GroupCalls.rank(made, result.address()));
-    return new GroupHandle(made, members, result.asInt());
+    long made = call.ask(constructor).asLong();
+    int size = call.ask(out -> GroupCalls.size(made, out)).asInt();
+    return new GroupHandle(made, size, call.ask(out -> GroupCalls.rank(made, out)).asInt());
   }
 
   public static GroupHandle empty() {
@@ -79,17 +76,30 @@ public final class GroupHandle extends Handle implements AutoCloseable {
     closeHandle("MPI_Group_free");
   }
 
-  /** The address of a C copy of the ranks, if all are members and none is named twice. */
-  public long distinct(Call call, int[] ranks) {
-    int[] given = ranks.clone();
-    BitSet seen = new BitSet();
-    for (int member : given) {
-      if (seen.get(requireRank(call.operation(), member))) {
-        throw call.refuse(ErrorClass.RANK, "rank " + member + " is named twice");
-      }
-      seen.set(member);
+  public GroupHandle combine(String operation, GroupHandle other, Binary function) {
+    try (Call call = Call.open(operation)) {
+      return fetch(call, out -> function.call(live(call), other.live(call), out));
     }
-    return call.ints(given);
+  }
+
+  /** A shim function that makes a group from a list of this one's ranks. */
+  public interface Selector {
+    int call(long group, int count, long ranks, long result);
+  }
+
+  /** Selects by the ranks, if all are members and none is named twice. */
+  public GroupHandle select(String operation, int[] ranks, Selector function) {
+    try (Call call = Call.open(operation)) {
+      int[] given = ranks.clone();
+      BitSet seen = new BitSet();
+      for (int member : given) {
+        if (seen.get(requireRank(operation, member))) {
+          throw call.refuse(ErrorClass.RANK, "rank " + member + " is named twice");
+        }
+        seen.set(member);
+      }
+      return fetch(call, out -> function.call(live(call), given.length, call.ints(given), out));
+    }
   }
 
   public int requireRank(String operation, int member) {
@@ -97,11 +107,6 @@ public final class GroupHandle extends Handle implements AutoCloseable {
       throw Errors.refuse(operation, ErrorClass.RANK, "there is no rank " + member + " in " + this);
     }
     return member;
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.GROUP;
   }
 
   @Override

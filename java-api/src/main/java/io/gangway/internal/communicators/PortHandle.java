@@ -27,39 +27,38 @@ public final class PortHandle extends Handle {
   private final String name;
 
   private PortHandle(String name) {
+    super(ErrorClass.PORT);
     this.name = name;
   }
 
   public static PortHandle open(Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Open_port");
-        Hints info = Hints.of(call, withRoom(hints))) {
+    try (Call call = Call.open("MPI_Open_port")) {
+      long info = Hints.of(call, withRoom(hints));
       Block name = call.reserve(NAME_BYTES + 1);
-      call.check(ProcessCalls.openPort(info.handle(), name.address()));
+      call.check(ProcessCalls.openPort(info, name.address()));
       return new PortHandle(name.asText());
     }
   }
 
   public static void publish(String service, String port, Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Publish_name");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open("MPI_Publish_name")) {
+      long info = Hints.of(call, hints);
       call.check(
-          ProcessCalls.publish(
-              checkedService(call, service), info.handle(), checkedName(call, port)));
+          ProcessCalls.publish(checkedService(call, service), info, checkedName(call, port)));
     }
   }
 
   public static void unpublish(String service, String port, Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Unpublish_name");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open("MPI_Unpublish_name")) {
+      long info = Hints.of(call, hints);
       call.check(
-          ProcessCalls.unpublish(
-              checkedService(call, service), info.handle(), checkedName(call, port)));
+          ProcessCalls.unpublish(checkedService(call, service), info, checkedName(call, port)));
     }
   }
 
   public static Optional<String> lookUp(String service, Map<String, String> hints) {
-    try (Call call = Call.open("MPI_Lookup_name");
-        Hints info = Hints.of(call, withRoom(hints))) {
+    try (Call call = Call.open("MPI_Lookup_name")) {
+      long info = Hints.of(call, withRoom(hints));
       long wanted = checkedService(call, service);
       if (VendorFaults.lookUpCrashes()) {
         throw call.refuse(
@@ -67,7 +66,7 @@ public final class PortHandle extends Handle {
             "under srun this library can crash if the name is unpublished: use its own mpirun");
       }
       Block port = call.reserve(NAME_BYTES + 1);
-      call.checkBlocking(() -> ProcessCalls.lookUp(wanted, info.handle(), port.address()));
+      call.checkBlocking(() -> ProcessCalls.lookUp(wanted, info, port.address()));
       return Optional.of(port.asText());
     } catch (MpiException e) {
       if (e.errorClass() == ErrorClass.NAME) {
@@ -103,7 +102,7 @@ public final class PortHandle extends Handle {
   static long checkedName(Call call, String port) {
     boolean fixed = Vendor.load().name().equals("Open MPI");
     int room = fixed ? Constants.number("MPI_MAX_PORT_NAME") : NAME_BYTES;
-    return Hints.bounded(call, "the port's name", port.strip(), room - 1, ErrorClass.PORT);
+    return call.text("the port's name", port.strip(), room - 1, ErrorClass.PORT);
   }
 
   /** From 4.1 on, the MPICH family writes a long name only if it is told that there is room. */
@@ -116,20 +115,10 @@ public final class PortHandle extends Handle {
   /** MPICH's launcher gets a service's name unquoted, in a line of {@code key=value} words. */
   private static long checkedService(Call call, String service) {
     if (!service.matches("[!-~&&[^=;]]{1," + SERVICE_BYTES + "}")) {
-      throw call.refuse(
-          ErrorClass.ARGUMENT,
-          "the service \""
-              + service
-              + "\" must be 1 to "
-              + SERVICE_BYTES
-              + " printable ASCII characters, without space, = or ;");
+      String rule = "1 to " + SERVICE_BYTES + " printable ASCII characters, without space, = or ;";
+      throw call.refuse(ErrorClass.ARGUMENT, "the service \"" + service + "\" must be " + rule);
     }
     return call.text(service);
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.PORT;
   }
 
   @Override

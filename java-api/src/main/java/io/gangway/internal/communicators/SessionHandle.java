@@ -10,13 +10,9 @@ public final class SessionHandle extends Handle {
   private final boolean borrowed;
 
   public SessionHandle(long handle, boolean borrowed) {
+    super(ErrorClass.SESSION);
     this.handle = handle;
     this.borrowed = borrowed;
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.SESSION;
   }
 
   @Override

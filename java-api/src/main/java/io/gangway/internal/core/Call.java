@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.function.LongToIntFunction;
 
 /**
  * One MPI call off the hot path. It holds the gate, and lends native memory for the call's arrays,
@@ -18,9 +19,7 @@ import java.util.function.IntSupplier;
  *
  * <pre>{@code
  * try (Call call = Call.open("MPI_Comm_rank")) {
- *   Block rank = call.out();
- *   call.check(CommunicatorCalls.rank(comm.live(call), rank.address()));
- *   return rank.asInt();
+ *   return call.ask(out -> CommunicatorCalls.rank(comm.live(call), out)).asInt();
  * }
  * }</pre>
  */
@@ -28,6 +27,7 @@ public final class Call implements AutoCloseable {
   private final Caller caller;
   private final String operation;
   private final List<Block> borrowed = new ArrayList<>();
+  private final List<Runnable> endings = new ArrayList<>();
 
   private Call(Caller caller, String operation) {
     this.caller = caller;
@@ -96,6 +96,47 @@ public final class Call implements AutoCloseable {
     return block.address();
   }
 
+  /** Like {@link #text(String)}, for a string that must have from 1 to {@code most} bytes. */
+  public long text(String what, String value, int most, ErrorClass kind) {
+    int length = value.getBytes(StandardCharsets.UTF_8).length;
+    if (length == 0 || length > most) {
+      throw refuse(kind, what + " has " + length + " bytes, and must have 1 to " + most);
+    }
+    return text(value);
+  }
+
+  /** The address of a C copy of a name for a communicator, datatype or window. */
+  public long name(String name) {
+    return text("the name", name, Constants.number("MPI_MAX_OBJECT_NAME") - 1, ErrorClass.ARGUMENT);
+  }
+
+  /** The object's handle, which stays valid outside the gate until this call is closed. */
+  public long use(Handle object) {
+    long handle = object.live(this);
+    object.retain();
+    endings.add(object::release);
+    return handle;
+  }
+
+  /** Runs the action when this call is closed, still under the gate. */
+  public void atClose(Runnable action) {
+    endings.add(action);
+  }
+
+  /** Checks a shim function that writes up to 8 bytes to an address, and returns that memory. */
+  public Block ask(LongToIntFunction function) {
+    Block result = out();
+    check(function.applyAsInt(result.address()));
+    return result;
+  }
+
+  /** Like {@link #ask}, for a string within a limit such as {@code MPI_MAX_OBJECT_NAME}. */
+  public String askText(String limit, LongToIntFunction function) {
+    Block result = reserve(Constants.number(limit) + 1);
+    check(function.applyAsInt(result.address()));
+    return result.asText();
+  }
+
   /** Throws unless the code is {@code MPI_SUCCESS}. */
   public void check(int code) {
     Errors.check(code, operation);
@@ -123,9 +164,15 @@ public final class Call implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Block block : borrowed) {
-      BlockPool.give(block);
+    try {
+      for (int i = endings.size() - 1; i >= 0; i--) {
+        endings.get(i).run();
+      }
+    } finally {
+      for (Block block : borrowed) {
+        BlockPool.give(block);
+      }
+      Gate.leave(caller);
     }
-    Gate.leave(caller);
   }
 }

@@ -3,7 +3,6 @@ package io.gangway.internal.core;
 import io.gangway.ErrorClass;
 import io.gangway.ScopeBody;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.settings.Settings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.IntSupplier;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * collector cannot take memory that other ranks still use. Guarded by the gate.
  */
 public abstract class CollectiveHandle extends Handle {
-  private static final long DEFAULT_REPORT_NANOS = 10_000_000_000L;
+
   private static final Deque<CollectiveHandle> OPEN = new ArrayDeque<>();
 
   static {
@@ -26,6 +25,10 @@ public abstract class CollectiveHandle extends Handle {
 
   /** The calls that are using the handle outside the gate. */
   private int callsAway;
+
+  protected CollectiveHandle(ErrorClass errorClass) {
+    super(errorClass);
+  }
 
   /** Frees this object together with the other ranks. Does nothing the second time. */
   public abstract void dispose();
@@ -43,7 +46,7 @@ public abstract class CollectiveHandle extends Handle {
   public final long retire(Call call) {
     long retired = live(call);
     if (callsAway > 0) {
-      throw call.refuse(errorClass(), "another thread is still in a call on " + this);
+      throw call.refuse(errorClass, "another thread is still in a call on " + this);
     }
     markFreed();
     OPEN.remove(this);
@@ -103,7 +106,7 @@ public abstract class CollectiveHandle extends Handle {
     if (left == null) {
       return;
     }
-    Watchdog watchdog = new Watchdog(Settings.nanos("shutdown.timeout", DEFAULT_REPORT_NANOS));
+    Watchdog watchdog = Watchdog.forShutdown();
     for (; left != null; left = newest()) {
       try {
         left.windUp();

@@ -15,7 +15,11 @@ public abstract class Handle {
   private int users;
 
   /** The class of error for use after closing. */
-  public abstract ErrorClass errorClass();
+  public final ErrorClass errorClass;
+
+  protected Handle(ErrorClass errorClass) {
+    this.errorClass = errorClass;
+  }
 
   /** Frees the library's object, and returns the error code. */
   public abstract int freeHandle();
@@ -23,7 +27,7 @@ public abstract class Handle {
   /** The handle, unless this object is closed. */
   public final long live(String operation) {
     if (closed) {
-      throw Errors.refuse(operation, errorClass(), this + " has been closed");
+      throw Errors.refuse(operation, errorClass, this + " has been closed");
     }
     return handle;
   }
@@ -80,5 +84,10 @@ public abstract class Handle {
     if (Gate.isOpen()) {
       Errors.check(freeHandle(), operation);
     }
+  }
+
+  /** A shim function of two handles that writes its result to an address. */
+  public interface Binary {
+    int call(long first, long second, long result);
   }
 }

@@ -36,6 +36,7 @@ public class PersistentHandle extends Handle {
 
   /** Takes over the handle, which is 0 if there is no peer, and the pattern's attachment. */
   public PersistentHandle(RequestState pattern, long handle) {
+    super(ErrorClass.REQUEST);
     this.pattern = pattern;
     this.handle = handle;
     this.memory = pattern.attachment;
@@ -169,11 +170,6 @@ public class PersistentHandle extends Handle {
   private MpiException notInactive() {
     return Errors.refuse(
         "MPI_Start", ErrorClass.REQUEST, "await the previous start of " + pattern + " first");
-  }
-
-  @Override
-  public final ErrorClass errorClass() {
-    return ErrorClass.REQUEST;
   }
 
   @Override

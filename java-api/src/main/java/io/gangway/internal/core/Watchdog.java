@@ -2,7 +2,9 @@ package io.gangway.internal.core;
 
 import io.gangway.bridge.SystemCalls;
 import io.gangway.internal.report.CallSite;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Settings;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
@@ -26,15 +28,19 @@ public final class Watchdog implements Runnable {
   private record Sighting(long call, Sample before, long seenNanos, boolean reported) {}
 
   private final long limitNanos;
-  private final Thread thread = new Thread(this, "gangway-watchdog");
+  private final Thread thread = Host.daemon("gangway-watchdog", this);
   private Map<Caller, Sighting> sightings = new HashMap<>();
   private Sample previous = Sample.now();
 
   /** Starts watching. */
   public Watchdog(long limitNanos) {
     this.limitNanos = limitNanos;
-    thread.setDaemon(true);
     thread.start();
+  }
+
+  /** Starts watching a wait for other ranks at the end of the job, which has no time limit. */
+  public static Watchdog forShutdown() {
+    return new Watchdog(Settings.nanos("shutdown.timeout", 10_000_000_000L));
   }
 
   /** Stops watching. */

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntSupplier;
 
 /** An open file, with the checks and errors that all its calls share. */
 public final class FileHandle extends CollectiveHandle {
@@ -25,23 +26,21 @@ public final class FileHandle extends CollectiveHandle {
 
   private final Path path;
   private final Set<FileMode> modes;
-  private final boolean readable;
-  private final boolean writable;
 
   private FileHandle(Path path, Set<FileMode> modes) {
+    super(ErrorClass.FILE);
     this.path = path;
     this.modes = Set.copyOf(modes);
     sequential = modes.contains(FileMode.SEQUENTIAL);
-    readable = modes.contains(FileMode.READ);
-    writable = modes.contains(FileMode.WRITE);
   }
 
   public static FileHandle open(
       CommHandle comm, Path path, Set<FileMode> modes, Map<String, String> hints) {
     FileHandle file = new FileHandle(path, modes);
-    try (Call call = Call.open("MPI_File_open");
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open("MPI_File_open")) {
+      long info = Hints.of(call, hints);
       long ranks = comm.intraHandle(call);
+      call.use(comm);
       String conflict = FileModes.conflictIn(modes);
       if (conflict != null) {
         throw file.refuse(call.operation(), ErrorClass.ACCESS_MODE, conflict);
@@ -52,11 +51,10 @@ public final class FileHandle extends CollectiveHandle {
       }
       int bits = FileModes.encode(modes);
       Block result = call.out();
-      comm.retain();
+
       int code =
-          file.blocking(
-              call, () -> FileCalls.open(ranks, name, bits, info.handle(), result.address()));
-      comm.release();
+          file.blocking(call, () -> FileCalls.open(ranks, name, bits, info, result.address()));
+
       if (code != 0) {
         file.throwVisibleCause(call.operation());
       }
@@ -69,10 +67,9 @@ public final class FileHandle extends CollectiveHandle {
 
   /** Wraps a file that native code opened. */
   public static FileHandle borrow(Call call, long handle) {
-    Block modes = call.out();
     call.check(FileCalls.returnErrors(handle));
-    call.check(FileCalls.modes(handle, modes.address()));
-    FileHandle file = new FileHandle(Path.of(""), FileModes.decode(modes.asInt()));
+    int modes = call.ask(out -> FileCalls.modes(handle, out)).asInt();
+    FileHandle file = new FileHandle(Path.of(""), FileModes.decode(modes));
     file.borrowed = true;
     file.handle = handle;
     file.pointers.adoptView(call);
@@ -82,9 +79,9 @@ public final class FileHandle extends CollectiveHandle {
 
   public static void delete(Path path, Map<String, String> hints) {
     FileHandle file = new FileHandle(path, Set.of());
-    try (Call call = Call.open("MPI_File_delete");
-        Hints info = Hints.of(call, hints)) {
-      file.check(FileCalls.delete(file.name(call, 1), info.handle()), call.operation());
+    try (Call call = Call.open("MPI_File_delete")) {
+      long info = Hints.of(call, hints);
+      file.check(FileCalls.delete(file.name(call, 1), info), call.operation());
     }
   }
 
@@ -117,7 +114,7 @@ public final class FileHandle extends CollectiveHandle {
     if (!isDisposed(operation)) {
       try (Call call = transfers.settle(operation)) {
         long retired = retire(call);
-        check(blocking(call, () -> borrowed ? 0 : FileCalls.close(retired)), operation);
+        checkBlocking(call, () -> borrowed ? 0 : FileCalls.close(retired));
       }
     }
   }
@@ -131,19 +128,44 @@ public final class FileHandle extends CollectiveHandle {
   }
 
   public long size() {
-    try (Call call = Call.open("MPI_File_get_size")) {
-      Block bytes = call.out();
-      check(FileCalls.size(live(call), bytes.address()), call.operation());
-      return bytes.asLong();
+    return ask("MPI_File_get_size", FileCalls::size);
+  }
+
+  /** A shim function of a file and one further argument. */
+  public interface Shim {
+    int call(long file, long argument);
+  }
+
+  /** The number or flag that a shim function writes to an address. */
+  public long ask(String operation, Shim function) {
+    try (Call call = Call.open(operation)) {
+      Block answer = call.out();
+      check(function.call(live(call), answer.address()), operation);
+      return answer.asLong();
     }
   }
 
-  public long liveForResizing(Call call, long bytes) {
-    requireWritable(call.operation());
-    if (bytes < 0) {
-      throw refuse(call.operation(), ErrorClass.ARGUMENT, "a file cannot have " + bytes + " bytes");
+  public void resize(String operation, long bytes, Shim function) {
+    try (Call call = transfers.settle(operation)) {
+      requireWritable(operation);
+      if (bytes < 0) {
+        throw refuse(operation, ErrorClass.ARGUMENT, "a file cannot have " + bytes + " bytes");
+      }
+      long file = liveForSeeking(operation);
+      checkBlocking(call, () -> function.call(file, bytes));
     }
-    return liveForSeeking(call.operation());
+  }
+
+  public void sync() {
+    try (Call call = transfers.settle("MPI_File_sync")) {
+      requireWritable(call.operation());
+      checkBlocking(call, () -> FileCalls.sync(handle));
+    }
+  }
+
+  /** Like {@link Call#checkBlocking}, and an error names the file. */
+  public void checkBlocking(Call call, IntSupplier function) {
+    check(blocking(call, function), call.operation());
   }
 
   /** The handle, unless the file is closed or sequential. */
@@ -159,18 +181,18 @@ public final class FileHandle extends CollectiveHandle {
   }
 
   void requireReadable(String operation) {
-    if (!readable) {
+    if (!modes.contains(FileMode.READ)) {
       throw refuse(operation, ErrorClass.ACCESS, "it was opened without READ");
     }
   }
 
-  public void requireWritable(String operation) {
-    if (!writable) {
+  void requireWritable(String operation) {
+    if (!modes.contains(FileMode.WRITE)) {
       throw refuse(operation, ErrorClass.READ_ONLY, "it was opened without WRITE");
     }
   }
 
-  public void check(int code, String operation) {
+  void check(int code, String operation) {
     if (code != 0) {
       throw named(Errors.fromCode(code, operation));
     }
@@ -190,11 +212,6 @@ public final class FileHandle extends CollectiveHandle {
     if (transfers.isSplit()) {
       transfers.end();
     }
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.FILE;
   }
 
   @Override

@@ -41,7 +41,10 @@ public final class FilePointers {
   }
 
   public View view() {
-    return view;
+    try (Call call = Call.open("MPI_File_get_view")) {
+      file.live(call);
+      return view;
+    }
   }
 
   long elementBytes() {
@@ -58,36 +61,22 @@ public final class FilePointers {
     return converts;
   }
 
-  public void setView(Call call, View wanted, Map<String, String> hints) {
-    long handle = file.live(call);
-    TypeHandle element = wanted.elementType();
-    TypeHandle pattern = wanted.fileType();
-    check(call.operation(), wanted);
-    long elementHandle = element.live(call);
-    long patternHandle = pattern.live(call);
-    // The MPICH family's non-blocking accesses use freed memory when they convert, and Open MPI 5
-    // hangs at the end of the file. So Gangway converts, and the library moves plain bytes.
-    long name = call.text(NATIVE);
-    boolean current = wanted.displacement() == FileView.CURRENT;
-    long start = wanted.displacement();
-    long given = current ? FileCalls.constant("MPI_DISPLACEMENT_CURRENT") : start;
-    try (Hints info = Hints.of(call, hints)) {
-      element.retain();
-      pattern.retain();
-      int code =
-          file.blocking(
-              call,
-              () ->
-                  FileCalls.setView(
-                      handle, given, elementHandle, patternHandle, name, info.handle()));
-      element.release();
-      pattern.release();
-      file.check(code, call.operation());
+  public void setView(View wanted, Map<String, String> hints) {
+    try (Call call = file.transfers.settle("MPI_File_set_view")) {
+      check(call.operation(), wanted);
+      long element = call.use(wanted.elementType);
+      long pattern = call.use(wanted.fileType);
+      // The MPICH family's non-blocking accesses use freed memory when they convert, and Open MPI 5
+      // hangs at the end of the file. So Gangway converts, and the library moves plain bytes.
+      long name = call.text(NATIVE);
+      boolean current = wanted.displacement == FileView.CURRENT;
+      long given = current ? FileCalls.constant("MPI_DISPLACEMENT_CURRENT") : wanted.displacement;
+      long info = Hints.of(call, hints);
+      file.checkBlocking(
+          call, () -> FileCalls.setView(file.handle, given, element, pattern, name, info));
+      long start = current ? askForView(call, false).displacement : given;
+      note(new View(start, wanted.elementType, wanted.fileType, wanted.representation));
     }
-    if (current) {
-      start = askForView(call, false).displacement();
-    }
-    note(new View(start, element, pattern, wanted.representation()));
   }
 
   /** Takes on the view that native code has set. */
@@ -230,8 +219,7 @@ public final class FilePointers {
       String whence = origin == SeekOrigin.END ? "MPI_SEEK_END" : "MPI_SEEK_CUR";
       int from = (int) FileCalls.constant(absolute ? "MPI_SEEK_SET" : whence);
       long by = target;
-      int code = file.blocking(call, () -> FileCalls.seek(handle, shared, by, from));
-      file.check(code, call.operation());
+      file.checkBlocking(call, () -> FileCalls.seek(handle, shared, by, from));
     }
   }
 

@@ -38,27 +38,56 @@ import org.jspecify.annotations.Nullable;
  * fill it with rubbish. So Gangway works out how much the file has, and delivers only that.
  */
 public final class FileTransfers {
-  /**
-   * The parts of an access that outlives its call.
-   *
-   * @param given the program's data
-   * @param data what the library moves: the same, or its bytes in the file's representation
-   */
-  private record Transfer(
-      FileAccess kind,
-      boolean writes,
-      Span given,
-      Span data,
-      @Nullable Block stage,
-      Handle type,
-      long items) {
-    long bytes() {
-      return items * data.type.size();
+
+  /** An access that outlives its call, staged and ready for the library. */
+  private final class Transfer {
+    final FileAccess kind;
+    final boolean writes;
+    final Span given;
+
+    /** What the library moves: the program's data, or its bytes in the file's representation. */
+    final Span data;
+
+    final Handle type;
+    final @Nullable Block stage;
+    final long address;
+    final int count;
+    final long bytes;
+
+    /** A read is shortened to the whole items that the file has now. */
+    Transfer(String operation, FileAccess kind, boolean writes, long offset, Span given) {
+      this.kind = kind;
+      this.writes = writes;
+      this.given = given;
+      data = represent(operation, writes, given);
+      long items = data.count;
+      if (!writes && !kind.usesSharedPointer() && data.bytes > 0) {
+        long start = kind.usesOwnPointer() ? pointers.position(false) : offset;
+        long present = pointers.bytesInFile(start, data.bytes);
+        items = (present - present % given.type.size()) / data.type.size();
+      }
+      type = typeFor(operation, data, items);
+      stage = Staging.stageIfNeeded(data, writes);
+      address = Staging.address(data, stage);
+      count = narrow(items);
+      bytes = items * data.type.size();
+      type.retain();
     }
 
-    long address() {
-      return Staging.address(data, stage);
+    long pass(Shim function, FileAccess as, long offset) {
+      return function.call(as.ordinal(), writes, file.handle, offset, address, count, type.handle);
     }
+
+    Status finish(String operation, long moved) {
+      type.release();
+      return interpret(
+          writes, given, data, conclude(operation, writes, data, stage, Math.min(moved, bytes)));
+    }
+  }
+
+  /** One of the shim's ways to start an access. */
+  private interface Shim {
+    long call(int kind, boolean writes, long file, long offset, long data, int count, long type);
   }
 
   private final FileHandle file;
@@ -106,7 +135,8 @@ public final class FileTransfers {
       if (passesEnd && moved > 0) {
         moved = Math.min(moved, pointers.bytesInFile(start, data.bytes));
       }
-      Status status = interpret(writes, given, data, finish(operation, writes, data, stage, moved));
+      Status status =
+          interpret(writes, given, data, conclude(operation, writes, data, stage, moved));
       if (placed && kind.usesOwnPointer() && status.byteSize() < data.bytes) {
         pointers.seek(false, start + status.byteSize() / pointers.elementBytes(), SeekOrigin.START);
       }
@@ -120,62 +150,45 @@ public final class FileTransfers {
   public RequestState start(FileAccess kind, boolean writes, long offset, Span data) {
     try (Call call = Call.open(kind.asyncFunction(writes))) {
       String operation = call.operation();
-      long handle = admit(operation, kind, writes, offset, data);
+      admit(operation, kind, writes, offset, data);
       RequestState request = new RequestState(operation, RequestState.Kind.SIZED);
       request.bytes = data.bytes;
       if (kind.usesSharedPointer()) {
         // The pointer must move before this returns, and only the access itself can move it.
         FileWorker.run(request, () -> run(kind, writes, offset, data));
       } else if (kind.isCollective() && !VendorFaults.asyncCollectivesAreIndependent()) {
-        startCollective(request, handle, offset, prepare(operation, kind, writes, offset, data));
+        startCollective(request, offset, new Transfer(operation, kind, writes, offset, data));
       } else {
-        startIndependent(request, handle, offset, prepare(operation, kind, writes, offset, data));
+        startIndependent(request, offset, new Transfer(operation, kind, writes, offset, data));
       }
       Scope.capture(request);
       return request;
     }
   }
 
-  private void startIndependent(RequestState request, long handle, long offset, Transfer transfer) {
+  private void startIndependent(RequestState request, long offset, Transfer transfer) {
     boolean moves = transfer.kind.usesOwnPointer();
     long start = moves ? pointers.position(false) : offset;
     if (moves) {
-      pointers.seek(false, start + transfer.bytes() / pointers.elementBytes(), SeekOrigin.START);
+      pointers.seek(false, start + transfer.bytes / pointers.elementBytes(), SeekOrigin.START);
     }
     open.add(request);
     FileWorker.submit(
         request,
         () -> {
           Caller caller = Caller.current();
-          long address = transfer.address();
-          int holds = file.beginBlocking(caller, request.operation, Caller.NONE, transfer.bytes());
-          long moved =
-              FileCalls.access(
-                  FileAccess.AT.ordinal(),
-                  transfer.writes,
-                  handle,
-                  start,
-                  address,
-                  narrow(transfer.items),
-                  transfer.type.handle);
+          int holds = file.beginBlocking(caller, request.operation, Caller.NONE, transfer.bytes);
+          long moved = transfer.pass(FileCalls::access, FileAccess.AT, start);
           file.endBlocking(caller, holds);
           open.remove(request);
-          return finish(request.operation, transfer, moved);
+          return transfer.finish(request.operation, moved);
         });
   }
 
-  private void startCollective(RequestState request, long handle, long offset, Transfer transfer) {
-    long started =
-        FileCalls.start(
-            transfer.kind.ordinal(),
-            transfer.writes,
-            handle,
-            offset,
-            transfer.address(),
-            narrow(transfer.items),
-            transfer.type.handle);
+  private void startCollective(RequestState request, long offset, Transfer transfer) {
+    long started = transfer.pass(FileCalls::start, transfer.kind, offset);
     if (started < 0) {
-      finish(request.operation, transfer, started);
+      transfer.finish(request.operation, started);
     }
     // The library's request is hidden behind the program's, whose failure can name the file.
     RequestState inner = new RequestState(request.operation, RequestState.Kind.SIZED);
@@ -196,34 +209,25 @@ public final class FileTransfers {
       failed.add(transfer);
       throw failure instanceof MpiException cause ? file.named(cause) : failure;
     }
-    return finish(inner.operation, transfer, inner.status().byteSize());
+    return transfer.finish(inner.operation, inner.status().byteSize());
   }
 
   public void begin(FileAccess kind, boolean writes, long offset, Span data) {
     try (Call call = Call.open(kind.function(writes) + "_begin")) {
       String operation = call.operation();
-      long handle = admit(operation, kind, writes, offset, data);
+      admit(operation, kind, writes, offset, data);
       FileAccess standIn =
           VendorFaults.splitCollectivesFail() ? kind.standInForSplit(writes) : null;
       if (standIn != null) {
         splitResult = run(standIn, writes, offset, data);
         return;
       }
-      Transfer transfer = prepare(operation, kind, writes, offset, data);
-      long address = transfer.address();
-      int count = narrow(transfer.items);
-      long type = transfer.type.handle;
+      Transfer transfer = new Transfer(operation, kind, writes, offset, data);
       split = transfer;
-      int outcome =
-          file.blocking(
-              call,
-              () ->
-                  (int)
-                      FileCalls.begin(
-                          kind.ordinal(), writes, handle, offset, address, count, type));
+      int outcome = file.blocking(call, () -> (int) transfer.pass(FileCalls::begin, kind, offset));
       if (outcome < 0) {
         split = null;
-        finish(operation, transfer, outcome);
+        transfer.finish(operation, outcome);
       }
     }
   }
@@ -242,12 +246,12 @@ public final class FileTransfers {
         throw file.refuse(call.operation(), ErrorClass.IO, "no split collective has begun");
       }
       String operation = transfer.kind.function(transfer.writes) + "_end";
-      long address = transfer.address();
       Caller caller = Caller.current();
       int holds = file.beginBlocking(caller, operation, Caller.NONE, transfer.data.bytes);
-      long moved = FileCalls.end(transfer.kind.ordinal(), transfer.writes, handle, address);
+      long moved =
+          FileCalls.end(transfer.kind.ordinal(), transfer.writes, handle, transfer.address);
       file.endBlocking(caller, holds);
-      return finish(operation, transfer, moved);
+      return transfer.finish(operation, moved);
     }
   }
 
@@ -256,7 +260,7 @@ public final class FileTransfers {
   }
 
   /** Begins a call that MPI forbids while accesses are open, once those have finished. */
-  public Call settle(String operation) {
+  Call settle(String operation) {
     while (true) {
       List<RequestState> unfinished;
       try (Call call = Call.open(operation)) {
@@ -294,22 +298,6 @@ public final class FileTransfers {
     }
   }
 
-  /** Stages an access. A read is shortened to the whole items that the file has now. */
-  private Transfer prepare(
-      String operation, FileAccess kind, boolean writes, long offset, Span given) {
-    Span data = represent(operation, writes, given);
-    long items = data.count;
-    if (!writes && !kind.usesSharedPointer() && data.bytes > 0) {
-      long start = kind.usesOwnPointer() ? pointers.position(false) : offset;
-      long bytes = pointers.bytesInFile(start, data.bytes);
-      items = (bytes - bytes % given.type.size()) / data.type.size();
-    }
-    Handle type = typeFor(operation, data, items);
-    Block stage = Staging.stageIfNeeded(data, writes);
-    type.retain();
-    return new Transfer(kind, writes, given, data, stage, type, items);
-  }
-
   /**
    * The data itself, or bytes for it in the view's representation, which are filled for a write.
    */
@@ -340,15 +328,8 @@ public final class FileTransfers {
     return Statuses.of(Ranks.ANY_SOURCE, Ranks.ANY_TAG, items * size, size);
   }
 
-  private Status finish(String operation, Transfer transfer, long moved) {
-    transfer.type.release();
-    long bytes = Math.min(moved, transfer.bytes());
-    Status status = finish(operation, transfer.writes, transfer.data, transfer.stage, bytes);
-    return interpret(transfer.writes, transfer.given, transfer.data, status);
-  }
-
   /** Gives up the stage, and turns the shim's result into a status or an exception. */
-  private Status finish(
+  private Status conclude(
       String operation, boolean writes, Span data, @Nullable Block stage, long moved) {
     long bytes = Math.min(moved, data.bytes) & -data.type.map.granularity;
     Staging.finish(data, stage, writes ? 0 : bytes);

@@ -5,6 +5,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.report.Host;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -14,15 +15,10 @@ import java.util.function.Supplier;
  * survive an error such as a full disk: Open MPI 4 crashes, and MPICH 4 and 5 never complete them.
  */
 final class FileWorker {
-  private static final Executor THREAD = Executors.newSingleThreadExecutor(FileWorker::newThread);
+  private static final Executor THREAD =
+      Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-files", work));
 
   private FileWorker() {}
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "gangway-files");
-    thread.setDaemon(true);
-    return thread;
-  }
 
   /** Runs the access under the gate, later if a thread of Gangway's may call MPI. Hold the gate. */
   static void submit(RequestState request, Supplier<Status> access) {

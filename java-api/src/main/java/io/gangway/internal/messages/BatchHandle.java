@@ -36,6 +36,7 @@ public final class BatchHandle extends Handle {
   private @Nullable RequestState latest;
 
   private BatchHandle(PersistentHandle[] members) {
+    super(ErrorClass.REQUEST);
     this.members = members;
     boolean plain =
         !Observation.isOn()
@@ -111,11 +112,6 @@ public final class BatchHandle extends Handle {
 
   public static void closeAll() {
     new ArrayList<>(OPEN).forEach(BatchHandle::close);
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.REQUEST;
   }
 
   @Override

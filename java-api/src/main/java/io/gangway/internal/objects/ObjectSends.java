@@ -10,7 +10,6 @@ import io.gangway.internal.core.Waiter;
 import io.gangway.internal.core.Watchdog;
 import io.gangway.internal.messages.MessageRequest;
 import io.gangway.internal.messages.Sends;
-import io.gangway.internal.settings.Settings;
 import io.gangway.internal.types.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +22,6 @@ import java.util.List;
 public final class ObjectSends {
   private static final long PATIENCE_NANOS = 100_000_000;
   private static final long MOST_BYTES = 256L << 20;
-  private static final long DEFAULT_REPORT_NANOS = 10_000_000_000L;
 
   /** The sends whose callers have gone on, oldest first. Guarded by the gate. */
   private static final List<RequestState> LEFT = new ArrayList<>();
@@ -59,7 +57,7 @@ public final class ObjectSends {
       left = List.copyOf(LEFT);
     }
     if (!left.isEmpty()) {
-      Watchdog watchdog = new Watchdog(Settings.nanos("shutdown.timeout", DEFAULT_REPORT_NANOS));
+      Watchdog watchdog = Watchdog.forShutdown();
       Completion.untilAllDone(left, Waiter.FOREVER, false);
       watchdog.stop();
     }

@@ -22,4 +22,11 @@ public final class Host {
     // Thread.isVirtual() is newer than the JDK that Gangway is compiled for.
     return thread.getClass().getName().equals("java.lang.VirtualThread");
   }
+
+  /** A thread of Gangway's own, which does not keep the JVM running. It has not been started. */
+  public static Thread daemon(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    return thread;
+  }
 }

@@ -13,6 +13,7 @@ import io.gangway.internal.messages.Sends;
 import io.gangway.internal.objects.CodecFormat;
 import io.gangway.internal.objects.SizedReceives;
 import io.gangway.internal.objects.ValueFormat;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Span;
 import java.util.concurrent.ExecutionException;
@@ -88,7 +89,8 @@ public final class TaskLink {
 
   /** Runs rank 0's tasks until it has no more. */
   public void serve() throws InterruptedException, ExecutionException {
-    ExecutorService thread = Executors.newSingleThreadExecutor(TaskLink::newThread);
+    ExecutorService thread =
+        Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-task", work));
     try {
       while (true) {
         MessageHandle order = Probing.await("MPI_Mprobe", comm, 0, Ranks.ANY_TAG, true);
@@ -169,11 +171,5 @@ public final class TaskLink {
 
   private void send(Span data, int rank, int tag) {
     Sends.send(comm, data, rank, tag, SendMode.STANDARD);
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "gangway-task");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -62,9 +62,7 @@ final class Sampler implements Runnable {
 
   void start() {
     sample();
-    Thread thread = new Thread(this, "gangway-sampler");
-    thread.setDaemon(true);
-    thread.start();
+    Host.daemon("gangway-sampler", this).start();
   }
 
   /** Samples the calling thread from now on, if there is room. */

@@ -71,6 +71,7 @@ public final class OpHandle extends Handle {
   private final int categories;
 
   private OpHandle(String name, int categories, boolean commutative) {
+    super(ErrorClass.OP);
     this.name = name;
     this.categories = categories;
     this.reducer = null;
@@ -83,6 +84,7 @@ public final class OpHandle extends Handle {
       @Nullable Predicate<TypeHandle> suitsReducer,
       Lambda reducer,
       boolean commutative) {
+    super(ErrorClass.OP);
     this.name = name;
     this.categories = 0;
     this.reducer = Objects.requireNonNull(reducer, "reducer");
@@ -208,11 +210,6 @@ public final class OpHandle extends Handle {
       cure = ", which is not made of one predefined type";
     }
     return Errors.refuse(operation, ErrorClass.OP, name + " is not defined on " + type + cure);
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.OP;
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
-import io.gangway.internal.core.Hints;
 import io.gangway.internal.report.Errors;
 import java.util.HashMap;
 import java.util.List;
@@ -88,6 +87,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   public volatile @Nullable Object facade;
 
   private TypeHandle(String name, Category category, TypeMap map) {
+    super(ErrorClass.TYPE);
     this.name = name;
     this.category = category;
     this.map = map;
@@ -98,6 +98,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
 
   /** Wraps a committed derived type. */
   TypeHandle(long handle, TypeMap map, TypeRecipe contents, @Nullable TypeHandle element) {
+    super(ErrorClass.TYPE);
     this.handle = handle;
     this.name = "";
     this.category = Category.DERIVED;
@@ -180,8 +181,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
 
   public void setName(String newName) {
     try (Call call = Call.open("MPI_Type_set_name")) {
-      long text =
-          Hints.bounded(call, "the name", newName, "MPI_MAX_OBJECT_NAME", ErrorClass.ARGUMENT);
+      long text = call.name(newName);
       call.check(DatatypeCalls.setName(live(call), text));
       name = newName;
     }
@@ -196,11 +196,6 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   public void close() {
 
     closeHandle("MPI_Type_free");
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.TYPE;
   }
 
   @Override

@@ -26,6 +26,7 @@ public final class WireType extends Handle {
   private static final Map<Shape, WireType> RECENT = new LinkedHashMap<>(16, 0.75f, true);
 
   private WireType(long handle) {
+    super(ErrorClass.TYPE);
     this.handle = handle;
   }
 
@@ -114,11 +115,6 @@ public final class WireType extends Handle {
     RECENT.clear();
     DerivedTypes.closeAll();
     JavaReduction.closeAll();
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.TYPE;
   }
 
   @Override

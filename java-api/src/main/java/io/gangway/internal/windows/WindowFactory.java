@@ -58,8 +58,8 @@ public final class WindowFactory {
     WindowHandle window =
         new WindowHandle(
             comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
-    try (Call call = Call.open(function(flavor));
-        Hints info = Hints.of(call, hints)) {
+    try (Call call = Call.open(function(flavor))) {
+      long info = Hints.of(call, hints);
       requireShape(call.operation(), bytes, unit);
       long ranks = comm.intraHandle(call);
       int alignment = VendorFaults.windowAlignment();
@@ -84,7 +84,7 @@ public final class WindowFactory {
                       base.address(),
                       padded,
                       unit,
-                      info.handle(),
+                      info,
                       ranks,
                       result.address()));
       comm.release();

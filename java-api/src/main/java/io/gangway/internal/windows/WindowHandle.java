@@ -35,6 +35,7 @@ public final class WindowHandle extends CollectiveHandle {
   public Consumer<Runnable> aroundFree = Runnable::run;
 
   WindowHandle(@Nullable CommHandle comm, int rank, int size, Flavor flavor, WindowBounds bounds) {
+    super(ErrorClass.WINDOW);
     this.communicator = comm;
     this.rank = rank;
     this.size = size;
@@ -111,11 +112,6 @@ public final class WindowHandle extends CollectiveHandle {
   @Override
   public void windUp() {
     epochs.endAll();
-  }
-
-  @Override
-  public ErrorClass errorClass() {
-    return ErrorClass.WINDOW;
   }
 
   @Override

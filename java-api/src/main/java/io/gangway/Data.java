@@ -1,9 +1,8 @@
 package io.gangway;
 
-import io.gangway.internal.types.BufferSpans;
 import io.gangway.internal.types.Compaction;
-import io.gangway.internal.types.Rows;
 import io.gangway.internal.types.Span;
+import io.gangway.internal.types.Spans;
 import io.gangway.internal.types.TypeHandle;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -82,42 +81,42 @@ public final class Data {
    * now, so swapping or replacing rows later has no effect here.
    */
   public static Data of(double[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.DOUBLE));
+    return new Data(Spans.ofRows(rows, TypeHandle.DOUBLE));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(boolean[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.BOOLEAN));
+    return new Data(Spans.ofRows(rows, TypeHandle.BOOLEAN));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(byte[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.INT8));
+    return new Data(Spans.ofRows(rows, TypeHandle.INT8));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(char[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.CHAR));
+    return new Data(Spans.ofRows(rows, TypeHandle.CHAR));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(short[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.SHORT));
+    return new Data(Spans.ofRows(rows, TypeHandle.SHORT));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(int[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.INT));
+    return new Data(Spans.ofRows(rows, TypeHandle.INT));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(long[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.LONG));
+    return new Data(Spans.ofRows(rows, TypeHandle.LONG));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(float[][] rows) {
-    return new Data(Rows.of(rows, TypeHandle.FLOAT));
+    return new Data(Spans.ofRows(rows, TypeHandle.FLOAT));
   }
 
   /**
@@ -125,15 +124,15 @@ public final class Data {
    * them later has no effect here. A direct typed view must be in native byte order.
    */
   public static Data of(Buffer buffer) {
-    return new Data(BufferSpans.of(buffer));
+    return new Data(Spans.of(buffer));
   }
 
   /** The buffer's remaining bytes as items of a type. The buffer must be in native byte order. */
   public static Data of(ByteBuffer buffer, Datatype type) {
     if (type.size() > 1) {
-      BufferSpans.requireNativeOrder(buffer.order());
+      Spans.requireNativeOrder(buffer.order());
     }
-    return new Data(BufferSpans.of(buffer).as(type.type));
+    return new Data(Spans.of(buffer).as(type.type));
   }
 
   /**

@@ -3,8 +3,8 @@ package io.gangway;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayTypes;
+import io.gangway.internal.types.ArrayTypes.Spread;
 import io.gangway.internal.types.DerivedTypes;
-import io.gangway.internal.types.Spread;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.TypeRecipe;
 import java.util.Arrays;
@@ -102,6 +102,10 @@ public final class Datatype implements AutoCloseable {
     }
   }
 
+  private Datatype placed(Combiner combiner, long[] places, int... lengths) {
+    return of(DerivedTypes.indexed(combiner, type, lengths.clone(), places.clone()));
+  }
+
   /** {@code count} consecutive items as one ({@code MPI_Type_contiguous}). */
   public Datatype contiguous(long count) {
     return of(DerivedTypes.contiguous(type, count));
@@ -119,31 +123,22 @@ public final class Datatype implements AutoCloseable {
 
   /** Blocks of items, each with its length and its first item ({@code MPI_Type_indexed}). */
   public Datatype indexed(int[] blockLengths, int[] displacements) {
-    return of(
-        DerivedTypes.indexed(
-            Combiner.INDEXED, type, blockLengths, TypeRecipe.widen(displacements)));
+    return placed(Combiner.INDEXED, TypeRecipe.widen(displacements), blockLengths);
   }
 
   /** Like {@link #indexed}, with displacements in bytes ({@code MPI_Type_create_hindexed}). */
   public Datatype hindexed(int[] blockLengths, long[] byteDisplacements) {
-    return of(DerivedTypes.indexed(Combiner.HINDEXED, type, blockLengths, byteDisplacements));
+    return placed(Combiner.HINDEXED, byteDisplacements, blockLengths);
   }
 
   /** Like {@link #indexed}, with blocks of one length ({@code MPI_Type_create_indexed_block}). */
   public Datatype indexedBlock(int blockLength, int[] displacements) {
-    return of(
-        DerivedTypes.indexed(
-            Combiner.INDEXED_BLOCK,
-            type,
-            new int[] {blockLength},
-            TypeRecipe.widen(displacements)));
+    return placed(Combiner.INDEXED_BLOCK, TypeRecipe.widen(displacements), blockLength);
   }
 
   /** Like {@link #hindexed}, with blocks of one length ({@code MPI_Type_create_hindexed_block}). */
   public Datatype hindexedBlock(int blockLength, long[] byteDisplacements) {
-    return of(
-        DerivedTypes.indexed(
-            Combiner.HINDEXED_BLOCK, type, new int[] {blockLength}, byteDisplacements));
+    return placed(Combiner.HINDEXED_BLOCK, byteDisplacements, blockLength);
   }
 
   /**
@@ -151,8 +146,8 @@ public final class Datatype implements AutoCloseable {
    * MPI_Type_create_struct}). {@link RecordType} works these out for a record.
    */
   public static Datatype struct(int[] blockLengths, long[] byteDisplacements, Datatype[] types) {
-    TypeHandle[] handles = Arrays.stream(types).map(one -> one.type).toArray(TypeHandle[]::new);
-    return of(DerivedTypes.struct(blockLengths, byteDisplacements, handles));
+    List<TypeHandle> handles = Arrays.stream(types).map(one -> one.type).toList();
+    return of(DerivedTypes.struct(blockLengths.clone(), byteDisplacements.clone(), handles));
   }
 
   /**
@@ -217,12 +212,12 @@ public final class Datatype implements AutoCloseable {
    * Status#byteSize} ({@code MPI_Get_elements}). The last item may be incomplete.
    */
   public long elementsIn(long bytes) {
-    return type.elementsIn(bytes);
+    return type.convert("MPI_Get_elements", bytes, true);
   }
 
   /** The reverse of {@link #elementsIn}, as {@code MPI_Status_set_elements} needs it. */
   public long sizeOfElements(long elements) {
-    return type.sizeOfElements(elements);
+    return type.convert("MPI_Status_set_elements", elements, false);
   }
 
   /** Whether this is one of the constants, which cannot be closed. */
@@ -232,7 +227,7 @@ public final class Datatype implements AutoCloseable {
 
   /** How the type was made ({@code MPI_Type_get_envelope}, {@code MPI_Type_get_contents}). */
   public TypeContents contents() {
-    return new TypeContents(type.contents());
+    return new TypeContents(type.contents);
   }
 
   /** The name, which a derived type lacks until it is given one ({@code MPI_Type_get_name}). */

@@ -7,7 +7,6 @@ import io.gangway.internal.report.Errors;
 import io.gangway.internal.tasks.TaskLink;
 import io.gangway.internal.tasks.TaskOutcome;
 import java.io.Serializable;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -275,10 +274,8 @@ public final class RankExecutor extends AbstractExecutorService {
     public void run() {
       try {
         remote.call();
-      } catch (RuntimeException e) {
-        throw e;
       } catch (Exception e) {
-        throw new UndeclaredThrowableException(e);
+        throw Errors.unchecked(e);
       }
     }
   }

@@ -2,9 +2,9 @@ package io.gangway.internal.collectives;
 
 import io.gangway.Buffers;
 import io.gangway.internal.communicators.CommHandle;
-import io.gangway.internal.types.BufferSpans;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
+import io.gangway.internal.types.Spans;
 import io.gangway.internal.types.TypeHandle;
 import java.nio.ByteBuffer;
 
@@ -22,7 +22,7 @@ public final class Scalars {
   private final Span doubleResult = at(RESULT, TypeHandle.DOUBLE);
 
   private Span at(int offset, TypeHandle type) {
-    return BufferSpans.of(room).slice(offset, type.size()).as(type);
+    return Spans.of(room).slice(offset, type.size()).as(type);
   }
 
   public static int allReduce(CommHandle comm, int value, OpHandle op) {

@@ -8,7 +8,6 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Span;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -213,14 +212,8 @@ public final class SizedCollective<T extends @Nullable Object> {
   }
 
   private void throwOwnFailure() {
-    if (failure instanceof RuntimeException unchecked) {
-      throw unchecked;
-    }
-    if (failure instanceof Error error) {
-      throw error;
-    }
     if (failure != null) {
-      throw new UndeclaredThrowableException(failure);
+      throw Errors.unchecked(failure);
     }
   }
 }

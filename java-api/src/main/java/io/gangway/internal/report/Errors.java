@@ -5,6 +5,7 @@ import io.gangway.MpiException;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.MemoryCalls;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -49,5 +50,13 @@ public final class Errors {
   public static String textOf(ByteBuffer buffer) {
     String all = StandardCharsets.UTF_8.decode(buffer) + "\0";
     return all.substring(0, all.indexOf('\0')).strip();
+  }
+
+  /** What to throw for a throwable of any kind. An {@link Error} is thrown from here. */
+  public static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return thrown instanceof RuntimeException e ? e : new UndeclaredThrowableException(thrown);
   }
 }

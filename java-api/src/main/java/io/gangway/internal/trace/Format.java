@@ -5,10 +5,7 @@ final class Format {
   static final int VERSION = 1;
 
   static final int CALL = 1;
-  static final int SEND = 2;
-  static final int RECEIVE = 3;
-  static final int PROBE = 4;
-  static final int COLLECTIVE = 5;
+  static final int FIRST_POST = 2;
   static final int WAIT = 6;
   static final int COMPLETE = 7;
   static final int RETURN = 8;

@@ -11,18 +11,12 @@ public final class Track {
   private static final long POLL_GAP_NANOS = 1_000_000;
   private static final long STEP_GAP_NANOS = 20_000_000;
 
-  /** What a call can post. */
+  /** What a call can post, in the order of the record types. */
   public enum Post {
-    SEND(Format.SEND),
-    RECEIVE(Format.RECEIVE),
-    PROBE(Format.PROBE),
-    COLLECTIVE(Format.COLLECTIVE);
-
-    private final int type;
-
-    Post(int type) {
-      this.type = type;
-    }
+    SEND,
+    RECEIVE,
+    PROBE,
+    COLLECTIVE
   }
 
   final Thread thread = Thread.currentThread();
@@ -154,7 +148,7 @@ public final class Track {
       int rank = peer == Ranks.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
       log.add(
           time,
-          Format.head(post.type | flags, id, function.id()),
+          Format.head((Format.FIRST_POST + post.ordinal()) | flags, id, function.id()),
           pair(channel.id, request),
           pair(rank, Math.max(tag, Format.WILDCARD)),
           Math.max(0, bytes),

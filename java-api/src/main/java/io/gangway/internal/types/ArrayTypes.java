@@ -1,14 +1,12 @@
 package io.gangway.internal.types;
 
 import static io.gangway.internal.types.DerivedTypes.join;
+import static io.gangway.internal.types.DerivedTypes.refuse;
 
 import io.gangway.ArrayOrder;
-import io.gangway.ErrorClass;
-import io.gangway.MpiException;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.TypeMap.Part;
 import java.util.Arrays;
 import java.util.List;
@@ -16,6 +14,16 @@ import java.util.function.Supplier;
 
 /** The datatypes that select items from an array with several dimensions. */
 public final class ArrayTypes {
+  /** The ways to deal out a dimension, named as in C without {@code MPI_DISTRIBUTE_}. */
+  public enum Deal {
+    BLOCK,
+    CYCLIC,
+    NONE
+  }
+
+  /** How one dimension is dealt to the ranks. A block length of 0 stands for the default. */
+  public record Spread(Deal deal, int ranks, int blockLength) {}
+
   /** In one dimension: blocks of items, {@code period} apart, and then a last, shorter block. */
   private record Selection(long start, long blocks, long length, long period, long rest) {}
 
@@ -23,35 +31,23 @@ public final class ArrayTypes {
 
   public static TypeHandle subarray(
       TypeHandle item, int[] sizes, int[] subsizes, int[] starts, ArrayOrder order) {
-    Combiner combiner = Combiner.SUBARRAY;
-    requireSizes(combiner, sizes);
-    DerivedTypes.requireOneEach(combiner, sizes.length, subsizes.length);
-    DerivedTypes.requireOneEach(combiner, sizes.length, starts.length);
-    Selection[] selections = new Selection[sizes.length];
-    for (int i = 0; i < sizes.length; i++) {
+    int count = sizes.length;
+    requireSizes(Combiner.SUBARRAY, sizes, subsizes.length, starts.length);
+    Selection[] selections = new Selection[count];
+    for (int i = 0; i < count; i++) {
       if (subsizes[i] < 0 || starts[i] < 0 || subsizes[i] > sizes[i] - starts[i]) {
-        throw refuse(
-            combiner,
-            subsizes[i]
-                + " items from "
-                + starts[i]
-                + " reach outside dimension "
-                + i
-                + " of "
-                + sizes[i]);
+        String box = subsizes[i] + " items from " + starts[i];
+        throw refuse(Combiner.SUBARRAY, box + " reach outside dimension " + i + " of " + sizes[i]);
       }
       selections[i] = new Selection(starts[i], 1, subsizes[i], 0, 0);
     }
+    long[] integers = join(new int[] {count}, sizes, subsizes, starts, new int[] {order.ordinal()});
     return make(
-        combiner,
-        join(new int[] {sizes.length}, sizes, subsizes, starts, new int[] {order.ordinal()}),
-        item,
-        sizes,
-        selections,
-        order,
+        new TypeRecipe(Combiner.SUBARRAY, integers, TypeRecipe.NONE, List.of(item)),
+        () -> layout(item, sizes, selections, order),
         (call, out) ->
             DatatypeCalls.subarray(
-                sizes.length,
+                count,
                 call.ints(sizes),
                 call.ints(subsizes),
                 call.ints(starts),
@@ -61,84 +57,70 @@ public final class ArrayTypes {
   }
 
   public static TypeHandle distributed(
-      TypeHandle item, int rank, int[] sizes, List<Spread> distributions, ArrayOrder order) {
-    Combiner combiner = Combiner.DARRAY;
-    requireSizes(combiner, sizes);
-    DerivedTypes.requireOneEach(combiner, sizes.length, distributions.size());
-    int[] grid = distributions.stream().mapToInt(each -> each.ranks).toArray();
+      TypeHandle item, int rank, int[] sizes, List<Spread> spreads, ArrayOrder order) {
+    int count = sizes.length;
+    requireSizes(Combiner.DARRAY, sizes, spreads.size());
+    int[] grid = spreads.stream().mapToInt(Spread::ranks).toArray();
     double ranks = Arrays.stream(grid).asDoubleStream().reduce(1, (a, b) -> a * b);
     if (rank < 0 || rank >= ranks || ranks > Integer.MAX_VALUE) {
       throw refuse(
-          combiner, "a grid of " + Arrays.toString(grid) + " ranks cannot have rank " + rank);
+          Combiner.DARRAY,
+          "a grid of " + Arrays.toString(grid) + " ranks cannot have rank " + rank);
     }
-    Selection[] selections = new Selection[sizes.length];
-    int[] lengths = new int[sizes.length];
-    int place = rank;
-    for (int i = sizes.length - 1; i >= 0; i--) {
-      lengths[i] = distributions.get(i).blockLengthFor(sizes[i]);
-      selections[i] = select(distributions.get(i), sizes[i], lengths[i], place % grid[i]);
-      place /= grid[i];
+    Selection[] selections = new Selection[count];
+    for (int i = count - 1, place = rank; i >= 0; place /= grid[i--]) {
+      selections[i] = select(spreads.get(i), sizes[i], place % grid[i]);
     }
-    int[] kinds = new int[sizes.length];
+    int[] deals = spreads.stream().mapToInt(one -> one.deal.ordinal()).toArray();
+    int[] asked = spreads.stream().mapToInt(Spread::blockLength).toArray();
+    int[] head = {(int) ranks, rank, count};
+    long[] integers = join(head, sizes, deals, asked, grid, new int[] {order.ordinal()});
     return make(
-        combiner,
-        join(
-            new int[] {(int) ranks, rank, sizes.length},
-            sizes,
-            distributions.stream().mapToInt(each -> each.kind.ordinal()).toArray(),
-            distributions.stream().mapToInt(each -> each.blockLength).toArray(),
-            grid,
-            new int[] {order.ordinal()}),
-        item,
-        sizes,
-        selections,
-        order,
+        new TypeRecipe(Combiner.DARRAY, integers, TypeRecipe.NONE, List.of(item)),
+        () -> layout(item, sizes, selections, order),
         (call, out) -> {
-          Arrays.setAll(kinds, i -> code(distributions.get(i)));
+          long whole = call.ints(sizes);
+          long kinds = call.ints(spreads.stream().mapToInt(one -> code(one.deal)).toArray());
+          long lengths =
+              call.ints(Arrays.stream(selections).mapToInt(one -> (int) one.length).toArray());
+          long shape = call.ints(grid);
           return DatatypeCalls.darray(
               (int) ranks,
               rank,
-              sizes.length,
-              call.ints(sizes),
-              call.ints(kinds),
-              call.ints(lengths),
-              call.ints(grid),
+              count,
+              whole,
+              kinds,
+              lengths,
+              shape,
               code(order),
               item.handle,
               out);
         });
   }
 
-  private static Selection select(Spread distribution, int size, long length, int place) {
-    long period = length * distribution.ranks;
-    if (period > Integer.MAX_VALUE || (distribution.kind == Spread.Kind.BLOCK && period < size)) {
-      throw refuse(
-          Combiner.DARRAY,
-          distribution.ranks + " blocks of " + length + " do not suit a dimension of " + size);
+  private static Selection select(Spread spread, int size, int place) {
+    long length = spread.blockLength != 0 ? spread.blockLength : (size - 1) / spread.ranks + 1;
+    long period = length * spread.ranks;
+    if (period > Integer.MAX_VALUE || (spread.deal == Deal.BLOCK && period < size)) {
+      String blocks = spread.ranks + " blocks of " + length;
+      throw refuse(Combiner.DARRAY, blocks + " do not suit a dimension of " + size);
     }
     long start = place * length;
     long blocks = start + length > size ? 0 : (size - start - length) / period + 1;
-    return new Selection(
-        start, blocks, length, period, Math.max(0, size - start - blocks * period));
+    long rest = Math.max(0, size - start - blocks * period);
+    return new Selection(start, blocks, length, period, rest);
   }
 
   private static TypeHandle make(
-      Combiner combiner,
-      long[] integers,
-      TypeHandle item,
-      int[] sizes,
-      Selection[] selections,
-      ArrayOrder order,
-      DerivedTypes.Constructor constructor) {
-    Supplier<TypeMap> layout = () -> layout(item, sizes, selections, order);
+      TypeRecipe recipe, Supplier<TypeMap> layout, DerivedTypes.Constructor constructor) {
     return DerivedTypes.make(
-        new TypeRecipe(combiner, integers, TypeRecipe.NONE, List.of(item)),
+        recipe,
         () -> layout.get().parts,
         (call, out) -> {
           TypeMap map = layout.get();
           // Open MPI refuses a selection of nothing, though ranks often have one.
           return map.size == 0
-              ? DatatypeCalls.empty(item.handle, map.extent, out)
+              ? DatatypeCalls.empty(recipe.types().get(0).handle, map.extent, out)
               : constructor.call(call, out);
         });
   }
@@ -158,21 +140,18 @@ public final class ArrayTypes {
     return inner;
   }
 
-  private static void requireSizes(Combiner combiner, int[] sizes) {
+  private static void requireSizes(Combiner combiner, int[] sizes, int... otherLengths) {
     if (Arrays.stream(sizes).min().orElse(0) < 1) {
       throw refuse(combiner, "an array cannot have the sizes " + Arrays.toString(sizes));
     }
+    DerivedTypes.requireOneEach(combiner, sizes.length, otherLengths);
   }
 
-  private static int code(ArrayOrder order) {
+  static int code(ArrayOrder order) {
     return Constants.number("MPI_ORDER_" + order.name());
   }
 
-  private static int code(Spread distribution) {
-    return Constants.number("MPI_DISTRIBUTE_" + distribution.kind.name());
-  }
-
-  private static MpiException refuse(Combiner combiner, String reason) {
-    return Errors.refuse(TypeRecipe.function(combiner), ErrorClass.ARGUMENT, reason);
+  static int code(Deal deal) {
+    return Constants.number("MPI_DISTRIBUTE_" + deal.name());
   }
 }

@@ -11,20 +11,23 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.TypeMap.Part;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of the datatype constructors, and makes each type and its map. */
+/**
+ * Checks the arguments of the datatype constructors, and makes each type and its map. The arrays
+ * must be private copies.
+ */
 public final class DerivedTypes {
   /** Lets shutdown free those that the program has not. Guarded by the gate. */
-  private static final Set<TypeHandle> OPEN = new HashSet<>();
+  static final Set<TypeHandle> OPEN = new HashSet<>();
 
   /** A shim function that makes a type and writes it to an address. */
   interface Constructor {
@@ -34,10 +37,9 @@ public final class DerivedTypes {
   private DerivedTypes() {}
 
   public static TypeHandle contiguous(TypeHandle item, long count) {
-    Combiner combiner = Combiner.CONTIGUOUS;
-    requireLengths(combiner, count);
+    requireLengths(Combiner.CONTIGUOUS, count);
     return make(
-        new TypeRecipe(combiner, new long[] {count}, NONE, List.of(item)),
+        new TypeRecipe(Combiner.CONTIGUOUS, new long[] {count}, NONE, List.of(item)),
         () -> List.of(item.map.run(0, count)),
         (call, out) ->
             count > Integer.MAX_VALUE
@@ -69,55 +71,40 @@ public final class DerivedTypes {
 
   /** Any of the four indexed types. The block forms have a single length. */
   public static TypeHandle indexed(
-      Combiner combiner, TypeHandle item, int[] lengthsGiven, long[] placesGiven) {
-    int[] lengths = lengthsGiven.clone();
-    long[] places = placesGiven.clone();
+      Combiner combiner, TypeHandle item, int[] lengths, long[] places) {
     boolean inBytes = combiner == Combiner.HINDEXED || combiner == Combiner.HINDEXED_BLOCK;
     boolean oneLength = combiner == Combiner.INDEXED_BLOCK || combiner == Combiner.HINDEXED_BLOCK;
-    requireOneEach(combiner, oneLength ? places.length : lengths.length, places.length);
+    int blocks = places.length;
+    requireOneEach(combiner, oneLength ? blocks : lengths.length, blocks);
     requireLengths(combiner, TypeRecipe.widen(lengths));
     int[] items = inBytes ? new int[0] : Arrays.stream(places).mapToInt(at -> (int) at).toArray();
-    long[] integers = join(new int[] {places.length}, lengths, items);
+    long[] integers = join(new int[] {blocks}, lengths, items);
     long unit = inBytes ? 1 : item.extent();
+    IntFunction<Part> block =
+        i -> item.map.run(TypeMap.times(places[i], unit), lengths[oneLength ? 0 : i]);
     return make(
         new TypeRecipe(combiner, integers, inBytes ? places : NONE, List.of(item)),
-        () ->
-            IntStream.range(0, places.length)
-                .mapToObj(
-                    i -> item.map.run(TypeMap.times(places[i], unit), lengths[oneLength ? 0 : i]))
-                .toList(),
-        (call, out) ->
-            DatatypeCalls.indexed(
-                places.length,
-                call.ints(lengths),
-                oneLength,
-                inBytes ? call.longs(places) : call.ints(items),
-                inBytes,
-                item.handle,
-                out));
+        () -> IntStream.range(0, blocks).mapToObj(block).toList(),
+        (call, out) -> {
+          long at = inBytes ? call.longs(places) : call.ints(items);
+          return DatatypeCalls.indexed(
+              blocks, call.ints(lengths), oneLength, at, inBytes, item.handle, out);
+        });
   }
 
-  public static TypeHandle struct(int[] lengthsGiven, long[] placesGiven, TypeHandle[] typesGiven) {
-    Combiner combiner = Combiner.STRUCT;
-    int[] lengths = lengthsGiven.clone();
-    long[] places = placesGiven.clone();
-    List<TypeHandle> types = List.of(typesGiven);
-    requireOneEach(combiner, lengths.length, places.length);
-    requireOneEach(combiner, lengths.length, types.size());
-    requireLengths(combiner, TypeRecipe.widen(lengths));
+  public static TypeHandle struct(int[] lengths, long[] places, List<TypeHandle> types) {
+    int blocks = lengths.length;
+    requireOneEach(Combiner.STRUCT, blocks, places.length, types.size());
+    requireLengths(Combiner.STRUCT, TypeRecipe.widen(lengths));
+    IntFunction<Part> block = i -> types.get(i).map.run(places[i], lengths[i]);
     return make(
-        new TypeRecipe(combiner, join(new int[] {lengths.length}, lengths), places, types),
-        () ->
-            IntStream.range(0, lengths.length)
-                .mapToObj(i -> types.get(i).map.run(places[i], lengths[i]))
-                .toList(),
-        (call, out) ->
-            DatatypeCalls.struct(
-                lengths.length,
-                call.ints(lengths),
-                call.longs(places),
-                call.handles(types.stream().mapToLong(type -> type.handle).toArray()),
-                out));
+        new TypeRecipe(
+            Combiner.STRUCT, join(new int[] {blocks}, lengths), places, List.copyOf(types)),
+        () -> IntStream.range(0, blocks).mapToObj(block).toList(),
+        (call, out) -> {
+          long handles = call.handles(types.stream().mapToLong(type -> type.handle).toArray());
+          return DatatypeCalls.struct(blocks, call.ints(lengths), call.longs(places), handles, out);
+        });
   }
 
   public static TypeHandle resized(TypeHandle item, long lowerBound, long extent) {
@@ -136,21 +123,17 @@ public final class DerivedTypes {
   }
 
   /** Makes and commits a type, unless its layout overflows or one of its types is closed. */
-  static TypeHandle make(
-      TypeRecipe contents, Supplier<List<Part>> layout, Constructor constructor) {
-    String operation = TypeRecipe.function(contents.combiner());
-    try (Call call = Call.open(operation)) {
-      contents.types().forEach(type -> type.live(call));
+  static TypeHandle make(TypeRecipe recipe, Supplier<List<Part>> layout, Constructor constructor) {
+    try (Call call = Call.open(TypeRecipe.function(recipe.combiner()))) {
+      recipe.types().forEach(type -> type.live(call));
       List<Part> parts = layout.get();
       boolean empty = new TypeMap(parts, 0, 0).size == 0;
-      Block made = call.out();
-      call.check(constructor.call(call, made.address()));
-      long handle = made.asLong();
+      long handle = call.ask(out -> constructor.call(call, out)).asLong();
       try {
         Block bounds = call.reserve(2 * Long.BYTES);
         call.check(DatatypeCalls.commit(handle, bounds.address()));
         TypeMap map = new TypeMap(parts, bounds.longs().get(0), bounds.longs().get(1));
-        TypeHandle type = new TypeHandle(handle, map, contents, element(contents.types(), empty));
+        TypeHandle type = new TypeHandle(handle, map, recipe, element(recipe.types(), empty));
         OPEN.add(type);
         return type;
       } catch (MpiException | ArithmeticException e) {
@@ -158,10 +141,7 @@ public final class DerivedTypes {
         throw e;
       }
     } catch (ArithmeticException e) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.ARGUMENT,
-          "the type's size or offsets overflow: they pass 2^59 bytes");
+      throw refuse(recipe.combiner(), "the type's size or offsets overflow: they pass 2^59 bytes");
     }
   }
 
@@ -179,33 +159,26 @@ public final class DerivedTypes {
     return Arrays.stream(arrays).flatMapToInt(Arrays::stream).asLongStream().toArray();
   }
 
-  static void requireOneEach(Combiner combiner, int expected, int given) {
-    if (given != expected) {
-      throw Errors.refuse(
-          TypeRecipe.function(combiner),
-          ErrorClass.ARGUMENT,
-          "the arrays must be equally long, but have " + expected + " and " + given + " entries");
+  static void requireOneEach(Combiner combiner, int expected, int... lengths) {
+    for (int given : lengths) {
+      if (given != expected) {
+        throw refuse(
+            combiner,
+            "the arrays must be equally long, but have " + expected + " and " + given + " entries");
+      }
     }
   }
 
   private static void requireLengths(Combiner combiner, long... lengths) {
     for (long length : lengths) {
       if (length < 0) {
-        throw Errors.refuse(
-            TypeRecipe.function(combiner),
-            ErrorClass.COUNT,
-            "a count or length is negative: " + length);
+        String reason = "a count or length is negative: " + length;
+        throw Errors.refuse(TypeRecipe.function(combiner), ErrorClass.COUNT, reason);
       }
     }
   }
 
-  static void forget(TypeHandle type) {
-    OPEN.remove(type);
-  }
-
-  static void closeAll() {
-    for (TypeHandle type : new ArrayList<>(OPEN)) {
-      type.closeHandle("MPI_Finalize");
-    }
+  static MpiException refuse(Combiner combiner, String reason) {
+    return Errors.refuse(TypeRecipe.function(combiner), ErrorClass.ARGUMENT, reason);
   }
 }

@@ -8,12 +8,13 @@ import io.gangway.bridge.TypeContentsCalls;
 import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.types.ArrayTypes.Deal;
+import io.gangway.internal.types.ArrayTypes.Spread;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -71,10 +72,10 @@ public final class ForeignTypes {
   }
 
   private static TypeHandle equalOf(Call call, long handle) {
-    Block text = call.reserve(Constants.number("MPI_MAX_OBJECT_NAME") + 1);
     Block size = call.out();
-    call.check(TypeContentsCalls.describe(handle, text.address(), size.address()));
-    String name = text.asText();
+    String name =
+        call.askText(
+            "MPI_MAX_OBJECT_NAME", out -> TypeContentsCalls.describe(handle, out, size.address()));
     return EQUALS.entrySet().stream()
         .filter(entry -> name.matches("MPI_(" + entry.getKey() + ")"))
         .flatMap(entry -> entry.getValue().stream())
@@ -87,14 +88,10 @@ public final class ForeignTypes {
     int[] counts = Arrays.stream(envelope.asLongs(COMBINER)).mapToInt(Math::toIntExact).toArray();
     Block[] arrays = new Block[counts.length];
     Arrays.setAll(arrays, i -> call.reserve(Math.multiplyExact(counts[i], Long.BYTES)));
+    long[] at = Arrays.stream(arrays).mapToLong(Block::address).toArray();
     call.check(
         TypeContentsCalls.contents(
-            handle,
-            envelope.address(),
-            arrays[INTEGERS].address(),
-            arrays[ADDRESSES].address(),
-            arrays[LARGE_COUNTS].address(),
-            arrays[TYPES].address()));
+            handle, envelope.address(), at[INTEGERS], at[ADDRESSES], at[LARGE_COUNTS], at[TYPES]));
     long[] handles =
         Constants.HANDLE_BYTES == Long.BYTES
             ? arrays[TYPES].asLongs(counts[TYPES])
@@ -130,8 +127,7 @@ public final class ForeignTypes {
   private static TypeHandle construct(Combiner combiner, LongBuffer in, List<TypeHandle> types) {
     if (combiner == Combiner.STRUCT) {
       int blocks = next(in);
-      return DerivedTypes.struct(
-          ints(in, blocks), longs(in, blocks), types.toArray(new TypeHandle[0]));
+      return DerivedTypes.struct(ints(in, blocks), longs(in, blocks), types);
     }
     TypeHandle item = types.get(0);
     return switch (combiner) {
@@ -141,18 +137,16 @@ public final class ForeignTypes {
       case RESIZED -> DerivedTypes.resized(item, in.get(), in.get());
       case DARRAY -> distributed(item, in);
       case DUP -> DerivedTypes.duplicate(item);
-      default -> listed(combiner, item, next(in), in);
+      case SUBARRAY -> {
+        int n = next(in);
+        yield ArrayTypes.subarray(item, ints(in, n), ints(in, n), ints(in, n), order(in));
+      }
+      default -> {
+        int n = next(in);
+        boolean eachHasLength = combiner == Combiner.INDEXED || combiner == Combiner.HINDEXED;
+        yield DerivedTypes.indexed(combiner, item, ints(in, eachHasLength ? n : 1), longs(in, n));
+      }
     };
-  }
-
-  private static TypeHandle listed(Combiner combiner, TypeHandle item, int count, LongBuffer in) {
-    if (combiner == Combiner.SUBARRAY) {
-      return ArrayTypes.subarray(
-          item, ints(in, count), ints(in, count), ints(in, count), order(in));
-    }
-    boolean eachHasLength = combiner == Combiner.INDEXED || combiner == Combiner.HINDEXED;
-    return DerivedTypes.indexed(
-        combiner, item, ints(in, eachHasLength ? count : 1), longs(in, count));
   }
 
   private static TypeHandle distributed(TypeHandle item, LongBuffer in) {
@@ -162,21 +156,18 @@ public final class ForeignTypes {
     int[] kinds = ints(in, dimensions);
     int[] lengths = ints(in, dimensions);
     int[] grid = ints(in, dimensions);
-    List<Spread> distributions =
-        IntStream.range(0, dimensions)
-            .mapToObj(i -> distribution(kinds[i], grid[i], lengths[i]))
-            .toList();
-    return ArrayTypes.distributed(item, rank, sizes, distributions, order(in));
-  }
-
-  private static Spread distribution(int kind, int ranks, int length) {
-    boolean byDefault = length == Constants.number("MPI_DISTRIBUTE_DFLT_DARG");
-    if (kind == Constants.number("MPI_DISTRIBUTE_BLOCK")) {
-      return byDefault ? Spread.block(ranks) : Spread.block(ranks, length);
+    List<Spread> spreads = new ArrayList<>();
+    for (int i = 0; i < dimensions; i++) {
+      int length = lengths[i] == Constants.number("MPI_DISTRIBUTE_DFLT_DARG") ? 0 : lengths[i];
+      if (kinds[i] == ArrayTypes.code(Deal.BLOCK)) {
+        spreads.add(new Spread(Deal.BLOCK, grid[i], length));
+      } else if (kinds[i] == ArrayTypes.code(Deal.CYCLIC)) {
+        spreads.add(new Spread(Deal.CYCLIC, grid[i], Math.max(1, length)));
+      } else {
+        spreads.add(new Spread(Deal.NONE, 1, 0));
+      }
     }
-    return kind == Constants.number("MPI_DISTRIBUTE_CYCLIC")
-        ? Spread.cyclic(ranks, byDefault ? 1 : length)
-        : Spread.none();
+    return ArrayTypes.distributed(item, rank, sizes, spreads, order(in));
   }
 
   private static ArrayOrder order(LongBuffer in) {

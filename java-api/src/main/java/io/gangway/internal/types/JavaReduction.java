@@ -10,7 +10,6 @@ import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Pinning;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -64,10 +63,8 @@ public final class JavaReduction {
     int index = op.isCommutative() ? 1 : 0;
     if (OPERATIONS[index] == 0) {
       try (Call call = Call.open("MPI_Op_create")) {
-        Block made = call.out();
         ReductionCalls.handleWith(JavaReduction::called);
-        call.check(ReductionCalls.create(op.isCommutative(), made.address()));
-        OPERATIONS[index] = made.asLong();
+        OPERATIONS[index] = call.ask(out -> ReductionCalls.create(index == 1, out)).asLong();
       }
     }
     return OPERATIONS[index];
@@ -85,9 +82,7 @@ public final class JavaReduction {
     Long duplicate = SPARE_DUPLICATES.remove(type);
     if (duplicate == null) {
       try (Call call = Call.open(operation)) {
-        Block made = call.out();
-        call.check(DatatypeCalls.duplicate(type.handle, made.address()));
-        duplicate = made.asLong();
+        duplicate = call.ask(out -> DatatypeCalls.duplicate(type.handle, out)).asLong();
       }
     }
     JavaReduction reduction = new JavaReduction(duplicate, reducer, type, operation);

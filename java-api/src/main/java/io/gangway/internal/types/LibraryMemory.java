@@ -5,7 +5,6 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import java.lang.ref.PhantomReference;
@@ -52,11 +51,11 @@ public final class LibraryMemory {
         freeGarbage(call);
         collectAboveBytes = 2 * liveBytes + LEAST_SLACK_BYTES;
       }
-      Block address = call.out();
-      call.check(
-          DatatypeCalls.allocate(Math.max(bytes, 1), Constants.INFO_NULL, address.address()));
-      NativeMemory memory = new NativeMemory(MemoryCalls.view(address.asLong(), 1));
-      LIVE.put(address.asLong(), new Allocation(memory, address.asLong(), bytes));
+      long size = Math.max(bytes, 1);
+      long address =
+          call.ask(out -> DatatypeCalls.allocate(size, Constants.INFO_NULL, out)).asLong();
+      NativeMemory memory = new NativeMemory(MemoryCalls.view(address, 1));
+      LIVE.put(address, new Allocation(memory, address, bytes));
       liveBytes += bytes;
       return memory;
     }

@@ -14,8 +14,7 @@ public final class PartSizes {
   /** The items in each of {@code ranks} equal parts that fill the data. */
   public static long equalShare(String operation, Span data, int ranks) {
     if (data.count % ranks != 0) {
-      throw Errors.refuse(
-          operation, ErrorClass.COUNT, data + " cannot be shared equally by " + ranks + " ranks");
+      throw badCount(operation, data + " cannot be shared equally by " + ranks + " ranks");
     }
     return data.count / ranks;
   }
@@ -28,9 +27,8 @@ public final class PartSizes {
     long count = convert(operation, part, items, whole);
     if (Math.multiplyHigh(count, ranks) != 0
         || Long.compareUnsigned(count * ranks, whole.count) > 0) {
-      throw Errors.refuse(
+      throw badCount(
           operation,
-          ErrorClass.COUNT,
           whole + " is too short for " + count + " items for each of " + ranks + " ranks");
     }
     return count;
@@ -41,9 +39,8 @@ public final class PartSizes {
       String operation, Span own, long items, Span whole, long blockItems) {
     if (convert(operation, own, items, whole) * whole.type.size()
         != blockItems * whole.type.size()) {
-      throw Errors.refuse(
+      throw badCount(
           operation,
-          ErrorClass.COUNT,
           "this rank gives " + items + " items of " + own + " for a block of " + blockItems);
     }
   }
@@ -54,10 +51,7 @@ public final class PartSizes {
       throw mismatch(operation, input, result);
     }
     if (result.count < items) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.COUNT,
-          result + " is too short for a result of " + items + " items");
+      throw badCount(operation, result + " is too short for a result of " + items + " items");
     }
   }
 
@@ -91,5 +85,9 @@ public final class PartSizes {
 
   static MpiException mismatch(String operation, Span a, Span b) {
     return Errors.refuse(operation, ErrorClass.TYPE, a + " does not go with " + b);
+  }
+
+  private static MpiException badCount(String operation, String reason) {
+    return Errors.refuse(operation, ErrorClass.COUNT, reason);
   }
 }

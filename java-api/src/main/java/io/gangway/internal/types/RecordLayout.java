@@ -10,7 +10,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.RecordComponent;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -171,7 +170,7 @@ public final class RecordLayout {
         DerivedTypes.struct(
             leaves.stream().mapToInt(leaf -> 1).toArray(),
             leaves.stream().mapToLong(Leaf::offset).toArray(),
-            leaves.stream().map(Leaf::type).toArray(TypeHandle[]::new))) {
+            leaves.stream().map(Leaf::type).toList())) {
       TypeHandle padded = DerivedTypes.resized(struct, 0, size);
       padded.label(type.getSimpleName());
       return padded;
@@ -182,7 +181,7 @@ public final class RecordLayout {
     try {
       return (Object) reader.invokeExact(buffer, offset);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw Errors.unchecked(e);
     }
   }
 
@@ -190,14 +189,7 @@ public final class RecordLayout {
     try {
       writer.invokeExact(buffer, offset, record);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw Errors.unchecked(e);
     }
-  }
-
-  private static RuntimeException unchecked(Throwable thrown) {
-    if (thrown instanceof Error error) {
-      throw error;
-    }
-    return thrown instanceof RuntimeException e ? e : new UndeclaredThrowableException(thrown);
   }
 }

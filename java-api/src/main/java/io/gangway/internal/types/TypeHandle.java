@@ -80,7 +80,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   /** Whether reductions of this type are known to need nothing but the library's own call. */
   public boolean reducesPlainly;
 
-  private final TypeRecipe contents;
+  public final TypeRecipe contents;
   private volatile String name;
 
   /** The one object that stands for this in the API, once it has been needed. */
@@ -147,32 +147,19 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     return map.lowerBound;
   }
 
-  public long elementsIn(long bytes) {
-    return convert("MPI_Get_elements", bytes, true);
-  }
-
-  public long sizeOfElements(long elements) {
-    return convert("MPI_Status_set_elements", elements, false);
-  }
-
-  private long convert(String operation, long amount, boolean toElements) {
+  /** Converts the length of a message of these items from bytes to basic elements, or back. */
+  public long convert(String operation, long amount, boolean toElements) {
     long result = amount < 0 || amount > TypeMap.LIMIT / 16 ? -1 : map.convert(amount, toElements);
     if (result < 0) {
-      String unit = toElements ? " bytes" : " elements";
+      String end = amount + (toElements ? " bytes" : " elements");
       throw Errors.refuse(
-          operation,
-          ErrorClass.TYPE,
-          "a message of " + this + " cannot end after " + amount + unit);
+          operation, ErrorClass.TYPE, "a message of " + this + " cannot end after " + end);
     }
     return result;
   }
 
   public boolean isPredefined() {
     return category != Category.DERIVED;
-  }
-
-  public TypeRecipe contents() {
-    return contents;
   }
 
   public String name() {
@@ -194,13 +181,12 @@ public final class TypeHandle extends Handle implements AutoCloseable {
 
   @Override
   public void close() {
-
     closeHandle("MPI_Type_free");
   }
 
   @Override
   public int freeHandle() {
-    DerivedTypes.forget(this);
+    DerivedTypes.OPEN.remove(this);
     return WireTypeCalls.free(handle);
   }
 

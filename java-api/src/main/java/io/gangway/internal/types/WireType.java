@@ -5,11 +5,12 @@ import io.gangway.MpiException;
 import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -21,7 +22,14 @@ import java.util.Objects;
 public final class WireType extends Handle {
   private static final int KEPT = 256;
 
-  private record Shape(TypeHandle item, long count, long blockLength, long stride) {}
+  private record Shape(TypeHandle item, long count, long blockLength, long stride) {
+    int make(long handle, long out) {
+      return stride == 0
+          ? WireTypeCalls.repeated(count, handle, item.lowerBound(), item.extent(), out)
+          : WireTypeCalls.strided(
+              (int) (count / blockLength), (int) blockLength, stride * item.extent(), handle, out);
+    }
+  }
 
   private static final Map<Shape, WireType> RECENT = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -88,20 +96,7 @@ public final class WireType extends Handle {
 
   private static WireType create(Shape shape, String operation) {
     try (Call call = Call.open(operation)) {
-      Block result = call.out();
-      long item = shape.item.live(call);
-      TypeMap map = shape.item.map;
-      call.check(
-          shape.stride == 0
-              ? WireTypeCalls.repeated(
-                  shape.count, item, map.lowerBound, map.extent, result.address())
-              : WireTypeCalls.strided(
-                  (int) (shape.count / shape.blockLength),
-                  (int) shape.blockLength,
-                  shape.stride * map.extent,
-                  item,
-                  result.address()));
-      return new WireType(result.asLong());
+      return new WireType(call.ask(out -> shape.make(shape.item.live(call), out)).asLong());
     }
   }
 
@@ -109,11 +104,12 @@ public final class WireType extends Handle {
    * Frees every type that Gangway has made, since some libraries list leaked types as they finish.
    */
   public static void closeAll() {
-    for (WireType type : RECENT.values()) {
+    List<Handle> open = new ArrayList<>(RECENT.values());
+    open.addAll(DerivedTypes.OPEN);
+    for (Handle type : open) {
       type.closeHandle("MPI_Finalize");
     }
     RECENT.clear();
-    DerivedTypes.closeAll();
     JavaReduction.closeAll();
   }
 

@@ -1,11 +1,14 @@
 package io.gangway.internal.types;
 
 import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.BufferMemory;
 import io.gangway.internal.memory.Memory;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.memory.VirtualMemory;
 import io.gangway.internal.report.Errors;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -16,17 +19,14 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
-/** Turns each kind of {@link Buffer} into {@link Span}, or says why it cannot be used. */
-public final class BufferSpans {
-  private static final String OPERATION = "Data.of";
+/** Turns a buffer or an array of rows into a {@link Span}, or says why it cannot be used. */
+public final class Spans {
 
-  private BufferSpans() {}
+  private Spans() {}
 
   public static Span of(Buffer buffer) {
     if (!buffer.hasRemaining() && buffer.position() > 0) {
-      throw Errors.refuse(
-          OPERATION,
-          ErrorClass.BUFFER,
+      throw refuse(
           "the buffer has nothing remaining: call flip() after filling it, or use Data.empty()");
     }
     TypeHandle type = typeOf(buffer);
@@ -51,9 +51,7 @@ public final class BufferSpans {
 
   public static void requireNativeOrder(ByteOrder order) {
     if (!order.equals(ByteOrder.nativeOrder())) {
-      throw Errors.refuse(
-          OPERATION,
-          ErrorClass.BUFFER,
+      throw refuse(
           "the buffer's byte order is "
               + order
               + ", so MPI would see other values: call order(ByteOrder.nativeOrder()) on the"
@@ -87,5 +85,39 @@ public final class BufferSpans {
       return typed.order();
     }
     return buffer instanceof ShortBuffer typed ? typed.order() : ((CharBuffer) buffer).order();
+  }
+
+  /** The rows of a rectangular array, presented as one run of elements. */
+  public static Span ofRows(Object[] arrays, TypeHandle type) {
+    int elementBytes = (int) type.size();
+    Memory[] rows = new Memory[arrays.length];
+    int columns = rows.length == 0 || arrays[0] == null ? 0 : Array.getLength(arrays[0]);
+    for (int i = 0; i < rows.length; i++) {
+      Object row = arrays[i];
+      if (row == null || Array.getLength(row) != columns) {
+        String fault =
+            row == null
+                ? "is null"
+                : "has " + Array.getLength(row) + " elements and row 0 has " + columns;
+        throw refuse("the array is not rectangular: row " + i + " " + fault);
+      }
+      rows[i] = new ArrayMemory(row, elementBytes);
+    }
+    long rowBytes = (long) columns * elementBytes;
+    VirtualMemory.Copier copier =
+        (toBlock, offset, block, at, bytes) -> {
+          for (long done = 0; done < bytes; ) {
+            long inRow = (offset + done) % rowBytes;
+            long piece = Math.min(rowBytes - inRow, bytes - done);
+            rows[(int) ((offset + done) / rowBytes)].copy(toBlock, inRow, block, at + done, piece);
+            done += piece;
+          }
+        };
+    Memory memory = new VirtualMemory(arrays, elementBytes, copier);
+    return new Span(memory, 0, type, (long) columns * rows.length, true);
+  }
+
+  private static MpiException refuse(String reason) {
+    return Errors.refuse("Data.of", ErrorClass.BUFFER, reason);
   }
 }

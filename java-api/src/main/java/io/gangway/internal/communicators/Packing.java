@@ -1,0 +1,103 @@
+package io.gangway.internal.communicators;
+
+import io.gangway.ErrorClass;
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.types.External32;
+import io.gangway.internal.types.Span;
+import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** Packs data of any size: in the library's form for a communicator, or else as external32. */
+public final class Packing {
+  /** MPI's positions are {@code int}s, so long data is packed in several calls. */
+  private static final long PIECE_BYTES = 1 << 30;
+
+  private Packing() {}
+
+  public static long size(@Nullable CommHandle comm, TypeHandle type, long count) {
+    try (Call call = Call.open(comm == null ? "MPI_Pack_external_size" : "MPI_Pack_size")) {
+      Span.requireCount(call.operation(), type, count);
+      type.live(call);
+      if (comm == null) {
+        External32.requireSupported(call.operation(), type.map);
+        return count * type.size();
+      }
+      long most = itemsPerCall(call, type);
+      long piece = sizeOf(call, comm, type, most);
+      return count / most * piece + sizeOf(call, comm, type, count % most);
+    }
+  }
+
+  private static int sizeOf(Call call, CommHandle comm, TypeHandle type, long items) {
+    long handle = comm.live(call);
+    return call.ask(out -> DatatypeCalls.packSize((int) items, type.handle, handle, out)).asInt();
+  }
+
+  /** Packs or unpacks from a position on, and returns the position after the items. */
+  public static long convert(
+      @Nullable CommHandle comm, boolean packs, Span items, Span packed, long position) {
+    String operation = (packs ? "MPI_Pack" : "MPI_Unpack") + (comm == null ? "_external" : "");
+
+    try (Call call = Call.open(operation)) {
+      (packs ? packed : items).requireWritable(operation);
+      if (packed.type.size() != 1 || !packed.type.map.gapless || packed.memory.granularity() != 1) {
+        throw call.refuse(ErrorClass.TYPE, "packed data must be bytes, not " + packed);
+      }
+      long most = size(comm, items.type, items.count);
+      if (position < 0 || items.bytes > packed.count - position) {
+        throw call.refuse(
+            position < 0 ? ErrorClass.ARGUMENT : ErrorClass.TRUNCATE,
+            items.bytes + " bytes from position " + position + " reach outside " + packed);
+      }
+      if (items.bytes == 0) {
+        return position;
+      }
+      Span bytes = packed.slice(position, Math.min(most, packed.count - position));
+      if (comm == null) {
+        External32.convert(packs, items, items.count, bytes);
+        return position + items.bytes;
+      }
+      return position + inPieces(call, comm.live(call), packs, items, bytes);
+    } finally {
+      Reference.reachabilityFence(items);
+      Reference.reachabilityFence(packed);
+    }
+  }
+
+  private static long inPieces(Call call, long comm, boolean packs, Span items, Span bytes) {
+    long most = itemsPerCall(call, items.type);
+    Block itemStage = Staging.stageIfNeeded(items, packs);
+    Block byteStage =
+        Staging.mayOverlap(items, bytes)
+            ? Staging.stage(bytes, !packs)
+            : Staging.stageIfNeeded(bytes, !packs);
+    long used = 0;
+    int error = 0;
+    for (long done = 0; done < items.count && error == 0; done += most) {
+      Block advance = call.out();
+      long from = Staging.address(items, itemStage) + done * items.type.extent();
+      int count = (int) Math.min(most, items.count - done);
+      long to = Staging.address(bytes, byteStage) + bytes.type.map.first + used;
+      int room = (int) Math.min(Integer.MAX_VALUE, bytes.count - used);
+      error =
+          DatatypeCalls.pack(
+              packs, from, count, items.type.handle, to, room, advance.address(), comm);
+      used += advance.asInt();
+    }
+    Staging.finish(items, itemStage, packs || error != 0 ? 0 : items.bytes);
+    Staging.finish(bytes, byteStage, packs && error == 0 ? used : 0);
+    call.check(error);
+    return used;
+  }
+
+  private static long itemsPerCall(Call call, TypeHandle type) {
+    if (type.size() > Integer.MAX_VALUE) {
+      throw call.refuse(ErrorClass.TYPE, "cannot pack items of over 2 GiB each: use smaller ones");
+    }
+    return Math.max(1, PIECE_BYTES / Math.max(1, type.size()));
+  }
+}

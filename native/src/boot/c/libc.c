@@ -32,7 +32,7 @@ FIRST_VERSION(dlsym);
   __attribute__((cleanup(give_back)))                                                    \
   const loan name##_loan = {env, array, (*env)->GetByteArrayElements(env, array, NULL)}; \
   char *const name = (char *)name##_loan.bytes;                                          \
-  if (name == NULL) return failure /* An OutOfMemoryError is pending. */
+  if ((name) == NULL) return failure /* An OutOfMemoryError is pending. */
 
 typedef struct {
   JNIEnv *env;

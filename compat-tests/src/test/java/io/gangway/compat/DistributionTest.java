@@ -102,8 +102,7 @@ class DistributionTest {
   void classPathHoldsOnlyWhatJobsNeed() {
     assertThat(classPath.split(":"))
         .extracting(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
-        .containsExactly(
-            "gangway-java-api", "gangway-classic-api", "gangway-jni-bridge");
+        .containsExactly("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge");
   }
 
   @ParameterizedTest

@@ -258,6 +258,32 @@ class LoadingTest {
     assertThat(home).isEmptyDirectory();
   }
 
+  /** Hydra would let the other rank wait in MPI_Init for ever. */
+  @Test
+  void rankThatCannotLoadEndsTheJobUnderHydra() {
+    List<MpiLauncher> hydras =
+        OnePerFamily.launchers().stream()
+            .filter(launcher -> launcher.family() == MpiLauncher.Family.MPICH)
+            .toList();
+    assumeFalse(hydras.isEmpty(), "needs an MPI of the MPICH family");
+    JobResult result =
+        hydras
+            .get(0)
+            .job()
+            .command(
+                2,
+                "sh",
+                "-c",
+                "[ \"$PMI_RANK\" = 0 ] || export " + LIBMPI + "=/absent; exec \"$@\"",
+                "sh",
+                DistributionTest.JAVA,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Report.class.getName())
+            .run();
+    assertRefused(result, "Cannot use /absent", "could not start MPI, which ends the job");
+  }
+
   @Test
   void noexecTemporaryFolderNamesTheCure(@TempDir Path folder) {
     // The mount is private to this one process, and goes with it.

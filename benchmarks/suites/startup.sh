@@ -30,13 +30,12 @@ rounds=$(for ((round = 0; round < ${BENCH_LAUNCHES:-11}; round++)); do
   echo "$c $bare $ours $release"
 done)
 
-printf '\n%s: from the launch to the end of init, on JDK %s\n\n' "$LAUNCHER" "$(jdk_release "$JDK")"
-medians <<<"$rounds" | awk '
-  NF == 3 {
-    print "| C | JVM without MPI | This build |\n|--:|--:|--:|"
-    printf "| %d ms | %d ms | %d ms |\n", $1, $2, $3
-  }
-  NF == 4 {
-    print "| C | JVM without MPI | This build | Release | This build / release | Target |\n|--:|--:|--:|--:|--:|--:|"
-    printf "| %d ms | %d ms | %d ms | %d ms | %.2f | 0.60 |\n", $1, $2, $3, $4, $3 / $4
-  }'
+read -r c bare ours release < <(medians <<<"$rounds")
+fields legend "Milliseconds from the launch to the end of init, on JDK $(jdk_release "$JDK")."
+fields cell C '' "$c"
+fields cell 'A JVM without MPI' '' "$bare"
+fields cell 'This build' '' "$ours"
+if [[ -n $release ]]; then
+  fields cell 'The release' '' "$release"
+  fields cell 'This build divided by the release' 0.60 "$(awk "BEGIN { printf \"%.2f\", $ours / $release }")"
+fi

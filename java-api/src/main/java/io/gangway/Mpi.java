@@ -102,7 +102,10 @@ public final class Mpi implements BufferedSends {
     return Library.loaded();
   }
 
-  /** Whether blocking calls in this JVM pin large arrays instead of copying them. */
+  /**
+   * Whether blocking calls in this JVM pin large arrays instead of copying them, however many
+   * threads the program has. {@link ArrayPinning#AUTO} also pins them while it has only one.
+   */
   public static boolean pinsArrays() {
     if (current == null) {
       Pinning.configure();

@@ -40,15 +40,21 @@ public final class Pinning {
     policy = Settings.choice("pinning", ArrayPinning.AUTO);
   }
 
-  /** Whether large arrays are pinned in this JVM. */
+  /** Whether large arrays are pinned in this JVM, whatever threads it has. */
   public static boolean isEnabled() {
     return policy == ArrayPinning.ALWAYS
         || (policy == ArrayPinning.AUTO && Collector.PINS_SINGLE_OBJECTS);
   }
 
-  /** Whether this thread, which holds the gate, may pin for its present call. */
+  /**
+   * Whether this thread, which holds the gate, may pin for its present call. Stopping the whole
+   * collector is safe if the call's end cannot depend on a thread that needs a collection.
+   */
   public static boolean allows(Caller caller) {
-    return javaReductions == 0 && !caller.isVirtual() && caller.holds() == 1 && isEnabled();
+    return javaReductions == 0
+        && !caller.isVirtual()
+        && caller.holds() == 1
+        && (isEnabled() || (policy == ArrayPinning.AUTO && !OtherThreads.exist()));
   }
 
   /**

@@ -8,6 +8,7 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.Map;
@@ -242,7 +243,7 @@ public sealed interface Topologies permits Communicator {
       long degrees = call.ints(Arrays.stream(from).map(start -> 1).toArray());
       long ends = to.checkedRanks(call, comm);
       long weights = to.nativeWeights(call);
-      if (EdgeExchange.isNeeded()) {
+      if (Quirk.GRAPH_FROM_EDGES_FAILS.applies()) {
         DistributedGraph own = EdgeExchange.ownEdges(comm, from, to);
         return createDistributedGraph(own.sources(), own.destinations(), reorder, hints);
       }

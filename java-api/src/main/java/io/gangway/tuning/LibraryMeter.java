@@ -6,6 +6,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.job.VariableQuirks;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import java.util.function.LongToIntFunction;
 
 /** An MPI_T handle on one of the library's performance variables. */
@@ -65,8 +66,7 @@ final class LibraryMeter implements Meter {
 
   @Override
   public Value readAndReset(Call call) {
-    // Open MPI 4 and 5 have atomic variables, but their MPI_T_pvar_readreset always fails.
-    if (variable.isAtomic() && !VariableQuirks.isOpenMpi(variable.tuning.libraryName)) {
+    if (variable.isAtomic() && !Quirk.READ_AND_RESET_FAILS.applies()) {
       return fetch(call, memory -> PerformanceCalls.readAndReset(session, handle, memory));
     }
     Value value = read(call);

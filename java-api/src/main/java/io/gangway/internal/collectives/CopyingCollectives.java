@@ -6,6 +6,7 @@ import static io.gangway.internal.collectives.CollectiveCall.UNUSED;
 import static io.gangway.internal.collectives.CollectiveCall.run;
 
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.PartSizes;
 import io.gangway.internal.types.Span;
@@ -33,7 +34,7 @@ public final class CopyingCollectives {
   /** Gathers parts of equal size, or by blocks. In place, the root's part is where it belongs. */
   public static @Nullable Object gather(
       Form form, CommHandle comm, Span part, Span whole, @Nullable BlockTable blocks, int root) {
-    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+    if (blocks == null && form == Form.PERSISTENT && Quirk.PERSISTENT_COPIES_GO_STALE.applies()) {
       BlockTable equal = equalBlocks(Collective.GATHER.function(form), comm, part, whole, root);
       return gather(form, comm, part, whole, equal, root);
     }
@@ -57,7 +58,7 @@ public final class CopyingCollectives {
 
   public static @Nullable Object scatter(
       Form form, CommHandle comm, Span whole, @Nullable BlockTable blocks, Span part, int root) {
-    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+    if (blocks == null && form == Form.PERSISTENT && Quirk.PERSISTENT_COPIES_GO_STALE.applies()) {
       BlockTable equal = equalBlocks(Collective.SCATTER.function(form), comm, part, whole, root);
       return scatter(form, comm, whole, equal, part, root);
     }
@@ -80,12 +81,17 @@ public final class CopyingCollectives {
 
   public static @Nullable Object allGather(
       Form form, CommHandle comm, Span part, Span whole, @Nullable BlockTable blocks) {
-    if (blocks == null && CollectiveQuirks.failsToRepeat(form)) {
+    if (blocks == null && form == Form.PERSISTENT && Quirk.PERSISTENT_COPIES_GO_STALE.applies()) {
       long[] counts = new long[comm.peers];
       Arrays.fill(counts, share(Collective.ALLGATHER.function(form), comm, part, whole, null));
       return allGather(form, comm, part, whole, BlockTable.of(counts));
     }
-    if (blocks != null && CollectiveQuirks.failsToPlace(comm, blocks)) {
+    if (blocks != null
+        && !comm.inter
+        && comm.peers == 1
+        && blocks.size() == 1
+        && blocks.displacement(0) != 0
+        && Quirk.LONE_ALL_GATHER_MISPLACES.applies()) {
       return gather(form, comm, part, whole, blocks, 0);
     }
     Collective kind = blocks == null ? Collective.ALLGATHER : Collective.ALLGATHERV;
@@ -124,7 +130,8 @@ public final class CopyingCollectives {
       PartSizes.requireOwnBlock(
           operation, send, sendBlocks.count(rank), receive, blocks.count(rank));
     }
-    Span sent = send.equals(IN_PLACE) && CollectiveQuirks.failsInPlace(kind, form) ? receive : send;
+    boolean hangs = form != Form.BLOCKING && Quirk.ALL_TO_ALL_IN_PLACE_HANGS.applies();
+    Span sent = hangs && send.equals(IN_PLACE) ? receive : send;
     return run(kind, form, comm, sent, 0, sendBlocks, receive, 0, blocks, 0, null, NO_ROOT);
   }
 

@@ -3,7 +3,6 @@ package io.gangway.internal.collectives;
 import io.gangway.DistributedGraph;
 import io.gangway.Neighbors;
 import io.gangway.internal.communicators.CommHandle;
-import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.types.Span;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -18,11 +17,6 @@ public final class EdgeExchange {
   private static final int FIELDS = 3;
 
   private EdgeExchange() {}
-
-  public static boolean isNeeded() {
-    Vendor library = Vendor.load();
-    return library.name().equals("MVAPICH") && library.version().startsWith("4.");
-  }
 
   /** This rank's edges, out of all ranks' edges that have been checked. */
   public static DistributedGraph ownEdges(CommHandle comm, int[] from, Neighbors to) {

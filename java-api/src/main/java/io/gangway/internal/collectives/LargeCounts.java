@@ -8,8 +8,8 @@ import io.gangway.internal.collectives.CollectiveArguments.Side;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.JoinedRequest;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.types.Compaction;
 import io.gangway.internal.types.DerivedTypes;
 import io.gangway.internal.types.Span;
@@ -59,7 +59,7 @@ final class LargeCounts {
         call.kind() == Collective.ALLGATHERV
             && blocks != null
             && blocks.total() > Integer.MAX_VALUE
-            && VendorFaults.hangsOnLongAllGather();
+            && Quirk.LONG_ALL_GATHER_HANGS.applies();
     if (isNative() && !hangs) {
       return call.execute(true);
     }

@@ -7,6 +7,7 @@ import static io.gangway.internal.collectives.CollectiveCall.run;
 
 import io.gangway.ErrorClass;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.PartSizes;
@@ -35,7 +36,7 @@ public final class ReducingCollectives {
     }
     PartSizes.requireResult(operation, source, result, source.count);
     // An input that overlaps the result is sent from a copy.
-    Span sent = CollectiveQuirks.failsToReduceInPlace(root) ? source : input;
+    Span sent = root != 0 && Quirk.REDUCE_IN_PLACE_CRASHES.applies() ? source : input;
     return run(kind, form, comm, sent, source.count, result, source.count, source.count, op, root);
   }
 

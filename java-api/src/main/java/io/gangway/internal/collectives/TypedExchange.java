@@ -17,6 +17,7 @@ import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
@@ -88,7 +89,9 @@ final class TypedExchange implements Attachment {
       boolean handedOver = false;
       try {
         held.keep(comm);
-        boolean inPlace = send == null && !CollectiveQuirks.failsInPlace(kind, form);
+        boolean inPlace =
+            send == null
+                && (form == Form.BLOCKING || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
         Side in = held.describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
         Side out =
             inPlace

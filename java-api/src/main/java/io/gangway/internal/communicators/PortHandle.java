@@ -4,12 +4,12 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.ProcessCalls;
+import io.gangway.bridge.load.Loader;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import java.lang.ref.Reference;
 import java.nio.channels.SocketChannel;
 import java.util.HashMap;
@@ -61,7 +61,7 @@ public final class PortHandle extends Handle {
     try (Call call = Call.open("MPI_Lookup_name");
         Hints info = Hints.of(call, withRoom(hints))) {
       long wanted = checkedService(call, service);
-      if (VendorFaults.lookUpCrashes()) {
+      if (Quirk.LOOK_UP_CRASHES_UNDER_SRUN.applies() && Loader.isUnderSrun()) {
         throw call.refuse(
             ErrorClass.UNSUPPORTED_OPERATION,
             "under srun this library can crash if the name is unpublished: use its own mpirun");
@@ -101,7 +101,7 @@ public final class PortHandle extends Handle {
 
   /** The address of a C copy of a port's name, without the line end that a file may have added. */
   static long checkedName(Call call, String port) {
-    boolean fixed = Vendor.load().name().equals("Open MPI");
+    boolean fixed = Quirk.PORT_NAMES_ARE_SHORT.applies();
     int room = fixed ? Constants.number("MPI_MAX_PORT_NAME") : NAME_BYTES;
     return Hints.bounded(call, "the port's name", port.strip(), room - 1, ErrorClass.PORT);
   }

@@ -5,7 +5,7 @@ import io.gangway.MpiException;
 import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Statuses;
 import java.nio.LongBuffer;
@@ -40,7 +40,7 @@ public class PersistentHandle extends Handle {
     this.handle = handle;
     this.memory = pattern.attachment;
     testedAlone =
-        pattern.kind != RequestState.Kind.SEND && VendorFaults.listsHidePersistentFailures();
+        pattern.kind != RequestState.Kind.SEND && Quirk.LISTS_HIDE_PERSISTENT_FAILURES.applies();
     OPEN.add(this);
   }
 

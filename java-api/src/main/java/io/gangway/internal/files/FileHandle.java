@@ -9,7 +9,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -101,14 +101,21 @@ public final class FileHandle extends CollectiveHandle {
 
   private long name(Call call, int ranks) {
     String name = path.toString();
-    int longest = VendorFaults.longestFileName(ranks);
+    int longest =
+        Quirk.LONG_FILE_NAMES_OVERRUN.applies()
+            ? 255 - (".locktest." + (ranks - 1)).length()
+            : 4095;
     if (name.isEmpty() || name.getBytes(StandardCharsets.UTF_8).length > longest) {
       throw refuse(
           call.operation(),
           ErrorClass.BAD_FILE,
           "this library takes names of 1 to " + longest + " bytes");
     }
-    return call.text(VendorFaults.fileName(name));
+    boolean misread =
+        Quirk.COLON_NAMES_A_FILE_SYSTEM.applies()
+            && name.contains(":")
+            && !name.matches("[a-z][a-z0-9]*:/.*");
+    return call.text(misread ? "ufs:" + name : name);
   }
 
   @Override

@@ -15,7 +15,7 @@ import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Scope;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.report.Statuses;
@@ -126,7 +126,7 @@ public final class FileTransfers {
       if (kind.usesSharedPointer()) {
         // The pointer must move before this returns, and only the access itself can move it.
         FileWorker.run(request, () -> run(kind, writes, offset, data));
-      } else if (kind.isCollective() && !VendorFaults.asyncCollectivesAreIndependent()) {
+      } else if (kind.isCollective() && !Quirk.ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT.applies()) {
         startCollective(request, handle, offset, prepare(operation, kind, writes, offset, data));
       } else {
         startIndependent(request, handle, offset, prepare(operation, kind, writes, offset, data));
@@ -204,7 +204,7 @@ public final class FileTransfers {
       String operation = call.operation();
       long handle = admit(operation, kind, writes, offset, data);
       FileAccess standIn =
-          VendorFaults.splitCollectivesFail() ? kind.standInForSplit(writes) : null;
+          Quirk.SPLIT_FILE_COLLECTIVES_FAIL.applies() ? kind.standInForSplit(writes) : null;
       if (standIn != null) {
         splitResult = run(standIn, writes, offset, data);
         return;

@@ -1,10 +1,11 @@
 package io.gangway.internal.job;
 
 import io.gangway.MpiException;
+import io.gangway.bridge.load.Loader;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.PortHandle;
 import io.gangway.internal.core.Poller;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,8 @@ final class Departure {
   /** Tells the other ranks to wait for this one. Returns null if that is needless or impossible. */
   static @Nullable Departure announce(CommHandle world) {
     if (world.size() == 1
-        || !VendorFaults.finalizeHangsAfterPolls()
-        || VendorFaults.lookUpCrashes()) {
+        || !Quirk.FINALIZE_HANGS_AFTER_POLLS.applies()
+        || (Quirk.LOOK_UP_CRASHES_UNDER_SRUN.applies() && Loader.isUnderSrun())) {
       return null;
     }
     try {

@@ -12,8 +12,8 @@ import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Compaction;
@@ -83,7 +83,7 @@ public final class Partitions implements Attachment {
       }
       PersistentHandle made = new PersistentHandle(pattern, Errors.result(result, operation));
       partitions.prepared = made;
-      if (VendorFaults.failsToRestartPartitions()) {
+      if (Quirk.PARTITIONS_DO_NOT_RESTART.applies()) {
         partitions.beforeRestart =
             () -> {
               long old = made.handle;
@@ -167,7 +167,7 @@ public final class Partitions implements Attachment {
       if (prepared().active() == null || isSettled(index)) {
         return true;
       }
-      if (VendorFaults.reportsPartitionsEarly()) {
+      if (Quirk.PARTITIONS_ARRIVE_EARLY.applies()) {
         OpenRequests.test(Objects.requireNonNull(prepared().active()), 1);
         return prepared().active() == null;
       }

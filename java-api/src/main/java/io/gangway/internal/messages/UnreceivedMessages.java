@@ -7,7 +7,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Link;
 import io.gangway.internal.core.PersistentHandle;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Span;
@@ -35,7 +35,7 @@ public final class UnreceivedMessages {
 
   /** Discards what the library could not cope with when it frees the communicator. */
   private static void beforeClosing(CommHandle comm) {
-    if (comm.origin == Provenance.BORROWED || !VendorFaults.failsToFreeWithMessages()) {
+    if (comm.origin == Provenance.BORROWED || !Quirk.FREE_WITH_MESSAGES_FAILS.applies()) {
       return;
     }
     try (Call call = Call.openAnytime("MPI_Comm_free")) {
@@ -51,7 +51,7 @@ public final class UnreceivedMessages {
     try (Call call = Call.openAnytime("MPI_Finalize")) {
       List<MessageHandle> left = CLAIMED.owners();
       for (CommHandle comm : predefined) {
-        if (VendorFaults.failsToFreeWithMessages()) {
+        if (Quirk.FREE_WITH_MESSAGES_FAILS.applies()) {
           left.addAll(arrived(call, comm));
         }
       }

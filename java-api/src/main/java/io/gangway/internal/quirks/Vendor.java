@@ -8,7 +8,6 @@ import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.SystemCalls;
 import io.gangway.bridge.load.LoadException;
-import io.gangway.bridge.load.LoadedLibrary;
 import io.gangway.bridge.load.Loader;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.FailedStart;
@@ -19,19 +18,31 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The loaded library: which it is, and what it offers. Any thread may ask at any time. */
 public final class Vendor {
+  /** More than any minor version. */
+  static final int MINORS = 1000;
+
   private static volatile @Nullable Vendor loaded;
 
-  private final LoadedLibrary file;
+  /** The major and the minor version in one number. A library that states none counts as new. */
+  final int release;
+
+  private final String description;
+  private final String name;
+  private final String version;
   private final Map<Feature, Boolean> features = new ConcurrentHashMap<>();
 
-  private Vendor(LoadedLibrary file) {
-    this.file = file;
+  /** Parses what {@code MPI_Get_library_version} says, by hand, since a regex slows init. */
+  Vendor(String description) {
+    this.description = description;
+    name = nameIn(description);
+    version = versionIn(description);
+    int dot = version.indexOf('.');
+    release =
+        dot < 0 ? Integer.MAX_VALUE - 1 : release(numberAt(version, 0), numberAt(version, dot + 1));
   }
 
   /** Loads the library, unless that has been done. */
@@ -43,13 +54,21 @@ public final class Vendor {
   /** Loads the library, and fails if one other than the given one is loaded already. */
   public static Vendor load(@Nullable String path) {
     try {
-      Vendor library = new Vendor(Loader.load(path));
-      loaded = library;
-      return library;
+      Loader.load(path);
     } catch (LoadException e) {
       FailedStart.note();
       throw failure(e);
     }
+    Vendor library = loaded;
+    if (library == null) {
+      ByteBuffer text =
+          ByteBuffer.allocateDirect(Constants.number("MPI_MAX_LIBRARY_VERSION_STRING"));
+      Errors.check(JobCalls.libraryVersion(MemoryCalls.addressOf(text)), "MPI_Get_library_version");
+      library = new Vendor(Errors.textOf(text));
+      Quirk.learn(library);
+      loaded = library;
+    }
+    return library;
   }
 
   public static MpiException failure(LoadException cause) {
@@ -70,16 +89,15 @@ public final class Vendor {
   }
 
   public Path path() {
-    return file.path();
+    return Loader.load(null).path();
   }
 
   public String name() {
-    return description().split("(?i)\\s+(v\\d|version|\\d)|[,:\\n]", 2)[0].strip();
+    return name;
   }
 
   public String version() {
-    Matcher version = Pattern.compile("\\d+(\\.\\d+)+\\w*").matcher(description());
-    return version.find() ? version.group() : "";
+    return version;
   }
 
   @Override
@@ -88,9 +106,7 @@ public final class Vendor {
   }
 
   public String description() {
-    ByteBuffer text = ByteBuffer.allocateDirect(Constants.number("MPI_MAX_LIBRARY_VERSION_STRING"));
-    Errors.check(JobCalls.libraryVersion(MemoryCalls.addressOf(text)), "MPI_Get_library_version");
-    return Errors.textOf(text);
+    return description;
   }
 
   public boolean supports(Feature feature) {
@@ -127,5 +143,68 @@ public final class Vendor {
       case PERUSE -> "an Open MPI configured with --enable-peruse";
       default -> "MPI 4.0";
     };
+  }
+
+  boolean isOpenMpi() {
+    return name.equals(Versions.OPEN_MPI.library());
+  }
+
+  /** Whether the device is a word such as {@code ch4:ucx} or {@code ch4:ofi,ucx}. */
+  boolean hasUcx() {
+    for (int at = description.indexOf("ch4:"); at >= 0; at = description.indexOf("ch4:", at + 1)) {
+      for (int i = at; i < description.length() && description.charAt(i) > ' '; i++) {
+        if (description.startsWith("ucx", i)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  static int release(int major, int minor) {
+    return major * MINORS + minor;
+  }
+
+  /** The text up to punctuation, the word "version", or a word such as "2021" or "v4". */
+  private static String nameIn(String text) {
+    int end = 0;
+    while (end < text.length() && ",:\n".indexOf(text.charAt(end)) < 0) {
+      if (Character.isWhitespace(text.charAt(end++))
+          && (text.regionMatches(true, end, "version", 0, "version".length())
+              || isDigit(text, text.regionMatches(true, end, "v", 0, 1) ? end + 1 : end))) {
+        break;
+      }
+    }
+    return text.substring(0, end).strip();
+  }
+
+  /** The first numbers that are joined by dots, with a suffix such as "rc1". */
+  private static String versionIn(String text) {
+    for (int start = 0; start < text.length(); start++) {
+      int end = start;
+      while (isDigit(text, end)
+          || (end > start && text.startsWith(".", end) && isDigit(text, end + 1))) {
+        end++;
+      }
+      if (text.lastIndexOf('.', end - 1) > start) {
+        while (end < text.length() && Character.isLetterOrDigit(text.charAt(end))) {
+          end++;
+        }
+        return text.substring(start, end);
+      }
+    }
+    return "";
+  }
+
+  private static int numberAt(String text, int start) {
+    int number = 0;
+    for (int at = start; isDigit(text, at); at++) {
+      number = number * 10 + text.charAt(at) - '0';
+    }
+    return number;
+  }
+
+  private static boolean isDigit(String text, int at) {
+    return at < text.length() && Character.isDigit(text.charAt(at));
   }
 }

@@ -8,7 +8,6 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.VendorFaults;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
@@ -160,7 +159,10 @@ public final class WindowAtomics {
         boolean faulty = window.swapsOwnLongs && result.bytes == Long.BYTES;
         if (faulty && rank != window.rank() && window.flavor() == Flavor.ALLOCATED) {
           throw Errors.refuse(
-              operation, ErrorClass.UNSUPPORTED_OPERATION, VendorFaults.NO_ALLOCATED_LONG_SWAP);
+              operation,
+              ErrorClass.UNSUPPORTED_OPERATION,
+              "Open MPI 4 crashes the target when 8 bytes of an allocated window are swapped on one"
+                  + " host: swap an int, use Window.create or allocateShared, or set OMPI_MCA_osc=sm");
         }
         Block originStage = stageSource(origin, result);
         Block expectedStage = stageSource(expected, result);

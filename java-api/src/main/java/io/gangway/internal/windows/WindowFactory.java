@@ -10,12 +10,17 @@ import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes windows of every flavour, and finds the bounds of their ranks' memory. */
@@ -62,7 +67,7 @@ public final class WindowFactory {
         Hints info = Hints.of(call, hints)) {
       requireShape(call.operation(), bytes, unit);
       long ranks = comm.intraHandle(call);
-      int alignment = VendorFaults.windowAlignment();
+      int alignment = Quirk.UNALIGNED_WINDOWS_SHIFT.applies() ? 16 : 1;
       if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
         throw call.refuse(
             ErrorClass.BUFFER,
@@ -120,7 +125,7 @@ public final class WindowFactory {
     window.opened(handle);
     window.regions.expose(memory, base, bytes, unit);
     call.check(WindowCalls.returnErrors(handle));
-    window.swapsOwnLongs = VendorFaults.cannotSwapOwnLongs(window.name());
+    window.swapsOwnLongs = Quirk.OWN_LONG_SWAP_CRASHES.applies() && swapsOverVader(window.name());
     if (window.flavor() == Flavor.SHARED) {
       window.regions.findShared(call);
     }
@@ -153,7 +158,29 @@ public final class WindowFactory {
     String cure =
         flavor == Flavor.SHARED
             ? "; the ranks must be able to share memory, as those from splitShared() can"
-            : failure.errorClass() == ErrorClass.WINDOW ? VendorFaults.noWindowTransport() : "";
+            : failure.errorClass() == ErrorClass.WINDOW
+                    && Quirk.WINDOWS_CAN_LACK_A_TRANSPORT.applies()
+                ? "; no one-sided component suits these ranks: on Open MPI 4, set"
+                    + " OMPI_MCA_osc=sm,rdma,pt2pt, or use Window.allocate on one host"
+                : "";
     return Errors.refuse(failure.operation(), failure.errorClass(), failure.reason() + cure);
+  }
+
+  /**
+   * That transport has no path to the rank itself. It runs the other ranks' swaps on the processor,
+   * so this rank can do the same; a network card's would not be atomic with those.
+   */
+  private static boolean swapsOverVader(String windowName) {
+    if (!windowName.startsWith("rdma window")) {
+      return false;
+    }
+    try {
+      String loaded = Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1);
+      return loaded.contains("mca_btl_vader")
+          && Stream.of("openib", "ugni", "uct")
+              .noneMatch(card -> loaded.contains("mca_btl_" + card));
+    } catch (IOException e) {
+      return false;
+    }
   }
 }

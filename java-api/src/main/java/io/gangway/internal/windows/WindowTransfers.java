@@ -10,7 +10,7 @@ import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.VendorFaults;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
@@ -43,7 +43,7 @@ public final class WindowTransfers {
         return async ? RequestState.finished(operation) : null;
       }
       if (async
-          && VendorFaults.requestsWithGapsFinishEarly()
+          && Quirk.ACCESSES_WITH_GAPS_FINISH_EARLY.applies()
           && !(targetType.map.gapless && origin.type.map.gapless && origin.stride == 0)) {
         window.epochs.requirePassive(operation);
         move(operation, gets, false, window, origin, rank, displacement, targetType, targetCount);

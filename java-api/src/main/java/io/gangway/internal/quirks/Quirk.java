@@ -1,0 +1,157 @@
+package io.gangway.internal.quirks;
+
+import static io.gangway.internal.quirks.Versions.ALL;
+import static io.gangway.internal.quirks.Versions.MPICH;
+import static io.gangway.internal.quirks.Versions.MPICH_FAMILY;
+import static io.gangway.internal.quirks.Versions.MVAPICH;
+import static io.gangway.internal.quirks.Versions.OPEN_MPI;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/**
+ * Where libraries go wrong, and what Gangway does about it. A cure that is cheap also covers
+ * versions on which the fault was not seen. {@code gangway doctor} and docs/quirks.md print these.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // Each learns once whether it applies.
+public enum Quirk {
+  FINALIZE_HANGS_AFTER_POLLS(
+      "Over TCP, MPI_Finalize can hang if a rank still polls once another has begun it.",
+      "Ranks wait for each other through the name service before they finalize.",
+      MPICH.before(4, 2).onUcx(),
+      MPICH_FAMILY.before(4, 0).onUcx()),
+  FREE_WITH_MESSAGES_FAILS(
+      "A message left on a freed communicator goes to the next one, fails, or crashes.",
+      "Unreceived messages are received before the communicator is freed.",
+      MPICH_FAMILY),
+  LISTS_HIDE_PERSISTENT_FAILURES(
+      "MPI_Testsome reports a persistent request that failed as a success.",
+      "Persistent requests that can fail are tested singly, with MPI_Test.",
+      MPICH_FAMILY.from(4, 1)),
+  PARTITIONS_DO_NOT_RESTART(
+      "From its second start on, a polled send completes before its partitions are ready.",
+      "A partitioned message is prepared anew for each start.",
+      OPEN_MPI.only(5)),
+  PARTITIONS_ARRIVE_EARLY(
+      "Of the sender's partitions that make up one of the receiver's, only the first is checked.",
+      "A partition counts as arrived only with the whole message.",
+      OPEN_MPI),
+  LONG_ALL_GATHER_HANGS(
+      "MPI_Allgatherv_c never ends once a block passes an int.",
+      "Such a call is made as on a library without large counts.",
+      MPICH.from(4, 0).before(4, 1)),
+  LONE_ALL_GATHER_MISPLACES(
+      "MPICH 4.0's MPI_Allgatherv ignores the displacement if there is only one rank.",
+      "A gather takes its place.",
+      ALL),
+  ALL_TO_ALL_IN_PLACE_HANGS(
+      "In a non-blocking all-to-all in place, a rank with nothing to exchange skips a tag.",
+      "The data is sent from a copy.",
+      OPEN_MPI),
+  TYPED_ALL_TO_ALL_IN_PLACE_FAILS(
+      "MPICH 4.0's MPI_Ialltoallw in place sizes messages by the wrong rank's type.",
+      "The data is sent from a copy.",
+      ALL),
+  PERSISTENT_COPIES_GO_STALE(
+      "A persistent gather, scatter or all-gather can move stale data at later starts.",
+      "The form with a count for each rank takes its place.",
+      MPICH.only(4),
+      MVAPICH.only(4)),
+  REDUCE_IN_PLACE_CRASHES(
+      "A long MPI_Reduce in place can crash unless the root is rank 0.",
+      "The data is sent from a copy.",
+      MPICH.only(4),
+      MVAPICH.only(4)),
+  GRAPH_FROM_EDGES_FAILS(
+      "In MPI_Dist_graph_create, a rank that names one of its own edges waits for ever.",
+      "The ranks exchange their edges, and call MPI_Dist_graph_create_adjacent.",
+      MVAPICH.only(4)),
+  LOOK_UP_CRASHES_UNDER_SRUN(
+      "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",
+      "Looking up a name is refused under srun.",
+      MPICH_FAMILY.from(4, 1)),
+  PORT_NAMES_ARE_SHORT(
+      "A port's name must fit in MPI_MAX_PORT_NAME bytes.", "Longer names are refused.", OPEN_MPI),
+  ACCESSES_WITH_GAPS_FINISH_EARLY(
+      "The request of a put or get with gaps is complete before the data has moved.",
+      "Such an access is made without a request, and flushed.",
+      MPICH_FAMILY.onUcx()),
+  UNALIGNED_WINDOWS_SHIFT(
+      "Accesses land early unless a window's address is a multiple of 16.",
+      "Allocated windows are padded, and unaligned memory is refused.",
+      MPICH_FAMILY.from(3, 0).before(5, 0).onUcx()),
+  OWN_LONG_SWAP_CRASHES(
+      "Open MPI 4's rdma component crashes on an 8-byte compare-and-swap over vader.",
+      "A rank swaps its own memory itself, and swaps on allocated windows of others are refused.",
+      OPEN_MPI),
+  WINDOWS_CAN_LACK_A_TRANSPORT(
+      "Open MPI 4 needs pt2pt for one rank's own memory and for TCP, and Debian turns it off.",
+      "The error names the setting that turns it on.",
+      OPEN_MPI),
+  COLON_NAMES_A_FILE_SYSTEM(
+      "Whatever stands before a colon in a file's name is taken for a file system.",
+      "Such a name gets the prefix ufs:.",
+      MPICH_FAMILY),
+  LONG_FILE_NAMES_OVERRUN(
+      "A file's name and .locktest.RANK are joined in 256 bytes on the stack.",
+      "Names that would not fit are refused.",
+      OPEN_MPI),
+  ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT(
+      "Non-blocking collective file accesses are really independent ones, with their faults.",
+      "A thread makes a blocking independent access instead.",
+      OPEN_MPI),
+  SPLIT_FILE_COLLECTIVES_FAIL(
+      "A split read that meets the end of the file hangs, and a failed write breaks later syncs.",
+      "A blocking access takes its place.",
+      OPEN_MPI),
+  READ_AND_RESET_FAILS(
+      "MPI_T_pvar_readreset always fails, even for atomic variables.",
+      "The variable is read and then reset.",
+      OPEN_MPI);
+
+  private final String reason;
+  private final String cure;
+  private final Versions[] libraries;
+
+  /** Written before the loaded library is published. */
+  private boolean applies;
+
+  Quirk(String reason, String cure, Versions... libraries) {
+    this.reason = reason;
+    this.cure = cure;
+    this.libraries = libraries;
+  }
+
+  static void learn(Vendor loaded) {
+    for (Quirk quirk : values()) {
+      quirk.applies = quirk.affects(loaded);
+    }
+  }
+
+  /** Whether the library needs the cure. Ask only once it is loaded. */
+  public boolean applies() {
+    return applies;
+  }
+
+  boolean affects(Vendor vendor) {
+    for (Versions versions : libraries) {
+      if (versions.include(vendor)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The libraries and versions that get the cure, in words. */
+  public String libraries() {
+    return Arrays.stream(libraries).map(Versions::toString).collect(Collectors.joining("; "));
+  }
+
+  public String reason() {
+    return reason;
+  }
+
+  public String cure() {
+    return cure;
+  }
+}

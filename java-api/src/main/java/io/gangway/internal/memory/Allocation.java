@@ -1,53 +1,93 @@
 package io.gangway.internal.memory;
 
-import io.gangway.bridge.MemoryCalls;
 import java.lang.ref.Cleaner;
+import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Native memory that the collector frees, so that no buffer can outlive it. */
-final class Allocation {
+/**
+ * Native memory that ends when its user is unreachable, so that no buffer can outlive it.
+ *
+ * <p>The collector cannot see this memory, and a program that makes little other garbage may never
+ * run it. So growth prompts a collection. The growth allowed is in proportion to the heap, which
+ * sets a collection's cost, and to the native memory that the program is known to hold.
+ */
+public final class Allocation extends PhantomReference<Object> {
+  private static final long LEAST_GROWTH_BYTES = 64L << 20;
+
+  /** About what the records of one allocation take, so that many small ones count too. */
+  private static final long RECORD_BYTES = 256;
+
   private static final Cleaner CLEANER = Cleaner.create();
-  private static final AtomicLong LIVE_BYTES = new AtomicLong();
-  private static volatile long collectAboveBytes = Runtime.getRuntime().maxMemory();
+  private static final Set<Allocation> ALL = ConcurrentHashMap.newKeySet();
+  private static final AtomicLong TOTAL_BYTES = new AtomicLong();
 
-  private final long address;
-  private final long bytes;
+  /** The lowest total since the last prompted collection. */
+  private static final AtomicLong HELD_BYTES = new AtomicLong();
 
-  Allocation(long bytes) {
-    promptCollector(bytes);
-    this.address = BlockPool.allocate(bytes);
-    this.bytes = bytes;
-    LIVE_BYTES.addAndGet(bytes);
+  private final Cleaner.Cleanable end;
+  private final boolean keepsAnother;
+
+  private Allocation(Object user, long bytes, boolean keepsAnother, Runnable free) {
+    super(user, null);
+    this.keepsAnother = keepsAnother;
+    end =
+        CLEANER.register(
+            user,
+            () -> {
+              free.run();
+              ALL.remove(this);
+              HELD_BYTES.accumulateAndGet(TOTAL_BYTES.addAndGet(-bytes - RECORD_BYTES), Math::min);
+            });
+    TOTAL_BYTES.addAndGet(bytes + RECORD_BYTES);
+    ALL.add(this);
+    Reference.reachabilityFence(user);
   }
 
-  /** The collector cannot see this memory, so prompt it, as the JDK does for direct buffers. */
-  private static void promptCollector(long bytes) {
-    long live = LIVE_BYTES.get();
-    if (live > 0 && live + bytes > collectAboveBytes) {
-      System.gc();
-      collectAboveBytes = live + bytes + Runtime.getRuntime().maxMemory();
-    }
-  }
-
-  long address() {
-    return address;
-  }
-
-  /** Frees the memory once {@code user} is unreachable. */
-  void keepFor(Object user) {
-    CLEANER.register(user, this::free);
+  /** Counts the memory until {@code user} is unreachable, and then frees it, on any thread. */
+  public static void track(Object user, long bytes, Runnable free) {
+    new Allocation(user, bytes, false, free);
   }
 
   /** Keeps {@code kept} reachable for as long as {@code user} is. */
   @SuppressWarnings("ReachabilityFenceUsage") // The action only has to refer to it.
   static void keep(Object kept, Object user) {
-    CLEANER.register(user, () -> Reference.reachabilityFence(kept));
+    new Allocation(user, 0, true, () -> Reference.reachabilityFence(kept));
   }
 
-  private void free() {
-    MemoryCalls.free(address);
-    long live = LIVE_BYTES.addAndGet(-bytes);
-    collectAboveBytes = Math.min(collectAboveBytes, live + Runtime.getRuntime().maxMemory());
+  /** Frees what has become garbage, if there may be much of it. Call it before allocating. */
+  public static void collectIfGrown() {
+    if (hasGrown()) {
+      synchronized (ALL) {
+        if (hasGrown()) {
+          collect();
+        }
+      }
+    }
+  }
+
+  private static boolean hasGrown() {
+    long held = HELD_BYTES.get();
+    long growth = TOTAL_BYTES.get() - held;
+    Runtime heap = Runtime.getRuntime();
+    return growth > Math.max(LEAST_GROWTH_BYTES, held)
+        && growth > heap.totalMemory() - heap.freeMemory();
+  }
+
+  /** The cleaner's thread may be slow to get a core, so this one does its work. */
+  private static void collect() {
+    // What a dropped buffer kept reachable becomes garbage only in a second collection.
+    int passes = ALL.stream().anyMatch(allocation -> allocation.keepsAnother) ? 2 : 1;
+    for (int pass = 0; pass < passes; pass++) {
+      System.gc();
+      for (Allocation allocation : ALL) {
+        if (allocation.refersTo(null)) {
+          allocation.end.clean();
+        }
+      }
+    }
+    HELD_BYTES.set(TOTAL_BYTES.get());
   }
 }

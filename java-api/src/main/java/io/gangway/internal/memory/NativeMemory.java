@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 
 /** Memory that never moves, so that MPI can use it directly. It lives as long as this object. */
 public final class NativeMemory extends Memory {
-  private final Object owner;
+  private final Buffer owner;
   private long address;
 
   /** Wraps a direct buffer from its element 0. */
@@ -20,10 +20,11 @@ public final class NativeMemory extends Memory {
   /** Allocates zeroed memory of any size. The library must be loaded. */
   public NativeMemory(long bytes) {
     super(1);
-    Allocation allocation = new Allocation(bytes);
-    owner = allocation;
-    address = allocation.address();
-    allocation.keepFor(this);
+    Allocation.collectIfGrown();
+    long start = BlockPool.allocate(bytes);
+    address = start;
+    owner = MemoryCalls.view(start, (int) Math.min(bytes, Integer.MAX_VALUE));
+    Allocation.track(owner, bytes, () -> MemoryCalls.free(start));
   }
 
   @Override
@@ -34,16 +35,19 @@ public final class NativeMemory extends Memory {
   /** Where it starts. The library must be loaded. */
   public long address() {
     if (address == 0) {
-      address = MemoryCalls.addressOf((Buffer) owner);
+      address = MemoryCalls.addressOf(owner);
     }
     return address;
   }
 
   /** A buffer in native order over a part of this memory, which it keeps alive. */
   public ByteBuffer view(long offset, int bytes) {
-    ByteBuffer view = MemoryCalls.view(address() + offset, bytes);
     // Slices and typed views refer to the buffer that they came from.
-    Allocation.keep(this, view);
+    if (owner instanceof ByteBuffer whole && offset + bytes <= whole.capacity()) {
+      return whole.duplicate().clear().slice((int) offset, bytes).order(ByteOrder.nativeOrder());
+    }
+    ByteBuffer view = MemoryCalls.view(address() + offset, bytes);
+    Allocation.keep(owner, view);
     return view.order(ByteOrder.nativeOrder());
   }
 

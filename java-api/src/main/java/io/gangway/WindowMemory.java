@@ -1,15 +1,10 @@
 package io.gangway;
 
-import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.memory.ForeignMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.windows.MemoryLease;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * Direct access to one rank's memory in a {@link Window}, of any size, from any thread, and without
@@ -17,26 +12,27 @@ import java.nio.ByteOrder;
  * freed, every access throws. The window's synchronisation orders these accesses with other ranks'.
  */
 public final class WindowMemory {
-  private static final int VIEW_SHIFT = 30;
-  private static final int VIEW_BYTES = 1 << VIEW_SHIFT;
-
   private final MemoryLease lease;
   private final long address;
   private final long bytes;
   private final int unit;
-  private final ByteBuffer[] views;
+
+  /** The memory in pieces that a buffer can view. */
+  private final Block[] blocks;
+
+  private final Block first;
 
   WindowMemory(MemoryLease lease, long address, long bytes, int unit) {
     this.lease = lease;
     this.address = address;
     this.bytes = bytes;
     this.unit = unit;
-    views = new ByteBuffer[(int) ((bytes + VIEW_BYTES - 1) >> VIEW_SHIFT)];
-    for (int i = 0; i < views.length; i++) {
-      long start = (long) i << VIEW_SHIFT;
-      int length = (int) Math.min(bytes - start, VIEW_BYTES);
-      views[i] = MemoryCalls.view(address + start, length).order(ByteOrder.nativeOrder());
+    blocks = new Block[(int) (bytes / Block.VIEW_BYTES) + 1];
+    for (int i = 0; i < blocks.length; i++) {
+      long start = (long) i * Block.VIEW_BYTES;
+      blocks[i] = new Block(address + start, Math.min(bytes - start, Block.VIEW_BYTES));
     }
+    first = blocks[0];
   }
 
   /** The size in bytes ({@code MPI_WIN_SIZE}). */
@@ -57,72 +53,100 @@ public final class WindowMemory {
 
   /** The {@code byte} with this index, counted in {@code byte}s. */
   public byte getByteAt(long index) {
-    return (byte) get(index, Byte.BYTES);
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Byte.BYTES).bytes().get(within(index, Byte.BYTES));
+    }
   }
 
   /** Sets the {@code byte} with this index, counted in {@code byte}s. */
   public void setByteAt(long index, byte value) {
-    set(index, Byte.BYTES, value);
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Byte.BYTES).bytes().put(within(index, Byte.BYTES), value);
+    }
   }
 
   /** The {@code short} with this index, counted in {@code short}s. */
   public short getShortAt(long index) {
-    return (short) get(index, Short.BYTES);
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Short.BYTES).shorts().get(within(index, Short.BYTES));
+    }
   }
 
   /** Sets the {@code short} with this index, counted in {@code short}s. */
   public void setShortAt(long index, short value) {
-    set(index, Short.BYTES, value);
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Short.BYTES).shorts().put(within(index, Short.BYTES), value);
+    }
   }
 
   /** The {@code char} with this index, counted in {@code char}s. */
   public char getCharAt(long index) {
-    return (char) get(index, Character.BYTES);
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Character.BYTES).chars().get(within(index, Character.BYTES));
+    }
   }
 
   /** Sets the {@code char} with this index, counted in {@code char}s. */
   public void setCharAt(long index, char value) {
-    set(index, Character.BYTES, value);
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Character.BYTES).chars().put(within(index, Character.BYTES), value);
+    }
   }
 
   /** The {@code int} with this index, counted in {@code int}s. */
   public int getIntAt(long index) {
-    return (int) get(index, Integer.BYTES);
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Integer.BYTES).ints().get(within(index, Integer.BYTES));
+    }
   }
 
   /** Sets the {@code int} with this index, counted in {@code int}s. */
   public void setIntAt(long index, int value) {
-    set(index, Integer.BYTES, value);
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Integer.BYTES).ints().put(within(index, Integer.BYTES), value);
+    }
   }
 
   /** The {@code long} with this index, counted in {@code long}s. */
   public long getLongAt(long index) {
-    return get(index, Long.BYTES);
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Long.BYTES).longs().get(within(index, Long.BYTES));
+    }
   }
 
   /** Sets the {@code long} with this index, counted in {@code long}s. */
   public void setLongAt(long index, long value) {
-    set(index, Long.BYTES, value);
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Long.BYTES).longs().put(within(index, Long.BYTES), value);
+    }
   }
 
   /** The {@code float} with this index, counted in {@code float}s. */
   public float getFloatAt(long index) {
-    return Float.intBitsToFloat((int) get(index, Float.BYTES));
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Float.BYTES).floats().get(within(index, Float.BYTES));
+    }
   }
 
   /** Sets the {@code float} with this index, counted in {@code float}s. */
   public void setFloatAt(long index, float value) {
-    set(index, Float.BYTES, Float.floatToRawIntBits(value));
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Float.BYTES).floats().put(within(index, Float.BYTES), value);
+    }
   }
 
   /** The {@code double} with this index, counted in {@code double}s. */
   public double getDoubleAt(long index) {
-    return Double.longBitsToDouble(get(index, Double.BYTES));
+    try (MemoryLease unused = lease.forElement()) {
+      return block(index, Double.BYTES).doubles().get(within(index, Double.BYTES));
+    }
   }
 
   /** Sets the {@code double} with this index, counted in {@code double}s. */
   public void setDoubleAt(long index, double value) {
-    set(index, Double.BYTES, Double.doubleToRawLongBits(value));
+    try (MemoryLease unused = lease.forElement()) {
+      block(index, Double.BYTES).doubles().put(within(index, Double.BYTES), value);
+    }
   }
 
   /** Fills the data from consecutive items that start this many bytes into the memory. */
@@ -144,9 +168,8 @@ public final class WindowMemory {
     }
     lease.enter();
     try {
-      lease.check();
       if (data.bytes > 0) {
-        Block block = ForeignMemory.block(address + byteOffset + lowest, highest - lowest);
+        Block block = new Block(address + byteOffset + lowest, highest - lowest);
         if (writes) {
           Staging.copyIn(data, block);
         } else {
@@ -158,66 +181,22 @@ public final class WindowMemory {
     }
   }
 
-  private long get(long index, int width) {
-    if (!MemoryLease.mustCount()) {
-      return load(offset(index, width), width);
+  /** With one block this compares only {@code int}s, which the compiler moves out of a loop. */
+  private Block block(long index, int width) {
+    int shift = Integer.numberOfTrailingZeros(width);
+    int narrow = (int) index;
+    if (blocks.length == 1) {
+      if (narrow == index && narrow >= 0 && narrow < (int) bytes >> shift) {
+        return first;
+      }
+    } else if (index >= 0 && index < bytes >> shift) {
+      return blocks[(int) ((index << shift) >>> Block.VIEW_SHIFT)];
     }
-    lease.enter();
-    try {
-      return load(offset(index, width), width);
-    } finally {
-      lease.leave();
-    }
+    throw outside("index %d of %d-byte elements".formatted(index, width));
   }
 
-  private void set(long index, int width, long value) {
-    if (!MemoryLease.mustCount()) {
-      store(offset(index, width), width, value);
-      return;
-    }
-    lease.enter();
-    try {
-      store(offset(index, width), width, value);
-    } finally {
-      lease.leave();
-    }
-  }
-
-  // MemoryLease looks for the names of these two methods on the threads' stacks.
-
-  private long load(long offset, int width) {
-    lease.check();
-    ByteBuffer view = views[(int) (offset >> VIEW_SHIFT)];
-    int at = (int) offset & (VIEW_BYTES - 1);
-    long value =
-        switch (width) {
-          case Byte.BYTES -> view.get(at);
-          case Short.BYTES -> view.getShort(at);
-          case Integer.BYTES -> view.getInt(at);
-          default -> view.getLong(at);
-        };
-    // Keeps the compiler from putting the load off until after this frame has gone.
-    VarHandle.acquireFence();
-    return value;
-  }
-
-  private void store(long offset, int width, long value) {
-    lease.check();
-    ByteBuffer view = views[(int) (offset >> VIEW_SHIFT)];
-    int at = (int) offset & (VIEW_BYTES - 1);
-    switch (width) {
-      case Byte.BYTES -> view.put(at, (byte) value);
-      case Short.BYTES -> view.putShort(at, (short) value);
-      case Integer.BYTES -> view.putInt(at, (int) value);
-      default -> view.putLong(at, value);
-    }
-  }
-
-  private long offset(long index, int width) {
-    if (index < 0 || index >= bytes >> Integer.numberOfTrailingZeros(width)) {
-      throw outside("index " + index + " of " + width + "-byte elements");
-    }
-    return index * width;
+  private int within(long index, int width) {
+    return blocks.length == 1 ? (int) index : (int) index & (Block.VIEW_BYTES / width - 1);
   }
 
   private MpiException outside(String what) {

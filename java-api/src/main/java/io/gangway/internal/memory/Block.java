@@ -11,10 +11,12 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** A piece of native memory that Gangway owns, with views for copying to and from it. */
+/** A piece of native memory, with views for copying to and from it. None may reach the program. */
 public final class Block {
+  public static final int VIEW_SHIFT = 30;
+
   /** The most that one view covers. */
-  static final int VIEW_BYTES = 1 << 30;
+  public static final int VIEW_BYTES = 1 << VIEW_SHIFT;
 
   private final long address;
   private final long capacity;
@@ -26,7 +28,8 @@ public final class Block {
   private final FloatBuffer floats;
   private final DoubleBuffer doubles;
 
-  Block(long address, long capacity) {
+  /** Views memory that belongs to no pool. Use it only while that memory is known to exist. */
+  public Block(long address, long capacity) {
     this.address = address;
     this.capacity = capacity;
     bytes =
@@ -100,19 +103,19 @@ public final class Block {
     return longs;
   }
 
-  CharBuffer chars() {
+  public CharBuffer chars() {
     return chars;
   }
 
-  ShortBuffer shorts() {
+  public ShortBuffer shorts() {
     return shorts;
   }
 
-  FloatBuffer floats() {
+  public FloatBuffer floats() {
     return floats;
   }
 
-  DoubleBuffer doubles() {
+  public DoubleBuffer doubles() {
     return doubles;
   }
 }

@@ -5,82 +5,45 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.Allocation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
-import java.lang.ref.PhantomReference;
-import java.lang.ref.ReferenceQueue;
-import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Memory from {@code MPI_Alloc_mem}. Java touches it only under the open gate, since it may vanish
  * when MPI finishes. The collector may not call MPI, so allocating frees what has become garbage.
  */
 public final class LibraryMemory {
-  private static final long LEAST_SLACK_BYTES = 64L << 20;
-
-  private static final ReferenceQueue<NativeMemory> GARBAGE = new ReferenceQueue<>();
-
-  private static final class Allocation extends PhantomReference<NativeMemory> {
-    final long address;
-    final long bytes;
-
-    Allocation(NativeMemory user, long address, long bytes) {
-      super(user, GARBAGE);
-      this.address = address;
-      this.bytes = bytes;
-    }
-  }
-
-  /** By address. Changed under the gate. */
-  private static final Map<Long, Allocation> LIVE = new ConcurrentHashMap<>();
-
-  private static long liveBytes;
-  private static long collectAboveBytes = LEAST_SLACK_BYTES;
+  private static final Set<Long> LIVE = ConcurrentHashMap.newKeySet();
+  private static final Queue<Long> GARBAGE = new ConcurrentLinkedQueue<>();
 
   private LibraryMemory() {}
 
   static NativeMemory allocate(long bytes) {
+    Allocation.collectIfGrown();
     try (Call call = Call.open("MPI_Alloc_mem")) {
-      while (GARBAGE.poll() instanceof Allocation garbage) {
-        free(call, garbage);
+      for (Long garbage = GARBAGE.poll(); garbage != null; garbage = GARBAGE.poll()) {
+        LIVE.remove(garbage);
+        call.check(DatatypeCalls.deallocate(garbage));
       }
-      if (liveBytes > 0 && bytes > collectAboveBytes - liveBytes) {
-        // The collector cannot see this memory, so prompt it, as the JDK does for direct buffers.
-        System.gc();
-        freeGarbage(call);
-        collectAboveBytes = 2 * liveBytes + LEAST_SLACK_BYTES;
-      }
-      Block address = call.out();
-      call.check(
-          DatatypeCalls.allocate(Math.max(bytes, 1), Constants.INFO_NULL, address.address()));
-      NativeMemory memory = new NativeMemory(MemoryCalls.view(address.asLong(), 1));
-      LIVE.put(address.asLong(), new Allocation(memory, address.asLong(), bytes));
-      liveBytes += bytes;
+      Block result = call.out();
+      call.check(DatatypeCalls.allocate(Math.max(bytes, 1), Constants.INFO_NULL, result.address()));
+      long address = result.asLong();
+      NativeMemory memory = new NativeMemory(MemoryCalls.view(address, 1));
+      LIVE.add(address);
+      Allocation.track(memory, bytes, () -> GARBAGE.add(address));
       return memory;
-    }
-  }
-
-  /** The queue fills only some time after a collection, so this looks at each allocation. */
-  private static void freeGarbage(Call call) {
-    for (Allocation allocation : LIVE.values()) {
-      if (allocation.refersTo(null)) {
-        free(call, allocation);
-      }
-    }
-  }
-
-  private static void free(Call call, Allocation allocation) {
-    if (LIVE.remove(allocation.address, allocation)) {
-      liveBytes -= allocation.bytes;
-      call.check(DatatypeCalls.deallocate(allocation.address));
     }
   }
 
   /** Throws if the memory is the library's, which no buffer may view. */
   public static void requireOurs(String operation, NativeMemory memory) {
-    if (!LIVE.isEmpty() && LIVE.containsKey(memory.address())) {
+    if (!LIVE.isEmpty() && LIVE.contains(memory.address())) {
       throw Errors.refuse(
           operation,
           ErrorClass.BUFFER,

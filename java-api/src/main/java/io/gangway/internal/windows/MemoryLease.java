@@ -2,42 +2,76 @@ package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
 import io.gangway.internal.report.Errors;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MutableCallSite;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to touch a window's memory, which ends before MPI frees it.
+ * The right to touch a window's memory. The window's {@link WindowRegions} own it, and revoke it
+ * before MPI frees the memory. Accessors borrow it for one access at a time.
  *
- * <p>An atomic count would cost several times as much as a load or store. So those only check a
- * flag, and {@link #revoke} finds the threads that have passed the check by their stacks. Long
- * copies are counted instead, as are virtual threads, whose stacks the JVM does not list.
+ * <p>An access to an element only reads a plain flag, which the compiler may move out of a loop. So
+ * {@link #revoke} discards such code, and then finds the threads that have passed the check by
+ * their stacks. Long copies are counted instead, as are virtual threads, whose stacks are not
+ * listed.
  */
-public final class MemoryLease {
-  private static final @Nullable Class<?> VIRTUAL_THREAD = virtualThreadClass();
+public final class MemoryLease implements AutoCloseable {
+  private static final @Nullable Class<?> VIRTUAL_THREAD =
+      Class.forName(Thread.class.getModule(), "java.lang.VirtualThread");
+
+  /**
+   * Whether accesses need fences. HotSpot's own compilers never move a load of native memory out of
+   * its loop, so a spin sees other ranks' stores. Other compilers may.
+   */
+  private static final boolean FENCED =
+      !System.getProperty("java.vm.name", "").endsWith("Server VM")
+          || ModuleLayer.boot().findModule("jdk.internal.vm.ci").isPresent();
+
+  /**
+   * Compiled code takes the target for a constant, and is discarded, even in use, if it changes.
+   */
+  private static final MutableCallSite COMPILED_CHECKS =
+      new MutableCallSite(MethodHandles.constant(Object.class, new Object()));
 
   private final AtomicInteger counted = new AtomicInteger();
-  private volatile boolean revoked;
+  private boolean revoked;
 
-  private static @Nullable Class<?> virtualThreadClass() {
-    return Class.forName(Thread.class.getModule(), "java.lang.VirtualThread");
-  }
-
-  /** Whether this thread must use {@link #enter} even for one element. */
-  public static boolean mustCount() {
-    return VIRTUAL_THREAD != null && Thread.currentThread().getClass() == VIRTUAL_THREAD;
-  }
-
-  /** Throws if the lease has ended. Alone, it protects only {@code load} and {@code store}. */
+  /** Throws if the lease has ended. */
   public void check() {
-    if (revoked) {
+    if (COMPILED_CHECKS.getTarget() == null || revoked) {
       throw Errors.refuse("WindowMemory", ErrorClass.WINDOW, "the window has been freed");
     }
   }
 
-  /** Keeps the memory until {@link #leave}, if a {@link #check} in between passes. */
+  /** Keeps the memory until {@link #close}, for a method of WindowMemory named {@code ...At}. */
+  public MemoryLease forElement() {
+    fenceIfNeeded();
+    if (isVirtualThread()) {
+      enter();
+    } else {
+      check();
+    }
+    return this;
+  }
+
+  @Override
+  public void close() {
+    fenceIfNeeded();
+    if (isVirtualThread()) {
+      leave();
+    }
+  }
+
+  /** Keeps the memory until {@link #leave}, or throws. */
   public void enter() {
     counted.incrementAndGet();
+    if (revoked) {
+      leave();
+      check();
+    }
   }
 
   public void leave() {
@@ -47,16 +81,20 @@ public final class MemoryLease {
   /** Ends the lease, and waits for the accesses that are under way. */
   void revoke() {
     revoked = true;
-    Thread.getAllStackTraces()
-        .forEach(
-            (thread, stack) -> {
-              for (StackTraceElement[] now = stack;
-                  isAccessing(now);
-                  now = thread.getStackTrace()) {
-                Thread.yield();
-              }
-            });
+    VarHandle.fullFence();
+    // A thread in a native method, as this one and any waiting one is, will read the flag afresh.
+    if (Thread.getAllStackTraces().values().stream()
+        .anyMatch(stack -> stack.length > 0 && !stack[0].isNativeMethod())) {
+      COMPILED_CHECKS.setTarget(MethodHandles.constant(Object.class, new Object()));
+    }
+    Thread.getAllStackTraces().forEach(MemoryLease::awaitEndOfAccess);
     while (counted.get() > 0) {
+      Thread.yield();
+    }
+  }
+
+  private static void awaitEndOfAccess(Thread thread, StackTraceElement[] stack) {
+    for (StackTraceElement[] now = stack; isAccessing(now); now = thread.getStackTrace()) {
       Thread.yield();
     }
   }
@@ -64,7 +102,16 @@ public final class MemoryLease {
   private static boolean isAccessing(StackTraceElement[] stack) {
     return Arrays.stream(stack)
         .filter(frame -> frame.getClassName().equals("io.gangway.WindowMemory"))
-        .map(StackTraceElement::getMethodName)
-        .anyMatch(method -> method.equals("load") || method.equals("store"));
+        .anyMatch(frame -> frame.getMethodName().endsWith("At"));
+  }
+
+  private static boolean isVirtualThread() {
+    return VIRTUAL_THREAD != null && Thread.currentThread().getClass() == VIRTUAL_THREAD;
+  }
+
+  private static void fenceIfNeeded() {
+    if (FENCED) {
+      VarHandle.acquireFence();
+    }
   }
 }

@@ -5,6 +5,7 @@
 #include "gate.h"
 #include "outcome.h"
 #include "overrun_guard.h"
+#include "waits.h"
 
 #define CHAPTER PointToPointCalls
 
@@ -44,13 +45,7 @@ static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI
 static jlong finish_pinned(int error, MPI_Request *request, int polls, jboolean shareGate,
                            MPI_Status *status) {
   jlong result = poll_request(error, request, polls, status);
-  while (result > 0) {
-    if (shareGate) {
-      gw_gate_pass();
-    }
-    result = poll_request(MPI_SUCCESS, request, polls, status);
-  }
-  return result;
+  return result > 0 ? -(jlong)gw_wait(request, polls, shareGate, status) : result;
 }
 
 SHIM(jlong, send, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm, jint mode,

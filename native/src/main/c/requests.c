@@ -113,19 +113,6 @@ SHIM(jint, endStanding, jlong standing, jlong quiet) {
   return error != MPI_SUCCESS ? error : MPI_Comm_free(&comm);
 }
 
-SHIM(jint, burst, jlong standing, jint polls) {
-  MPI_Request request = REQUEST(standing);
-  int done = 0;
-  int error = MPI_SUCCESS;
-  for (int i = 0; i < polls && error == MPI_SUCCESS; i++) {
-    error = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-    if (gw_gate_wanted()) {
-      break;
-    }
-  }
-  return error;
-}
-
 /* Open MPI may swap a buffered send's request for a new one. */
 static inline jlong start(jlong handle) {
   MPI_Request request = REQUEST(handle);

@@ -27,12 +27,6 @@ SHIM(jlong, pageFaults) {
   return usage.ru_minflt + usage.ru_majflt;
 }
 
-SHIM(jlong, threadPreemptions) {
-  struct rusage usage = {0};
-  getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_nivcsw;
-}
-
 SHIM(jlong, threadCpuNanos) {
   struct timespec time = {0};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);

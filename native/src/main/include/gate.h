@@ -17,7 +17,10 @@ static inline int gw_gate_wanted(void) {
   return __atomic_load_n(&gw_gate->wanted, __ATOMIC_RELAXED) != 0;
 }
 
-/* Gives up the gate and the core, lets a waiting thread through, and takes the gate again. */
-void gw_gate_pass(void);
+/* Sleeps for less than a second, or only offers the core to others if the time is 0. */
+void gw_rest(int64_t nanos);
+
+/* Gives up the gate, rests, lets a waiting thread through, and takes the gate again. */
+void gw_gate_pass(int64_t nanos);
 
 #endif

@@ -35,8 +35,7 @@ public final class Progress {
     Caller caller = Gate.enter("Progress.step");
     try {
       if (mode != ProgressMode.OFF) {
-        Poller.step();
-        moved = Poller.moved();
+        moved = Poller.step();
       }
     } finally {
       Gate.leave(caller);

@@ -19,8 +19,11 @@ public final class RequestCalls {
   /** Completes the standing receive with a message, and frees its communicator. */
   public static native int endStanding(long standing, long comm);
 
-  /** {@code MPI_Test}, repeatedly, on a request that never completes. */
-  public static native int burst(long standing, int polls);
+  /**
+   * {@code MPI_Test}, repeatedly, on a request that never completes. Returns the nanoseconds that
+   * went into moving data, or the negated error code.
+   */
+  public static native long burst(long standing);
 
   /** {@code MPI_Start}. Returns the request, which may be a new one, or the negated error code. */
   public static native long start(long handle);

@@ -10,9 +10,6 @@ public final class SystemCalls {
   /** The page faults of the whole process so far. */
   public static native long pageFaults();
 
-  /** How often the calling thread has lost its core to another. */
-  public static native long threadPreemptions();
-
   /** The CPU time of the calling thread so far. */
   public static native long threadCpuNanos();
 

@@ -2,47 +2,85 @@ package io.gangway.internal.core;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** How a thread that polls for its own wait rests between rounds. */
-final class Backoff {
+/**
+ * How a thread that polls for its own wait rests between rounds. It spins at first and while data
+ * moves, and otherwise naps for a small part of the time that it has waited. The waits of pinned
+ * arrays do the same in {@code waits.c}.
+ */
+public final class Backoff {
+  /** With the kernel's slack, a wait still ends within half a millisecond of its message. */
+  static final long LONGEST_NAP_NANOS = 300_000;
+
+  /** A wait this short does not look for movement. */
+  private static final long SHORT_NANOS = 200_000;
+
+  private static final long SPIN_NANOS = 3_000_000;
+  private static final int NAP_DIVISOR = 32;
+
   /** A yield that takes this long has run another thread, which has work to do on this core. */
   private static final long CONTENDED_YIELD_NANOS = 500_000;
 
-  private static final long NAP_NANOS = 50_000;
-  private static final int NAPS = 64;
+  private static volatile long contendedAt = System.nanoTime();
 
-  private int napsLeft;
+  private long since;
   private boolean productive;
 
   /** A wait begins. */
   void begin(long now) {
-    napsLeft = 0;
+    since = now;
   }
 
-  /** How often the next round should poll. */
+  /** Begins a round, and tells how often it should poll. Hold the gate. */
   int polls() {
-    return Waiter.POLLS;
+    return watch(since) ? 1 : Waiter.POLLS;
   }
 
   /** A round has ended, and may have finished some request. Hold the gate. */
   void polled(boolean finishedAny) {
     productive = finishedAny;
-    napsLeft = finishedAny ? 0 : napsLeft;
+    since = finishedAny ? System.nanoTime() : since;
   }
 
   /** Rests, for no longer than is left. Do not hold the gate. */
-  void rest(boolean virtual, long leftNanos) {
-    if (productive) {
-      productive = false;
-    } else if (napsLeft > 0 || virtual) {
-      napsLeft = Math.max(0, napsLeft - 1);
-      LockSupport.parkNanos(Math.min(leftNanos, NAP_NANOS));
-    } else {
-      // On a core of its own this returns at once, and the wait is as quick as C's.
-      long before = System.nanoTime();
-      Thread.yield();
-      if (System.nanoTime() - before > CONTENDED_YIELD_NANOS) {
-        napsLeft = NAPS;
-      }
+  void rest(long leftNanos) {
+    if (!productive) {
+      rest(since, leftNanos);
     }
+    productive = false;
+  }
+
+  /** Looks for movement, unless the wait is still short. Hold the gate. */
+  public static boolean watch(long since) {
+    return System.nanoTime() - since >= SHORT_NANOS && Poller.burst();
+  }
+
+  /** Rests in a wait that began at the given time. */
+  public static void rest(long since, long leftNanos) {
+    long now = System.nanoTime();
+    long nap = nap(now - since, Poller.isMoving(now));
+    boolean contended = contendedAt - since > 0 && now - contendedAt < SPIN_NANOS;
+    if (nap == 0 && !contended && !Caller.current().isVirtual()) {
+      // On a core of its own this returns at once, and the wait is as quick as C's.
+      Thread.yield();
+      long after = System.nanoTime();
+      if (after - now > CONTENDED_YIELD_NANOS) {
+        contendedAt = after;
+      }
+      return;
+    }
+    boolean interrupted = Thread.interrupted();
+    if (interrupted) {
+      // An interrupt also leaves a permit, which would turn the wait into a spin.
+      LockSupport.parkNanos(1);
+    }
+    LockSupport.parkNanos(Math.min(leftNanos, Math.max(nap, Pace.SHORTEST_NANOS)));
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** How long to sleep after waiting for so long; 0 means not at all. */
+  static long nap(long waited, boolean moving) {
+    return moving || waited < SPIN_NANOS ? 0 : Math.min(waited / NAP_DIVISOR, LONGEST_NAP_NANOS);
   }
 }

@@ -4,7 +4,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * or for a stage derived from it, drives the library meanwhile.
  */
 public class DrivenFuture<T extends @Nullable Object> extends CompletableFuture<T> {
-  private static final long NAP_NANOS = 50_000;
 
   @Override
   public final <U> CompletableFuture<U> newIncompleteFuture() {
@@ -50,9 +48,7 @@ public class DrivenFuture<T extends @Nullable Object> extends CompletableFuture<
           || (interruptible && Thread.currentThread().isInterrupted())) {
         return;
       }
-      if (!Poller.moved()) {
-        LockSupport.parkNanos(NAP_NANOS);
-      }
+      Backoff.rest(start, timeoutNanos);
     }
     Callbacks.runDue();
   }

@@ -1,7 +1,6 @@
 package io.gangway.internal.core;
 
 import io.gangway.bridge.SystemCalls;
-import io.gangway.internal.core.TransferDetector.Evidence;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +75,7 @@ public final class Engine implements Runnable {
         boolean unused = Thread.interrupted();
         LockSupport.parkNanos(pause);
         Activity.wakeOnStir(null);
-      } else if (Gate.isWanted()) {
+      } else if (Gate.isWanted() || Gate.isAnyoneAway()) {
         Thread.yield();
       }
     }
@@ -105,7 +104,7 @@ public final class Engine implements Runnable {
       }
       exclusions = 0;
       long cpuBefore = SystemCalls.threadCpuNanos();
-      Evidence evidence = Poller.step();
+      boolean moved = Poller.step();
       long cpu = SystemCalls.threadCpuNanos();
       Counters.setEngineCpuNanos(cpu);
       long now = System.nanoTime();
@@ -120,9 +119,7 @@ public final class Engine implements Runnable {
         // The movement is the program's own, and following it would only take its core.
         return pace.interval();
       }
-      if (evidence == Evidence.CLEAR) {
-        pace.moved(now);
-      } else if (evidence == Evidence.HINT) {
+      if (moved) {
         pace.urged(now);
       }
       if (slept && OpenRequests.mayHold(PIPELINED_BYTES)) {
@@ -132,7 +129,11 @@ public final class Engine implements Runnable {
       if (pace.isIdle()) {
         Activity.wakeOnStir(thread);
       }
-      return pause;
+      if (Poller.isMoving(now)) {
+        return 0;
+      }
+      // A parked thread must wake as soon as one that polls for itself.
+      return Waiter.anyWaiting() ? Math.min(pause, Backoff.LONGEST_NAP_NANOS) : pause;
     } catch (OutOfMemoryError e) {
       // No outcome is lost by this, and the program may yet free some memory.
       return pace.interval();

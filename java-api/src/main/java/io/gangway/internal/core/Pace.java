@@ -4,8 +4,6 @@ import io.gangway.internal.settings.Settings;
 
 /** The progress engine's idle policy: how long to sleep after each step. */
 public final class Pace {
-  /** After movement, poll without a pause for this long: the peer's next piece is on its way. */
-  private static final long SPIN_NANOS = 150_000;
 
   private static final long LISTEN_NANOS = 35_000;
 
@@ -16,8 +14,6 @@ public final class Pace {
   private final long heartbeatNanos;
   private final long lingerNanos;
   private final double budget;
-
-  private long movingSince;
   private long spinUntil;
   private long busyAt;
   private long urgedAt;
@@ -44,22 +40,9 @@ public final class Pace {
         System.nanoTime());
   }
 
-  /** Notes that data moved in the library. */
-  void moved(long now) {
-    if (now - spinUntil >= 0) {
-      movingSince = now;
-    }
-    // The longer a transfer has run, the more it is worth waiting out a hiccup of the peer's.
-    spinUntil = now + Math.max(SPIN_NANOS, Math.min((now - movingSince) / 4, intervalNanos));
-    urged(now);
-  }
-
   /** Keeps polling for a moment, in which a peer that woke at the same time can answer. */
   void listen(long now) {
-    if (now - spinUntil >= 0) {
-      movingSince = now;
-      spinUntil = now + LISTEN_NANOS;
-    }
+    spinUntil = now + LISTEN_NANOS;
   }
 
   /** Notes a reason to look again soon, such as a thread that has just parked. */

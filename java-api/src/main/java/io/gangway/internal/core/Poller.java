@@ -4,8 +4,6 @@ import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.bridge.RequestCalls;
-import io.gangway.bridge.SystemCalls;
-import io.gangway.internal.core.TransferDetector.Evidence;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 
@@ -16,19 +14,19 @@ import io.gangway.internal.report.Errors;
 public final class Poller {
   private static final String OPERATION = "Progress.step";
 
-  /** One poll leaves queued sends stalled on MPICH, which serves its queues only now and then. */
-  private static final int BURST = 32;
+  /** The polls in a burst, as in {@code waits.c}. */
+  private static final int BURST = 16;
 
-  /** The CPU time that losing the core and getting it back may cost. */
-  private static final long PREEMPTION_NANOS = 20_000;
+  /** Time spent on moving data buys this many times as much polling, to wait for the next piece. */
+  private static final int PATIENCE = 8;
 
-  private static final TransferDetector DETECTOR = new TransferDetector(System.nanoTime());
+  private static final long MOST_PATIENCE_NANOS = 2_000_000;
 
   /** A duplicate of the self communicator, and the receive on it that never matches. */
   private static long quiet;
 
   private static long standing;
-  private static volatile boolean moved;
+  private static volatile long movingUntil = System.nanoTime();
 
   private Poller() {}
 
@@ -56,16 +54,19 @@ public final class Poller {
     }
   }
 
-  /** Polls the library, and tells whether a transfer seems to be under way. */
-  public static Evidence step() {
+  /** Polls the library, and tells whether anything finished or a transfer is under way. */
+  public static boolean step() {
     Observation.observer().starting();
-    Evidence evidence = standing == 0 ? Evidence.NONE : burst();
+    // Fewer polls leave queued sends stalled on MPICH, which serves its queues only now and then.
+    int polls = burst() && burst() ? 2 * BURST : 0;
     int completed = OpenRequests.poll(1);
-    Counters.stepped(standing == 0 ? 1 : BURST + 1, completed);
+    Counters.stepped(polls + 1, completed);
     Observation.observer().stepped();
-    moved = evidence != Evidence.NONE || completed > 0;
-    boolean moreMayFollow = completed > 0 && OpenRequests.size() > 0;
-    return evidence == Evidence.NONE && moreMayFollow ? Evidence.HINT : evidence;
+    long now = System.nanoTime();
+    if (completed > 0 && OpenRequests.size() == 0) {
+      movingUntil = now;
+    }
+    return completed > 0 || isMoving(now);
   }
 
   /** Takes the gate and steps, unless MPI has finished or this thread may not call it. */
@@ -83,25 +84,19 @@ public final class Poller {
     }
   }
 
-  /** Whether the latest step moved anything. */
-  public static boolean moved() {
-    return moved;
+  /** Whether more data is likely to move at once. This needs no gate. */
+  static boolean isMoving(long now) {
+    return now - movingUntil < 0;
   }
 
-  private static Evidence burst() {
-    long preemptions = SystemCalls.threadPreemptions();
-    long cpu = SystemCalls.threadCpuNanos();
-    long start = System.nanoTime();
-    Errors.check(RequestCalls.burst(standing, BURST), "MPI_Test");
-    long end = System.nanoTime();
-    if (Gate.isWanted()) {
-      // The burst was cut short, and its time means nothing.
-      return Evidence.NONE;
+  /** Polls the standing receive and notes movement. Returns false if there is no such receive. */
+  static boolean burst() {
+    long work = standing == 0 ? 0 : Errors.result(RequestCalls.burst(standing), "MPI_Test");
+    if (work > 0) {
+      long now = System.nanoTime();
+      long left = Math.max(0, movingUntil - now);
+      movingUntil = now + Math.min(left + PATIENCE * work, MOST_PATIENCE_NANOS);
     }
-    // With more ranks than cores, Open MPI gives the core away in every idle poll.
-    long lost = SystemCalls.threadPreemptions() - preemptions;
-    long work =
-        lost == 0 ? end - start : SystemCalls.threadCpuNanos() - cpu - lost * PREEMPTION_NANOS;
-    return DETECTOR.judge(start, end, work);
+    return standing != 0;
   }
 }

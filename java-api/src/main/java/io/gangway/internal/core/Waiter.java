@@ -169,7 +169,7 @@ public final class Waiter {
             throw Values.maker().interrupted(operation);
           }
         }
-        rest(me, drives, left);
+        rest(drives, left);
       }
     } finally {
       me.unblock();
@@ -182,9 +182,9 @@ public final class Waiter {
     }
   }
 
-  private void rest(Caller me, boolean drives, long leftNanos) {
+  private void rest(boolean drives, long leftNanos) {
     if (drives) {
-      backoff.rest(me.isVirtual(), leftNanos);
+      backoff.rest(leftNanos);
     } else {
       LockSupport.parkNanos(Math.min(leftNanos, Long.MAX_VALUE / 2));
     }

@@ -4,10 +4,10 @@ import io.gangway.MpiException;
 import io.gangway.bridge.load.Loader;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.PortHandle;
+import io.gangway.internal.core.Backoff;
 import io.gangway.internal.core.Poller;
 import io.gangway.internal.quirks.Quirk;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +53,6 @@ final class Departure {
 
   /** Returns once no rank that has announced itself will poll again. Hold the gate. */
   void awaitOthers() {
-    // With progress off too, since this wait takes the place of one in MPI_Finalize, which polls.
-    Poller.start();
     meet(WORKING, true);
     // Ending the standing receive is the last call that polls.
     Poller.stop();
@@ -69,15 +67,16 @@ final class Departure {
   }
 
   private static void awaitWithdrawal(String name, boolean polls) {
+    long since = System.nanoTime();
     long pause = FIRST_PAUSE_NANOS;
     while (PortHandle.lookUp(name, Map.of()).isPresent()) {
       long until = System.nanoTime() + pause;
       do {
         // The library may still hold sends that a working rank waits for.
         if (polls) {
-          Poller.step();
+          Backoff.watch(since);
         }
-        LockSupport.parkNanos(FIRST_PAUSE_NANOS);
+        Backoff.rest(since, pause);
       } while (System.nanoTime() - until < 0);
       pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
     }

@@ -3,6 +3,7 @@ package io.gangway.internal.job;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.JobCalls;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Backoff;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Callbacks;
 import io.gangway.internal.core.Caller;
@@ -137,13 +138,13 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     long start = System.nanoTime();
     while (System.nanoTime() - start < timeoutNanos) {
       try (Call unused = Call.openAnytime("MPI_Finalize")) {
-        OpenRequests.poll(Waiter.POLLS);
+        OpenRequests.poll(Backoff.watch(start) ? 1 : Waiter.POLLS);
         OpenRequests.sweep();
         if (!Gate.isAnyoneAway() && onlyReceivesAreOpen()) {
           return;
         }
       }
-      Thread.yield();
+      Backoff.rest(start, timeoutNanos);
     }
   }
 

@@ -104,9 +104,7 @@ public final class Startup {
       if (level != wanted && world.rank() == 0) {
         noteLowerLevel(wanted, level, oneThread);
       }
-      if (progress != ProgressMode.OFF) {
-        Poller.start();
-      }
+      Poller.start();
       Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
       Departure departure = ours ? Departure.announce(world) : null;
       Ending.prepare();

@@ -11,10 +11,12 @@ import io.gangway.MpiException;
 import io.gangway.WindowAssertion;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.communicators.GroupHandle;
+import io.gangway.internal.core.Backoff;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.Waiter;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
@@ -291,8 +293,14 @@ public final class WindowEpochs {
     Caller caller = Caller.current();
     caller.block(operation, Caller.NONE, Caller.NONE, -1);
     try {
-      while (!test(operation)) {
-        Thread.yield();
+      for (long since = System.nanoTime(); !test(operation); ) {
+        Backoff.rest(since, Waiter.FOREVER);
+        Gate.enter(operation);
+        try {
+          Backoff.watch(since);
+        } finally {
+          Gate.leave(caller);
+        }
       }
     } finally {
       caller.unblock();

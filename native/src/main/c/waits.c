@@ -1,0 +1,120 @@
+/*
+ * MPI does not report partial progress. But an idle burst of polls takes a steady time, so whatever
+ * a burst takes beyond that was spent on moving data.
+ */
+#define _GNU_SOURCE
+#include "waits.h"
+
+#include "gate.h"
+
+#include <sys/resource.h>
+#include <time.h>
+
+#define CHAPTER RequestCalls
+
+enum {
+  /* As in Poller.java. */
+  BURST = 16,
+  PATIENCE = 8,
+  MOST_PATIENCE_NANOS = 2000000,
+  /* As in Backoff.java. */
+  SHORT_NANOS = 200000,
+  SPIN_NANOS = 3000000,
+  NAP_DIVISOR = 32,
+  LONGEST_NAP_NANOS = 300000,
+  /* By how much idle bursts differ. */
+  JITTER_NANOS = 2000,
+  /* What cold caches cost after a short sleep, and which part of a longer one they add to that. */
+  COLD_NANOS = 8000,
+  COLD_DIVISOR = 256,
+  /* The CPU time that losing the core and getting it back may cost. */
+  PREEMPTION_NANOS = 20000,
+  /* The quickest time creeps up, since polls get slower as the library makes connections. */
+  CREEP_DIVISOR = 256,
+};
+
+/* The quickest burst, and the end of the latest. Only the holder of the gate uses these. */
+static int64_t quickest = INT32_MAX;
+static int64_t latest;
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+
+static int64_t nanos(clockid_t clock) {
+  struct timespec time = {0};
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1000000000L + time.tv_nsec;
+}
+
+static int64_t preemptions(void) {
+  struct rusage usage = {0};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nivcsw;
+}
+
+/* Returns the nanoseconds that went into moving data, or the negated error code. */
+static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status *status) {
+  int64_t preempted = preemptions();
+  int64_t cpu = nanos(CLOCK_THREAD_CPUTIME_ID);
+  int64_t start = nanos(CLOCK_MONOTONIC);
+  int polls = 0;
+  do {
+    int error = MPI_Test(request, done, status);
+    if (error != MPI_SUCCESS) {
+      return -error;
+    }
+  } while (!*done && ++polls < BURST && !(share_gate && gw_gate_wanted()));
+  int64_t gap = start - latest;
+  latest = nanos(CLOCK_MONOTONIC);
+  if (polls == BURST) {
+    quickest = least(latest - start, quickest + quickest / CREEP_DIVISOR + 1);
+  }
+  int64_t idle = 2 * quickest + JITTER_NANOS + least(gap / 4, COLD_NANOS) + gap / COLD_DIVISOR;
+  int64_t work = latest - start - idle;
+  if (work > 0) {
+    /* With more ranks than cores, Open MPI gives the core away in every idle poll. */
+    int64_t lost = (preemptions() - preempted) * PREEMPTION_NANOS;
+    work = least(work, nanos(CLOCK_THREAD_CPUTIME_ID) - cpu - lost - idle);
+  }
+  return work > 0 ? work : 0;
+}
+
+SHIM(jlong, burst, jlong standing) {
+  MPI_Request request = REQUEST(standing);
+  int done = 0;
+  return burst(&request, 1, &done, MPI_STATUS_IGNORE);
+}
+
+int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status) {
+  int64_t since = nanos(CLOCK_MONOTONIC);
+  int64_t now = since;
+  int64_t moving_until = since;
+  int done = 0;
+  int error = MPI_SUCCESS;
+  /* After an error that leaves the request running, the library may still use its memory. */
+  while (!done && (error == MPI_SUCCESS || *request != MPI_REQUEST_NULL)) {
+    int64_t waited = now - since;
+    int spins = waited < SPIN_NANOS || now < moving_until;
+    int64_t nap = spins ? 0 : least(waited / NAP_DIVISOR, LONGEST_NAP_NANOS);
+    if (share_gate) {
+      gw_gate_pass(nap);
+    } else if (!spins) {
+      gw_rest(nap);
+    }
+    int64_t work = 0;
+    if (waited < SHORT_NANOS) {
+      int left = polls;
+      do {
+        error = MPI_Test(request, &done, status);
+      } while (error == MPI_SUCCESS && !done && --left > 0 && !gw_gate_wanted());
+    } else {
+      work = burst(request, share_gate, &done, status);
+      error = work < 0 ? (int)-work : MPI_SUCCESS;
+    }
+    now = nanos(CLOCK_MONOTONIC);
+    if (work > 0) {
+      int64_t left = moving_until > now ? moving_until - now : 0;
+      moving_until = now + least(left + PATIENCE * work, MOST_PATIENCE_NANOS);
+    }
+  }
+  return error;
+}

@@ -5,8 +5,9 @@ import io.gangway.MpiException;
 import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
-import io.gangway.internal.job.VariableQuirks;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
+import io.gangway.internal.quirks.VariableQuirks;
 import io.gangway.internal.report.Notices;
 import java.util.Collections;
 import java.util.Map;
@@ -20,20 +21,15 @@ public final class ControlVariable extends Item {
   /** The variables whose delayed effect has been pointed out. */
   private static final Set<String> NOTED = ConcurrentHashMap.newKeySet();
 
-  private final Reply reply;
   private final @Nullable Object object;
-  private final Map<String, Long> labels;
 
-  private ControlVariable(Tuning tuning, int index, Reply reply, @Nullable Object object) {
-    super(tuning, index, reply);
-    this.reply = reply;
-    this.object = object;
-    labels = reply.enumeration();
+  ControlVariable(Reply reply) {
+    this(reply, null);
   }
 
-  static Optional<ControlVariable> at(Tuning tuning, int index) {
-    return Reply.to(reply -> ToolCalls.controlInfo(index, reply))
-        .map(reply -> new ControlVariable(tuning, index, reply, null));
+  private ControlVariable(Reply reply, @Nullable Object object) {
+    super(reply);
+    this.object = object;
   }
 
   /** Returns the type of its elements. */
@@ -59,14 +55,14 @@ public final class ControlVariable extends Item {
 
   /** Returns the environment variable that sets it for any job on this library. */
   public String environmentName() {
-    return VariableQuirks.environmentNames(tuning.libraryName, name()).get(0);
+    return VariableQuirks.environmentNames(name()).get(0);
   }
 
   /** Returns this variable for one communicator, window or other object of its {@link #binding}. */
   public ControlVariable boundTo(Object owner) {
     try (Call call = tuning.call("MPI_T_cvar_handle_alloc")) {
       objectAddress(call, owner);
-      return new ControlVariable(tuning, index, reply, owner);
+      return new ControlVariable(reply, owner);
     }
   }
 
@@ -132,7 +128,7 @@ public final class ControlVariable extends Item {
           if (scope() == Scope.CONSTANT) {
             throw call.refuse(ErrorClass.READ_ONLY, name() + " is a constant of the library");
           }
-          if (started && object == null && !VariableQuirks.isReadAfterInit(tuning.libraryName, name())) {
+          if (started && object == null && !VariableQuirks.isReadAfterInit(name())) {
             throw tooLate(call, "the library reads it only as MPI starts", text);
           }
           Block memory = room(call, count);
@@ -149,39 +145,37 @@ public final class ControlVariable extends Item {
     if (!VariableQuirks.isPerObject(name())) {
       return Effect.IMMEDIATE;
     }
-    boolean ignored = VariableQuirks.isIgnored(name(), tuning);
+    Optional<ControlVariable> lacking =
+        tuning
+            .findControlVariable(VariableQuirks.DYNAMIC_RULES)
+            .filter(rules -> VariableQuirks.needsDynamicRules(name()) && !rules.read().asBoolean());
     if (NOTED.add(name()) && Notices.rank() <= 0) {
       Notices.print(
-          ignored
-              ? "the library ignores "
-                  + name()
-                  + ", and would give it only to new communicators, because "
-                  + VariableQuirks.DYNAMIC_RULES
-                  + " is false. "
-                  + wayToSet(tuning.controlVariable(VariableQuirks.DYNAMIC_RULES), "true")
-              : "only new communicators, windows and files see the new value of "
-                  + name()
-                  + ". Use a duplicate. "
-                  + wayToSet(this, text));
+          lacking.isPresent()
+              ? "the library ignores %s, and would give it only to new communicators, because %s is"
+                      .formatted(this, lacking.get())
+                  + " false. "
+                  + lacking.get().wayToSet("true")
+              : "only new communicators, windows and files see the new value of %s. Use a duplicate. %s"
+                  .formatted(this, wayToSet(text)));
     }
-    return ignored ? Effect.IGNORED : Effect.NEW_OBJECTS;
+    return lacking.isPresent() ? Effect.IGNORED : Effect.NEW_OBJECTS;
   }
 
   private MpiException tooLate(Call call, String reason, String text) {
     return call.refuse(
-        ErrorClass.READ_ONLY,
-        name() + " cannot be written now: " + reason + ". " + wayToSet(this, text));
+        ErrorClass.READ_ONLY, name() + " cannot be written now: " + reason + ". " + wayToSet(text));
   }
 
-  private static String wayToSet(ControlVariable variable, String text) {
+  private String wayToSet(String text) {
     return String.format(
         "To set it from the start, use Mpi.builder().variable(\"%1$s\", \"%2$s\"), the line '%1$s ="
             + " %2$s' in the file that GANGWAY_PROFILE names, or %3$s=%2$s in the environment",
-        variable.name(), text, variable.environmentName());
+        name(), text, environmentName());
   }
 
   private Block room(Call call, int count) {
-    if (VariableQuirks.hasNoStorage(name())) {
+    if (Quirk.FT_VERBOSE_HAS_NO_STORAGE.applies() && name().equals("mpi_ft_verbose")) {
       throw call.refuse(
           ErrorClass.UNSUPPORTED_OPERATION,
           "the library keeps no value for " + name() + "; set " + environmentName() + " instead");
@@ -203,7 +197,9 @@ public final class ControlVariable extends Item {
       Block count = call.out();
       long owner = objectAddress(call, object);
       ToolInterface.check(
-          call, ToolCalls.controlOpen(index, owner, handle.address(), count.address()), name());
+          call,
+          ToolCalls.controlOpen(reply.index, owner, handle.address(), count.address()),
+          name());
       try {
         return use.apply(call, handle.asLong(), count.asInt());
       } finally {

@@ -46,7 +46,7 @@ public final class EventQueue implements AutoCloseable {
     int elements = type.elementTypes().size();
     ToolInterface.check(
         call,
-        EventCalls.listen(type.index, object, elements, capacity, made.address()),
+        EventCalls.listen(type.reply.index, object, elements, capacity, made.address()),
         type.name());
     ring = made.asLong();
   }
@@ -73,7 +73,9 @@ public final class EventQueue implements AutoCloseable {
               : new Value(kind, new long[] {element}, Map.of()));
     }
     Optional<EventSource> source =
-        sources.computeIfAbsent(event.asInt(), index -> EventSource.at(type.tuning, index));
+        sources.computeIfAbsent(
+            event.asInt(),
+            index -> Reply.to(type.tuning, index, EventCalls::sourceInfo).map(EventSource::new));
     long ticks = event.longs().get(1);
     return new Event(
         source.map(EventSource::name).orElse(""),

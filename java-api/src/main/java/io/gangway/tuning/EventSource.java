@@ -4,33 +4,23 @@ import io.gangway.bridge.EventCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
-import java.util.Optional;
 
 /** A part of the library that raises events, with its clock ({@code MPI_T_source_get_info}). */
 public final class EventSource {
-  private final Tuning tuning;
-  private final int index;
   private final Reply reply;
 
-  private EventSource(Tuning tuning, int index, Reply reply) {
-    this.tuning = tuning;
-    this.index = index;
+  EventSource(Reply reply) {
     this.reply = reply;
-  }
-
-  static Optional<EventSource> at(Tuning tuning, int index) {
-    return Reply.to(reply -> EventCalls.sourceInfo(index, reply))
-        .map(reply -> new EventSource(tuning, index, reply));
   }
 
   /** Returns the library's name for it, as in {@link Event#source}. */
   public String name() {
-    return reply.name();
+    return reply.name;
   }
 
   /** Returns the library's description, which may be empty. */
   public String description() {
-    return reply.description();
+    return reply.description;
   }
 
   /** Tells whether its events come in the order of their times. */
@@ -40,9 +30,9 @@ public final class EventSource {
 
   /** Returns the time on the clock of its events ({@code MPI_T_source_get_timestamp}). */
   public double seconds() {
-    try (Call call = tuning.call("MPI_T_source_get_timestamp")) {
+    try (Call call = reply.tuning.call("MPI_T_source_get_timestamp")) {
       Block ticks = call.out();
-      ToolInterface.check(call, EventCalls.sourceTime(index, ticks.address()), name());
+      ToolInterface.check(call, EventCalls.sourceTime(reply.index, ticks.address()), name());
       return inSeconds(ticks.asLong());
     }
   }

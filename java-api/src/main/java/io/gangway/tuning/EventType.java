@@ -1,28 +1,20 @@
 package io.gangway.tuning;
 
-import io.gangway.bridge.EventCalls;
 import io.gangway.internal.core.Call;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of event that an MPI 4 library can raise ({@code MPI_T_event_get_info}). */
 public final class EventType extends Item {
-  private final List<ValueType> elementTypes;
-  private final List<String> elementNames;
 
-  private EventType(Tuning tuning, int index, Reply reply) {
-    super(tuning, index, reply);
+  private final List<ValueType> elementTypes;
+
+  EventType(Reply reply) {
+    super(reply);
     elementTypes =
         IntStream.range(0, (int) reply.number(3)).mapToObj(i -> reply.type(4 + i)).toList();
-    elementNames = List.copyOf(reply.enumeration().keySet());
-  }
-
-  static Optional<EventType> at(Tuning tuning, int index) {
-    return Reply.to(reply -> EventCalls.info(index, reply))
-        .map(reply -> new EventType(tuning, index, reply));
   }
 
   /** Returns the type of each element of its events. */
@@ -32,7 +24,7 @@ public final class EventType extends Item {
 
   /** Returns the elements' names; empty if the library gives none. */
   public List<String> elementNames() {
-    return elementNames;
+    return List.copyOf(labels.keySet());
   }
 
   /**

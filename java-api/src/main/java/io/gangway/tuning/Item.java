@@ -21,49 +21,35 @@ public abstract sealed class Item permits ControlVariable, PerformanceVariable, 
           ErrorClass.WINDOW, Binding.WINDOW);
 
   final Tuning tuning;
-  final int index;
-  private final String name;
-  private final String description;
-  private final Verbosity verbosity;
-  private final Binding binding;
+  final Reply reply;
 
-  Item(Tuning tuning, int index, Reply reply) {
-    this.tuning = tuning;
-    this.index = index;
-    name = reply.name();
-    description = reply.description();
-    verbosity = reply.verbosity();
-    binding = reply.binding();
-  }
+  /** Read at once, since the library may withdraw the item. */
+  final Map<String, Long> labels;
 
-  /** Makes one of Gangway's own. */
-  Item(Tuning tuning, String name, String description) {
-    this.tuning = tuning;
-    this.index = -1;
-    this.name = name;
-    this.description = description;
-    verbosity = Verbosity.USER_BASIC;
-    binding = Binding.NONE;
+  Item(Reply reply) {
+    this.reply = reply;
+    tuning = reply.tuning;
+    labels = reply.enumeration();
   }
 
   /** Returns the library's name for it. */
   public final String name() {
-    return name;
+    return reply.name;
   }
 
   /** Returns the library's description, which may be empty or have several lines. */
   public final String description() {
-    return description;
+    return reply.description;
   }
 
   /** Returns for whom it is meant. */
   public final Verbosity verbosity() {
-    return verbosity;
+    return reply.verbosity();
   }
 
   /** Returns the kind of object that it must be bound to. */
   public final Binding binding() {
-    return binding;
+    return reply.binding();
   }
 
   /** Checks an object against the binding, and returns the address of its handle, or 0. */
@@ -72,13 +58,14 @@ public abstract sealed class Item permits ControlVariable, PerformanceVariable, 
         object != null && Values.maker().unwrap(object) instanceof Handle own ? own : null;
     Binding given =
         object == null ? Binding.NONE : handle == null ? null : KINDS.get(handle.errorClass);
+    Binding binding = binding();
     if (given != binding) {
       String owner =
           binding == Binding.NONE
               ? "the whole process"
               : "one " + binding.name().toLowerCase(Locale.ROOT).replace('_', ' ');
       String offered = object == null ? "no object was given" : "was given " + object;
-      throw call.refuse(ErrorClass.ARGUMENT, name + " belongs to " + owner + ", but " + offered);
+      throw call.refuse(ErrorClass.ARGUMENT, name() + " belongs to " + owner + ", but " + offered);
     }
     if (handle == null) {
       return 0;
@@ -91,6 +78,6 @@ public abstract sealed class Item permits ControlVariable, PerformanceVariable, 
 
   @Override
   public final String toString() {
-    return name;
+    return reply.name;
   }
 }

@@ -1,5 +1,10 @@
 package io.gangway.tuning;
 
+import static io.gangway.tuning.PerformanceClass.AGGREGATE;
+import static io.gangway.tuning.PerformanceClass.COUNTER;
+import static io.gangway.tuning.PerformanceClass.TIMER;
+
+import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Counters;
 import java.util.List;
 import java.util.Map;
@@ -22,30 +27,30 @@ record OwnCounter(String name, PerformanceClass kind, String description, Suppli
           byPeer("bytes_received", "bytes received from", Counters::bytesReceived),
           single(
               "blocked_seconds",
-              PerformanceClass.TIMER,
+              TIMER,
               "Time during which some thread was blocked in MPI, as the progress engine samples it."
                   + " It stays 0 unless progress is auto.",
               Counters::blockedNanos),
           single(
               "progress_polls",
-              PerformanceClass.COUNTER,
+              COUNTER,
               "Polls of the library by progress steps.",
               Counters::polls),
           single(
               "progress_completions",
-              PerformanceClass.COUNTER,
+              COUNTER,
               "Requests that progress steps completed.",
               Counters::completions),
           single(
               "progress_cpu_seconds",
-              PerformanceClass.TIMER,
+              TIMER,
               "CPU time of the progress engine's thread.",
               Counters::engineCpuNanos));
 
   private static OwnCounter byPeer(String name, String what, IntToLongFunction count) {
     return new OwnCounter(
         "gangway_" + name,
-        name.startsWith("bytes") ? PerformanceClass.AGGREGATE : PerformanceClass.COUNTER,
+        name.startsWith("bytes") ? AGGREGATE : COUNTER,
         "Point-to-point "
             + what
             + " each rank of the world. One more element counts all processes outside it.",
@@ -58,21 +63,30 @@ record OwnCounter(String name, PerformanceClass kind, String description, Suppli
         "gangway_" + name, kind, description, () -> new long[] {count.getAsLong()});
   }
 
-  ValueType type() {
-    return kind == PerformanceClass.TIMER ? ValueType.DOUBLE : ValueType.LONG;
+  /** Describes it as the library would an atomic variable that can be written and stopped. */
+  PerformanceVariable variable(Tuning tuning) {
+    long verbosity = ToolCalls.constant("MPI_T_VERBOSITY_USER_BASIC");
+    long binding = ToolCalls.constant("MPI_T_BIND_NO_OBJECT");
+    long ofClass = ToolCalls.constant("MPI_T_PVAR_CLASS_" + kind);
+    long[] numbers = {
+      verbosity, binding, 0, List.of(ValueType.values()).indexOf(type()), ofClass, 0, 0, 1
+    };
+    return new PerformanceVariable(new Reply(tuning, -1, name, description, numbers), this);
+  }
+
+  private ValueType type() {
+    return kind == TIMER ? ValueType.DOUBLE : ValueType.LONG;
   }
 
   Value value(long[] counts) {
     long[] elements = counts.clone();
-    if (kind == PerformanceClass.TIMER) {
+    if (kind == TIMER) {
       elements[0] = Double.doubleToLongBits(counts[0] / 1e9);
     }
     return new Value(type(), elements, Map.of());
   }
 
   long[] counts(Value value) {
-    return kind == PerformanceClass.TIMER
-        ? new long[] {Math.round(value.asDouble() * 1e9)}
-        : value.asLongs();
+    return kind == TIMER ? new long[] {Math.round(value.asDouble() * 1e9)} : value.asLongs();
   }
 }

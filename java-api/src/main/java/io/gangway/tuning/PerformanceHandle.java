@@ -1,10 +1,13 @@
 package io.gangway.tuning;
 
 import io.gangway.ErrorClass;
+import io.gangway.bridge.PerformanceCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
+import java.util.Arrays;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A performance variable within one session. Closing the session closes it too. */
@@ -12,22 +15,52 @@ public final class PerformanceHandle implements AutoCloseable {
   private final PerformanceSession session;
   private final PerformanceVariable variable;
   private final @Nullable Object owner;
-  private final Meter meter;
+  private final @Nullable OwnCounter own;
+
+  // The library's handle and its number of elements, unless the variable is Gangway's.
+  private final long handle;
+  private final int count;
 
   // Guarded by the gate.
   private boolean running;
   private boolean closed;
 
+  // For Gangway's own: what has been counted here, and the running totals when last seen.
+  private long[] counted = {};
+  private long[] lastTotals = {};
+
   PerformanceHandle(
-      PerformanceSession session,
-      PerformanceVariable variable,
-      @Nullable Object owner,
-      Meter meter) {
+      Call call, PerformanceSession session, PerformanceVariable variable, @Nullable Object owner) {
     this.session = session;
     this.variable = variable;
     this.owner = owner;
-    this.meter = meter;
+    own = variable.own;
     running = variable.isContinuous();
+    long object = ownerAddress(call);
+    Block opened = call.out();
+    Block elements = call.out();
+    if (own == null) {
+      if (variable.type() == ValueType.OTHER || crashesWhenBound()) {
+        throw call.refuse(
+            ErrorClass.UNSUPPORTED_OPERATION,
+            variable + " cannot be read: its component is not in use, or its type is unknown");
+      }
+      int index = variable.reply.index;
+      check(
+          call,
+          PerformanceCalls.open(
+              session.address, index, object, opened.address(), elements.address()));
+    }
+    handle = opened.asLong();
+    count = elements.asInt();
+  }
+
+  /** PSM2 starts only under the cm layer, and the layers that lose withdraw their variables. */
+  private boolean crashesWhenBound() {
+    return Quirk.PSM2_VARIABLES_CRASH.applies()
+        && variable.name().startsWith("mtl_psm2_")
+        && (variable.tuning.findControlVariable("pml_ob1_priority").isPresent()
+            || variable.tuning.findControlVariable("pml_cm_priority").isEmpty());
   }
 
   /** Returns the variable that this follows. */
@@ -37,91 +70,146 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Starts measuring, unless it runs already, and returns this ({@code MPI_T_pvar_start}). */
   public PerformanceHandle start() {
-    run(
-        "MPI_T_pvar_start",
-        call -> {
-          if (!running) {
-            meter.start(call);
-            running = true;
-          }
-        });
-    return this;
+    try (Call call = call("MPI_T_pvar_start")) {
+      update(call);
+      if (own == null && !running) {
+        check(call, PerformanceCalls.start(session.address, handle));
+      }
+      running = true;
+      return this;
+    }
   }
 
   /** Stops measuring and keeps the value; not for a continuous one ({@code MPI_T_pvar_stop}). */
   public void stop() {
-    run(
-        "MPI_T_pvar_stop",
-        call -> {
-          if (variable.isContinuous()) {
-            throw call.refuse(
-                ErrorClass.UNSUPPORTED_OPERATION, variable + " is continuous, so it cannot stop");
-          }
-          if (running) {
-            meter.stop(call);
-            running = false;
-          }
-        });
+    try (Call call = call("MPI_T_pvar_stop")) {
+      update(call);
+      if (variable.isContinuous()) {
+        throw call.refuse(
+            ErrorClass.UNSUPPORTED_OPERATION, variable + " is continuous, so it cannot stop");
+      }
+      if (own == null && running) {
+        check(call, PerformanceCalls.stop(session.address, handle));
+      }
+      running = false;
+    }
   }
 
   /** Returns the value ({@code MPI_T_pvar_read}). */
   public Value read() {
-    return get("MPI_T_pvar_read", meter::read);
+    try (Call call = call("MPI_T_pvar_read")) {
+      update(call);
+      return fetch(call, memory -> PerformanceCalls.read(session.address, handle, memory));
+    }
   }
 
   /** Returns the variable to its starting value ({@code MPI_T_pvar_reset}). */
   public void reset() {
-    run("MPI_T_pvar_reset", call -> writable(call).reset(call));
+    try (Call call = call("MPI_T_pvar_reset")) {
+      update(call);
+      requireWritable(call);
+      clear(call);
+    }
   }
 
   /** Reads and resets, in one step if the variable is atomic ({@code MPI_T_pvar_readreset}). */
   public Value readAndReset() {
-    return get("MPI_T_pvar_readreset", call -> writable(call).readAndReset(call));
+    try (Call call = call("MPI_T_pvar_readreset")) {
+      update(call);
+      requireWritable(call);
+      if (own == null && variable.isAtomic() && !Quirk.READ_AND_RESET_FAILS.applies()) {
+        return fetch(
+            call, memory -> PerformanceCalls.readAndReset(session.address, handle, memory));
+      }
+      Value value = fetch(call, memory -> PerformanceCalls.read(session.address, handle, memory));
+      clear(call);
+      return value;
+    }
   }
 
   /** Sets the value to one that was read from this variable ({@code MPI_T_pvar_write}). */
   public void write(Value value) {
-    run(
-        "MPI_T_pvar_write",
-        call -> {
-          if (value.type() != variable.type() || value.count() != meter.count()) {
-            throw call.refuse(
-                ErrorClass.ARGUMENT,
-                variable + " takes " + meter.count() + " elements of type " + variable.type());
-          }
-          writable(call).write(call, value);
-        });
-  }
-
-  private Meter writable(Call call) {
-    if (variable.isReadOnly()) {
-      throw call.refuse(ErrorClass.READ_ONLY, variable + " is read-only; subtract two readings");
+    try (Call call = call("MPI_T_pvar_write")) {
+      update(call);
+      int elements = own == null ? count : counted.length;
+      if (value.type() != variable.type() || value.count() != elements) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT,
+            variable + " takes " + elements + " elements of type " + variable.type());
+      }
+      requireWritable(call);
+      if (own != null) {
+        counted = own.counts(value);
+      } else if (Quirk.RDMA_VARIABLES_CRASH.applies() && variable.name().startsWith("osc_rdma_")) {
+        throw call.refuse(ErrorClass.READ_ONLY, variable + " can be reset, but not written");
+      } else {
+        Block memory = variable.type().room(call, count);
+        value.store(memory.bytes());
+        check(call, PerformanceCalls.write(session.address, handle, memory.address()));
+      }
     }
-    return meter;
-  }
-
-  private void run(String operation, Consumer<Call> action) {
-    try (Call call = Tuning.callUnless(() -> closed, "the handle on " + variable, operation)) {
-      PerformanceSession.usable(call, variable, owner);
-      action.accept(call);
-    }
-  }
-
-  private Value get(String operation, Function<Call, Value> query) {
-    Value[] result = new Value[1];
-    run(operation, call -> result[0] = query.apply(call));
-    return result[0];
   }
 
   /** Frees the handle ({@code MPI_T_pvar_handle_free}). It may be repeated. */
   @Override
   public void close() {
     try (Call call = ToolInterface.call("MPI_T_pvar_handle_free")) {
-      if (!closed && !ToolInterface.isFinished(call)) {
-        meter.close();
+      if (!closed && own == null && !ToolInterface.isFinished(call)) {
+        PerformanceCalls.close(session.address, handle);
       }
       closed = true;
-      session.forget(this);
+      session.handles.remove(this);
     }
+  }
+
+  private Call call(String operation) {
+    return Tuning.callUnless(() -> closed, "the handle on " + variable, operation);
+  }
+
+  /** Returns the address of the owner's handle, if the library can still be asked about it. */
+  private long ownerAddress(Call call) {
+    if (own == null && ToolInterface.isFinished(call)) {
+      throw call.refuse(ErrorClass.OTHER, "MPI has finished, and " + variable + " with it");
+    }
+    return variable.objectAddress(call, owner);
+  }
+
+  /** Checks that the variable is still there, and counts what Gangway's own has gained. */
+  private void update(Call call) {
+    ownerAddress(call);
+    long[] totals = own == null ? lastTotals : own.totals().get();
+    // The world's size is not known before init.
+    counted = Arrays.copyOf(counted, totals.length);
+    long[] earlier = Arrays.copyOf(lastTotals, totals.length);
+    for (int i = 0; running && i < totals.length; i++) {
+      counted[i] += totals[i] - earlier[i];
+    }
+    lastTotals = totals;
+  }
+
+  private void requireWritable(Call call) {
+    if (variable.isReadOnly()) {
+      throw call.refuse(ErrorClass.READ_ONLY, variable + " is read-only; subtract two readings");
+    }
+  }
+
+  private Value fetch(Call call, LongToIntFunction function) {
+    if (own != null) {
+      return own.value(counted);
+    }
+    Block memory = variable.type().room(call, count);
+    check(call, function.applyAsInt(memory.address()));
+    return Value.load(memory, variable.type(), count, variable.labels);
+  }
+
+  private void clear(Call call) {
+    Arrays.fill(counted, 0);
+    if (own == null) {
+      check(call, PerformanceCalls.reset(session.address, handle));
+    }
+  }
+
+  private void check(Call call, int code) {
+    ToolInterface.check(call, code, variable.name());
   }
 }

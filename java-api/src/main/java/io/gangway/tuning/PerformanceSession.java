@@ -1,6 +1,5 @@
 package io.gangway.tuning;
 
-import io.gangway.ErrorClass;
 import io.gangway.bridge.PerformanceCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
@@ -16,17 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PerformanceSession implements AutoCloseable {
   private final Tuning tuning;
-  private final long session;
+  final long address;
 
   // Guarded by the gate.
-  private final List<PerformanceHandle> handles = new ArrayList<>();
+  final List<PerformanceHandle> handles = new ArrayList<>();
   private boolean closed;
 
   PerformanceSession(Call call, Tuning tuning) {
     this.tuning = tuning;
     Block created = call.out();
     ToolInterface.check(call, PerformanceCalls.createSession(created.address()), "a new session");
-    session = created.asLong();
+    address = created.asLong();
   }
 
   /**
@@ -44,22 +43,10 @@ public final class PerformanceSession implements AutoCloseable {
 
   PerformanceHandle open(PerformanceVariable variable, @Nullable Object owner) {
     try (Call call = call("MPI_T_pvar_handle_alloc")) {
-      long object = usable(call, variable, owner);
-      OwnCounter own = variable.own();
-      Meter meter =
-          own != null ? new OwnMeter(own) : new LibraryMeter(call, variable, session, object);
-      PerformanceHandle handle = new PerformanceHandle(this, variable, owner, meter);
+      PerformanceHandle handle = new PerformanceHandle(call, this, variable, owner);
       handles.add(handle);
       return handle;
     }
-  }
-
-  /** Returns the address of the object's handle, if the library can still be asked about it. */
-  static long usable(Call call, PerformanceVariable variable, @Nullable Object owner) {
-    if (variable.own() == null && ToolInterface.isFinished(call)) {
-      throw call.refuse(ErrorClass.OTHER, "MPI has finished, and " + variable + " with it");
-    }
-    return variable.objectAddress(call, owner);
   }
 
   /** Starts every variable of the session ({@code MPI_T_pvar_start}). */
@@ -87,10 +74,6 @@ public final class PerformanceSession implements AutoCloseable {
     return Tuning.callUnless(() -> closed, "the performance session", operation);
   }
 
-  void forget(PerformanceHandle handle) {
-    handles.remove(handle);
-  }
-
   /** Frees the session and its handles ({@code MPI_T_pvar_session_free}). It may be repeated. */
   @Override
   public void close() {
@@ -101,7 +84,7 @@ public final class PerformanceSession implements AutoCloseable {
         tuning.forget(this);
         // Freeing would call into components that MPI_Finalize has unloaded.
         if (!ToolInterface.isFinished(call)) {
-          PerformanceCalls.freeSession(session);
+          PerformanceCalls.freeSession(address);
         }
       }
     }

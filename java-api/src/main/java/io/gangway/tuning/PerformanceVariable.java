@@ -1,9 +1,7 @@
 package io.gangway.tuning;
 
-import io.gangway.bridge.PerformanceCalls;
 import io.gangway.internal.core.Call;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,69 +9,45 @@ import org.jspecify.annotations.Nullable;
  * or follow it in a {@link PerformanceSession}. Gangway's own names start with {@code gangway_}.
  */
 public final class PerformanceVariable extends Item {
-  private final @Nullable OwnCounter own;
-  private final ValueType type;
-  private final PerformanceClass performanceClass;
-  private final Map<String, Long> enumeration;
-  private final boolean readOnly;
-  private final boolean continuous;
-  private final boolean atomic;
+  final @Nullable OwnCounter own;
 
-  private PerformanceVariable(Tuning tuning, int index, Reply reply) {
-    super(tuning, index, reply);
-    own = null;
-    type = reply.type(3);
-    performanceClass = reply.performanceClass();
-    enumeration = reply.enumeration();
-    readOnly = reply.number(5) != 0;
-    continuous = reply.number(6) != 0;
-    atomic = reply.number(7) != 0;
+  PerformanceVariable(Reply reply) {
+    this(reply, null);
   }
 
-  PerformanceVariable(Tuning tuning, OwnCounter counter) {
-    super(tuning, counter.name(), counter.description());
-    own = counter;
-    type = counter.type();
-    performanceClass = counter.kind();
-    enumeration = Map.of();
-    readOnly = false;
-    continuous = false;
-    atomic = true;
-  }
-
-  static Optional<PerformanceVariable> at(Tuning tuning, int index) {
-    return Reply.to(reply -> PerformanceCalls.info(index, reply))
-        .map(reply -> new PerformanceVariable(tuning, index, reply));
+  PerformanceVariable(Reply reply, @Nullable OwnCounter own) {
+    super(reply);
+    this.own = own;
   }
 
   /** Returns the type of its elements. */
   public ValueType type() {
-    return type;
+    return reply.type(3);
   }
 
   /** Returns what it measures. */
   public PerformanceClass performanceClass() {
-    return performanceClass;
+    return reply.performanceClass();
   }
 
   /** Returns the names of its values, with their numbers; empty if it has none. */
   public Map<String, Long> enumeration() {
-    return enumeration;
+    return labels;
   }
 
   /** Tells whether it can be neither written nor reset. */
   public boolean isReadOnly() {
-    return readOnly;
+    return reply.number(5) != 0;
   }
 
   /** Tells whether it always runs, and cannot be stopped. */
   public boolean isContinuous() {
-    return continuous;
+    return reply.number(6) != 0;
   }
 
   /** Tells whether it can be read and reset in one step. */
   public boolean isAtomic() {
-    return atomic;
+    return reply.number(7) != 0;
   }
 
   /**
@@ -98,9 +72,5 @@ public final class PerformanceVariable extends Item {
     try (PerformanceSession session = tuning.newSession()) {
       return session.open(this, owner).read();
     }
-  }
-
-  @Nullable OwnCounter own() {
-    return own;
   }
 }

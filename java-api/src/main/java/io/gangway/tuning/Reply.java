@@ -1,19 +1,17 @@
 package io.gangway.tuning;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
-import java.util.ArrayList;
+import io.gangway.internal.report.Errors;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.function.LongToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the shim answered to one MPI_T query: a copy of a {@code gw_reply}. */
 final class Reply {
@@ -36,49 +34,50 @@ final class Reply {
   /** Each is read once, since Open MPI leaks a copy of every item's name. Guarded by the gate. */
   private static final Map<String, Map<String, Long>> ENUMERATIONS = new HashMap<>();
 
+  final Tuning tuning;
+  final int index;
+  final String name;
+  final String description;
   private final long[] numbers;
-  private final String name;
-  private final String description;
 
-  private Reply(Block block) {
-    numbers = block.asLongs(NUMBERS);
-    name = text(block, NAME_AT);
-    description = text(block, DESCRIPTION_AT).strip();
+  /** A query about the thing at an index. */
+  interface Query {
+    int ask(int index, long reply);
+  }
+
+  Reply(Tuning tuning, int index, String name, String description, long... numbers) {
+    this.tuning = tuning;
+    this.index = index;
+    this.name = name;
+    this.description = description;
+    this.numbers = numbers;
   }
 
   /** Runs a query. It fails for an index that the library has withdrawn. */
-  static Optional<Reply> to(LongToIntFunction query) {
+  static Optional<Reply> to(Tuning tuning, int index, Query query) {
     try (Call call = Call.openAnytime("MPI_T")) {
       Block block = call.reserve(BYTES);
-      boolean answered = query.applyAsInt(block.address()) == 0;
-      return answered ? Optional.of(new Reply(block)) : Optional.empty();
+      if (query.ask(index, block.address()) != 0) {
+        return Optional.empty();
+      }
+      String name = Errors.textOf(block.bytes().slice(NAME_AT, DESCRIPTION_AT - NAME_AT));
+      String description =
+          Errors.textOf(block.bytes().slice(DESCRIPTION_AT, BYTES - DESCRIPTION_AT));
+      return Optional.of(new Reply(tuning, index, name, description, block.asLongs(NUMBERS)));
     }
   }
 
-  /** Returns what exists among the indices that a query counts. */
-  static <T> List<T> all(LongToIntFunction count, IntFunction<Optional<T>> item) {
-    int size = to(count).map(reply -> (int) reply.number(0)).orElse(0);
-    List<T> found = new ArrayList<>();
-    for (int index = 0; index < size; index++) {
-      item.apply(index).ifPresent(found::add);
+  /** Returns the number that a query stores, or 0 if it fails. */
+  static int count(LongToIntFunction query) {
+    try (Call call = Call.openAnytime("MPI_T")) {
+      Block count = call.out();
+      return query.applyAsInt(count.address()) == 0 ? count.asInt() : 0;
     }
-    return Collections.unmodifiableList(found);
   }
 
-  private static String text(Block block, int start) {
-    int end = start;
-    while (end < BYTES && block.bytes().get(end) != 0) {
-      end++;
-    }
-    return UTF_8.decode(block.bytes().slice(start, end - start)).toString();
-  }
-
-  String name() {
-    return name;
-  }
-
-  String description() {
-    return description;
+  /** Returns the replies about those of the indices that exist. */
+  static Stream<Reply> all(Tuning tuning, IntStream indices, Query query) {
+    return indices.mapToObj(index -> to(tuning, index, query)).flatMap(Optional::stream);
   }
 
   long number(int position) {
@@ -101,15 +100,15 @@ final class Reply {
     }
     try (Call unused = Call.openAnytime("MPI_T_enum_get_item")) {
       // The handle alone might be used again once its variable is withdrawn.
-      return ENUMERATIONS.computeIfAbsent(name + " " + handle, key -> readEnumeration(handle));
+      return ENUMERATIONS.computeIfAbsent(name + " " + handle, key -> items(handle));
     }
   }
 
-  private static Map<String, Long> readEnumeration(long handle) {
+  private Map<String, Long> items(long enumeration) {
     Map<String, Long> items = new LinkedHashMap<>();
-    all(
-            count -> ToolCalls.enumerationSize(handle, count),
-            index -> to(item -> ToolCalls.enumerationItem(handle, index, item)))
+    IntStream indices =
+        IntStream.range(0, count(size -> ToolCalls.enumerationSize(enumeration, size)));
+    all(tuning, indices, (i, item) -> ToolCalls.enumerationItem(enumeration, i, item))
         .forEach(item -> items.put(item.name, item.number(0)));
     return Collections.unmodifiableMap(items);
   }

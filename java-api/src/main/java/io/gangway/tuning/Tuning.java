@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongToIntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,7 +40,6 @@ import java.util.stream.Stream;
  * that the job does not use.
  */
 public final class Tuning implements AutoCloseable {
-  final String libraryName = Vendor.load().toString();
 
   // Guarded by the gate.
   private final Map<Object, Runnable> closers = new LinkedHashMap<>();
@@ -59,9 +60,11 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns the control variables ({@code MPI_T_cvar_get_num}). */
   public List<ControlVariable> controlVariables() {
-    try (Call unused = call("MPI_T_cvar_get_info")) {
-      return Reply.all(ToolCalls::controlCount, index -> ControlVariable.at(this, index));
-    }
+    return all(
+        "MPI_T_cvar_get_info",
+        ToolCalls::controlCount,
+        ToolCalls::controlInfo,
+        ControlVariable::new);
   }
 
   /** Returns the control variable of this name, if there is one ({@code MPI_T_cvar_get_index}). */
@@ -73,7 +76,7 @@ public final class Tuning implements AutoCloseable {
     try (Call call = call("MPI_T_cvar_get_index")) {
       Block index = call.out();
       return ToolCalls.controlIndex(call.text(name), index.address()) == 0
-          ? ControlVariable.at(this, index.asInt())
+          ? Reply.to(this, index.asInt(), ToolCalls::controlInfo).map(ControlVariable::new)
           : Optional.empty();
     }
   }
@@ -90,12 +93,14 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns the library's performance variables, then Gangway's ({@code MPI_T_pvar_get_num}). */
   public List<PerformanceVariable> performanceVariables() {
-    try (Call unused = call("MPI_T_pvar_get_info")) {
-      return Stream.concat(
-              Reply.all(PerformanceCalls::count, i -> PerformanceVariable.at(this, i)).stream(),
-              OwnCounter.ALL.stream().map(counter -> new PerformanceVariable(this, counter)))
-          .toList();
-    }
+    List<PerformanceVariable> found =
+        all(
+            "MPI_T_pvar_get_info",
+            PerformanceCalls::count,
+            PerformanceCalls::info,
+            PerformanceVariable::new);
+    return Stream.concat(found.stream(), OwnCounter.ALL.stream().map(own -> own.variable(this)))
+        .toList();
   }
 
   /**
@@ -105,7 +110,7 @@ public final class Tuning implements AutoCloseable {
    * @throws MpiException of class {@code ARGUMENT}, with the nearest names, if there is none
    */
   public PerformanceVariable performanceVariable(String name) {
-    return find("performance variable", name, performanceVariables(), Item::name);
+    return find("performance variable", name, performanceVariables());
   }
 
   /** Opens a session for performance variables ({@code MPI_T_pvar_session_create}). */
@@ -119,9 +124,11 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns all categories, nested ones too ({@code MPI_T_category_get_num}). */
   public List<Category> categories() {
-    try (Call unused = call("MPI_T_category_get_info")) {
-      return Reply.all(ToolCalls::categoryCount, index -> Category.at(this, index));
-    }
+    return all(
+        "MPI_T_category_get_info",
+        ToolCalls::categoryCount,
+        ToolCalls::categoryInfo,
+        Category::new);
   }
 
   /** Returns a number that changes whenever a category does ({@code MPI_T_category_changed}). */
@@ -135,26 +142,23 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns the category of this name, or throws with the nearest names. */
   public Category category(String name) {
-    return find("category", name, categories(), Category::name);
+    return find("category", name, categories());
   }
 
   /** Returns the event types; none before MPI 4 ({@code MPI_T_event_get_num}). */
   public List<EventType> eventTypes() {
-    try (Call unused = call("MPI_T_event_get_info")) {
-      return Reply.all(EventCalls::count, index -> EventType.at(this, index));
-    }
+    return all("MPI_T_event_get_info", EventCalls::count, EventCalls::info, EventType::new);
   }
 
   /** Returns the event type of this name, or throws with the nearest names. */
   public EventType eventType(String name) {
-    return find("event type", name, eventTypes(), Item::name);
+    return find("event type", name, eventTypes());
   }
 
   /** Returns the sources of events; none before MPI 4 ({@code MPI_T_source_get_num}). */
   public List<EventSource> eventSources() {
-    try (Call unused = call("MPI_T_source_get_info")) {
-      return Reply.all(EventCalls::sourceCount, index -> EventSource.at(this, index));
-    }
+    return all(
+        "MPI_T_source_get_info", EventCalls::sourceCount, EventCalls::sourceInfo, EventSource::new);
   }
 
   /** Returns what came of each setting from the profile and the builder. */
@@ -164,9 +168,16 @@ public final class Tuning implements AutoCloseable {
     }
   }
 
-  private <T> T find(String kind, String name, List<T> all, Function<T, String> nameOf) {
+  private <T> List<T> all(
+      String operation, LongToIntFunction count, Reply.Query query, Function<Reply, T> item) {
+    try (Call unused = call(operation)) {
+      return Reply.all(this, IntStream.range(0, Reply.count(count)), query).map(item).toList();
+    }
+  }
+
+  private <T> T find(String kind, String name, List<T> all) {
     return all.stream()
-        .filter(item -> nameOf.apply(item).equalsIgnoreCase(name))
+        .filter(item -> item.toString().equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(() -> unknown(kind, name, all));
   }
@@ -176,7 +187,13 @@ public final class Tuning implements AutoCloseable {
     return Errors.refuse(
         "Tuning",
         ErrorClass.ARGUMENT,
-        libraryName + " has no " + kind + " '" + name + "'." + Suggestions.didYouMean(name, names));
+        Vendor.load()
+            + " has no "
+            + kind
+            + " '"
+            + name
+            + "'."
+            + Suggestions.didYouMean(name, names));
   }
 
   Call call(String operation) {

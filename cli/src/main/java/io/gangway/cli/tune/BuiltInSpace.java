@@ -1,7 +1,7 @@
 package io.gangway.cli.tune;
 
 import io.gangway.internal.tuning.Line;
-import io.gangway.internal.tuning.TrialRequest;
+import io.gangway.internal.tuning.TrialProtocol;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -77,6 +77,6 @@ final class BuiltInSpace {
 
   private static List<Candidate> parse(String... parts) {
     return Space.parse(
-        Stream.of(parts).flatMap(p -> Line.split(p, TrialRequest.BUILT_IN).stream()).toList());
+        Stream.of(parts).flatMap(p -> Line.split(p, TrialProtocol.BUILT_IN).stream()).toList());
   }
 }

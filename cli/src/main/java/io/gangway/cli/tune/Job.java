@@ -1,7 +1,7 @@
 package io.gangway.cli.tune;
 
+import io.gangway.cli.tune.TrialReport.Answer;
 import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.TrialReport.Answer;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,8 @@ package io.gangway.cli.tune;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gangway.cli.tune.Job.Run;
-import io.gangway.internal.tuning.TrialReport;
-import io.gangway.internal.tuning.TrialReport.Answer;
-import io.gangway.internal.tuning.TrialReport.Measurement;
+import io.gangway.cli.tune.TrialReport.Answer;
+import io.gangway.cli.tune.TrialReport.Measurement;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

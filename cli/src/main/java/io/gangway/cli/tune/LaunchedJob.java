@@ -1,7 +1,7 @@
 package io.gangway.cli.tune;
 
 import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.TrialRequest;
+import io.gangway.internal.tuning.TrialProtocol;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ record LaunchedJob(List<String> command, String region, boolean percentile) impl
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());
     TrialRequest request = new TrialRequest(region, percentile, candidate.settings(), questions);
-    builder.environment().put(TrialRequest.VARIABLE, request.encode());
+    builder.environment().put(TrialProtocol.VARIABLE, request.encode());
     try {
       long start = System.nanoTime();
       String failure;

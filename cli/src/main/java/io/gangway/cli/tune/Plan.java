@@ -1,9 +1,9 @@
 package io.gangway.cli.tune;
 
 import io.gangway.cli.tune.Job.Run;
+import io.gangway.cli.tune.TrialReport.Answer;
 import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.TrialReport.Answer;
-import io.gangway.internal.tuning.TrialReport.Verdict;
+import io.gangway.internal.tuning.TrialProtocol.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -3,6 +3,7 @@ package io.gangway.cli.tune;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gangway.internal.tuning.Profile;
+import io.gangway.internal.tuning.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,13 +44,39 @@ record ProfileFiles(Path profile) {
             + report.measure()
             + "\n"
             + report.summary();
-    replace(profile, new Profile(report.library(), winner.settings()).text(comment));
+    replace(profile, text(new Profile(report.library(), winner.settings()), comment));
     replace(
         environment(),
         "# The same settings for any job. Open MPI's mpirun needs -x NAME for each name that\n"
             + "# does not start with OMPI_, to pass it to other hosts.\n"
             + String.join("\n", exports(report.environment()))
             + "\n");
+  }
+
+  /** Returns the text of a file that reads back as the profile, below the given comment. */
+  static String text(Profile profile, String comment) {
+    StringBuilder text = new StringBuilder();
+    comment.lines().forEach(line -> text.append("# ").append(line).append('\n'));
+    text.append(Profile.FORMAT_KEY + " = " + Profile.FORMAT + "\n");
+    if (profile.library() != null) {
+      text.append(Profile.LIBRARY_KEY + " = ").append(escape(profile.library())).append('\n');
+    }
+    text.append('\n');
+    for (Setting setting : profile.settings()) {
+      text.append(setting.name()).append(" = ").append(escape(setting.value())).append('\n');
+    }
+    return text.toString();
+  }
+
+  private static String escape(String value) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      boolean plain = c < 127 && "\\#\"'".indexOf(c) < 0;
+      text.append(plain ? String.valueOf(c) : String.format("\\u%04x", (int) c));
+    }
+    boolean bare = value.equals(Profile.unquote(value)) && value.equals(value.strip());
+    return bare ? text.toString() : "\"" + text + "\"";
   }
 
   private static void replace(Path file, String text) throws IOException {

@@ -1,7 +1,7 @@
 package io.gangway.cli.tune;
 
 import io.gangway.cli.tune.Search.Finalist;
-import io.gangway.internal.tuning.TrialReport.Answer;
+import io.gangway.cli.tune.TrialReport.Answer;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;

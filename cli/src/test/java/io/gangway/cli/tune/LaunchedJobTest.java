@@ -3,7 +3,7 @@ package io.gangway.cli.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.cli.tune.Job.Run;
-import io.gangway.internal.tuning.TrialReport.Measurement;
+import io.gangway.internal.tuning.TrialProtocol;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +18,8 @@ class LaunchedJobTest {
   }
 
   private static String line(int rank, long nanos, String problem) {
-    return new Measurement(rank, "MPICH 5.0.2", nanos, "halo\nsolve", problem).line() + "\n";
+    return TrialProtocol.line("measurement", rank, "MPICH 5.0.2", nanos, "halo\nsolve", problem)
+        + "\n";
   }
 
   @Test

@@ -1,8 +1,8 @@
 package io.gangway.cli.tune;
 
+import io.gangway.cli.tune.TrialReport.Answer;
 import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.TrialReport.Answer;
-import io.gangway.internal.tuning.TrialReport.Verdict;
+import io.gangway.internal.tuning.TrialProtocol.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

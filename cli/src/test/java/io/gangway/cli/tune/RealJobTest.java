@@ -8,7 +8,7 @@ import io.gangway.cli.tune.Job.Run;
 import io.gangway.internal.trace.Regions;
 import io.gangway.internal.tuning.Line;
 import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.TrialRequest;
+import io.gangway.internal.tuning.TrialProtocol;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.tuning.Tuning;
 import java.util.List;
@@ -43,7 +43,7 @@ class RealJobTest {
               .job()
               .environment((openMpi ? "OMPI_MCA_" : "") + fixed, "binomial")
               .environment(
-                  TrialRequest.VARIABLE,
+                  TrialProtocol.VARIABLE,
                   new TrialRequest("step", false, settings, questions).encode())
               .java(2, Planted.class, name)
               .run()

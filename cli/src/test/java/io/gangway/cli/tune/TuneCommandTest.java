@@ -8,10 +8,8 @@ import com.google.gson.JsonParser;
 import io.gangway.cli.Gangway;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.TrialReport.Answer;
-import io.gangway.internal.tuning.TrialReport.Measurement;
-import io.gangway.internal.tuning.TrialReport.Verdict;
-import io.gangway.internal.tuning.TrialRequest;
+import io.gangway.internal.tuning.TrialProtocol;
+import io.gangway.internal.tuning.TrialProtocol.Verdict;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -47,12 +45,12 @@ class TuneCommandTest {
         "sh",
         "-c",
         "[ \"$"
-            + TrialRequest.VARIABLE
+            + TrialProtocol.VARIABLE
             + "\" = \"$0\" ] && echo \"$1\" || echo \"$2\"; echo \"$3\"",
         new TrialRequest("", false, tuned, List.of()).encode(),
-        new Measurement(0, "Open MPI 4.1.4", tunedNanos, "", "").line(),
-        new Measurement(0, "Open MPI 4.1.4", 1000, "", "").line(),
-        new Answer("a", "1", Verdict.USABLE, "", "OMPI_MCA_a", "1").line());
+        TrialProtocol.line("measurement", 0, "Open MPI 4.1.4", tunedNanos, "", ""),
+        TrialProtocol.line("measurement", 0, "Open MPI 4.1.4", 1000, "", ""),
+        TrialProtocol.line("answer", "a", "1", Verdict.USABLE, "", "OMPI_MCA_a", "1"));
   }
 
   @Test

@@ -4,9 +4,8 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.FailedStart;
-import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Settings;
-import io.gangway.internal.tuning.TrialRequest;
+import io.gangway.internal.tuning.TrialProtocol;
 import io.gangway.tuning.AppliedSetting;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class StartupSettings {
   private static volatile boolean read;
   private static volatile @Nullable Applier applier;
-  private static volatile @Nullable Trial trial;
 
   private StartupSettings() {}
 
   /** Called before the library is loaded, unless something has loaded it already. */
   static void beforeLoad(@Nullable String profile, Map<String, String> variables) {
-    String request = System.getenv(TrialRequest.VARIABLE);
-    Trial run = request == null ? null : new Trial(TrialRequest.decode(request));
-    trial = run;
-    if (run != null) {
-      // The search's result will replace the job's profile, so its runs go without it.
-      applier = new Applier(run.profile(), variables);
-    } else if (profile != null || !variables.isEmpty()) {
-      applier = new Applier(Applier.read(profile), variables);
+    String trial = System.getenv(TrialProtocol.VARIABLE);
+    if (trial != null || profile != null || !variables.isEmpty()) {
+      applier = Applier.of(trial, profile, variables);
     }
     read = true;
   }
@@ -41,68 +34,51 @@ public final class StartupSettings {
   static void beforeInit() {
     Applier settings = applier;
     if (settings != null) {
-      settings.apply();
-    }
-    Trial run = trial;
-    if (run != null) {
-      run.beforeInit();
+      settings.beforeInit();
     }
   }
 
   /** Called before MPI_T starts, which may be long before init. It loads the library. */
   public static void beforeTools() {
+    boolean first = !read;
     try {
-      applyBeforeTools();
+      if (first) {
+        beforeLoad(Settings.text("profile"), Map.of());
+      }
+      Vendor.load();
+      Applier settings = applier;
+      if (first && settings != null) {
+        try (Call unused = ToolInterface.call("Tuning.open")) {
+          settings.apply();
+        }
+      }
     } catch (RuntimeException e) {
+      read = !first;
       FailedStart.note();
       throw e;
-    }
-  }
-
-  private static void applyBeforeTools() {
-    boolean first = !read;
-    if (first) {
-      beforeLoad(Settings.text("profile"), Map.of());
-    }
-    Vendor.load();
-    Applier settings = applier;
-    if (first && settings != null) {
-      try (Call unused = ToolInterface.call("Tuning.open")) {
-        settings.apply();
-      } catch (RuntimeException e) {
-        read = false;
-        throw e;
-      }
     }
   }
 
   /** Called once MPI is running, outside the gate. */
   static void afterInit(int rank) {
     Applier settings = applier;
-    if (settings == null) {
-      return;
-    }
-    settings.verify();
-    Trial run = trial;
-    if (run != null) {
-      run.afterInit(rank, settings);
-    } else if (rank == 0) {
-      settings.notices().forEach(Notices::print);
+    if (settings != null) {
+      settings.afterInit(rank);
     }
   }
 
   /** Called under the gate, before {@code MPI_Finalize}. */
   static void beforeFinalize() {
-    Trial run = trial;
-    if (run != null) {
-      run.report();
+    Applier settings = applier;
+    if (settings != null) {
+      settings.beforeFinalize();
     }
   }
 
   /** Returns what has come of each setting so far. */
   public static List<AppliedSetting> outcomes() {
     Applier settings = applier;
-    return settings == null ? List.of() : settings.outcomes();
+    return settings == null ? List.of() : settings.outcomes;
   }
 
   /** Returns what rank 0 would print about them after init. */

@@ -1,55 +1,71 @@
 package io.gangway.internal.job;
 
-import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.internal.report.Errors;
+import io.gangway.bridge.load.NativeEnvironment;
+import io.gangway.internal.quirks.VariableQuirks;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.tuning.Literals;
 import io.gangway.internal.tuning.Setting;
+import io.gangway.tuning.AppliedSetting;
+import io.gangway.tuning.AppliedSetting.Outcome;
 import io.gangway.tuning.ControlVariable;
 import io.gangway.tuning.Scope;
 import io.gangway.tuning.Tuning;
 import io.gangway.tuning.Value;
 import io.gangway.tuning.ValueType;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A setting of a control variable, once the library has been asked about its name and value. */
-record Wish(Setting setting, ControlVariable variable, Value value) {
-  /**
-   * Checks a setting against the library.
-   *
-   * @throws MpiException naming the setting's origin, and the nearest names or the allowed values
-   */
-  static Wish of(Setting setting, Tuning tuning, String library) {
+/** A setting, and what the library has made of it. */
+final class Wish {
+  final Setting setting;
+
+  // Both are known once the library has accepted the name and the value.
+  private @Nullable ControlVariable variable;
+  private @Nullable Value value;
+
+  /** Why the library does not have the setting; empty if nothing is known against it. */
+  String refusal = "";
+
+  Wish(Setting setting) {
+    this.setting = setting;
+  }
+
+  /** Checks the name and the value against the library, and tells whether it takes them. */
+  boolean resolve() {
+    if (setting.isEnvironment()) {
+      return true;
+    }
+    Tuning tuning = Tuning.open();
     try {
-      ControlVariable variable = tuning.controlVariable(setting.name());
-      if (variable.scope() == Scope.CONSTANT) {
-        throw refusal(variable + " is a constant of " + library + ", and cannot be set");
+      ControlVariable found = tuning.controlVariable(setting.name());
+      if (found.scope() != Scope.CONSTANT) {
+        value = found.parse(setting.value());
+        variable = found;
+        return true;
       }
-      return new Wish(setting, variable, variable.parse(setting.value()));
+      refusal = found + " is a constant of " + Vendor.load() + ", and cannot be set";
     } catch (MpiException e) {
-      throw refusal(setting.origin() + ": " + e.reason() + familyHint(setting.name(), library));
+      refusal = e.reason();
     }
+    refusal += VariableQuirks.familyHint(setting.name());
+    return false;
   }
 
-  static MpiException refusal(String reason) {
-    return Errors.refuse("Mpi.init", ErrorClass.ARGUMENT, reason);
+  /** Whether this is an {@code env.} setting, or the library has accepted it. */
+  boolean isValid() {
+    return setting.isEnvironment() || variable != null;
   }
 
-  private static String familyHint(String name, String library) {
-    if (VariableQuirks.isOpenMpi(library)) {
-      return name.startsWith(Setting.MPICH_PREFIX) ? " The name is for MPICH or MVAPICH." : "";
-    }
-    boolean foreign = name.matches("(btl|pml|mtl|coll|osc|smsc|opal|ompi|mpi)(_.*)?");
-    return foreign ? " The name is for Open MPI." : "";
-  }
-
-  /** Returns the user's own environment entry for a setting's variable, as {@code NAME=value}. */
-  static Optional<String> explicit(Setting setting, String library) {
+  /** Returns the user's own environment entry for the variable, as {@code NAME=value}. */
+  Optional<String> explicit() {
     List<String> names =
         setting.isEnvironment()
             ? List.of(setting.environmentName())
-            : VariableQuirks.environmentNames(library, setting.name());
+            : VariableQuirks.environmentNames(setting.name());
     // The JVM's copy of the environment has nothing of what Gangway sets.
     return names.stream()
         .filter(name -> System.getenv(name) != null)
@@ -57,24 +73,98 @@ record Wish(Setting setting, ControlVariable variable, Value value) {
         .findFirst();
   }
 
-  /** Returns the variable's value now; empty if the library has withdrawn it. */
+  /** The variable's type is not known yet, so only what is plainly a number is rewritten. */
+  void export() {
+    if (!setting.isEnvironment() && explicit().isEmpty()) {
+      // 4k is a name, not a number, to the variables that choose an MTU.
+      Optional<BigInteger> number =
+          setting.name().endsWith("_mtu") ? Optional.empty() : Literals.integer(setting.value());
+      NativeEnvironment.set(
+          environmentName(), number.map(Object::toString).orElse(setting.value()));
+    }
+  }
+
+  /** Writes the variable if it still differs, unless the user's environment sets it. */
+  void write() {
+    try {
+      if (variable != null && explicit().isEmpty() && !holds()) {
+        variable.write(setting.value());
+      }
+    } catch (MpiException e) {
+      refusal =
+          ". It had read its environment already: call Tuning.open after init, or use"
+              + " GANGWAY_PROFILE";
+    }
+  }
+
+  /** Returns the variable's value now; empty if there is none, or the library has withdrawn it. */
   Optional<Value> current() {
     try {
-      return Optional.of(variable.read());
+      return Optional.ofNullable(variable).map(ControlVariable::read);
     } catch (MpiException withdrawn) {
       return Optional.empty();
     }
   }
 
+  boolean holds() {
+    return value != null && current().equals(Optional.of(value));
+  }
+
+  /** Reads the setting back. Init may have changed or withdrawn the variable. */
+  AppliedSetting verify() {
+    String actual;
+    if (setting.isEnvironment()) {
+      actual = NativeEnvironment.get(setting.environmentName());
+      if (setting.value().equals(actual)) {
+        return applied(Outcome.UNVERIFIED, "MPI_T cannot read it back");
+      }
+    } else if (variable == null) {
+      return applied(Outcome.NOT_TAKEN, refusal);
+    } else if (holds()) {
+      return lacksDynamicRules()
+          ? applied(Outcome.UNUSED, "it needs " + VariableQuirks.DYNAMIC_RULES + " = true")
+          : applied(Outcome.VERIFIED, "");
+    } else {
+      actual = current().map(Value::toString).orElse(null);
+      if (actual == null) {
+        return applied(Outcome.UNUSED, "this job does not use its component");
+      }
+    }
+    return explicit()
+        .map(entry -> applied(Outcome.OVERRIDDEN, "the launcher or the environment sets " + entry))
+        .orElse(applied(Outcome.NOT_TAKEN, "the library has '" + actual + "'" + refusal));
+  }
+
+  private boolean lacksDynamicRules() {
+    return VariableQuirks.needsDynamicRules(setting.name())
+        && Tuning.open()
+            .findControlVariable(VariableQuirks.DYNAMIC_RULES)
+            .filter(rules -> !rules.read().asBoolean())
+            .isPresent();
+  }
+
+  private AppliedSetting applied(Outcome outcome, String reason) {
+    return new AppliedSetting(setting.name(), setting.value(), setting.origin(), outcome, reason);
+  }
+
+  String environmentName() {
+    return setting.isEnvironment()
+        ? setting.environmentName()
+        : VariableQuirks.environmentNames(setting.name()).get(0);
+  }
+
   /** Returns the value in the one form that every library takes from the environment. */
   String environmentValue() {
-    if (value.type() != ValueType.INT || value.count() != 1) {
-      return value.toString();
+    if (variable == null || value == null) {
+      return setting.value();
     }
-    return variable.enumeration().entrySet().stream()
-        .filter(item -> item.getValue() == value.asLong())
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElse(value.toString());
+    if (value.type() == ValueType.INT && value.count() == 1) {
+      for (Map.Entry<String, Long> choice : variable.enumeration().entrySet()) {
+        if (choice.getValue() == value.asLong()) {
+          return choice.getKey();
+        }
+      }
+    }
+    return value.toString();
   }
 }

@@ -82,7 +82,8 @@ public enum Quirk {
       MPICH_FAMILY.from(3, 0).before(5, 0).onUcx()),
   OWN_LONG_SWAP_CRASHES(
       "Open MPI 4's rdma component crashes on an 8-byte compare-and-swap over vader.",
-      "A rank swaps its own memory itself, and swaps on allocated windows of others are refused.",
+      "A rank swaps its own memory itself, and refuses other ranks of an allocated window.",
+      "https://github.com/open-mpi/ompi/issues/7967",
       OPEN_MPI),
   WINDOWS_CAN_LACK_A_TRANSPORT(
       "Open MPI 4 needs pt2pt for one rank's own memory and for TCP, and Debian turns it off.",
@@ -95,6 +96,7 @@ public enum Quirk {
   LONG_FILE_NAMES_OVERRUN(
       "A file's name and .locktest.RANK are joined in 256 bytes on the stack.",
       "Names that would not fit are refused.",
+      "https://github.com/open-mpi/ompi/issues/13565",
       OPEN_MPI),
   ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT(
       "Non-blocking collective file accesses are really independent ones, with their faults.",
@@ -107,18 +109,40 @@ public enum Quirk {
   READ_AND_RESET_FAILS(
       "MPI_T_pvar_readreset always fails, even for atomic variables.",
       "The variable is read and then reset.",
+      OPEN_MPI),
+  WRITES_BEFORE_INIT_FAIL(
+      "Most control variables take no write, and are read once from the environment.",
+      "The settings of a profile or a builder are put in the environment.",
+      OPEN_MPI),
+  PSM2_VARIABLES_CRASH(
+      "Open MPI 4 calls into PSM2 for its performance variables, even if PSM2 never started.",
+      "They are refused unless the cm layer is in use.",
+      OPEN_MPI),
+  RDMA_VARIABLES_CRASH(
+      "The osc_rdma performance variables claim to be writable, but a write crashes.",
+      "Writes are refused.",
+      OPEN_MPI),
+  FT_VERBOSE_HAS_NO_STORAGE(
+      "Open MPI 5.0 keeps mpi_ft_verbose in the stack frame of a function that has returned.",
+      "Reads and writes are refused.",
       OPEN_MPI);
 
   private final String reason;
   private final String cure;
+  private final String report;
   private final Versions[] libraries;
 
   /** Written before the loaded library is published. */
   private boolean applies;
 
   Quirk(String reason, String cure, Versions... libraries) {
+    this(reason, cure, "", libraries);
+  }
+
+  Quirk(String reason, String cure, String report, Versions... libraries) {
     this.reason = reason;
     this.cure = cure;
+    this.report = report;
     this.libraries = libraries;
   }
 
@@ -153,5 +177,10 @@ public enum Quirk {
 
   public String cure() {
     return cure;
+  }
+
+  /** The address of the report to the library's authors; empty if none is known. */
+  public String report() {
+    return report;
   }
 }

@@ -145,6 +145,12 @@ public final class Vendor {
     };
   }
 
+  /** Whether a text means this library: "Open MPI" and "Open MPI 4.1" both cover 4.1.4. */
+  public boolean isCoveredBy(String meant) {
+    return toString().regionMatches(true, 0, meant, 0, meant.length())
+        && toString().substring(meant.length()).matches("([ .].*)?");
+  }
+
   boolean isOpenMpi() {
     return name.equals(Versions.OPEN_MPI.library());
   }

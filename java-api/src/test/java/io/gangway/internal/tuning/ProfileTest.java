@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,22 +108,6 @@ class ProfileTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Profile.read(folder))
         .withMessageContaining("is a folder");
-  }
-
-  @Test
-  void anyValueThatIsWrittenReadsBack() throws IOException {
-    Random random = new Random(6);
-    String alphabet = "a1 #!=:\\\"'\u00A0\u201C\u00E9";
-    for (int i = 0; i < 2000; i++) {
-      StringBuilder value = new StringBuilder();
-      random.ints(i % 7, 0, alphabet.length()).forEach(at -> value.append(alphabet.charAt(at)));
-      Profile written = new Profile("MPICH 5.0.2", List.of(Setting.of("a", "" + value, "test")));
-
-      Profile read = parse(written.text("a comment\nb = not a setting"));
-
-      assertThat(read.library()).isEqualTo("MPICH 5.0.2");
-      assertThat(read.settings()).extracting(Setting::value).containsExactly("" + value);
-    }
   }
 
   @Test

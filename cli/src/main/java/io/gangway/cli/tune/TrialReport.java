@@ -1,22 +1,16 @@
-package io.gangway.internal.tuning;
+package io.gangway.cli.tune;
 
+import io.gangway.internal.tuning.TrialProtocol;
+import io.gangway.internal.tuning.TrialProtocol.Verdict;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A line that a rank prints for {@code gangway tune}. */
-public sealed interface TrialReport {
+sealed interface TrialReport {
   /** Launchers may put a rank's label before a line, and the job's own text may precede it. */
-  Pattern LINE = Pattern.compile("gangway-trial:([\\w.-]+);");
-
-  /** Returns the record's kind and components, as {@link #parse} reads them. */
-  List<String> fields();
-
-  /** Returns the line to print. */
-  default String line() {
-    return "gangway-trial:" + Fields.pack(fields()) + ";";
-  }
+  Pattern LINE = Pattern.compile(TrialProtocol.MARK + "([\\w.-]+);");
 
   /** Reads a line of the job's output; empty if it holds no whole report. */
   static Optional<TrialReport> parse(String line) {
@@ -25,7 +19,7 @@ public sealed interface TrialReport {
       return Optional.empty();
     }
     try {
-      List<String> f = Fields.unpack(found.group(1));
+      List<String> f = TrialProtocol.unpack(found.group(1));
       return Optional.of(
           f.get(0).equals("answer")
               ? new Answer(
@@ -49,24 +43,7 @@ public sealed interface TrialReport {
    * @param problem a setting that did not take, or empty
    */
   record Measurement(int rank, String library, long nanos, String regions, String problem)
-      implements TrialReport {
-    @Override
-    public List<String> fields() {
-      return List.of("measurement", "" + rank, library, "" + nanos, regions, problem);
-    }
-  }
-
-  /** Whether a setting is worth a run. */
-  enum Verdict {
-    /** It would change something. */
-    USABLE,
-    /** The variable has that value already. */
-    CURRENT,
-    /** The job does not use the variable, or fixes its value. */
-    POINTLESS,
-    /** The library has no such variable, or does not allow the value. */
-    INVALID
-  }
+      implements TrialReport {}
 
   /** Rank 0's answer on one setting, with the environment line that sets it for a C job. */
   record Answer(
@@ -76,11 +53,5 @@ public sealed interface TrialReport {
       String reason,
       String environmentName,
       String environmentValue)
-      implements TrialReport {
-    @Override
-    public List<String> fields() {
-      return List.of(
-          "answer", name, value, verdict.name(), reason, environmentName, environmentValue);
-    }
-  }
+      implements TrialReport {}
 }

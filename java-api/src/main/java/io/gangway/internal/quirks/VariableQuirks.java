@@ -1,7 +1,5 @@
-package io.gangway.internal.job;
+package io.gangway.internal.quirks;
 
-import io.gangway.internal.tuning.Setting;
-import io.gangway.tuning.Tuning;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +8,9 @@ import java.util.regex.Pattern;
 
 /** What each library's MPI_T does not say of itself, with the versions and the reasons. */
 public final class VariableQuirks {
+  public static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
+  public static final String MPICH_PREFIX = "MPIR_CVAR_";
+
   /** Open MPI 4 and 5 ignore every forced collective algorithm unless this is true at init. */
   public static final String DYNAMIC_RULES = "coll_tuned_use_dynamic_rules";
 
@@ -53,11 +54,11 @@ public final class VariableQuirks {
   private VariableQuirks() {}
 
   /** Tells whether the library still looks at a variable once MPI runs. */
-  public static boolean isReadAfterInit(String library, String name) {
-    if (name.startsWith(Setting.MPICH_PREFIX)) {
+  public static boolean isReadAfterInit(String name) {
+    if (name.startsWith(MPICH_PREFIX)) {
       return MPICH_LIVE.matcher(name).matches();
     }
-    return !isOpenMpi(library) || OPEN_MPI_LIVE.matcher(name).matches() || isPerObject(name);
+    return !Vendor.load().isOpenMpi() || OPEN_MPI_LIVE.matcher(name).matches() || isPerObject(name);
   }
 
   /** Tells whether only objects that are created later see a variable's new value. */
@@ -65,15 +66,23 @@ public final class VariableQuirks {
     return OPEN_MPI_PER_OBJECT.matcher(name).matches();
   }
 
-  /** Tells whether the library ignores a variable because {@link #DYNAMIC_RULES} is false. */
-  public static boolean isIgnored(String name, Tuning tuning) {
-    return name.matches("coll_tuned_\\w+_algorithm(_\\w+)?|coll_tuned_dynamic_rules_filename")
-        && tuning.findControlVariable(DYNAMIC_RULES).filter(v -> !v.read().asBoolean()).isPresent();
+  /** Tells whether the library ignores a variable while {@link #DYNAMIC_RULES} is false. */
+  public static boolean needsDynamicRules(String name) {
+    return name.matches("coll_tuned_\\w+_algorithm(_\\w+)?|coll_tuned_dynamic_rules_filename");
   }
 
-  /** Tells whether a library, by its name and version, is Open MPI. */
-  public static boolean isOpenMpi(String library) {
-    return library.startsWith("Open MPI");
+  /** Returns a variable that can be set to its own value with no harm. */
+  public static String harmless() {
+    return Vendor.load().isOpenMpi() ? "mpi_param_check" : "MPIR_CVAR_PRINT_ERROR_STACK";
+  }
+
+  /** Returns a sentence, led by a space, if a name belongs to the other family; else nothing. */
+  public static String familyHint(String name) {
+    if (Vendor.load().isOpenMpi()) {
+      return name.startsWith(MPICH_PREFIX) ? " The name is for MPICH or MVAPICH." : "";
+    }
+    boolean foreign = name.matches("(btl|pml|mtl|coll|osc|smsc|opal|ompi|mpi)(_.*)?");
+    return foreign ? " The name is for Open MPI." : "";
   }
 
   /**
@@ -84,7 +93,7 @@ public final class VariableQuirks {
     Map<String, Long> choices = new LinkedHashMap<>();
     boolean joined = description.indexOf('\n') < 0;
     Matcher choice = (joined ? JOINED_CHOICE : CHOICE).matcher(description);
-    while (name.startsWith(Setting.MPICH_PREFIX) && choice.find()) {
+    while (name.startsWith(MPICH_PREFIX) && choice.find()) {
       choices.put(choice.group(1), (long) choices.size());
     }
     if (joined && choices.size() != description.split("\\w\\s+- ", -1).length - 1) {
@@ -96,47 +105,20 @@ public final class VariableQuirks {
   }
 
   /** Returns the environment variables through which a user can set a variable; usual first. */
-  public static List<String> environmentNames(String library, String name) {
-    if (isOpenMpi(library)) {
+  public static List<String> environmentNames(String name) {
+    if (Vendor.load().isOpenMpi()) {
       // Open MPI 5 renamed vader to sm, and takes both names.
-      String usual = Setting.OPEN_MPI_PREFIX + name;
+      String usual = OPEN_MPI_PREFIX + name;
       return List.of(
           usual,
           usual.replace("_btl_vader_", "_btl_sm_"),
           usual.replace("_btl_sm_", "_btl_vader_"));
     }
-    if (!name.startsWith(Setting.MPICH_PREFIX)) {
+    if (!name.startsWith(MPICH_PREFIX)) {
       return List.of(name);
     }
-    String bare = name.substring(Setting.MPICH_PREFIX.length());
-    String third = library.startsWith("MVAPICH") ? "MVP_" : "MPIR_PARAM_";
+    String bare = name.substring(MPICH_PREFIX.length());
+    String third = Vendor.load().name().startsWith("MVAPICH") ? "MVP_" : "MPIR_PARAM_";
     return List.of(name, "MPICH_" + bare, third + bare);
-  }
-
-  /**
-   * Tells whether binding a performance variable would crash. Open MPI 4 lists PSM2's, and calls
-   * into PSM2 for them, though PSM2 was never started. It starts only under the cm layer, and the
-   * layers that lose the selection withdraw their variables.
-   */
-  public static boolean crashesWhenBound(String name, Tuning tuning) {
-    return name.startsWith("mtl_psm2_")
-        && (tuning.findControlVariable("pml_ob1_priority").isPresent()
-            || tuning.findControlVariable("pml_cm_priority").isEmpty());
-  }
-
-  /**
-   * Tells whether a control variable must be neither read nor written. Open MPI 5.0 keeps this one
-   * in the stack frame of a function that has returned.
-   */
-  public static boolean hasNoStorage(String name) {
-    return name.equals("mpi_ft_verbose");
-  }
-
-  /**
-   * Tells whether writing a performance variable would crash. Open MPI 4 and 5 call these writable,
-   * but give them no function that writes, and take an offset for their address.
-   */
-  public static boolean crashesWhenWritten(String name) {
-    return name.startsWith("osc_rdma_");
   }
 }

@@ -7,6 +7,9 @@
 /* In the order of Window.Flavor. */
 enum { CREATED, ALLOCATED, SHARED, DYNAMIC };
 
+/* In the order of AccessKind. */
+enum { PUT, GET, ACCUMULATE, GET_ACCUMULATE, PUT_ASYNC, GET_ASYNC, ACCUMULATE_ASYNC };
+
 /* In the order of WindowEpochs.Step. */
 enum {
   FENCE,
@@ -152,41 +155,39 @@ SHIM(jint, test, jlong win) {
 }
 
 #define ORIGIN PTR(origin), count, TYPE(type)
+#define RESULT PTR(result), resultCount, TYPE(resultType)
 #define TARGET rank, displacement, targetCount, TYPE(targetType)
 
 SHIM(jint, move, jboolean gets, jlong origin, jint count, jlong type, jint rank, jlong displacement,
-     jint targetCount, jlong targetType, jlong win) {
-  return gets ? MPI_Get(ORIGIN, TARGET, WIN(win)) : MPI_Put(ORIGIN, TARGET, WIN(win));
+     jlong win) {
+  return gets ? MPI_Get(ORIGIN, rank, displacement, count, TYPE(type), WIN(win))
+              : MPI_Put(ORIGIN, rank, displacement, count, TYPE(type), WIN(win));
 }
 
-SHIM(jlong, startMove, jboolean gets, jlong origin, jint count, jlong type, jint rank,
-     jlong displacement, jint targetCount, jlong targetType, jlong win) {
+SHIM(jlong, access, jint kind, jlong origin, jint count, jlong type, jlong result, jint resultCount,
+     jlong resultType, jint rank, jlong displacement, jint targetCount, jlong targetType, jlong op,
+     jlong handle) {
+  MPI_Win win = WIN(handle);
   MPI_Request request;
-  int error = gets ? MPI_Rget(ORIGIN, TARGET, WIN(win), &request)
-                   : MPI_Rput(ORIGIN, TARGET, WIN(win), &request);
-  return gw_started(error, &request);
-}
-
-SHIM(jlong, accumulate, jboolean async, jlong origin, jint count, jlong type, jint rank,
-     jlong displacement, jint targetCount, jlong targetType, jlong op, jlong win) {
-  if (!async) {
-    return -(jlong)MPI_Accumulate(ORIGIN, TARGET, OP(op), WIN(win));
+  switch (kind) {
+    case PUT:
+      return -(jlong)MPI_Put(ORIGIN, TARGET, win);
+    case GET:
+      return -(jlong)MPI_Get(ORIGIN, TARGET, win);
+    case ACCUMULATE:
+      return -(jlong)MPI_Accumulate(ORIGIN, TARGET, OP(op), win);
+    case GET_ACCUMULATE:
+      return -(jlong)MPI_Get_accumulate(ORIGIN, RESULT, TARGET, OP(op), win);
+    case PUT_ASYNC:
+      return gw_started(MPI_Rput(ORIGIN, TARGET, win, &request), &request);
+    case GET_ASYNC:
+      return gw_started(MPI_Rget(ORIGIN, TARGET, win, &request), &request);
+    case ACCUMULATE_ASYNC:
+      return gw_started(MPI_Raccumulate(ORIGIN, TARGET, OP(op), win, &request), &request);
+    default:
+      return gw_started(MPI_Rget_accumulate(ORIGIN, RESULT, TARGET, OP(op), win, &request),
+                        &request);
   }
-  MPI_Request request;
-  return gw_started(MPI_Raccumulate(ORIGIN, TARGET, OP(op), WIN(win), &request), &request);
-}
-
-#define RESULT PTR(result), resultCount, TYPE(resultType)
-
-SHIM(jlong, getAccumulate, jboolean async, jlong origin, jint count, jlong type, jlong result,
-     jint resultCount, jlong resultType, jint rank, jlong displacement, jint targetCount,
-     jlong targetType, jlong op, jlong win) {
-  if (!async) {
-    return -(jlong)MPI_Get_accumulate(ORIGIN, RESULT, TARGET, OP(op), WIN(win));
-  }
-  MPI_Request request;
-  int error = MPI_Rget_accumulate(ORIGIN, RESULT, TARGET, OP(op), WIN(win), &request);
-  return gw_started(error, &request);
 }
 
 SHIM(jint, fetchAndOp, jlong origin, jlong result, jlong type, jint rank, jlong displacement,

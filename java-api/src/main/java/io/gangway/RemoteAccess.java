@@ -1,8 +1,11 @@
 package io.gangway;
 
+import io.gangway.internal.types.Span;
+import io.gangway.internal.windows.AccessKind;
 import io.gangway.internal.windows.WindowAtomics;
 import io.gangway.internal.windows.WindowHandle;
 import io.gangway.internal.windows.WindowTransfers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Accesses to the memory of a {@link Window}'s ranks. Each needs an epoch ({@link
@@ -21,22 +24,14 @@ public sealed interface RemoteAccess permits Window {
 
   /** Writes to a rank's memory ({@code MPI_Put}). */
   default void put(Data origin, int rank, long displacement) {
-    put(origin, rank, displacement, origin.type(), origin.count());
+    WindowTransfers.move(false, window(), origin.span, rank, displacement);
   }
 
   /** Like {@link #put(Data, int, long)}, with the target's layout. */
   default void put(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
     WindowTransfers.move(
-        "MPI_Put",
-        false,
-        false,
-        window(),
-        origin.span,
-        rank,
-        displacement,
-        targetType.type,
-        targetCount);
+        AccessKind.PUT, window(), origin.span, rank, displacement, targetType.type, targetCount);
   }
 
   /**
@@ -52,9 +47,7 @@ public sealed interface RemoteAccess permits Window {
       Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
     return Request.request(
         WindowTransfers.move(
-            "MPI_Rput",
-            false,
-            true,
+            AccessKind.PUT_ASYNC,
             window(),
             origin.span,
             rank,
@@ -65,22 +58,14 @@ public sealed interface RemoteAccess permits Window {
 
   /** Reads from a rank's memory ({@code MPI_Get}). */
   default void get(Data result, int rank, long displacement) {
-    get(result, rank, displacement, result.type(), result.count());
+    WindowTransfers.move(true, window(), result.span, rank, displacement);
   }
 
   /** Like {@link #get(Data, int, long)}, with the target's layout. */
   default void get(
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
     WindowTransfers.move(
-        "MPI_Get",
-        true,
-        false,
-        window(),
-        result.span,
-        rank,
-        displacement,
-        targetType.type,
-        targetCount);
+        AccessKind.GET, window(), result.span, rank, displacement, targetType.type, targetCount);
   }
 
   /**
@@ -95,9 +80,7 @@ public sealed interface RemoteAccess permits Window {
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
     return Request.request(
         WindowTransfers.move(
-            "MPI_Rget",
-            true,
-            true,
+            AccessKind.GET_ASYNC,
             window(),
             result.span,
             rank,
@@ -117,17 +100,7 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #accumulate(Data, int, long, Op)}, with the target's layout. */
   default void accumulate(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
-    WindowAtomics.accumulate(
-        "MPI_Accumulate",
-        false,
-        window(),
-        origin.span,
-        null,
-        rank,
-        displacement,
-        targetType.type,
-        targetCount,
-        op.op);
+    combine(AccessKind.ACCUMULATE, origin, null, rank, displacement, targetType, targetCount, op);
   }
 
   /**
@@ -142,17 +115,15 @@ public sealed interface RemoteAccess permits Window {
   default Request accumulateAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
     return Request.request(
-        WindowAtomics.accumulate(
-            "MPI_Raccumulate",
-            true,
-            window(),
-            origin.span,
+        combine(
+            AccessKind.ACCUMULATE_ASYNC,
+            origin,
             null,
             rank,
             displacement,
-            targetType.type,
+            targetType,
             targetCount,
-            op.op));
+            op));
   }
 
   /**
@@ -172,17 +143,15 @@ public sealed interface RemoteAccess permits Window {
       Datatype targetType,
       long targetCount,
       Op op) {
-    WindowAtomics.accumulate(
-        "MPI_Get_accumulate",
-        false,
-        window(),
-        origin.span,
+    combine(
+        AccessKind.GET_ACCUMULATE,
+        origin,
         result.span,
         rank,
         displacement,
-        targetType.type,
+        targetType,
         targetCount,
-        op.op);
+        op);
   }
 
   /**
@@ -204,17 +173,15 @@ public sealed interface RemoteAccess permits Window {
       long targetCount,
       Op op) {
     return Request.request(
-        WindowAtomics.accumulate(
-            "MPI_Rget_accumulate",
-            true,
-            window(),
-            origin.span,
+        combine(
+            AccessKind.GET_ACCUMULATE_ASYNC,
+            origin,
             result.span,
             rank,
             displacement,
-            targetType.type,
+            targetType,
             targetCount,
-            op.op));
+            op));
   }
 
   /** Like {@link #getAccumulate}, but quicker, for one item ({@code MPI_Fetch_and_op}). */
@@ -230,5 +197,18 @@ public sealed interface RemoteAccess permits Window {
       Data origin, Data expected, Data result, int rank, long displacement) {
     WindowAtomics.compareAndSwap(
         window(), origin.span, expected.span, result.span, rank, displacement);
+  }
+
+  private @Nullable Object combine(
+      AccessKind kind,
+      Data origin,
+      @Nullable Span result,
+      int rank,
+      long displacement,
+      Datatype type,
+      long count,
+      Op op) {
+    return WindowAtomics.accumulate(
+        kind, window(), origin.span, result, rank, displacement, type.type, count, op.op);
   }
 }

@@ -99,7 +99,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Completes the accesses to a locked rank, here and there ({@code MPI_Win_flush}). */
   default void flush(int rank) {
-    epochs().flush("MPI_Win_flush", false, rank);
+    epochs().flush(false, rank);
   }
 
   /** Like {@link #flush}, for every locked rank ({@code MPI_Win_flush_all}). */
@@ -112,7 +112,7 @@ public sealed interface WindowSynchronization permits Window {
    * reused ({@code MPI_Win_flush_local}).
    */
   default void flushLocal(int rank) {
-    epochs().flush("MPI_Win_flush_local", true, rank);
+    epochs().flush(true, rank);
   }
 
   /** Like {@link #flushLocal}, for every locked rank ({@code MPI_Win_flush_local_all}). */

@@ -59,52 +59,16 @@ public final class WindowCalls {
   /** {@code MPI_Win_test}. Returns its flag, or the negated error code. */
   public static native int test(long win);
 
-  /** {@code MPI_Get} or {@code MPI_Put}. */
+  /** {@code MPI_Get} or {@code MPI_Put}, with the same items on both sides. */
   public static native int move(
-      boolean gets,
-      long origin,
-      int count,
-      long type,
-      int rank,
-      long displacement,
-      int targetCount,
-      long targetType,
-      long win);
-
-  /** {@code MPI_Rget} or {@code MPI_Rput}. Returns the request, or the negated error code. */
-  public static native long startMove(
-      boolean gets,
-      long origin,
-      int count,
-      long type,
-      int rank,
-      long displacement,
-      int targetCount,
-      long targetType,
-      long win);
+      boolean gets, long origin, int count, long type, int rank, long displacement, long win);
 
   /**
-   * {@code MPI_Accumulate} or {@code MPI_Raccumulate}. Returns the request, or 0 unless async, or
-   * the negated error code.
+   * A put, get or accumulation, which ignores the arguments that it does not take. Returns the
+   * request, or 0 if the kind has none, or the negated error code.
    */
-  public static native long accumulate(
-      boolean async,
-      long origin,
-      int count,
-      long type,
-      int rank,
-      long displacement,
-      int targetCount,
-      long targetType,
-      long op,
-      long win);
-
-  /**
-   * {@code MPI_Get_accumulate} or {@code MPI_Rget_accumulate}. Returns the request, or 0 unless
-   * async, or the negated error code.
-   */
-  public static native long getAccumulate(
-      boolean async,
+  public static native long access(
+      int kind,
       long origin,
       int count,
       long type,

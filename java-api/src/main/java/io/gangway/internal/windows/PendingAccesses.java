@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * and staged results are copied back as they complete. Entries are reused. Hold the gate.
  */
 final class PendingAccesses {
+  private static final int NONE = -1;
+
   private static final class Entry {
     Span data = Span.empty();
     @Nullable Block stage;
@@ -33,6 +35,13 @@ final class PendingAccesses {
   private int accessedCount;
   private long serial;
 
+  // One access to native memory needs no queue. Its data outlasts a flush, since a loop tends to
+  // use
+  // the same again, and storing a reference costs G1 a fence.
+  private Span latest = Span.empty();
+  private int latestTarget = NONE;
+  private long latestSerial;
+
   PendingAccesses(int ranks) {
     queues = new Queue[ranks];
     accessed = new int[ranks];
@@ -45,6 +54,21 @@ final class PendingAccesses {
 
   @SuppressWarnings("ReferenceEquality") // The same data needs no second entry.
   void add(int target, Span data, @Nullable Block stage, boolean receives) {
+    if (stage == null
+        && (latestTarget == NONE || (latestTarget == target && latest == data))
+        && data.bytes > 0) {
+      if (latest != data) {
+        latest = data;
+      }
+      latestTarget = target;
+      latestSerial = ++serial;
+    } else if (stage != null || data.bytes > 0) {
+      enqueue(target, data, stage, receives);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The same data needs no second entry.
+  private void enqueue(int target, Span data, @Nullable Block stage, boolean receives) {
     Queue queue = queues[target];
     if (queue == null || !queue.listed) {
       queue = list(target);
@@ -83,12 +107,25 @@ final class PendingAccesses {
   }
 
   /** The accesses to a target up to a {@link #mark} have completed here. */
-  @SuppressWarnings("NullAway") // Entries past the size are never read.
   void complete(int target, long mark) {
-    Queue queue = queues[target];
-    if (queue == null) {
-      return;
+    if (target == latestTarget && latestSerial <= mark) {
+      latestTarget = NONE;
     }
+    Queue queue = accessedCount == 0 ? null : queues[target];
+    if (queue != null) {
+      dequeue(queue, mark);
+    }
+  }
+
+  /** Lets go of the latest data, if its access has completed. */
+  void forgetLatest() {
+    if (latestTarget == NONE) {
+      latest = Span.empty();
+    }
+  }
+
+  @SuppressWarnings("NullAway") // Entries past the size are never read.
+  private static void dequeue(Queue queue, long mark) {
     int done = 0;
     for (; done < queue.size && queue.entries[done].serial <= mark; done++) {
       Entry entry = queue.entries[done];
@@ -106,6 +143,10 @@ final class PendingAccesses {
 
   /** The accesses to all targets up to a {@link #mark} have completed here. */
   void completeAll(long mark) {
+    if (latestSerial <= mark) {
+      latestTarget = NONE;
+    }
+    forgetLatest();
     int left = 0;
     for (int i = 0; i < accessedCount; i++) {
       int target = accessed[i];

@@ -3,7 +3,6 @@ package io.gangway.internal.windows;
 import io.gangway.ErrorClass;
 import io.gangway.Window.Flavor;
 import io.gangway.bridge.WindowCalls;
-import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.RequestState;
@@ -29,8 +28,7 @@ public final class WindowAtomics {
    * @param result where the old values go, or null if they are not wanted
    */
   public static @Nullable RequestState accumulate(
-      String operation,
-      boolean async,
+      AccessKind kind,
       WindowHandle window,
       Span origin,
       @Nullable Span result,
@@ -39,6 +37,7 @@ public final class WindowAtomics {
       TypeHandle targetType,
       long targetCount,
       OpHandle op) {
+    String operation = kind.function;
     List<TypeHandle> reordered = null;
     Caller caller = Gate.enter(operation);
     try {
@@ -59,7 +58,7 @@ public final class WindowAtomics {
       int items = WireType.narrow(operation, targetCount);
       AccumulationQuirks.requireCurable(operation, op, element);
       if (!WindowTransfers.admits(operation, window, rank, displacement, targetType, items)) {
-        return async ? RequestState.finished(operation) : null;
+        return kind.finished();
       }
       if (AccumulationQuirks.mustSeparate(op, element, source.bytes)) {
         int[] order = AccumulationQuirks.separatingOrder(targetType, items, element);
@@ -74,36 +73,24 @@ public final class WindowAtomics {
       Block sourceStage = stageSource(source, old);
       Block oldStage = result == null ? null : Staging.stageIfNeeded(old, false);
       long from = Staging.address(source, sourceStage);
-      long win = window.handle;
+      long to = result == null ? 0 : Staging.address(old, oldStage);
       long outcome =
-          result == null
-              ? WindowCalls.accumulate(
-                  async, from, count, type, rank, displacement, items, there, how, win)
-              : WindowCalls.getAccumulate(
-                  async,
-                  from,
-                  count,
-                  type,
-                  Staging.address(old, oldStage),
-                  oldCount,
-                  oldType,
-                  rank,
-                  displacement,
-                  items,
-                  there,
-                  how,
-                  win);
-      if (outcome > 0) {
-        window.epochs.accessed();
-        return WindowTransfers.request(
-            operation, outcome, window, source, sourceStage, old, oldStage);
-      }
-      hold(outcome == 0, window, rank, source, sourceStage, false);
-      if (result != null) {
-        hold(outcome == 0, window, rank, old, oldStage, true);
-      }
-      Errors.result(outcome, operation);
-      return null;
+          WindowCalls.access(
+              kind.ordinal(),
+              from,
+              count,
+              type,
+              to,
+              oldCount,
+              oldType,
+              rank,
+              displacement,
+              items,
+              there,
+              how,
+              window.handle);
+      return WindowTransfers.started(
+          operation, outcome, window, rank, source, sourceStage, old, oldStage);
     } finally {
       Gate.leave(caller);
       if (reordered != null) {
@@ -134,9 +121,8 @@ public final class WindowAtomics {
         long from = Staging.address(source, sourceStage);
         long to = Staging.address(result, resultStage);
         int code = WindowCalls.fetchAndOp(from, to, type, rank, displacement, how, window.handle);
-        hold(code == 0, window, rank, source, sourceStage, false);
-        hold(code == 0, window, rank, result, resultStage, true);
-        Errors.check(code, operation);
+        WindowTransfers.started(
+            operation, -code, window, rank, source, sourceStage, result, resultStage);
       }
     } finally {
       Gate.leave(caller);
@@ -179,10 +165,9 @@ public final class WindowAtomics {
               WindowCalls.compareAndSwap(
                   value, awaited, old, type, rank, displacement, window.handle);
         }
-        hold(code == 0, window, rank, origin, originStage, false);
-        hold(code == 0, window, rank, expected, expectedStage, false);
-        hold(code == 0, window, rank, result, resultStage, true);
-        Errors.check(code, operation);
+        window.pending.add(rank, expected, expectedStage, false);
+        WindowTransfers.started(
+            operation, -code, window, rank, origin, originStage, result, resultStage);
       }
     } finally {
       Gate.leave(caller);
@@ -194,23 +179,6 @@ public final class WindowAtomics {
     return Staging.mayOverlap(source, result)
         ? Staging.stage(source, true)
         : Staging.stageIfNeeded(source, true);
-  }
-
-  /** Keeps an access's memory until it completes, or gives it up if the access did not start. */
-  private static void hold(
-      boolean started,
-      WindowHandle window,
-      int rank,
-      Span data,
-      @Nullable Block stage,
-      boolean result) {
-    if (started) {
-      window.epochs.accessed();
-      window.origins.add(rank, data, stage, result);
-      Activity.stir();
-    } else {
-      Staging.finish(data, stage, 0);
-    }
   }
 
   /** The handle of the data's type, if the data has the same elements as the target. */

@@ -88,11 +88,16 @@ public final class WindowEpochs {
 
   /** Throws unless an epoch allows an access to this valid rank. */
   void requireAccess(String operation, int rank) {
-    if (access != Access.LOCK_ALL && !targets[rank] && !isFenced()) {
+    if (!hasBegun(rank) && access != Access.AFTER_FENCE) {
       throw wrong(
           operation,
           "no epoch gives access to rank " + rank + ": call fence(), start(), lock() or lockAll()");
     }
+  }
+
+  /** Whether an access to this valid rank is allowed, and changes no state. None is once freed. */
+  boolean hasBegun(int rank) {
+    return access == Access.LOCK_ALL || access == Access.FENCE || targets[rank];
   }
 
   /** Notes that an access has reached the library. */
@@ -131,7 +136,7 @@ public final class WindowEpochs {
         case SYNC -> Errors.check(run(caller, step, 0, 0), operation);
         default -> {
           requirePassive(operation);
-          long mark = window.origins.mark();
+          long mark = window.pending.mark();
           Errors.check(run(caller, step, 0, 0), operation);
           completeAll(mark);
         }
@@ -148,7 +153,7 @@ public final class WindowEpochs {
       requireNoAccess(operation);
     }
     requireNotPosted(operation);
-    long mark = window.origins.mark();
+    long mark = window.pending.mark();
     Access next = (bits & code(NO_SUCCEED)) == 0 ? Access.AFTER_FENCE : Access.NONE;
     change(caller, Step.FENCE, 0, bits, next);
     completeAll(mark);
@@ -158,7 +163,7 @@ public final class WindowEpochs {
     if (access != open) {
       throw wrong(step.function, opener + " has not been called");
     }
-    long mark = window.origins.mark();
+    long mark = window.pending.mark();
     change(caller, step, 0, 0, Access.NONE);
     if (step == Step.COMPLETE) {
       Arrays.fill(targets, false);
@@ -190,9 +195,10 @@ public final class WindowEpochs {
     try {
       if (isReal(operation, rank)) {
         requireLocked(operation, rank);
-        long mark = window.origins.mark();
+        long mark = window.pending.mark();
         setLocked(caller, Step.UNLOCK, rank, 0, false);
         complete(rank, mark);
+        window.pending.forgetLatest();
       }
     } finally {
       Gate.leave(caller);
@@ -215,14 +221,15 @@ public final class WindowEpochs {
     access = locks > 0 ? Access.LOCKS : Access.NONE;
   }
 
-  public void flush(String operation, boolean local, int rank) {
+  public void flush(boolean local, int rank) {
+    String operation = local ? "MPI_Win_flush_local" : "MPI_Win_flush";
     Caller caller = Gate.enter(operation);
     try {
       if (isReal(operation, rank)) {
         if (access != Access.LOCK_ALL) {
           requireLocked(operation, rank);
         }
-        long mark = window.origins.mark();
+        long mark = window.pending.mark();
         int holds = window.beginBlocking(caller, operation, Caller.NONE, -1);
         int code = WindowCalls.flush(local, rank, window.handle);
         window.endBlocking(caller, holds);
@@ -269,7 +276,8 @@ public final class WindowEpochs {
     if (access == Access.FENCE) {
       requireNoAccess(operation);
     }
-    change(Caller.current(), Step.POST, peers, bits, isFenced() ? Access.NONE : access);
+    Access next = access == Access.AFTER_FENCE ? Access.NONE : access;
+    change(Caller.current(), Step.POST, peers, bits, next);
     posted = true;
   }
 
@@ -340,12 +348,12 @@ public final class WindowEpochs {
   }
 
   private void complete(int rank, long mark) {
-    window.origins.complete(rank, mark);
+    window.pending.complete(rank, mark);
     collectRequests();
   }
 
   private void completeAll(long mark) {
-    window.origins.completeAll(mark);
+    window.pending.completeAll(mark);
     collectRequests();
   }
 
@@ -354,10 +362,6 @@ public final class WindowEpochs {
     if (openRequests > 0) {
       OpenRequests.sweep();
     }
-  }
-
-  private boolean isFenced() {
-    return access == Access.AFTER_FENCE || access == Access.FENCE;
   }
 
   /** Whether there is a rank to act on, if the window and the rank are valid. */

@@ -19,7 +19,7 @@ public final class WindowHandle extends CollectiveHandle {
   final WindowTargets targets;
   public final WindowRegions regions;
   public final WindowEpochs epochs;
-  final PendingAccesses origins;
+  final PendingAccesses pending;
 
   /** Whether Gangway itself must swap 8 bytes in this rank's memory. */
   boolean swapsOwnLongs;
@@ -42,7 +42,7 @@ public final class WindowHandle extends CollectiveHandle {
     this.flavor = flavor;
     targets = new WindowTargets(rank, size, flavor == Flavor.DYNAMIC, bounds);
     regions = new WindowRegions(this);
-    origins = new PendingAccesses(size);
+    pending = new PendingAccesses(size);
     epochs = new WindowEpochs(this, size);
   }
 

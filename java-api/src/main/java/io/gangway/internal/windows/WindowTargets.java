@@ -52,6 +52,18 @@ final class WindowTargets {
     }
   }
 
+  /**
+   * Whether some bytes, fewer than 2 GiB, plainly lie in a rank's memory. If not, see {@link
+   * #check}.
+   */
+  boolean holds(int rank, long displacement, long bytes) {
+    return rank >= 0
+        && rank < sizes.length
+        && (displacement | bytes) >>> 31 == 0
+        && bytes > 0
+        && displacement * units[rank] + bytes <= sizes[rank];
+  }
+
   NavigableMap<Long, Long> regionsOf(int rank) {
     return regions.computeIfAbsent(rank, unused -> new TreeMap<>());
   }

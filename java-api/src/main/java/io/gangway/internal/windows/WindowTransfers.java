@@ -22,62 +22,84 @@ import org.jspecify.annotations.Nullable;
 public final class WindowTransfers {
   private WindowTransfers() {}
 
-  /** Starts a put or get, and returns its request if it is to have one. */
+  /** Starts a put or get without a request, whose target has the local data's items. */
+  public static void move(
+      boolean gets, WindowHandle window, Span local, int rank, long displacement) {
+    String operation = gets ? "MPI_Get" : "MPI_Put";
+    Caller caller = Gate.enter(operation);
+    try {
+      if (local.address != 0
+          && local.type.isPredefined()
+          && local.type.map.gapless
+          && (!gets || local.writable)
+          && window.targets.holds(rank, displacement, local.bytes)
+          && window.epochs.hasBegun(rank)) {
+        int count = (int) local.count;
+        Errors.check(
+            WindowCalls.move(
+                gets, local.address, count, local.type.handle, rank, displacement, window.handle),
+            operation);
+        window.pending.add(rank, local, null, gets);
+        Activity.stir();
+      } else {
+        move(
+            gets ? AccessKind.GET : AccessKind.PUT,
+            window,
+            local,
+            rank,
+            displacement,
+            local.type,
+            local.count);
+      }
+    } finally {
+      Gate.leave(caller);
+    }
+  }
+
+  /** Starts any put or get, and returns its request if it is to have one. */
   public static @Nullable RequestState move(
-      String operation,
-      boolean gets,
-      boolean async,
+      AccessKind kind,
       WindowHandle window,
-      Span origin,
+      Span local,
       int rank,
       long displacement,
       TypeHandle targetType,
       long targetCount) {
+    String operation = kind.function;
+    boolean gets = kind == AccessKind.GET || kind == AccessKind.GET_ASYNC;
     Caller caller = Gate.enter(operation);
     try {
       if (gets) {
-        origin.requireWritable(operation);
+        local.requireWritable(operation);
       }
-      requireSameSize(operation, origin, targetType, targetCount);
+      requireSameSize(operation, local, targetType, targetCount);
       if (!admits(operation, window, rank, displacement, targetType, targetCount)) {
-        return async ? RequestState.finished(operation) : null;
+        return kind.finished();
       }
-      if (async
+      if (kind.hasRequest()
           && Quirk.ACCESSES_WITH_GAPS_FINISH_EARLY.applies()
-          && !(targetType.map.gapless && origin.type.map.gapless && origin.stride == 0)) {
+          && !(targetType.map.gapless && local.type.map.gapless && local.stride == 0)) {
         window.epochs.requirePassive(operation);
-        move(operation, gets, false, window, origin, rank, displacement, targetType, targetCount);
-        window.epochs.flush("MPI_Win_flush_local", true, rank);
-        return RequestState.finished(operation);
+        AccessKind plain = gets ? AccessKind.GET : AccessKind.PUT;
+        move(plain, window, local, rank, displacement, targetType, targetCount);
+        window.epochs.flush(true, rank);
+        return kind.finished();
       }
       boolean huge = targetCount > Integer.MAX_VALUE;
       Handle target = huge ? WireType.repeated(targetType, targetCount, operation) : targetType;
       long there = target.live(operation);
       int items = huge ? 1 : (int) targetCount;
-      long type = WireType.of(origin, operation);
-      int count = WireType.count(origin);
-      Block stage = Staging.stageMessage(origin, !gets);
-      long address = Staging.address(origin, stage);
+      long type = WireType.of(local, operation);
+      int count = WireType.count(local);
+      Block stage = Staging.stageMessage(local, !gets);
+      long at = Staging.address(local, stage);
       long win = window.handle;
-      long result =
-          async
-              ? WindowCalls.startMove(
-                  gets, address, count, type, rank, displacement, items, there, win)
-              : -WindowCalls.move(
-                  gets, address, count, type, rank, displacement, items, there, win);
-      if (result < 0) {
-        Staging.finish(origin, stage, 0);
-        throw Errors.fromCode((int) -result, operation);
-      }
-      window.epochs.accessed();
-      if (async) {
-        return gets
-            ? request(operation, result, window, Span.empty(), null, origin, stage)
-            : request(operation, result, window, origin, stage, Span.empty(), null);
-      }
-      window.origins.add(rank, origin, stage, gets);
-      Activity.stir();
-      return null;
+      long outcome =
+          WindowCalls.access(
+              kind.ordinal(), at, count, type, 0, 0, 0, rank, displacement, items, there, 0, win);
+      return gets
+          ? started(operation, outcome, window, rank, Span.empty(), null, local, stage)
+          : started(operation, outcome, window, rank, local, stage, Span.empty(), null);
     } finally {
       Gate.leave(caller);
     }
@@ -117,20 +139,37 @@ public final class WindowTransfers {
     return true;
   }
 
-  /** The request of an access that has started. */
-  static RequestState request(
+  /**
+   * Keeps an access's memory until it completes, and returns its request if it has one.
+   *
+   * @param outcome the request's handle, or 0, or the negated error code
+   */
+  static @Nullable RequestState started(
       String operation,
-      long handle,
+      long outcome,
       WindowHandle window,
+      int rank,
       Span source,
       @Nullable Block sourceStage,
       Span result,
       @Nullable Block resultStage) {
+    if (outcome < 0) {
+      Staging.finish(source, sourceStage, 0);
+      Staging.finish(result, resultStage, 0);
+      throw Errors.fromCode((int) -outcome, operation);
+    }
+    window.epochs.accessed();
+    if (outcome == 0) {
+      window.pending.add(rank, source, sourceStage, false);
+      window.pending.add(rank, result, resultStage, true);
+      Activity.stir();
+      return null;
+    }
     RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
     request.bytes = Math.max(source.bytes, result.bytes);
     request.attachment = new Held(window, source, sourceStage, result, resultStage);
     window.epochs.openRequests++;
-    return OpenRequests.started(request, handle);
+    return OpenRequests.started(request, outcome);
   }
 
   private record Held(

@@ -12,6 +12,10 @@ SHIM(void, free, jlong address) { free(PTR(address)); }
 
 SHIM(void, copy, jlong from, jlong to, jlong bytes) { memcpy(PTR(to), PTR(from), (size_t)bytes); }
 
+SHIM(jboolean, equal, jlong first, jlong second, jlong bytes) {
+  return memcmp(PTR(first), PTR(second), (size_t)bytes) == 0;
+}
+
 SHIM(jlong, addressOf, jobject buffer) {
   return (jlong)(intptr_t)(*env)->GetDirectBufferAddress(env, buffer);
 }

@@ -35,10 +35,10 @@ public sealed interface PointToPoint permits Communicator {
 
   /** Starts a send in a mode ({@code MPI_Issend}, {@code MPI_Ibsend}, {@code MPI_Irsend}). */
   default Request sendAsync(Data data, int destination, int tag, SendMode mode) {
-    MessageRequest state = Sends.request(mode);
+    MessageRequest state = Sends.request(comm(), data.span, destination, tag, mode);
     // Nothing is allocated after the start, so a full heap cannot lose the request.
     Request request = new Request(state);
-    Sends.start(state, comm(), data.span, destination, tag, mode);
+    Sends.start(state, comm(), data.span, mode);
     return request;
   }
 
@@ -69,9 +69,9 @@ public sealed interface PointToPoint permits Communicator {
 
   /** Starts a receive ({@code MPI_Irecv}). */
   default Request receiveAsync(Data data, int source, int tag) {
-    MessageRequest state = Receives.request();
+    MessageRequest state = Receives.request(comm(), data.span, source, tag);
     Request request = new Request(state);
-    Receives.start(state, comm(), data.span, source, tag);
+    Receives.start(state, comm(), data.span);
     return request;
   }
 

@@ -37,6 +37,7 @@ public final class CoreSuite {
     floor.allReduce();
     for (int inFlight : IN_FLIGHT) {
       floor.stream(inFlight);
+      floor.guardedStream(inFlight);
     }
     // The suite's script runs a C program at this level.
     table.line("level", String.valueOf(MessageTwins.threadLevel()));

@@ -12,6 +12,8 @@ import io.gangway.benchmarks.Comparison.Loop;
 import java.nio.Buffer;
 import java.nio.DoubleBuffer;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** What no binding can beat: Java loops that call MPI through bare JNI, in {@code floor.c}. */
 final class FloorCases {
@@ -21,6 +23,7 @@ final class FloorCases {
   private final DoubleBuffer first = Buffers.doubles(1024);
   private final DoubleBuffer second = Buffers.doubles(1);
   private final long data = address(first);
+  private final AtomicBoolean lock = new AtomicBoolean();
 
   FloorCases(Communicator world, Comparison comparison) {
     this.world = world;
@@ -96,6 +99,48 @@ final class FloorCases {
         comparison.natively(
             POLLED_ONE_BY_ONE,
             (style, times) -> MessageTwins.stream(first, 1, inFlight, style, times)));
+  }
+
+  /** Adds the least that a safe API needs: one thread in MPI at once, and an object to wait on. */
+  void guardedStream(int inFlight) {
+    comparison.measure(
+        "Floor: the same with a lock and a request object, " + inFlight + " in flight, 8 B",
+        inFlight,
+        NO_TARGET,
+        comparison.natively(
+            POLLED_ONE_BY_ONE,
+            (style, times) -> {
+              Ticket[] tickets = new Ticket[inFlight];
+              for (int i = 0; i < times; i++) {
+                for (int slot = 0; slot < inFlight; slot++) {
+                  tickets[slot] = startGuarded(slot);
+                }
+                finishAll(inFlight, style);
+                for (Ticket ticket : tickets) {
+                  ticket.memory = null;
+                }
+                pass(data, 1, rank, style);
+              }
+            }),
+        comparison.natively(
+            POLLED_ONE_BY_ONE,
+            (style, times) -> MessageTwins.stream(first, 1, inFlight, style, times)));
+  }
+
+  private Ticket startGuarded(int slot) {
+    Ticket ticket = new Ticket();
+    ticket.memory = first;
+    while (!lock.compareAndSet(false, true)) {
+      Thread.onSpinWait();
+    }
+    start(data + (long) slot * Double.BYTES, rank, slot);
+    lock.setRelease(false);
+    return ticket;
+  }
+
+  private static final class Ticket {
+    @SuppressWarnings("UnusedVariable") // It keeps the memory alive.
+    @Nullable Buffer memory;
   }
 
   void putAndGet(Window window) {

@@ -16,6 +16,9 @@ public final class MemoryCalls {
   /** Copies between regions that do not overlap. */
   public static native void copy(long from, long to, long bytes);
 
+  /** Whether two regions hold the same bytes. */
+  public static native boolean equal(long first, long second, long bytes);
+
   /** The address of a direct buffer's element 0. */
   public static native long addressOf(Buffer buffer);
 

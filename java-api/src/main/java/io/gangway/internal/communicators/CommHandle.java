@@ -170,6 +170,11 @@ public final class CommHandle extends Handle {
     }
   }
 
+  /** Whether this is open, and the peer and the tag are valid and none of the special values. */
+  public boolean addresses(int peer, int tag) {
+    return (peer | tag) >= 0 && peer < peers && tag <= maxTag && !isClosed();
+  }
+
   /** The handle, if a message can be sent to this peer with this tag. */
   public long checkSend(String operation, int peer, int tag) {
     if ((peer < 0 || peer >= peers) && peer != Ranks.NO_RANK) {

@@ -11,6 +11,9 @@ public interface Attachment {
    */
   default void succeeded(long received) {}
 
+  /** The operation failed and the library freed its handle, even if that was a persistent one. */
+  default void handleFreed() {}
+
   /** MPI will not touch the operation's memory again. */
   void release();
 }

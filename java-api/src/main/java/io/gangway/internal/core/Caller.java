@@ -166,7 +166,7 @@ public final class Caller {
   /** An operation with its peer, tag and size, in words. */
   public static String describe(String operation, int peer, int tag, long bytes) {
     StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    if (peer != NONE) {
+    if (peer != NONE && peer != Ranks.NO_RANK) {
       String role = tag == NONE ? "root " : "peer ";
       details.add(peer == Ranks.ANY_SOURCE ? "any source" : role + peer);
     }

@@ -17,7 +17,8 @@ public final class Completion {
       return true;
     }
     Caller caller = Caller.current();
-    List<RequestState> one = caller.waiter.listOf(request, null);
+    // Filling the list costs a fence, which a short wait can do without.
+    List<RequestState> one = Observation.isOn() ? caller.waiter.listOf(request) : List.of();
     String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Observer observer = Observation.observer();
     observer.awaiting(operation, one, false, timeoutNanos == 0);
@@ -34,7 +35,9 @@ public final class Completion {
         }
       }
       return request.isDone()
-          || (timeoutNanos != 0 && caller.waiter.await(one, true, timeoutNanos, interruptible));
+          || (timeoutNanos != 0
+              && caller.waiter.await(
+                  caller.waiter.listOf(request), true, timeoutNanos, interruptible));
     } finally {
       observer.awaited(one, request.isDone());
     }

@@ -161,9 +161,17 @@ public final class Gate {
     return multiple;
   }
 
-  /** Counts a thread that is inside an MPI call but may not hold the gate. Hold the gate. */
-  public static void addAway(int change) {
-    away += change;
+  /** Begins a call with a pinned array, in which the shim may lend the gate. Hold the gate. */
+  public static void beginPinned(Caller caller, String operation, int peer, int tag, long bytes) {
+    caller.block(operation, peer, tag, bytes);
+    away++;
+  }
+
+  /** Ends what {@link #beginPinned} began. */
+  public static void endPinned(Caller caller) {
+    away--;
+    caller.unblock();
+    Activity.stir();
   }
 
   /** Whether a thread is in a blocking call outside the gate. Hold the gate. */
@@ -178,7 +186,6 @@ public final class Gate {
 
   /** Starts admitting calls: from every thread, or only from the given one. Hold the gate. */
   public static void open(boolean atMultiple, @Nullable Thread only, long reportAfterNanos) {
-
     multiple = atMultiple;
     onlyThread = only;
     stuckNanos = Math.min(stuckNanos, reportAfterNanos);

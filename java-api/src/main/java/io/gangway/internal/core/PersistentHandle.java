@@ -11,8 +11,9 @@ import io.gangway.internal.report.Statuses;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Objects;
+import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that is prepared once and started many times. Guarded by the gate. */
@@ -28,8 +29,13 @@ public class PersistentHandle extends Handle {
   private final @Nullable Attachment memory;
   private final Attachment activation = new Activation();
   private final boolean testedAlone;
-  private @Nullable RequestState active;
+  private boolean active;
   private boolean freed;
+
+  // For a library that cannot start it twice: how to prepare it again, and what that needs.
+  private @Nullable LongSupplier renewal;
+  private List<Handle> retained = List.of();
+  private boolean used;
 
   /** The last {@link #startEach} that listed this. */
   private long listedIn;
@@ -45,10 +51,23 @@ public class PersistentHandle extends Handle {
     OPEN.add(this);
   }
 
+  /** Has a shim function make a new handle for each start, from objects that are kept for it. */
+  public final void renewForEachStart(LongSupplier init, Handle... needed) {
+    renewal = init;
+    retained = List.of(needed);
+    retained.forEach(Handle::retain);
+  }
+
   /** The request for the next start. Refuses a start that cannot be made, and fills the stage. */
   final RequestState prepare() {
     requireInactive();
     RequestState request = newStart();
+    if (renewal != null && used) {
+      long old = handle;
+      handle = Errors.result(renewal.getAsLong(), pattern.operation);
+      used = false;
+      Errors.check(RequestCalls.free(old), pattern.operation);
+    }
     if (handle != 0 && memory != null) {
       memory.refill();
     }
@@ -56,7 +75,13 @@ public class PersistentHandle extends Handle {
   }
 
   protected RequestState newStart() {
-    return new RequestState(pattern.operation, pattern.kind);
+    return new RequestState(
+        pattern.operation,
+        pattern.kind,
+        pattern.communicator,
+        pattern.peer,
+        pattern.tag,
+        pattern.bytes);
   }
 
   /** Notes that the library has started the operation. */
@@ -122,17 +147,16 @@ public class PersistentHandle extends Handle {
       return request;
     }
     handle = Errors.result(result, pattern.operation);
-    request.address(
-        Objects.requireNonNull(pattern.communicator), pattern.peer, pattern.tag, pattern.bytes);
     request.attachment = activation;
     countStart();
-    active = request;
+    active = true;
+    used = true;
     retain();
     return OpenRequests.started(request, testedAlone ? -result : result);
   }
 
-  /** The request of the start that has not finished, if there is one. */
-  public final @Nullable RequestState active() {
+  /** Whether a start has not finished. */
+  public final boolean isActive() {
     return active;
   }
 
@@ -151,7 +175,7 @@ public class PersistentHandle extends Handle {
   }
 
   public final void requireInactive() {
-    if (active != null) {
+    if (active) {
       throw notInactive();
     }
   }
@@ -189,18 +213,20 @@ public class PersistentHandle extends Handle {
     }
 
     @Override
+    public void handleFreed() {
+      freedByLibrary();
+    }
+
+    @Override
     public void release() {
-      boolean freedByMpi = Objects.requireNonNull(active).freedByLibrary;
-      active = null;
-      if (freedByMpi) {
-        freedByLibrary();
-      }
+      active = false;
       PersistentHandle.this.release();
     }
   }
 
   private void releaseMemory() {
     OPEN.remove(this);
+    retained.forEach(Handle::release);
     if (memory != null) {
       memory.release();
     }

@@ -35,9 +35,9 @@ public class RequestState {
   public @Nullable Handle communicator;
 
   // What was asked for, and after a receive what came.
-  public int peer = Caller.NONE;
-  public int tag = Caller.NONE;
-  public long bytes = -1;
+  public int peer;
+  public int tag;
+  public long bytes;
 
   /** The place in the {@link RequestTable}, while the library has a request for it. */
   int slot = UNLISTED;
@@ -57,9 +57,6 @@ public class RequestState {
   /** Whether a wait or test has handed the outcome to the program. */
   public boolean collected;
 
-  /** Whether it failed and the library freed its handle, even if that was a persistent one. */
-  boolean freedByLibrary;
-
   /** Null if the status is to be built from the envelope and {@link #itemBytes}, or is empty. */
   private @Nullable Status status;
 
@@ -68,8 +65,18 @@ public class RequestState {
   private boolean done;
 
   public RequestState(String operation, Kind kind) {
+    this(operation, kind, null, Caller.NONE, Caller.NONE, -1);
+  }
+
+  /** Stores here cost less than later ones, which pass through the collector's barriers. */
+  public RequestState(
+      String operation, Kind kind, @Nullable Handle communicator, int peer, int tag, long bytes) {
     this.operation = operation;
     this.kind = kind;
+    this.communicator = communicator;
+    this.peer = peer;
+    this.tag = tag;
+    this.bytes = bytes;
   }
 
   /** A request that had nothing to do. */
@@ -129,7 +136,9 @@ public class RequestState {
   /** Finishes with what the shim reported. It never throws, since MPI has freed the request. */
   final void complete(long size, long envelope, long verdict) {
     try {
-      Errors.check(Outcomes.error(verdict), operation);
+      if (Outcomes.error(verdict) != 0) {
+        throw failureOf(verdict);
+      }
       long received = take(size, envelope, cancelAsked && Outcomes.isCancelled(verdict));
       if (attachment != null) {
         attachment.succeeded(received);
@@ -138,6 +147,13 @@ public class RequestState {
       noteFailure(e);
     }
     finish();
+  }
+
+  private MpiException failureOf(long verdict) {
+    if (attachment != null && Outcomes.isFreed(verdict)) {
+      attachment.handleFreed();
+    }
+    return Errors.fromCode(Outcomes.error(verdict), operation);
   }
 
   /** Takes in a success, and returns the bytes received. What this throws is the failure. */

@@ -193,7 +193,6 @@ final class RequestTable {
     for (int at = 0; at < done * Outcomes.BYTES; at += Outcomes.BYTES) {
       long verdict = records.getLong(at + Outcomes.VERDICT);
       RequestState request = unlist(Outcomes.slot(verdict));
-      request.freedByLibrary = Outcomes.isFreed(verdict);
       try {
         Observation.observer().completing(request, at == 0);
         request.complete(records.getLong(at), records.getLong(at + Outcomes.ENVELOPE), verdict);

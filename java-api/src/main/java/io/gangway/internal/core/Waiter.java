@@ -2,7 +2,7 @@ package io.gangway.internal.core;
 
 import io.gangway.internal.report.Values;
 import java.time.Duration;
-import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -35,9 +35,7 @@ public final class Waiter {
   private final @Nullable Caller caller;
   private final Link<Waiter> place = new Link<>(this);
   private final Backoff backoff = new Backoff();
-  private final RequestState[] own = new RequestState[2];
-  private final List<RequestState> ownList = new OwnList();
-  private int ownCount;
+  private final List<RequestState> own = Arrays.asList(new RequestState[1]);
 
   /** The first request that may be unfinished. */
   private int cursor;
@@ -46,18 +44,6 @@ public final class Waiter {
   private boolean watching;
 
   private boolean enlisted;
-
-  private final class OwnList extends AbstractList<RequestState> {
-    @Override
-    public RequestState get(int index) {
-      return own[index];
-    }
-
-    @Override
-    public int size() {
-      return ownCount;
-    }
-  }
 
   Waiter(@Nullable Caller caller) {
     this.caller = caller;
@@ -76,14 +62,10 @@ public final class Waiter {
     return waiting > 0;
   }
 
-  /** One or two requests as a list, which lasts until the next call and allocates nothing. */
-  List<RequestState> listOf(RequestState first, @Nullable RequestState second) {
-    own[0] = first;
-    if (second != null) {
-      own[1] = second;
-    }
-    ownCount = second == null ? 1 : 2;
-    return ownList;
+  /** The request as a list, which lasts until the next call and allocates nothing. */
+  List<RequestState> listOf(RequestState request) {
+    own.set(0, request);
+    return own;
   }
 
   /** Tells this waiter that one of its requests has finished. Hold the gate. */

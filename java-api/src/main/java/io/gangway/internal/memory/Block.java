@@ -28,6 +28,10 @@ public final class Block {
   private final FloatBuffer floats;
   private final DoubleBuffer doubles;
 
+  // How many sends read this as one of the SharedCopies, and where it is listed there.
+  int readers;
+  int place;
+
   /** Views memory that belongs to no pool. Use it only while that memory is known to exist. */
   public Block(long address, long capacity) {
     this.address = address;

@@ -19,10 +19,26 @@ public final class BlockPool {
   private static final int[] DEPTHS = new int[Long.SIZE];
   private static long keptBytes;
 
+  private static boolean tinyIsTaken;
+
   private BlockPool() {}
+
+  /** The block that serves one short message after another, for the price of a flag. */
+  private static final class Tiny {
+    static final Block BLOCK = new Block(allocate(SMALLEST_BYTES), SMALLEST_BYTES);
+  }
 
   /** A block of at least this size, with any contents. */
   public static Block take(long bytes) {
+    if (bytes > SMALLEST_BYTES || tinyIsTaken) {
+      return pop(bytes);
+    }
+    Block block = Tiny.BLOCK;
+    tinyIsTaken = true;
+    return block;
+  }
+
+  private static Block pop(long bytes) {
     int sizeClass = sizeClass(bytes);
     if (DEPTHS[sizeClass] == 0) {
       long capacity = bytes > KEPT_BYTES ? bytes : 1L << sizeClass;
@@ -34,8 +50,16 @@ public final class BlockPool {
   }
 
   /** Takes back a block that neither Java nor MPI will touch again. */
-  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   public static void give(Block block) {
+    if (tinyIsTaken && Tiny.BLOCK.equals(block)) {
+      tinyIsTaken = false;
+    } else if (block.readers == 0 || !SharedCopies.leave(block)) {
+      push(block);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
+  private static void push(Block block) {
     if (keptBytes + block.capacity() > KEPT_BYTES && !makeRoom(block.capacity())) {
       MemoryCalls.free(block.address());
       return;

@@ -85,7 +85,8 @@ public final class MessageHandle {
 
   private RequestState start(String operation, Span data) {
     try (Call call = Call.open(operation)) {
-      MessageRequest request = new MessageRequest(operation, RequestState.Kind.RECEIVE);
+      MessageRequest request =
+          new MessageRequest(operation, RequestState.Kind.RECEIVE, communicator, data, source, tag);
       if (source == Ranks.NO_RANK) {
         request.succeed(Statuses.FROM_NO_RANK);
         return request;
@@ -102,14 +103,13 @@ public final class MessageHandle {
       Block stage = Staging.stageMessage(data, false);
       long result =
           PointToPointCalls.startMatchedReceive(
-              Staging.address(data, stage), WireType.count(data), type, handle);
+              Staging.address(data, stage), data.wireCount, type, handle);
       handle = 0;
       unreceived.leave();
       // A matched message cannot be put back.
       request.cancelAsked = true;
       request.traceId = traceId;
-      request.describe(communicator, data, stage, source, tag, result);
-      OpenRequests.started(request, result);
+      OpenRequests.started(request, request.keep(stage, result));
       // This may free the communicator, which must know by then that a request is open.
       communicator.release();
       return request;

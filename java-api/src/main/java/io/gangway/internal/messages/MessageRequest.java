@@ -21,22 +21,29 @@ public final class MessageRequest extends RequestState {
     super(operation, kind);
   }
 
-  /** A start of a persistent message, which owns the stage itself. */
-  MessageRequest(RequestState pattern, Span data) {
-    super(pattern.operation, pattern.kind);
+  MessageRequest(String operation, Kind kind, CommHandle comm, Span data, int peer, int tag) {
+    super(operation, kind, comm, peer, tag, data.bytes);
     this.data = data;
   }
 
-  /** Ties a message to this request, or throws if the shim's result is an error. */
-  void describe(
-      CommHandle comm, Span message, @Nullable Block block, int with, int messageTag, long result) {
-    if (result < 0) {
-      Staging.finish(message, block, 0);
-      throw Errors.fromCode((int) -result, operation);
-    }
+  /** Ties a message to a spare request. */
+  MessageRequest reuse(String name, CommHandle comm, Span message, int with, int messageTag) {
+    reuse(name);
     address(comm, with, messageTag, message.bytes);
     data = message;
-    stage = block;
+    return this;
+  }
+
+  /** Takes over the stage and returns the shim's result, or throws if that is an error. */
+  long keep(@Nullable Block block, long result) {
+    if (block != null) {
+      stage = block;
+    }
+    if (result < 0) {
+      release();
+      throw Errors.fromCode((int) -result, operation);
+    }
+    return result;
   }
 
   @Override
@@ -53,7 +60,7 @@ public final class MessageRequest extends RequestState {
     if (stage != null) {
       Staging.copyOut(room, stage, 0, size);
     }
-    received(Outcomes.source(envelope), Outcomes.tag(envelope), size, room.type.size());
+    received(Outcomes.source(envelope), Outcomes.tag(envelope), size, room.itemBytes);
     ((CommHandle) Objects.requireNonNull(communicator)).countReceived(peer, size);
     return size;
   }

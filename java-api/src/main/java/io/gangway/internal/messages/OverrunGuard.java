@@ -57,9 +57,14 @@ public final class OverrunGuard {
     return predefined ? PREDEFINED : DERIVED;
   }
 
+  /** The same, for data that has a {@link Span#plainType}. */
+  static int ofPlain() {
+    return needed ? PREDEFINED : UNGUARDED;
+  }
+
   /** The count for a guarded receive, which is 0 whenever there is no room at all. */
   static int count(Span data) {
-    return data.bytes == 0 ? 0 : WireType.count(data);
+    return data.bytes == 0 ? 0 : data.wireCount;
   }
 
   /** Whether a blocking receive should learn its message's size before it is posted. */

@@ -3,7 +3,6 @@ package io.gangway.internal.messages;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
 import io.gangway.bridge.PartitionCalls;
-import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Attachment;
@@ -39,7 +38,6 @@ public final class Partitions implements Attachment {
   /** The partitions of this start that are ready, or that have arrived. */
   private final BitSet settled = new BitSet();
 
-  private @Nullable Runnable beforeRestart;
   private @Nullable PersistentHandle prepared;
 
   private Partitions(boolean sends, RequestState pattern, CommHandle comm, Span data, int count) {
@@ -70,8 +68,8 @@ public final class Partitions implements Attachment {
         throw call.refuse(ErrorClass.COUNT, given + " cannot have " + count + " equal partitions");
       }
       // These can be neither cancelled nor shorter than expected, so their status says nothing.
-      RequestState pattern = new RequestState(operation, RequestState.Kind.OTHER);
-      pattern.address(comm, peer, tag, data.bytes);
+      RequestState pattern =
+          new RequestState(operation, RequestState.Kind.OTHER, comm, peer, tag, data.bytes);
       Partitions partitions = new Partitions(sends, pattern, comm, data, count);
       pattern.attachment = partitions;
       long address = Staging.address(data, partitions.stage);
@@ -84,12 +82,7 @@ public final class Partitions implements Attachment {
       PersistentHandle made = new PersistentHandle(pattern, Errors.result(result, operation));
       partitions.prepared = made;
       if (Quirk.PARTITIONS_DO_NOT_RESTART.applies()) {
-        partitions.beforeRestart =
-            () -> {
-              long old = made.handle;
-              made.handle = Errors.result(init.getAsLong(), operation);
-              Errors.check(RequestCalls.free(old), operation);
-            };
+        made.renewForEachStart(init);
       }
       return partitions;
     }
@@ -131,9 +124,6 @@ public final class Partitions implements Attachment {
 
   @Override
   public void refill() {
-    if (beforeRestart != null && !settled.isEmpty()) {
-      beforeRestart.run();
-    }
     settled.clear();
   }
 
@@ -164,12 +154,12 @@ public final class Partitions implements Attachment {
     try (Call call = Call.open("MPI_Parrived")) {
       prepared().live(call);
       requireIndex(call, index);
-      if (prepared().active() == null || isSettled(index)) {
+      if (!prepared().isActive() || isSettled(index)) {
         return true;
       }
       if (Quirk.PARTITIONS_ARRIVE_EARLY.applies()) {
-        OpenRequests.test(Objects.requireNonNull(prepared().active()), 1);
-        return prepared().active() == null;
+        OpenRequests.poll(1);
+        return !prepared().isActive();
       }
       Block arrived = call.out();
       call.check(PartitionCalls.arrived(prepared().handle, index, arrived.address()));
@@ -184,7 +174,7 @@ public final class Partitions implements Attachment {
     int[] chosen = indices.clone();
     try (Call call = Call.open("MPI_Pready")) {
       prepared().live(call);
-      if (prepared().handle != 0 && prepared().active() == null) {
+      if (prepared().handle != 0 && !prepared().isActive()) {
         throw call.refuse(ErrorClass.REQUEST, "start " + prepared() + " first");
       }
       BitSet listed = new BitSet();

@@ -9,11 +9,13 @@ import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.WireType;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that is prepared once and started many times. Guarded by the gate. */
@@ -88,25 +90,32 @@ public final class PersistentMessage extends PersistentHandle {
     boolean sends = pattern.kind == RequestState.Kind.SEND;
     Block stage = Staging.stageMessage(data, false);
     long address = Staging.address(data, stage);
-    long result =
-        sends
-            ? PointToPointCalls.sendInit(
-                address, WireType.count(data), type, peer, tag, comm.handle, mode.ordinal())
-            : PointToPointCalls.receiveInit(
-                address,
-                OverrunGuard.count(data),
-                type,
-                Ranks.nativeRank(peer),
-                Ranks.nativeTag(tag),
-                comm.handle,
-                OverrunGuard.of(data));
+    LongSupplier init =
+        () ->
+            sends
+                ? PointToPointCalls.sendInit(
+                    address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal())
+                : PointToPointCalls.receiveInit(
+                    address,
+                    OverrunGuard.count(data),
+                    type,
+                    Ranks.nativeRank(peer),
+                    Ranks.nativeTag(tag),
+                    comm.handle,
+                    OverrunGuard.of(data));
+    long result = init.getAsLong();
     if (result < 0) {
       Staging.finish(data, stage, 0);
     }
     pattern.address(comm, peer, tag, data.bytes);
     pattern.attachment = stage == null ? null : new Staged(data, stage, sends);
-    return new PersistentMessage(
-        pattern, Errors.result(result, pattern.operation), comm, data, stage, mode);
+    PersistentMessage message =
+        new PersistentMessage(
+            pattern, Errors.result(result, pattern.operation), comm, data, stage, mode);
+    if (mode == SendMode.BUFFERED && Quirk.BUFFERED_SENDS_DO_NOT_RESTART.applies()) {
+      message.renewForEachStart(init, comm, WireType.behind(data));
+    }
+    return message;
   }
 
   boolean sends() {
@@ -118,7 +127,8 @@ public final class PersistentMessage extends PersistentHandle {
     if (handle != 0) {
       SendBuffer.requireRoom(pattern.operation, comm, mode, data.bytes);
     }
-    return new MessageRequest(pattern, data);
+    return new MessageRequest(
+        pattern.operation, pattern.kind, comm, data, pattern.peer, pattern.tag);
   }
 
   @Override

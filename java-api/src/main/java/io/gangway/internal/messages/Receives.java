@@ -5,7 +5,6 @@ import io.gangway.MpiException;
 import io.gangway.Status;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
-import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Ending;
@@ -31,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** Every way to receive a point-to-point message. */
 public final class Receives {
   private static final String RECEIVE = "MPI_Recv";
-  private static final String RECEIVE_ASYNC = "MPI_Irecv";
   private static final String EXCHANGE = "MPI_Sendrecv";
 
   private Receives() {}
@@ -58,15 +56,14 @@ public final class Receives {
     RequestState pending;
     Caller caller = Gate.enter(RECEIVE);
     try {
-      long handle = comm.checkReceive(RECEIVE, source, tag);
-      data.requireWritable(RECEIVE);
-      long type = WireType.of(data, RECEIVE);
-      if (source == Ranks.NO_RANK) {
+      reserve(caller);
+      boolean plain = isPlain(comm, data, source, tag);
+      if (!plain && !admits(RECEIVE, comm, data, source, tag)) {
         return Statuses.FROM_NO_RANK;
       }
-      reserve(caller);
+      long type = plain ? data.plainType : WireType.of(data, RECEIVE);
       // An array is pinned only once its message is there, so an idle receive pins nothing.
-      boolean pins = Staging.shouldPin(data, caller);
+      boolean pins = !plain && Staging.shouldPin(data, caller);
       boolean probes = pins || OverrunGuard.prefersProbe(data);
       if (probes && !Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
         pending = Probe.standIn(caller, RECEIVE, comm, data, source, tag);
@@ -77,8 +74,7 @@ public final class Receives {
         if (pins && fits) {
           return receivePinned(caller, comm, data, type, from, with);
         }
-        Block stage = Staging.stageMessage(data, false);
-        int guard = fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data);
+        Block stage = plain ? null : Staging.stageMessage(data, false);
         long result =
             PointToPointCalls.receive(
                 Staging.address(data, stage),
@@ -86,15 +82,14 @@ public final class Receives {
                 type,
                 Ranks.nativeRank(from),
                 Ranks.nativeTag(with),
-                handle,
-                guard,
+                comm.handle,
+                fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
                 Waiter.POLLS);
         if (result == 0) {
-          return received(comm, data, stage);
+          return received(comm, data, stage, from, with);
         }
-        MessageRequest spare = takeSpare(caller, RECEIVE);
-        spare.describe(comm, data, stage, from, with, result);
-        OpenRequests.add(spare, result);
+        MessageRequest spare = takeSpare(caller).reuse(RECEIVE, comm, data, from, with);
+        OpenRequests.add(spare, spare.keep(stage, result));
         pending = spare;
       }
     } finally {
@@ -112,10 +107,9 @@ public final class Receives {
     }
   }
 
-  private static MessageRequest takeSpare(Caller caller, String operation) {
+  private static MessageRequest takeSpare(Caller caller) {
     MessageRequest spare = (MessageRequest) Objects.requireNonNull(caller.spareReceive);
     caller.spareReceive = null;
-    spare.reuse(operation);
     return spare;
   }
 
@@ -132,15 +126,17 @@ public final class Receives {
 
   /** Posts the receive of a blocking call that has so far only probed. Hold the gate. */
   static RequestState postInstead(CommHandle comm, Span data, int source, int tag) {
-    MessageRequest request = new MessageRequest(RECEIVE, RequestState.Kind.RECEIVE);
+    MessageRequest request =
+        new MessageRequest(RECEIVE, RequestState.Kind.RECEIVE, comm, data, source, tag);
     OpenRequests.reserve(1);
-    OpenRequests.add(request, post(request, comm, data, source, tag));
+    OpenRequests.add(request, post(request, comm, data));
     return request;
   }
 
-  private static Status received(CommHandle comm, Span data, @Nullable Block stage) {
+  private static Status received(
+      CommHandle comm, Span data, @Nullable Block stage, int source, int tag) {
     long bytes = Outcomes.bytes();
-    long envelope = Outcomes.envelope();
+    long envelope = (source | tag) < 0 ? Outcomes.envelope() : (long) tag << 32 | source;
     boolean fits = bytes <= data.bytes;
     Staging.finish(data, stage, fits ? bytes : 0);
     if (!fits) {
@@ -153,24 +149,21 @@ public final class Receives {
   /** Receives the message that a probe has just seen. */
   private static Status receivePinned(
       Caller caller, CommHandle comm, Span data, long type, int source, int tag) {
-    caller.block(RECEIVE, source, tag, data.bytes);
-    Gate.addAway(1);
+    Gate.beginPinned(caller, RECEIVE, source, tag, data.bytes);
     long result =
         PointToPointCalls.receivePinned(
             data.memory.owner(),
             data.offset,
-            WireType.count(data),
+            data.wireCount,
             type,
             source,
             tag,
             comm.handle,
             Waiter.POLLS,
             Pinning.sharesGate());
-    Gate.addAway(-1);
-    caller.unblock();
-    Activity.stir();
+    Gate.endPinned(caller);
     Errors.result(result, RECEIVE);
-    return received(comm, data, null);
+    return received(comm, data, null, source, tag);
   }
 
   /**
@@ -200,23 +193,42 @@ public final class Receives {
   }
 
   /** A request for {@link #start}. */
-  public static MessageRequest request() {
-    return new MessageRequest(RECEIVE_ASYNC, RequestState.Kind.RECEIVE);
+  public static MessageRequest request(CommHandle comm, Span data, int source, int tag) {
+    return new MessageRequest("MPI_Irecv", RequestState.Kind.RECEIVE, comm, data, source, tag);
   }
 
-  public static void start(
-      MessageRequest request, CommHandle comm, Span data, int source, int tag) {
-    Caller caller = Gate.enter(RECEIVE_ASYNC);
+  /** Starts the receive that a new request describes. */
+  public static void start(MessageRequest request, CommHandle comm, Span data) {
+    int source = request.peer;
+    int tag = request.tag;
+    Caller caller = Gate.enter(request.operation);
     try {
-      if (admits(RECEIVE_ASYNC, comm, data, source, tag)) {
+      if (isPlain(comm, data, source, tag)) {
         OpenRequests.admit(0);
-        OpenRequests.started(request, post(request, comm, data, source, tag));
+        long result =
+            PointToPointCalls.startReceive(
+                data.address,
+                data.wireCount,
+                data.plainType,
+                source,
+                tag,
+                comm.handle,
+                OverrunGuard.ofPlain());
+        OpenRequests.started(request, request.keep(null, result));
+      } else if (admits(request.operation, comm, data, source, tag)) {
+        OpenRequests.admit(0);
+        OpenRequests.started(request, post(request, comm, data));
       } else {
         request.succeed(Statuses.FROM_NO_RANK);
       }
     } finally {
       Gate.leave(caller);
     }
+  }
+
+  /** Whether the arguments are known to be valid, and the library can take them as they are. */
+  private static boolean isPlain(CommHandle comm, Span data, int source, int tag) {
+    return data.plainType != 0 && data.writable && comm.addresses(source, tag);
   }
 
   /** Whether there is anything to receive, if the arguments are valid. */
@@ -227,21 +239,19 @@ public final class Receives {
     return source != Ranks.NO_RANK;
   }
 
-  private static long post(
-      MessageRequest request, CommHandle comm, Span data, int source, int tag) {
+  private static long post(MessageRequest request, CommHandle comm, Span data) {
     long type = WireType.of(data, request.operation);
     Block stage = Staging.stageMessage(data, false);
-    long result =
+    return request.keep(
+        stage,
         PointToPointCalls.startReceive(
             Staging.address(data, stage),
             OverrunGuard.count(data),
             type,
-            Ranks.nativeRank(source),
-            Ranks.nativeTag(tag),
+            Ranks.nativeRank(request.peer),
+            Ranks.nativeTag(request.tag),
             comm.handle,
-            OverrunGuard.of(data));
-    request.describe(comm, data, stage, source, tag, result);
-    return result;
+            OverrunGuard.of(data)));
   }
 
   /** Sends and receives at once. The two may share memory: then the send goes from a copy. */
@@ -275,8 +285,8 @@ public final class Receives {
       send =
           Sends.startHalf(caller, EXCHANGE, comm, out, peer, sendTag, Staging.mayOverlap(out, in));
       if (receives) {
-        receive = takeSpare(caller, EXCHANGE);
-        OpenRequests.add(receive, post(receive, comm, in, source, tag));
+        receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
+        OpenRequests.add(receive, post(receive, comm, in));
       }
     } finally {
       Gate.leave(caller);

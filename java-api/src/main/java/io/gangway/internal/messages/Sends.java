@@ -66,29 +66,41 @@ public final class Sends {
       int peer,
       int tag,
       SendMode mode) {
-    long handle = comm.checkSend(operation, peer, tag);
-    long type = WireType.of(data, operation);
-    if (peer == Ranks.NO_RANK) {
-      return null;
-    }
-    SendBuffer.requireRoom(operation, comm, mode, data.bytes);
-    if (Staging.shouldPin(data, caller)) {
-      sendPinned(caller, operation, comm, data, type, peer, tag, mode);
-      return null;
-    }
+    long type = data.plainType;
+    long address = data.address;
+    Block stage = null;
     reserve(caller);
-    Block stage = Staging.stageMessage(data, true);
+    if (!isPlain(comm, data, peer, tag, mode)) {
+      type = check(operation, comm, data, peer, tag, mode);
+      if (peer == Ranks.NO_RANK) {
+        return null;
+      } else if (Staging.shouldPin(data, caller)) {
+        sendPinned(caller, operation, comm, data, type, peer, tag, mode);
+        return null;
+      }
+      stage = Staging.stageMessage(data, true);
+      address = Staging.address(data, stage);
+    }
     long result =
         PointToPointCalls.send(
-            Staging.address(data, stage),
-            WireType.count(data),
-            type,
-            peer,
-            tag,
-            handle,
-            mode.ordinal(),
-            Waiter.POLLS);
+            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal(), Waiter.POLLS);
     return settle(caller, operation, comm, data, stage, peer, tag, result);
+  }
+
+  /** Whether the arguments are known to be valid, and the library can take them as they are. */
+  private static boolean isPlain(CommHandle comm, Span data, int peer, int tag, SendMode mode) {
+    return data.plainType != 0 && comm.addresses(peer, tag) && mode != SendMode.BUFFERED;
+  }
+
+  /** Checks the arguments, and returns the type to send. */
+  private static long check(
+      String operation, CommHandle comm, Span data, int peer, int tag, SendMode mode) {
+    comm.checkSend(operation, peer, tag);
+    long type = WireType.of(data, operation);
+    if (peer != Ranks.NO_RANK) {
+      SendBuffer.requireRoom(operation, comm, mode, data.bytes);
+    }
+    return type;
   }
 
   /** Gets what a blocking send needs to go on waiting, since the heap may be full by then. */
@@ -114,8 +126,7 @@ public final class Sends {
       Activity.stir();
     } else {
       pending = (MessageRequest) Objects.requireNonNull(caller.spareSend);
-      pending.reuse(operation);
-      pending.describe(comm, data, stage, peer, tag, result);
+      pending.reuse(operation, comm, data, peer, tag).keep(stage, result);
       caller.spareSend = null;
       OpenRequests.add(pending, result);
     }
@@ -138,13 +149,12 @@ public final class Sends {
       int peer,
       int tag,
       SendMode mode) {
-    caller.block(operation, peer, tag, data.bytes);
-    Gate.addAway(1);
+    Gate.beginPinned(caller, operation, peer, tag, data.bytes);
     long result =
         PointToPointCalls.sendPinned(
             data.memory.owner(),
             data.offset,
-            WireType.count(data),
+            data.wireCount,
             type,
             peer,
             tag,
@@ -152,9 +162,7 @@ public final class Sends {
             mode.ordinal(),
             Waiter.POLLS,
             Pinning.sharesGate());
-    Gate.addAway(-1);
-    caller.unblock();
-    Activity.stir();
+    Gate.endPinned(caller);
     Errors.result(result, operation);
     comm.countSent(peer, data.bytes);
   }
@@ -179,7 +187,7 @@ public final class Sends {
       return null;
     }
     reserve(caller);
-    int count = compacted ? (int) data.count : WireType.count(data);
+    int count = compacted ? (int) data.count : data.wireCount;
     Block stage = copy ? Staging.stage(data, true) : Staging.stageMessage(data, true);
     long result =
         PointToPointCalls.startSend(
@@ -194,36 +202,37 @@ public final class Sends {
   }
 
   /** A request for {@link #start}. */
-  public static MessageRequest request(SendMode mode) {
-    return new MessageRequest(
-        mode == SendMode.STANDARD ? "MPI_Isend" : ASYNC[mode.ordinal()], RequestState.Kind.SEND);
+  public static MessageRequest request(
+      CommHandle comm, Span data, int peer, int tag, SendMode mode) {
+    String operation = mode == SendMode.STANDARD ? "MPI_Isend" : ASYNC[mode.ordinal()];
+    return new MessageRequest(operation, RequestState.Kind.SEND, comm, data, peer, tag);
   }
 
-  public static void start(
-      MessageRequest request, CommHandle comm, Span data, int peer, int tag, SendMode mode) {
-    String operation = request.operation;
-    Caller caller = Gate.enter(operation);
+  /** Starts the send that a new request describes. */
+  public static void start(MessageRequest request, CommHandle comm, Span data, SendMode mode) {
+    int peer = request.peer;
+    int tag = request.tag;
+    Caller caller = Gate.enter(request.operation);
     try {
-      long handle = comm.checkSend(operation, peer, tag);
-      long type = WireType.of(data, operation);
-      if (peer == Ranks.NO_RANK) {
-        request.finish();
-        return;
+      long type = data.plainType;
+      long address = data.address;
+      Block stage = null;
+      if (isPlain(comm, data, peer, tag, mode)) {
+        OpenRequests.admit(0);
+      } else {
+        type = check(request.operation, comm, data, peer, tag, mode);
+        if (peer == Ranks.NO_RANK) {
+          request.finish();
+          return;
+        }
+        OpenRequests.admit(Staging.isDirect(data) ? 0 : data.bytes);
+        stage = Staging.stageOpenSend(data);
+        address = Staging.address(data, stage);
       }
-      SendBuffer.requireRoom(operation, comm, mode, data.bytes);
-      OpenRequests.admit(Staging.isDirect(data) ? 0 : data.bytes);
-      Block stage = Staging.stageMessage(data, true);
       long result =
           PointToPointCalls.startSend(
-              Staging.address(data, stage),
-              WireType.count(data),
-              type,
-              peer,
-              tag,
-              handle,
-              mode.ordinal());
-      request.describe(comm, data, stage, peer, tag, result);
-      OpenRequests.started(request, result);
+              address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal());
+      OpenRequests.started(request, request.keep(stage, result));
       comm.countSent(peer, data.bytes);
     } finally {
       Gate.leave(caller);

@@ -33,8 +33,8 @@ public final class ObjectSends {
   private ObjectSends() {}
 
   public static void send(CommHandle comm, Span encoded, int peer, int tag) {
-    MessageRequest request = Sends.request(SendMode.STANDARD);
-    Sends.start(request, comm, encoded, peer, tag, SendMode.STANDARD);
+    MessageRequest request = Sends.request(comm, encoded, peer, tag, SendMode.STANDARD);
+    Sends.start(request, comm, encoded, SendMode.STANDARD);
     if (Completion.await(request, PATIENCE_NANOS, false) || !leave(request)) {
       request.awaitUninterruptibly();
     }

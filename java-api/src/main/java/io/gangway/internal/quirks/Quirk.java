@@ -28,6 +28,10 @@ public enum Quirk {
       "MPI_Testsome reports a persistent request that failed as a success.",
       "Persistent requests that can fail are tested singly, with MPI_Test.",
       MPICH_FAMILY.from(4, 1)),
+  BUFFERED_SENDS_DO_NOT_RESTART(
+      "From its second start on, a persistent buffered send can deliver its earlier data.",
+      "Such a send is prepared anew for each start.",
+      OPEN_MPI),
   PARTITIONS_DO_NOT_RESTART(
       "From its second start on, a polled send completes before its partitions are ready.",
       "A partitioned message is prepared anew for each start.",

@@ -32,6 +32,9 @@ public final class Span {
   /** The bytes of data, without gaps. */
   public final long bytes;
 
+  /** The same for one item. */
+  public final long itemBytes;
+
   /** Items in a block, and items from one block to the next. The stride is 0 without gaps. */
   final long blockLength;
 
@@ -40,6 +43,15 @@ public final class Span {
 
   /** The first item's address once it is known to be usable as it is, or else 0. */
   public long address;
+
+  /**
+   * The handle of the type, once it is known that the {@link #address}, this and the {@link
+   * #wireCount} are all that a message needs, or else 0.
+   */
+  public long plainType;
+
+  /** The count that goes with {@link WireType#of}. */
+  public final int wireCount;
 
   /** The type that describes all of this data at once, if it has needed one. */
   @Nullable WireType wireType;
@@ -67,11 +79,13 @@ public final class Span {
     this.offset = offset;
     this.type = type;
     this.count = count;
-    this.bytes = count * type.size();
+    this.itemBytes = type.size();
+    this.bytes = count * itemBytes;
     this.blockLength = blockLength;
     this.stride = stride;
     this.writable = writable;
     this.plain = stride == 0 && type.isPredefined() && type.map.gapless;
+    this.wireCount = count > Integer.MAX_VALUE || WireType.describesStrides(this) ? 1 : (int) count;
   }
 
   /** All of a primitive array. */
@@ -196,7 +210,7 @@ public final class Span {
     Status status = latest;
     if (status == null || latestEnvelope != envelope || status.byteSize() != messageBytes) {
       status =
-          Statuses.of(Outcomes.source(envelope), Outcomes.tag(envelope), messageBytes, type.size());
+          Statuses.of(Outcomes.source(envelope), Outcomes.tag(envelope), messageBytes, itemBytes);
       latest = status;
       latestEnvelope = envelope;
     }

@@ -7,6 +7,7 @@ import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.memory.SharedCopies;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class Staging {
   private static boolean resolve(Span data) {
     if (data.stride == 0 && data.memory instanceof NativeMemory memory) {
       data.address = memory.address() + data.offset;
+      if (data.plain && data.count > 0 && data.count == data.wireCount) {
+        data.plainType = data.type.handle;
+      }
       return true;
     }
     return false;
@@ -153,5 +157,13 @@ public final class Staging {
   /** The block through which a point-to-point message must pass, or null. */
   public static @Nullable Block stageMessage(Span data, boolean fill) {
     return isDirect(data) || WireType.describesStrides(data) ? null : stage(data, fill);
+  }
+
+  /** Like {@link #stageMessage}, for a send that may stay open beside others of the same data. */
+  public static @Nullable Block stageOpenSend(Span data) {
+    Block block = stageMessage(data, true);
+    return block == null || !data.plain
+        ? block
+        : SharedCopies.share(block, data.bytes, data.memory, data.offset);
   }
 }

@@ -49,7 +49,7 @@ public final class WireType extends Handle {
 
   /** The count that goes with {@link #of}. */
   public static int count(Span data) {
-    return data.count > Integer.MAX_VALUE || describesStrides(data) ? 1 : (int) data.count;
+    return data.wireCount;
   }
 
   /** The handle for the data in a point-to-point call. */

@@ -10,9 +10,10 @@ class PaceTest {
   private final Pace pace = new Pace(MILLI, 25 * MILLI, 750 * MILLI, 0.02, 0);
 
   @Test
-  void spinsAfterMovementThenBacksOffToTheInterval() {
+  void listensAfterMovementThenBacksOffToTheInterval() {
     pace.busy(0);
-    pace.moved(0);
+    pace.urged(0);
+    pace.listen(0);
     assertThat(pace.pause(10_000, 1000)).isZero();
     assertThat(pace.pause(260_000, 1000)).isEqualTo(240_000);
     assertThat(pace.pause(5 * MILLI, 1000)).isEqualTo(MILLI);

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.Mpi;
 import io.gangway.MpiException;
@@ -72,6 +73,25 @@ class RequestBatchTest {
   void soItDoesWithMembersThatNeedARequestEach(Mpi mpi, Communicator world) {
     mpi.attachSendBuffer(3 * MESSAGES * (4 + Mpi.sendBufferOverhead()));
     exchangeRepeatedly(world, SendMode.BUFFERED);
+    mpi.detachSendBuffer();
+  }
+
+  @MpiTest(ranks = 1)
+  void aBufferedSendRestartsWithNewDataAfterItsTypeIsClosed(Mpi mpi, Communicator world) {
+    int[] out = new int[2];
+    int[] got = new int[2];
+    mpi.attachSendBuffer(3 * (8 + Mpi.sendBufferOverhead()));
+    Datatype pair = Datatype.INT.contiguous(2);
+    try (PersistentRequest send =
+        world.sendInit(Data.of(out).as(pair), 0, TAG, SendMode.BUFFERED)) {
+      pair.close();
+      for (int round = 1; round <= 3; round++) {
+        Arrays.fill(out, round);
+        send.start().await();
+        world.receive(Data.of(got), 0, TAG);
+        assertThat(got).containsExactly(round, round);
+      }
+    }
     mpi.detachSendBuffer();
   }
 

@@ -12,42 +12,6 @@
 
 SHIM(jlong, lookUp, jstring name) {
   static const gw_constant table[] = {
-      NUMBER_ENTRY(MPI_T_VERBOSITY_USER_BASIC),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_USER_DETAIL),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_USER_ALL),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_TUNER_BASIC),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_TUNER_DETAIL),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_TUNER_ALL),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_MPIDEV_BASIC),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_MPIDEV_DETAIL),
-      NUMBER_ENTRY(MPI_T_VERBOSITY_MPIDEV_ALL),
-      NUMBER_ENTRY(MPI_T_SCOPE_CONSTANT),
-      NUMBER_ENTRY(MPI_T_SCOPE_READONLY),
-      NUMBER_ENTRY(MPI_T_SCOPE_LOCAL),
-      NUMBER_ENTRY(MPI_T_SCOPE_GROUP),
-      NUMBER_ENTRY(MPI_T_SCOPE_GROUP_EQ),
-      NUMBER_ENTRY(MPI_T_SCOPE_ALL),
-      NUMBER_ENTRY(MPI_T_SCOPE_ALL_EQ),
-      NUMBER_ENTRY(MPI_T_BIND_NO_OBJECT),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_COMM),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_DATATYPE),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_ERRHANDLER),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_FILE),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_GROUP),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_OP),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_REQUEST),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_WIN),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_MESSAGE),
-      NUMBER_ENTRY(MPI_T_BIND_MPI_INFO),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_STATE),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_LEVEL),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_SIZE),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_PERCENTAGE),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_HIGHWATERMARK),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_LOWWATERMARK),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_COUNTER),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_AGGREGATE),
-      NUMBER_ENTRY(MPI_T_PVAR_CLASS_TIMER),
       NUMBER_ENTRY(MPI_T_ERR_MEMORY),
       NUMBER_ENTRY(MPI_T_ERR_CANNOT_INIT),
       NUMBER_ENTRY(MPI_T_ERR_INVALID_INDEX),
@@ -61,6 +25,29 @@ SHIM(jlong, lookUp, jstring name) {
       NUMBER_ENTRY(MPI_T_ERR_PVAR_NO_ATOMIC),
   };
   return LOOK_UP(name, table);
+}
+
+int gw_position(int value, const int *list, size_t count) {
+  size_t position = 0;
+  while (position < count && list[position] != value) {
+    position++;
+  }
+  return (int)position;
+}
+
+void gw_describe(gw_reply *reply, int verbosity, int binding, MPI_T_enum enumeration) {
+  static const int verbosities[] = {
+      MPI_T_VERBOSITY_USER_BASIC,   MPI_T_VERBOSITY_USER_DETAIL,   MPI_T_VERBOSITY_USER_ALL,
+      MPI_T_VERBOSITY_TUNER_BASIC,  MPI_T_VERBOSITY_TUNER_DETAIL,  MPI_T_VERBOSITY_TUNER_ALL,
+      MPI_T_VERBOSITY_MPIDEV_BASIC, MPI_T_VERBOSITY_MPIDEV_DETAIL, MPI_T_VERBOSITY_MPIDEV_ALL};
+  static const int bindings[] = {
+      MPI_T_BIND_NO_OBJECT,      MPI_T_BIND_MPI_COMM,    MPI_T_BIND_MPI_DATATYPE,
+      MPI_T_BIND_MPI_ERRHANDLER, MPI_T_BIND_MPI_FILE,    MPI_T_BIND_MPI_GROUP,
+      MPI_T_BIND_MPI_OP,         MPI_T_BIND_MPI_REQUEST, MPI_T_BIND_MPI_WIN,
+      MPI_T_BIND_MPI_MESSAGE,    MPI_T_BIND_MPI_INFO};
+  reply->numbers[0] = POSITION(verbosity, verbosities);
+  reply->numbers[1] = POSITION(binding, bindings);
+  reply->numbers[2] = enumeration == MPI_T_ENUM_NULL ? 0 : HANDLE(enumeration);
 }
 
 int gw_value_type(MPI_Datatype type) {
@@ -117,6 +104,9 @@ SHIM(jint, controlIndex, jlong name, jlong index) {
 }
 
 SHIM(jint, controlInfo, jint index, jlong out) {
+  static const int scopes[] = {MPI_T_SCOPE_CONSTANT, MPI_T_SCOPE_READONLY, MPI_T_SCOPE_LOCAL,
+                               MPI_T_SCOPE_GROUP,    MPI_T_SCOPE_GROUP_EQ, MPI_T_SCOPE_ALL,
+                               MPI_T_SCOPE_ALL_EQ};
   gw_reply *reply = PTR(out);
   int name_bytes = GW_NAME_BYTES - 1;
   int description_bytes = GW_DESCRIPTION_BYTES - 1;
@@ -127,11 +117,9 @@ SHIM(jint, controlInfo, jint index, jlong out) {
   MPI_T_enum enumeration = MPI_T_ENUM_NULL;
   int error = MPI_T_cvar_get_info(index, reply->name, &name_bytes, &verbosity, &type, &enumeration,
                                   reply->description, &description_bytes, &binding, &scope);
-  reply->numbers[0] = verbosity;
-  reply->numbers[1] = binding;
-  reply->numbers[2] = enumeration == MPI_T_ENUM_NULL ? 0 : HANDLE(enumeration);
+  gw_describe(reply, verbosity, binding, enumeration);
   reply->numbers[3] = gw_value_type(type);
-  reply->numbers[4] = scope;
+  reply->numbers[4] = POSITION(scope, scopes);
   return error;
 }
 

@@ -102,9 +102,7 @@ SHIM(jint, info, jint index, jlong out) {
                        displacements, &elements, &names, &info, reply->description,
                        &description_bytes, &binding);
   discard(&info);
-  reply->numbers[0] = verbosity;
-  reply->numbers[1] = binding;
-  reply->numbers[2] = names == MPI_T_ENUM_NULL ? 0 : HANDLE(names);
+  gw_describe(reply, verbosity, binding, names);
   reply->numbers[3] = elements < MOST_ELEMENTS ? elements : MOST_ELEMENTS;
   for (int i = 0; error == MPI_SUCCESS && i < reply->numbers[3]; i++) {
     reply->numbers[4 + i] = gw_value_type(types[i]);

@@ -8,6 +8,10 @@
 SHIM(jint, count, jlong count) { return MPI_T_pvar_get_num(PTR(count)); }
 
 SHIM(jint, info, jint index, jlong out) {
+  static const int classes[] = {
+      MPI_T_PVAR_CLASS_STATE,      MPI_T_PVAR_CLASS_LEVEL,         MPI_T_PVAR_CLASS_SIZE,
+      MPI_T_PVAR_CLASS_PERCENTAGE, MPI_T_PVAR_CLASS_HIGHWATERMARK, MPI_T_PVAR_CLASS_LOWWATERMARK,
+      MPI_T_PVAR_CLASS_COUNTER,    MPI_T_PVAR_CLASS_AGGREGATE,     MPI_T_PVAR_CLASS_TIMER};
   gw_reply *reply = PTR(out);
   int name_bytes = GW_NAME_BYTES - 1;
   int description_bytes = GW_DESCRIPTION_BYTES - 1;
@@ -22,11 +26,9 @@ SHIM(jint, info, jint index, jlong out) {
   int error = MPI_T_pvar_get_info(index, reply->name, &name_bytes, &verbosity, &kind, &type,
                                   &enumeration, reply->description, &description_bytes, &binding,
                                   &read_only, &continuous, &atomic);
-  reply->numbers[0] = verbosity;
-  reply->numbers[1] = binding;
-  reply->numbers[2] = enumeration == MPI_T_ENUM_NULL ? 0 : HANDLE(enumeration);
+  gw_describe(reply, verbosity, binding, enumeration);
   reply->numbers[3] = gw_value_type(type);
-  reply->numbers[4] = kind;
+  reply->numbers[4] = POSITION(kind, classes);
   reply->numbers[5] = read_only;
   reply->numbers[6] = continuous;
   reply->numbers[7] = atomic;

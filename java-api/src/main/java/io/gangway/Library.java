@@ -8,16 +8,9 @@ import java.nio.file.Path;
 
 /** The site's MPI library, as loaded into this process. Get it from {@link Mpi#library}. */
 public final class Library {
-
-  private static final Library ONE = new Library();
+  static final Library ONE = new Library();
 
   private Library() {}
-
-  /** Loads the library, unless that has been done. */
-  static Library loaded() {
-    Vendor.load();
-    return ONE;
-  }
 
   /** The library's file. */
   public Path path() {

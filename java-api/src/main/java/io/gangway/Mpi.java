@@ -9,6 +9,7 @@ import io.gangway.internal.core.Pinning;
 import io.gangway.internal.job.RunningJob;
 import io.gangway.internal.job.Startup;
 import io.gangway.internal.messages.SendBuffer;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Notices;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +42,6 @@ public final class Mpi implements BufferedSends {
   private final Communicator world;
   private final Communicator self;
   private final Progress progress;
-
   private final RunningJob job;
 
   private Mpi(RunningJob job) {
@@ -56,7 +56,6 @@ public final class Mpi implements BufferedSends {
     // As in C, this lets a library clean up at the start of MPI_Finalize.
     Ending.beforeFinish(mpi.new SelfCleanup());
     current = mpi;
-
     return mpi;
   }
 
@@ -97,7 +96,8 @@ public final class Mpi implements BufferedSends {
 
   /** The site's MPI library. This loads it, but does not start MPI. */
   public static Library library() {
-    return Library.loaded();
+    Vendor.load();
+    return Library.ONE;
   }
 
   /**

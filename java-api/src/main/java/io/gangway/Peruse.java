@@ -115,7 +115,6 @@ public final class Peruse {
 
   /** A listener's claim to events. {@link Mpi#finish} closes it. */
   public static final class Subscription implements AutoCloseable {
-    private static final Kind[] KINDS = Kind.values();
     private static final long PAUSE_NANOS = 2_000_000;
     private static final long OPEN_END = Long.MAX_VALUE;
 
@@ -158,11 +157,10 @@ public final class Peruse {
     }
 
     private void deliver() {
-      PeruseRing.Sink sink = this::pass;
       try {
         while (true) {
           long last = end;
-          if (!cursor.advance(Math.min(last, cursor.written()), sink)) {
+          if (!cursor.advance(Math.min(last, cursor.written()), listener)) {
             if (last != OPEN_END) {
               return;
             }
@@ -176,20 +174,6 @@ public final class Peruse {
       } finally {
         delivered.release();
       }
-    }
-
-    private void pass(
-        int kind, long time, long id, boolean receives, int peer, int tag, long bytes) {
-      int rank = peer == -1 ? Communicator.ANY_SOURCE : peer;
-      listener.accept(
-          new Event(
-              KINDS[kind],
-              time,
-              id,
-              receives,
-              rank,
-              tag == -1 ? Communicator.ANY_TAG : tag,
-              bytes));
     }
   }
 }

@@ -20,7 +20,6 @@ import java.util.stream.Collectors;
  * }</pre>
  */
 public final class Program {
-
   final Launch launch;
 
   private Program(String command, List<String> arguments, int count, Map<String, String> info) {

@@ -52,19 +52,14 @@ public final class Session implements BufferedSends {
 
   final SessionHandle session;
 
-  private Session(SessionHandle session) {
-    this.session = session;
+  private Session(long handle, boolean borrowed) {
+    session = new SessionHandle(handle, borrowed);
+    OPEN.add(this);
   }
 
   static Session borrow(Call call, long handle) {
     call.check(SessionCalls.returnErrors(handle));
-    return opened(handle, true);
-  }
-
-  private static Session opened(long handle, boolean borrowed) {
-    Session session = new Session(new SessionHandle(handle, borrowed));
-    OPEN.add(session);
-    return session;
+    return new Session(handle, true);
   }
 
   /** Opens a session, whose errors are exceptions ({@code MPI_Session_init}). */
@@ -77,7 +72,7 @@ public final class Session implements BufferedSends {
     try (Call call = Call.open("MPI_Session_init")) {
       long info = Hints.of(call, hints);
       Vendor.load().require(Feature.SESSIONS, call.operation());
-      return opened(call.ask(out -> SessionCalls.open(info, out)).asLong(), false);
+      return new Session(call.ask(out -> SessionCalls.open(info, out)).asLong(), false);
     }
   }
 

@@ -5,6 +5,7 @@ import io.gangway.bridge.PerformanceCalls;
 import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.tools.Reply;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -20,18 +21,18 @@ public final class Category {
 
   /** Returns the library's name for it. */
   public String name() {
-    return reply.name;
+    return reply.name();
   }
 
   /** Returns the library's description, which may be empty. */
   public String description() {
-    return reply.description;
+    return reply.description();
   }
 
   /** Returns its own control variables ({@code MPI_T_category_get_cvars}). */
   public List<ControlVariable> controlVariables() {
     return members(
-        () -> size(0), ToolCalls::categoryControls, ToolCalls::controlInfo, ControlVariable::new);
+        () -> size(0), ToolCalls::categoryControls, ToolCalls::controlInfo, ControlVariable::of);
   }
 
   /** Returns its own performance variables ({@code MPI_T_category_get_pvars}). */
@@ -51,14 +52,14 @@ public final class Category {
 
   /** Returns its own event types; none before MPI 4 ({@code MPI_T_category_get_events}). */
   public List<EventType> eventTypes() {
-    IntSupplier size = () -> Reply.count(count -> EventCalls.countInCategory(reply.index, count));
+    IntSupplier size = () -> Reply.count(count -> EventCalls.countInCategory(reply.index(), count));
     return members(size, EventCalls::inCategory, EventCalls::info, EventType::new);
   }
 
   /** A category can grow or go at init, so its size is asked for again. */
   private int size(int position) {
-    return Reply.to(reply.tuning, reply.index, ToolCalls::categoryInfo)
-        .map(now -> (int) now.number(position))
+    return Reply.to(reply.tuning(), reply.index(), ToolCalls::categoryInfo)
+        .map(now -> (int) now.numbers()[position])
         .orElse(0);
   }
 
@@ -68,13 +69,13 @@ public final class Category {
 
   private <T> List<T> members(
       IntSupplier size, Listing listing, Reply.Query query, Function<Reply, T> member) {
-    try (Call call = reply.tuning.call("MPI_T_category_get_info")) {
+    try (Call call = reply.tuning().call("MPI_T_category_get_info")) {
       int count = size.getAsInt();
       Block indices = call.reserve((count + 1) * Integer.BYTES);
-      if (count == 0 || listing.list(reply.index, count, indices.address()) != 0) {
+      if (count == 0 || listing.list(reply.index(), count, indices.address()) != 0) {
         return List.of();
       }
-      return Reply.all(reply.tuning, Arrays.stream(indices.asInts(count)).distinct(), query)
+      return Reply.all(reply.tuning(), Arrays.stream(indices.asInts(count)).distinct(), query)
           .map(member)
           .toList();
     }

@@ -1,45 +1,33 @@
 package io.gangway.tuning;
 
-import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.ToolInterface;
-import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.VariableQuirks;
-import io.gangway.internal.report.Notices;
-import java.util.Collections;
+import io.gangway.internal.tools.Control;
+import io.gangway.internal.tools.Reply;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** One of the library's settings ({@code MPI_T_cvar_get_info}). Any thread may use it. */
 public final class ControlVariable extends Item {
-  /** The variables whose delayed effect has been pointed out. */
-  private static final Set<String> NOTED = ConcurrentHashMap.newKeySet();
+  private final Control control;
 
-  private final @Nullable Object object;
-
-  ControlVariable(Reply reply) {
-    this(reply, null);
+  ControlVariable(Control control) {
+    super(control.reply());
+    this.control = control;
   }
 
-  private ControlVariable(Reply reply, @Nullable Object object) {
-    super(reply);
-    this.object = object;
+  static ControlVariable of(Reply reply) {
+    return new ControlVariable(new Control(reply));
   }
 
   /** Returns the type of its elements. */
   public ValueType type() {
-    return reply.type(3);
+    return reply.type();
   }
 
   /** Returns who may change it. */
   public Scope scope() {
-    return reply.scope();
+    return control.scope();
   }
 
   /**
@@ -48,9 +36,7 @@ public final class ControlVariable extends Item {
    * there.
    */
   public Map<String, Long> enumeration() {
-    return labels.isEmpty() && type() == ValueType.INT
-        ? Collections.unmodifiableMap(VariableQuirks.describedChoices(name(), description()))
-        : labels;
+    return control.choices();
   }
 
   /** Returns the environment variable that sets it for any job on this library. */
@@ -60,9 +46,9 @@ public final class ControlVariable extends Item {
 
   /** Returns this variable for one communicator, window or other object of its {@link #binding}. */
   public ControlVariable boundTo(Object owner) {
-    try (Call call = tuning.call("MPI_T_cvar_handle_alloc")) {
-      objectAddress(call, owner);
-      return new ControlVariable(reply, owner);
+    try (Call call = reply.tuning().call("MPI_T_cvar_handle_alloc")) {
+      reply.objectAddress(call, owner);
+      return new ControlVariable(new Control(reply, control.labels(), owner));
     }
   }
 
@@ -73,13 +59,7 @@ public final class ControlVariable extends Item {
    *     variables of components that the job does not use
    */
   public Value read() {
-    return withHandle(
-        "MPI_T_cvar_read",
-        (call, handle, count) -> {
-          Block memory = room(call, count);
-          ToolInterface.check(call, ToolCalls.controlRead(handle, memory.address()), name());
-          return Value.load(memory, type(), count, labels);
-        });
+    return new Value(control.read());
   }
 
   /**
@@ -88,18 +68,13 @@ public final class ControlVariable extends Item {
    * @throws MpiException of class {@code ARGUMENT}, saying what the variable takes
    */
   public Value parse(String text) {
-    return withHandle(
-        "MPI_T_cvar_handle_alloc",
-        (call, handle, count) ->
-            new ValueParser(name(), type(), count, enumeration()).parse(text, labels));
+    return new Value(control.parse(text));
   }
 
   /** Writes an integer; see {@link #write(String)}. */
   public Effect write(long value) {
-    return write(
-        type() == ValueType.UNSIGNED_LONG && value == -1
-            ? Long.toUnsignedString(value)
-            : Long.toString(value));
+    boolean largest = type() == ValueType.UNSIGNED_LONG && value == -1;
+    return write(largest ? Long.toUnsignedString(value) : Long.toString(value));
   }
 
   /** Writes a floating-point number; see {@link #write(String)}. */
@@ -120,91 +95,6 @@ public final class ControlVariable extends Item {
    *     class {@code READ_ONLY}, with the way to set it, if it is too late to write it
    */
   public Effect write(String text) {
-    Value value = parse(text);
-    return withHandle(
-        "MPI_T_cvar_write",
-        (call, handle, count) -> {
-          boolean started = ToolInterface.hasStarted(call);
-          if (scope() == Scope.CONSTANT) {
-            throw call.refuse(ErrorClass.READ_ONLY, name() + " is a constant of the library");
-          }
-          if (started && object == null && !VariableQuirks.isReadAfterInit(name())) {
-            throw tooLate(call, "the library reads it only as MPI starts", text);
-          }
-          Block memory = room(call, count);
-          value.store(memory.bytes());
-          int code = ToolCalls.controlWrite(handle, memory.address());
-          if (code != 0) {
-            throw tooLate(call, ToolInterface.explain(code), text);
-          }
-          return started ? effect(text) : Effect.IMMEDIATE;
-        });
-  }
-
-  private Effect effect(String text) {
-    if (!VariableQuirks.isPerObject(name())) {
-      return Effect.IMMEDIATE;
-    }
-    Optional<ControlVariable> lacking =
-        tuning
-            .findControlVariable(VariableQuirks.DYNAMIC_RULES)
-            .filter(rules -> VariableQuirks.needsDynamicRules(name()) && !rules.read().asBoolean());
-    if (NOTED.add(name()) && Notices.rank() <= 0) {
-      Notices.print(
-          lacking.isPresent()
-              ? "the library ignores %s, and would give it only to new communicators, because %s is"
-                      .formatted(this, lacking.get())
-                  + " false. "
-                  + lacking.get().wayToSet("true")
-              : "only new communicators, windows and files see the new value of %s. Use a duplicate. %s"
-                  .formatted(this, wayToSet(text)));
-    }
-    return lacking.isPresent() ? Effect.IGNORED : Effect.NEW_OBJECTS;
-  }
-
-  private MpiException tooLate(Call call, String reason, String text) {
-    return call.refuse(
-        ErrorClass.READ_ONLY, name() + " cannot be written now: " + reason + ". " + wayToSet(text));
-  }
-
-  private String wayToSet(String text) {
-    return String.format(
-        "To set it from the start, use Mpi.builder().variable(\"%1$s\", \"%2$s\"), the line '%1$s ="
-            + " %2$s' in the file that GANGWAY_PROFILE names, or %3$s=%2$s in the environment",
-        name(), text, environmentName());
-  }
-
-  private Block room(Call call, int count) {
-    if (Quirk.FT_VERBOSE_HAS_NO_STORAGE.applies() && name().equals("mpi_ft_verbose")) {
-      throw call.refuse(
-          ErrorClass.UNSUPPORTED_OPERATION,
-          "the library keeps no value for " + name() + "; set " + environmentName() + " instead");
-    }
-    return type().room(call, count);
-  }
-
-  private interface Use<T> {
-    T apply(Call call, long handle, int count);
-  }
-
-  /** A handle lives for one call, so none outlasts its object or its component. */
-  private <T> T withHandle(String operation, Use<T> use) {
-    try (Call call = tuning.call(operation)) {
-      if (type() == ValueType.OTHER) {
-        throw call.refuse(ErrorClass.TYPE, name() + " has a type that MPI_T does not provide for");
-      }
-      Block handle = call.out();
-      Block count = call.out();
-      long owner = objectAddress(call, object);
-      ToolInterface.check(
-          call,
-          ToolCalls.controlOpen(reply.index, owner, handle.address(), count.address()),
-          name());
-      try {
-        return use.apply(call, handle.asLong(), count.asInt());
-      } finally {
-        ToolCalls.controlClose(handle.asLong());
-      }
-    }
+    return control.write(text);
   }
 }

@@ -4,8 +4,11 @@ import io.gangway.ErrorClass;
 import io.gangway.bridge.EventCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
-import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.tools.Lifetime;
+import io.gangway.internal.tools.Reading;
+import io.gangway.internal.tools.Reply;
+import io.gangway.internal.tools.ToolInterface;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events of one type, kept in native memory until they are taken. No Java code runs inside the
@@ -27,33 +31,37 @@ public final class EventQueue implements AutoCloseable {
   private final EventType type;
   private final int capacity;
   private final long ring;
+  private final Lifetime lifetime;
 
-  // Guarded by the gate.
+  /** Guarded by the gate. */
   private final Map<Integer, Optional<EventSource>> sources = new HashMap<>();
-  private boolean closed;
 
-  EventQueue(Call call, EventType type, long object, int capacity) {
-    if (capacity < 1 || capacity > MOST_EVENTS) {
-      throw call.refuse(
-          ErrorClass.ARGUMENT, "the capacity is " + capacity + ", not from 1 to " + MOST_EVENTS);
-    }
-    if (type.elementTypes().contains(ValueType.OTHER)) {
-      throw call.refuse(ErrorClass.TYPE, type + " has an element of an unknown type");
-    }
+  EventQueue(EventType type, @Nullable Object owner, int capacity) {
     this.type = type;
     this.capacity = capacity;
-    Block made = call.out();
-    int elements = type.elementTypes().size();
-    ToolInterface.check(
-        call,
-        EventCalls.listen(type.reply.index, object, elements, capacity, made.address()),
-        type.name());
-    ring = made.asLong();
+    Reply reply = type.reply;
+    try (Call call = reply.tuning().call("MPI_T_event_register_callback")) {
+      long object = reply.objectAddress(call, owner);
+      if (capacity < 1 || capacity > MOST_EVENTS) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT, "the capacity is " + capacity + ", not from 1 to " + MOST_EVENTS);
+      }
+      if (type.elementTypes().contains(ValueType.OTHER)) {
+        throw call.refuse(ErrorClass.TYPE, type + " has an element of an unknown type");
+      }
+      int size = type.elementTypes().size();
+      ring =
+          ToolInterface.ask(
+              call,
+              type.name(),
+              out -> EventCalls.listen(reply.index(), object, size, capacity, out));
+      lifetime = reply.tuning().child("the queue of " + type, () -> EventCalls.close(ring));
+    }
   }
 
   /** Takes the events that wait, oldest first. It does not wait for one. */
   public List<Event> drain() {
-    try (Call call = call("MPI_T_event_read")) {
+    try (Call call = lifetime.call("MPI_T_event_read")) {
       Block event = call.reserve((HEAD + type.elementTypes().size()) * Long.BYTES);
       List<Event> events = new ArrayList<>();
       while (events.size() < capacity && EventCalls.take(ring, event.address())) {
@@ -66,16 +74,17 @@ public final class EventQueue implements AutoCloseable {
   private Event decode(Block event) {
     List<Value> elements = new ArrayList<>();
     for (ValueType kind : type.elementTypes()) {
-      long element = Value.element(event.bytes(), (HEAD + elements.size()) * Long.BYTES, kind);
+      long element = Reading.element(event.bytes(), (HEAD + elements.size()) * Long.BYTES, kind);
       elements.add(
           kind == ValueType.STRING
-              ? new Value(Character.toString((int) element & 0xff))
-              : new Value(kind, new long[] {element}, Map.of()));
+              ? new Value(new Reading(kind, Character.toString((int) element & 0xff), Map.of()))
+              : new Value(kind, element));
     }
     Optional<EventSource> source =
         sources.computeIfAbsent(
             event.asInt(),
-            index -> Reply.to(type.tuning, index, EventCalls::sourceInfo).map(EventSource::new));
+            index ->
+                Reply.to(type.reply.tuning(), index, EventCalls::sourceInfo).map(EventSource::new));
     long ticks = event.longs().get(1);
     return new Event(
         source.map(EventSource::name).orElse(""),
@@ -88,7 +97,7 @@ public final class EventQueue implements AutoCloseable {
    * a full queue, or because two threads raised one at the same instant.
    */
   public long dropped() {
-    try (Call unused = call("MPI_T_event_set_dropped_handler")) {
+    try (Call unused = lifetime.call("MPI_T_event_set_dropped_handler")) {
       return EventCalls.dropped(ring);
     }
   }
@@ -98,7 +107,7 @@ public final class EventQueue implements AutoCloseable {
    * MPI_T_event_callback_get_info}).
    */
   public Map<String, String> hints() {
-    try (Call call = call("MPI_T_event_handle_get_info")) {
+    try (Call call = lifetime.call("MPI_T_event_handle_get_info")) {
       Map<String, String> all = new LinkedHashMap<>();
       for (boolean ofCallback : new boolean[] {false, true}) {
         all.putAll(
@@ -113,9 +122,8 @@ public final class EventQueue implements AutoCloseable {
    * MPI_T_event_callback_set_info}).
    */
   public void setHints(Map<String, String> hints) {
-    try (Call call = call("MPI_T_event_handle_set_info")) {
-      long info = Hints.neverNull(call, hints);
-      checked(call, EventCalls.setHints(ring, info));
+    try (Call call = lifetime.call("MPI_T_event_handle_set_info")) {
+      checked(call, EventCalls.setHints(ring, Hints.neverNull(call, hints)));
     }
   }
 
@@ -124,19 +132,9 @@ public final class EventQueue implements AutoCloseable {
     return code;
   }
 
-  private Call call(String operation) {
-    return Tuning.callUnless(() -> closed, "the queue of " + type, operation);
-  }
-
   /** Stops collecting ({@code MPI_T_event_handle_free}). It may be repeated. */
   @Override
   public void close() {
-    try (Call call = ToolInterface.call("MPI_T_event_handle_free")) {
-      if (!closed && !ToolInterface.isFinished(call)) {
-        EventCalls.close(ring);
-      }
-      closed = true;
-      type.tuning.forget(this);
-    }
+    lifetime.close("MPI_T_event_handle_free");
   }
 }

@@ -1,20 +1,22 @@
 package io.gangway.tuning;
 
-import io.gangway.internal.core.Call;
+import io.gangway.internal.tools.Reply;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** A kind of event that an MPI 4 library can raise ({@code MPI_T_event_get_info}). */
 public final class EventType extends Item {
-
   private final List<ValueType> elementTypes;
+  private final List<String> elementNames;
 
   EventType(Reply reply) {
     super(reply);
     elementTypes =
-        IntStream.range(0, (int) reply.number(3)).mapToObj(i -> reply.type(4 + i)).toList();
+        IntStream.range(0, (int) reply.numbers()[3])
+            .mapToObj(i -> reply.constant(4 + i, ValueType.values()))
+            .toList();
+    elementNames = List.copyOf(reply.enumeration().keySet());
   }
 
   /** Returns the type of each element of its events. */
@@ -24,7 +26,7 @@ public final class EventType extends Item {
 
   /** Returns the elements' names; empty if the library gives none. */
   public List<String> elementNames() {
-    return List.copyOf(labels.keySet());
+    return elementNames;
   }
 
   /**
@@ -33,17 +35,11 @@ public final class EventType extends Item {
    * @param capacity how many may wait to be taken; more are dropped and counted
    */
   public EventQueue listen(int capacity) {
-    return open(capacity, null);
+    return new EventQueue(this, null, capacity);
   }
 
   /** Starts collecting the events of one communicator or other object of the type's binding. */
   public EventQueue listen(int capacity, Object owner) {
-    return open(capacity, Objects.requireNonNull(owner));
-  }
-
-  private EventQueue open(int capacity, @Nullable Object owner) {
-    try (Call call = tuning.call("MPI_T_event_register_callback")) {
-      return tuning.keep(new EventQueue(call, this, objectAddress(call, owner), capacity));
-    }
+    return new EventQueue(this, Objects.requireNonNull(owner), capacity);
   }
 }

@@ -4,10 +4,10 @@ import static io.gangway.tuning.PerformanceClass.AGGREGATE;
 import static io.gangway.tuning.PerformanceClass.COUNTER;
 import static io.gangway.tuning.PerformanceClass.TIMER;
 
-import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Counters;
+import io.gangway.internal.tools.Lifetime;
+import io.gangway.internal.tools.Reply;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -64,12 +64,10 @@ record OwnCounter(String name, PerformanceClass kind, String description, Suppli
   }
 
   /** Describes it as the library would an atomic variable that can be written and stopped. */
-  PerformanceVariable variable(Tuning tuning) {
-    long verbosity = ToolCalls.constant("MPI_T_VERBOSITY_USER_BASIC");
-    long binding = ToolCalls.constant("MPI_T_BIND_NO_OBJECT");
-    long ofClass = ToolCalls.constant("MPI_T_PVAR_CLASS_" + kind);
+  PerformanceVariable variable(Lifetime tuning) {
+    int verbosity = Verbosity.USER_BASIC.ordinal();
     long[] numbers = {
-      verbosity, binding, 0, List.of(ValueType.values()).indexOf(type()), ofClass, 0, 0, 1
+      verbosity, Binding.NONE.ordinal(), 0, type().ordinal(), kind.ordinal(), 0, 0, 1
     };
     return new PerformanceVariable(new Reply(tuning, -1, name, description, numbers), this);
   }
@@ -79,11 +77,9 @@ record OwnCounter(String name, PerformanceClass kind, String description, Suppli
   }
 
   Value value(long[] counts) {
-    long[] elements = counts.clone();
-    if (kind == TIMER) {
-      elements[0] = Double.doubleToLongBits(counts[0] / 1e9);
-    }
-    return new Value(type(), elements, Map.of());
+    return kind == TIMER
+        ? new Value(type(), Double.doubleToLongBits(counts[0] / 1e9))
+        : new Value(type(), counts.clone());
   }
 
   long[] counts(Value value) {

@@ -3,9 +3,12 @@ package io.gangway.tuning;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.PerformanceCalls;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
+import io.gangway.internal.tools.Control;
+import io.gangway.internal.tools.Lifetime;
+import io.gangway.internal.tools.Reading;
+import io.gangway.internal.tools.ToolInterface;
 import java.util.Arrays;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,51 +19,55 @@ public final class PerformanceHandle implements AutoCloseable {
   private final PerformanceVariable variable;
   private final @Nullable Object owner;
   private final @Nullable OwnCounter own;
+  private final Lifetime lifetime;
 
   // The library's handle and its number of elements, unless the variable is Gangway's.
   private final long handle;
   private final int count;
 
-  // Guarded by the gate.
+  /** Guarded by the gate. */
   private boolean running;
-  private boolean closed;
 
   // For Gangway's own: what has been counted here, and the running totals when last seen.
   private long[] counted = {};
   private long[] lastTotals = {};
 
   PerformanceHandle(
-      Call call, PerformanceSession session, PerformanceVariable variable, @Nullable Object owner) {
+      PerformanceSession session, PerformanceVariable variable, @Nullable Object owner) {
     this.session = session;
     this.variable = variable;
     this.owner = owner;
     own = variable.own;
     running = variable.isContinuous();
-    long object = ownerAddress(call);
-    Block opened = call.out();
-    Block elements = call.out();
-    if (own == null) {
-      if (variable.type() == ValueType.OTHER || crashesWhenBound()) {
-        throw call.refuse(
-            ErrorClass.UNSUPPORTED_OPERATION,
-            variable + " cannot be read: its component is not in use, or its type is unknown");
-      }
-      int index = variable.reply.index;
-      check(
-          call,
-          PerformanceCalls.open(
-              session.address, index, object, opened.address(), elements.address()));
+    try (Call call = session.lifetime.call("MPI_T_pvar_handle_alloc")) {
+      long object = ownerAddress(call);
+      Block elements = call.out();
+      handle = own == null ? open(call, object, elements.address()) : 0;
+      count = elements.asInt();
+      lifetime = session.lifetime.child("the handle on " + variable, this::free);
+      session.handles.add(this);
     }
-    handle = opened.asLong();
-    count = elements.asInt();
+  }
+
+  private long open(Call call, long object, long elements) {
+    if (variable.type() == ValueType.OTHER || crashesWhenBound()) {
+      throw call.refuse(
+          ErrorClass.UNSUPPORTED_OPERATION,
+          variable + " cannot be read: its component is not in use, or its type is unknown");
+    }
+    int index = variable.reply.index();
+    return ToolInterface.ask(
+        call,
+        variable.name(),
+        out -> PerformanceCalls.open(session.address, index, object, out, elements));
   }
 
   /** PSM2 starts only under the cm layer, and the layers that lose withdraw their variables. */
   private boolean crashesWhenBound() {
     return Quirk.PSM2_VARIABLES_CRASH.applies()
         && variable.name().startsWith("mtl_psm2_")
-        && (variable.tuning.findControlVariable("pml_ob1_priority").isPresent()
-            || variable.tuning.findControlVariable("pml_cm_priority").isEmpty());
+        && (Control.find(session.lifetime, "pml_ob1_priority").isPresent()
+            || Control.find(session.lifetime, "pml_cm_priority").isEmpty());
   }
 
   /** Returns the variable that this follows. */
@@ -70,7 +77,7 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Starts measuring, unless it runs already, and returns this ({@code MPI_T_pvar_start}). */
   public PerformanceHandle start() {
-    try (Call call = call("MPI_T_pvar_start")) {
+    try (Call call = lifetime.call("MPI_T_pvar_start")) {
       update(call);
       if (own == null && !running) {
         check(call, PerformanceCalls.start(session.address, handle));
@@ -82,7 +89,7 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Stops measuring and keeps the value; not for a continuous one ({@code MPI_T_pvar_stop}). */
   public void stop() {
-    try (Call call = call("MPI_T_pvar_stop")) {
+    try (Call call = lifetime.call("MPI_T_pvar_stop")) {
       update(call);
       if (variable.isContinuous()) {
         throw call.refuse(
@@ -97,7 +104,7 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Returns the value ({@code MPI_T_pvar_read}). */
   public Value read() {
-    try (Call call = call("MPI_T_pvar_read")) {
+    try (Call call = lifetime.call("MPI_T_pvar_read")) {
       update(call);
       return fetch(call, memory -> PerformanceCalls.read(session.address, handle, memory));
     }
@@ -105,7 +112,7 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Returns the variable to its starting value ({@code MPI_T_pvar_reset}). */
   public void reset() {
-    try (Call call = call("MPI_T_pvar_reset")) {
+    try (Call call = lifetime.call("MPI_T_pvar_reset")) {
       update(call);
       requireWritable(call);
       clear(call);
@@ -114,7 +121,7 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Reads and resets, in one step if the variable is atomic ({@code MPI_T_pvar_readreset}). */
   public Value readAndReset() {
-    try (Call call = call("MPI_T_pvar_readreset")) {
+    try (Call call = lifetime.call("MPI_T_pvar_readreset")) {
       update(call);
       requireWritable(call);
       if (own == null && variable.isAtomic() && !Quirk.READ_AND_RESET_FAILS.applies()) {
@@ -129,7 +136,7 @@ public final class PerformanceHandle implements AutoCloseable {
 
   /** Sets the value to one that was read from this variable ({@code MPI_T_pvar_write}). */
   public void write(Value value) {
-    try (Call call = call("MPI_T_pvar_write")) {
+    try (Call call = lifetime.call("MPI_T_pvar_write")) {
       update(call);
       int elements = own == null ? count : counted.length;
       if (value.type() != variable.type() || value.count() != elements) {
@@ -143,9 +150,9 @@ public final class PerformanceHandle implements AutoCloseable {
       } else if (Quirk.RDMA_VARIABLES_CRASH.applies() && variable.name().startsWith("osc_rdma_")) {
         throw call.refuse(ErrorClass.READ_ONLY, variable + " can be reset, but not written");
       } else {
-        Block memory = variable.type().room(call, count);
-        value.store(memory.bytes());
-        check(call, PerformanceCalls.write(session.address, handle, memory.address()));
+        check(
+            call,
+            PerformanceCalls.write(session.address, handle, value.reading.store(call, count)));
       }
     }
   }
@@ -153,17 +160,16 @@ public final class PerformanceHandle implements AutoCloseable {
   /** Frees the handle ({@code MPI_T_pvar_handle_free}). It may be repeated. */
   @Override
   public void close() {
-    try (Call call = ToolInterface.call("MPI_T_pvar_handle_free")) {
-      if (!closed && own == null && !ToolInterface.isFinished(call)) {
-        PerformanceCalls.close(session.address, handle);
-      }
-      closed = true;
+    try (Call unused = Call.openAnytime("MPI_T_pvar_handle_free")) {
+      lifetime.close("MPI_T_pvar_handle_free");
       session.handles.remove(this);
     }
   }
 
-  private Call call(String operation) {
-    return Tuning.callUnless(() -> closed, "the handle on " + variable, operation);
+  private void free() {
+    if (own == null) {
+      PerformanceCalls.close(session.address, handle);
+    }
   }
 
   /** Returns the address of the owner's handle, if the library can still be asked about it. */
@@ -171,7 +177,7 @@ public final class PerformanceHandle implements AutoCloseable {
     if (own == null && ToolInterface.isFinished(call)) {
       throw call.refuse(ErrorClass.OTHER, "MPI has finished, and " + variable + " with it");
     }
-    return variable.objectAddress(call, owner);
+    return variable.reply.objectAddress(call, owner);
   }
 
   /** Checks that the variable is still there, and counts what Gangway's own has gained. */
@@ -194,12 +200,9 @@ public final class PerformanceHandle implements AutoCloseable {
   }
 
   private Value fetch(Call call, LongToIntFunction function) {
-    if (own != null) {
-      return own.value(counted);
-    }
-    Block memory = variable.type().room(call, count);
-    check(call, function.applyAsInt(memory.address()));
-    return Value.load(memory, variable.type(), count, variable.labels);
+    return own != null
+        ? own.value(counted)
+        : new Value(Reading.fetch(call, variable.reply, count, variable.enumeration(), function));
   }
 
   private void clear(Call call) {

@@ -1,6 +1,7 @@
 package io.gangway.tuning;
 
 import io.gangway.internal.core.Call;
+import io.gangway.internal.tools.Reply;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class PerformanceVariable extends Item {
   final @Nullable OwnCounter own;
 
+  /** Read at once, since the library may withdraw the variable. */
+  private final Map<String, Long> labels;
+
   PerformanceVariable(Reply reply) {
     this(reply, null);
   }
@@ -18,16 +22,17 @@ public final class PerformanceVariable extends Item {
   PerformanceVariable(Reply reply, @Nullable OwnCounter own) {
     super(reply);
     this.own = own;
+    labels = reply.enumeration();
   }
 
   /** Returns the type of its elements. */
   public ValueType type() {
-    return reply.type(3);
+    return reply.type();
   }
 
   /** Returns what it measures. */
   public PerformanceClass performanceClass() {
-    return reply.performanceClass();
+    return reply.constant(4, PerformanceClass.values());
   }
 
   /** Returns the names of its values, with their numbers; empty if it has none. */
@@ -37,17 +42,17 @@ public final class PerformanceVariable extends Item {
 
   /** Tells whether it can be neither written nor reset. */
   public boolean isReadOnly() {
-    return reply.number(5) != 0;
+    return reply.numbers()[5] != 0;
   }
 
   /** Tells whether it always runs, and cannot be stopped. */
   public boolean isContinuous() {
-    return reply.number(6) != 0;
+    return reply.numbers()[6] != 0;
   }
 
   /** Tells whether it can be read and reset in one step. */
   public boolean isAtomic() {
-    return reply.number(7) != 0;
+    return reply.numbers()[7] != 0;
   }
 
   /**
@@ -58,7 +63,7 @@ public final class PerformanceVariable extends Item {
     if (own == null) {
       return readOnce(null);
     }
-    try (Call unused = tuning.call("MPI_T_pvar_read")) {
+    try (Call unused = reply.tuning().call("MPI_T_pvar_read")) {
       return own.value(own.totals().get());
     }
   }
@@ -69,8 +74,8 @@ public final class PerformanceVariable extends Item {
   }
 
   private Value readOnce(@Nullable Object owner) {
-    try (PerformanceSession session = tuning.newSession()) {
-      return session.open(this, owner).read();
+    try (PerformanceSession session = new PerformanceSession(reply.tuning())) {
+      return new PerformanceHandle(session, this, owner).read();
     }
   }
 }

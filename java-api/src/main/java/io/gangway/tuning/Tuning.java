@@ -1,26 +1,19 @@
 package io.gangway.tuning;
 
-import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.EventCalls;
 import io.gangway.bridge.PerformanceCalls;
 import io.gangway.bridge.ToolCalls;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.job.StartupSettings;
-import io.gangway.internal.memory.Block;
-import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.report.Errors;
-import io.gangway.internal.tuning.Setting;
-import io.gangway.internal.tuning.Suggestions;
-import java.util.LinkedHashMap;
+import io.gangway.internal.tools.Control;
+import io.gangway.internal.tools.Lifetime;
+import io.gangway.internal.tools.Reply;
+import io.gangway.internal.tools.ToolInterface;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongToIntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -40,12 +33,11 @@ import java.util.stream.Stream;
  * that the job does not use.
  */
 public final class Tuning implements AutoCloseable {
+  private final Lifetime lifetime;
 
-  // Guarded by the gate.
-  private final Map<Object, Runnable> closers = new LinkedHashMap<>();
-  private boolean closed;
-
-  private Tuning() {}
+  private Tuning(Lifetime lifetime) {
+    this.lifetime = lifetime;
+  }
 
   /**
    * Loads the library if need be, and opens its tool interface ({@code MPI_T_init_thread}). Open
@@ -54,8 +46,7 @@ public final class Tuning implements AutoCloseable {
    */
   public static Tuning open() {
     StartupSettings.beforeTools();
-    ToolInterface.start();
-    return new Tuning();
+    return new Tuning(ToolInterface.open());
   }
 
   /** Returns the control variables ({@code MPI_T_cvar_get_num}). */
@@ -64,21 +55,12 @@ public final class Tuning implements AutoCloseable {
         "MPI_T_cvar_get_info",
         ToolCalls::controlCount,
         ToolCalls::controlInfo,
-        ControlVariable::new);
+        ControlVariable::of);
   }
 
   /** Returns the control variable of this name, if there is one ({@code MPI_T_cvar_get_index}). */
   public Optional<ControlVariable> findControlVariable(String name) {
-    return named(name).or(() -> named(Setting.spell(name)));
-  }
-
-  private Optional<ControlVariable> named(String name) {
-    try (Call call = call("MPI_T_cvar_get_index")) {
-      Block index = call.out();
-      return ToolCalls.controlIndex(call.text(name), index.address()) == 0
-          ? Reply.to(this, index.asInt(), ToolCalls::controlInfo).map(ControlVariable::new)
-          : Optional.empty();
-    }
+    return Control.find(lifetime, name).map(ControlVariable::new);
   }
 
   /**
@@ -87,8 +69,7 @@ public final class Tuning implements AutoCloseable {
    * @throws MpiException of class {@code ARGUMENT}, with the nearest names, if there is none
    */
   public ControlVariable controlVariable(String name) {
-    return findControlVariable(name)
-        .orElseThrow(() -> unknown("control variable", name, controlVariables()));
+    return new ControlVariable(Control.named(lifetime, name));
   }
 
   /** Returns the library's performance variables, then Gangway's ({@code MPI_T_pvar_get_num}). */
@@ -99,7 +80,7 @@ public final class Tuning implements AutoCloseable {
             PerformanceCalls::count,
             PerformanceCalls::info,
             PerformanceVariable::new);
-    return Stream.concat(found.stream(), OwnCounter.ALL.stream().map(own -> own.variable(this)))
+    return Stream.concat(found.stream(), OwnCounter.ALL.stream().map(own -> own.variable(lifetime)))
         .toList();
   }
 
@@ -115,11 +96,7 @@ public final class Tuning implements AutoCloseable {
 
   /** Opens a session for performance variables ({@code MPI_T_pvar_session_create}). */
   public PerformanceSession newSession() {
-    try (Call call = call("MPI_T_pvar_session_create")) {
-      PerformanceSession session = new PerformanceSession(call, this);
-      closers.put(session, session::close);
-      return session;
-    }
+    return new PerformanceSession(lifetime);
   }
 
   /** Returns all categories, nested ones too ({@code MPI_T_category_get_num}). */
@@ -133,10 +110,8 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns a number that changes whenever a category does ({@code MPI_T_category_changed}). */
   public int categoryStamp() {
-    try (Call call = call("MPI_T_category_changed")) {
-      Block stamp = call.out();
-      ToolInterface.check(call, ToolCalls.categoryStamp(stamp.address()), "the categories");
-      return stamp.asInt();
+    try (Call call = lifetime.call("MPI_T_category_changed")) {
+      return (int) ToolInterface.ask(call, "the categories", ToolCalls::categoryStamp);
     }
   }
 
@@ -163,59 +138,23 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns what came of each setting from the profile and the builder. */
   public List<AppliedSetting> settings() {
-    try (Call unused = call("Tuning.settings")) {
+    try (Call unused = lifetime.call("Tuning.settings")) {
       return StartupSettings.outcomes();
     }
   }
 
   private <T> List<T> all(
       String operation, LongToIntFunction count, Reply.Query query, Function<Reply, T> item) {
-    try (Call unused = call(operation)) {
-      return Reply.all(this, IntStream.range(0, Reply.count(count)), query).map(item).toList();
+    try (Call unused = lifetime.call(operation)) {
+      return Reply.all(lifetime, count, query).map(item).toList();
     }
   }
 
-  private <T> T find(String kind, String name, List<T> all) {
+  private static <T> T find(String kind, String name, List<T> all) {
     return all.stream()
         .filter(item -> item.toString().equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(() -> unknown(kind, name, all));
-  }
-
-  private MpiException unknown(String kind, String name, List<?> all) {
-    List<String> names = all.stream().map(Object::toString).toList();
-    return Errors.refuse(
-        "Tuning",
-        ErrorClass.ARGUMENT,
-        Vendor.load()
-            + " has no "
-            + kind
-            + " '"
-            + name
-            + "'."
-            + Suggestions.didYouMean(name, names));
-  }
-
-  Call call(String operation) {
-    return callUnless(() -> closed, "this Tuning", operation);
-  }
-
-  static Call callUnless(BooleanSupplier closed, String subject, String operation) {
-    Call call = ToolInterface.call(operation);
-    if (closed.getAsBoolean()) {
-      call.close();
-      throw Errors.refuse(operation, ErrorClass.ARGUMENT, subject + " has been closed");
-    }
-    return call;
-  }
-
-  EventQueue keep(EventQueue queue) {
-    closers.put(queue, queue::close);
-    return queue;
-  }
-
-  void forget(Object resource) {
-    closers.remove(resource);
+        .orElseThrow(() -> Reply.unknown(kind, name, all.stream().map(Object::toString).toList()));
   }
 
   /**
@@ -224,9 +163,6 @@ public final class Tuning implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (Call unused = ToolInterface.call("Tuning.close")) {
-      List.copyOf(closers.values()).forEach(Runnable::run);
-      closed = true;
-    }
+    lifetime.close("Tuning.close");
   }
 }

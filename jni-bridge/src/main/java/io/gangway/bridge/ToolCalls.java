@@ -2,12 +2,13 @@ package io.gangway.bridge;
 
 /**
  * MPI_T's start, control variables, enumerations and categories ({@code tools.c}). A {@code reply}
- * is the address of a zeroed {@code gw_reply}; an {@code object}, that of a handle, or 0.
+ * is the address of a zeroed {@code gw_reply}; an {@code object}, that of a handle, or 0. A reply
+ * gives a verbosity, binding, type, scope or class as its position in the API's enum.
  */
 public final class ToolCalls {
   private ToolCalls() {}
 
-  /** The number that the header defines under this {@code MPI_T_} name. */
+  /** The number that the header defines under this {@code MPI_T_ERR_} name. */
   public static int constant(String name) {
     return (int) Constants.found(name, lookUp(name));
   }

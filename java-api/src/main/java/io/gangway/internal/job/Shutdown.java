@@ -22,6 +22,7 @@ import io.gangway.internal.messages.UnreceivedMessages;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.trace.PeruseRing;
+import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.tracing.Tracer;
 import io.gangway.internal.types.WireType;
 import java.util.List;
@@ -56,11 +57,10 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
   @Override
   public void uncaughtException(Thread thread, Throwable cause) {
     Ending.dropBallast();
-    if (earlierHandler instanceof ThreadGroup) {
-      Ending.abort("thread \"" + thread.getName() + "\" threw, which ends the job", cause);
-    }
     try {
-      earlierHandler.uncaughtException(thread, cause);
+      if (!(earlierHandler instanceof ThreadGroup)) {
+        earlierHandler.uncaughtException(thread, cause);
+      }
     } finally {
       Ending.abort("thread \"" + thread.getName() + "\" threw, which ends the job", cause);
     }
@@ -124,7 +124,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
         call.checkBlocking(JobCalls::finish);
       }
     }
-    Tracer.finish();
+    Recorder.finish();
     finished = true;
     if (watchdog != null) {
       watchdog.stop();

@@ -51,7 +51,6 @@ public final class Startup {
       RunningJob job = attempt(settings, variables);
       FailedStart.forget();
       return job;
-
     } catch (RuntimeException | Error e) {
       FailedStart.note();
       throw e;
@@ -148,15 +147,13 @@ public final class Startup {
   }
 
   private static void noteLowerLevel(ThreadLevel wanted, ThreadLevel level, boolean oneThread) {
-    Notices.print(
-        "asked for thread level "
-            + wanted
-            + ", but the MPI library grants only "
-            + level
-            + (oneThread
-                ? ". Only the initialising thread may call MPI, and no progress engine runs:"
-                    + " messages move during waits and Progress.step()."
-                : ". A blocking collective keeps this rank's other threads out of MPI."));
+    String effect =
+        oneThread
+            ? "Only the initialising thread may call MPI, and no progress engine runs:"
+                + " messages move during waits and Progress.step()."
+            : "A blocking collective keeps this rank's other threads out of MPI.";
+    String asked = "asked for thread level " + wanted;
+    Notices.print(asked + ", but the MPI library grants only " + level + ". " + effect);
   }
 
   private static int code(ThreadLevel level) {

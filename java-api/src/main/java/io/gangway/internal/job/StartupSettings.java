@@ -1,7 +1,6 @@
 package io.gangway.internal.job;
 
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.FailedStart;
 import io.gangway.internal.settings.Settings;
@@ -17,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StartupSettings {
   private static volatile boolean read;
+
+  /** Never null again once it is set. */
   private static volatile @Nullable Applier applier;
 
   private StartupSettings() {}
@@ -32,9 +33,8 @@ public final class StartupSettings {
 
   /** Called under the gate, before {@code MPI_Init_thread}. */
   static void beforeInit() {
-    Applier settings = applier;
-    if (settings != null) {
-      settings.beforeInit();
+    if (applier != null) {
+      applier.beforeInit();
     }
   }
 
@@ -46,10 +46,9 @@ public final class StartupSettings {
         beforeLoad(Settings.text("profile"), Map.of());
       }
       Vendor.load();
-      Applier settings = applier;
-      if (first && settings != null) {
-        try (Call unused = ToolInterface.call("Tuning.open")) {
-          settings.apply();
+      if (first && applier != null) {
+        try (Call unused = Call.openAnytime("Tuning.open")) {
+          applier.apply();
         }
       }
     } catch (RuntimeException e) {
@@ -61,29 +60,25 @@ public final class StartupSettings {
 
   /** Called once MPI is running, outside the gate. */
   static void afterInit(int rank) {
-    Applier settings = applier;
-    if (settings != null) {
-      settings.afterInit(rank);
+    if (applier != null) {
+      applier.afterInit(rank);
     }
   }
 
   /** Called under the gate, before {@code MPI_Finalize}. */
   static void beforeFinalize() {
-    Applier settings = applier;
-    if (settings != null) {
-      settings.beforeFinalize();
+    if (applier != null) {
+      applier.beforeFinalize();
     }
   }
 
   /** Returns what has come of each setting so far. */
   public static List<AppliedSetting> outcomes() {
-    Applier settings = applier;
-    return settings == null ? List.of() : settings.outcomes;
+    return applier == null ? List.of() : applier.outcomes;
   }
 
   /** Returns what rank 0 would print about them after init. */
   public static List<String> notices() {
-    Applier settings = applier;
-    return settings == null ? List.of() : settings.notices();
+    return applier == null ? List.of() : applier.notices();
   }
 }

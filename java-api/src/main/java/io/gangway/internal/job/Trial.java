@@ -2,10 +2,11 @@ package io.gangway.internal.job;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.gangway.internal.core.ToolInterface;
 import io.gangway.internal.quirks.VariableQuirks;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.tools.Control;
+import io.gangway.internal.tools.ToolInterface;
 import io.gangway.internal.trace.Regions;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
@@ -14,7 +15,6 @@ import io.gangway.internal.tuning.TrialProtocol.Verdict;
 import io.gangway.tuning.AppliedSetting;
 import io.gangway.tuning.AppliedSetting.Outcome;
 import io.gangway.tuning.Scope;
-import io.gangway.tuning.Tuning;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A rank's part in one of {@code gangway tune}'s runs. */
-final class Trial extends Applier implements Regions.Listener {
+final class Trial extends Applier {
   private static final int NAMED_REGIONS = 12;
 
   /** The region to measure, or empty for the time from init to shutdown. */
@@ -69,7 +69,7 @@ final class Trial extends Applier implements Regions.Listener {
     for (Wish question : questions) {
       // The nearest names take a while to find, and nobody reads them for a built-in line.
       if (!question.setting.origin().startsWith(TrialProtocol.BUILT_IN + ":")
-          || Tuning.open().findControlVariable(question.setting.name()).isPresent()) {
+          || Control.find(ToolInterface.open(), question.setting.name()).isPresent()) {
         question.resolve();
       }
     }
@@ -81,8 +81,7 @@ final class Trial extends Applier implements Regions.Listener {
    */
   private static void rehearse() {
     List<Setting> idle = new ArrayList<>(List.of(Setting.of("env.GANGWAY_TRIAL", "1", "")));
-    Tuning.open()
-        .findControlVariable(VariableQuirks.harmless())
+    Control.find(ToolInterface.open(), VariableQuirks.harmless())
         .filter(variable -> variable.scope() != Scope.CONSTANT)
         .ifPresent(
             variable -> idle.add(Setting.of(variable.name(), variable.read().toString(), "")));
@@ -106,7 +105,7 @@ final class Trial extends Applier implements Regions.Listener {
       questions.forEach(this::answer);
     }
     if (!region.isEmpty()) {
-      Regions.listen(this);
+      Regions.measureWith(this::ended);
     }
     start = System.nanoTime();
   }
@@ -136,10 +135,9 @@ final class Trial extends Applier implements Regions.Listener {
     print("answer", name, asked.value(), verdict, reason, variable, question.environmentValue());
   }
 
-  @Override
-  public void ended(String name, long startNanos, long endNanos) {
+  private void ended(String name, long nanos) {
     if (name.equals(region)) {
-      durations.add(endNanos - startNanos);
+      durations.add(nanos);
     } else if (otherRegions.size() < NAMED_REGIONS) {
       otherRegions.add(name);
     }

@@ -4,18 +4,17 @@ import io.gangway.MpiException;
 import io.gangway.bridge.load.NativeEnvironment;
 import io.gangway.internal.quirks.VariableQuirks;
 import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.tools.Control;
+import io.gangway.internal.tools.Lifetime;
+import io.gangway.internal.tools.Reading;
+import io.gangway.internal.tools.ToolInterface;
 import io.gangway.internal.tuning.Literals;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.tuning.AppliedSetting;
 import io.gangway.tuning.AppliedSetting.Outcome;
-import io.gangway.tuning.ControlVariable;
 import io.gangway.tuning.Scope;
-import io.gangway.tuning.Tuning;
-import io.gangway.tuning.Value;
-import io.gangway.tuning.ValueType;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +23,8 @@ final class Wish {
   final Setting setting;
 
   // Both are known once the library has accepted the name and the value.
-  private @Nullable ControlVariable variable;
-  private @Nullable Value value;
+  private @Nullable Control variable;
+  private @Nullable Reading value;
 
   /** Why the library does not have the setting; empty if nothing is known against it. */
   String refusal = "";
@@ -39,15 +38,15 @@ final class Wish {
     if (setting.isEnvironment()) {
       return true;
     }
-    Tuning tuning = Tuning.open();
+    Lifetime tuning = ToolInterface.open();
     try {
-      ControlVariable found = tuning.controlVariable(setting.name());
+      Control found = Control.named(tuning, setting.name());
       if (found.scope() != Scope.CONSTANT) {
         value = found.parse(setting.value());
         variable = found;
         return true;
       }
-      refusal = found + " is a constant of " + Vendor.load() + ", and cannot be set";
+      refusal = found.name() + " is a constant of " + Vendor.load() + ", and cannot be set";
     } catch (MpiException e) {
       refusal = e.reason();
     }
@@ -62,12 +61,8 @@ final class Wish {
 
   /** Returns the user's own environment entry for the variable, as {@code NAME=value}. */
   Optional<String> explicit() {
-    List<String> names =
-        setting.isEnvironment()
-            ? List.of(setting.environmentName())
-            : VariableQuirks.environmentNames(setting.name());
     // The JVM's copy of the environment has nothing of what Gangway sets.
-    return names.stream()
+    return environmentNames().stream()
         .filter(name -> System.getenv(name) != null)
         .map(name -> name + "=" + System.getenv(name))
         .findFirst();
@@ -98,16 +93,16 @@ final class Wish {
   }
 
   /** Returns the variable's value now; empty if there is none, or the library has withdrawn it. */
-  Optional<Value> current() {
+  Optional<Reading> current() {
     try {
-      return Optional.ofNullable(variable).map(ControlVariable::read);
+      return Optional.ofNullable(variable).map(Control::read);
     } catch (MpiException withdrawn) {
       return Optional.empty();
     }
   }
 
   boolean holds() {
-    return value != null && current().equals(Optional.of(value));
+    return value != null && current().filter(value::isSameAs).isPresent();
   }
 
   /** Reads the setting back. Init may have changed or withdrawn the variable. */
@@ -121,11 +116,11 @@ final class Wish {
     } else if (variable == null) {
       return applied(Outcome.NOT_TAKEN, refusal);
     } else if (holds()) {
-      return lacksDynamicRules()
+      return variable.lacksDynamicRules()
           ? applied(Outcome.UNUSED, "it needs " + VariableQuirks.DYNAMIC_RULES + " = true")
           : applied(Outcome.VERIFIED, "");
     } else {
-      actual = current().map(Value::toString).orElse(null);
+      actual = current().map(Reading::toString).orElse(null);
       if (actual == null) {
         return applied(Outcome.UNUSED, "this job does not use its component");
       }
@@ -135,36 +130,24 @@ final class Wish {
         .orElse(applied(Outcome.NOT_TAKEN, "the library has '" + actual + "'" + refusal));
   }
 
-  private boolean lacksDynamicRules() {
-    return VariableQuirks.needsDynamicRules(setting.name())
-        && Tuning.open()
-            .findControlVariable(VariableQuirks.DYNAMIC_RULES)
-            .filter(rules -> !rules.read().asBoolean())
-            .isPresent();
-  }
-
   private AppliedSetting applied(Outcome outcome, String reason) {
     return new AppliedSetting(setting.name(), setting.value(), setting.origin(), outcome, reason);
   }
 
-  String environmentName() {
+  private List<String> environmentNames() {
     return setting.isEnvironment()
-        ? setting.environmentName()
-        : VariableQuirks.environmentNames(setting.name()).get(0);
+        ? List.of(setting.environmentName())
+        : VariableQuirks.environmentNames(setting.name());
+  }
+
+  String environmentName() {
+    return environmentNames().get(0);
   }
 
   /** Returns the value in the one form that every library takes from the environment. */
   String environmentValue() {
-    if (variable == null || value == null) {
-      return setting.value();
-    }
-    if (value.type() == ValueType.INT && value.count() == 1) {
-      for (Map.Entry<String, Long> choice : variable.enumeration().entrySet()) {
-        if (choice.getValue() == value.asLong()) {
-          return choice.getKey();
-        }
-      }
-    }
-    return value.toString();
+    return variable == null || value == null
+        ? setting.value()
+        : value.nameIn(variable.choices()).orElseGet(value::toString);
   }
 }

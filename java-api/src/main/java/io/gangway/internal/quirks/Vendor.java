@@ -102,7 +102,7 @@ public final class Vendor {
 
   @Override
   public String toString() {
-    return name() + " " + version();
+    return name + " " + version;
   }
 
   public String description() {

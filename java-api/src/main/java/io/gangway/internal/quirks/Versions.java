@@ -47,11 +47,12 @@ record Versions(String library, int first, int end, boolean ucx) {
 
   @Override
   public String toString() {
-    return library
-        + (first > 0 ? " from " + first / Vendor.MINORS + "." + first % Vendor.MINORS : "")
-        + (end < Integer.MAX_VALUE
-            ? " before " + end / Vendor.MINORS + "." + end % Vendor.MINORS
-            : "")
-        + (ucx ? " on UCX" : "");
+    String from = first > 0 ? " from " + dotted(first) : "";
+    String before = end < Integer.MAX_VALUE ? " before " + dotted(end) : "";
+    return library + from + before + (ucx ? " on UCX" : "");
+  }
+
+  private static String dotted(int release) {
+    return release / Vendor.MINORS + "." + release % Vendor.MINORS;
   }
 }

@@ -91,11 +91,8 @@ public final class Settings {
           default -> Double.NaN;
         };
     double nanos = number(value.substring(0, split)) * unit;
-    if (nanos >= 1) {
-      // A century at most, so that adding it to a clock reading cannot overflow.
-      return (long) Math.min(nanos, 3e18);
-    }
-    return -1;
+    // A century at most, so that adding it to a clock reading cannot overflow.
+    return nanos >= 1 ? (long) Math.min(nanos, 3e18) : -1;
   }
 
   /** A share of a whole, written as {@code 5%} or {@code 0.05}. */
@@ -114,16 +111,8 @@ public final class Settings {
 
   /** The error for a setting that cannot be understood. */
   public static MpiException invalid(String name, String value, String expected) {
-    return Errors.refuse(
-        "Mpi.init",
-        ErrorClass.ARGUMENT,
-        variable(name)
-            + " (or gangway."
-            + name
-            + ") is \""
-            + value
-            + "\", but must be "
-            + expected);
+    String found = "%s (or gangway.%s) is \"%s\"".formatted(variable(name), name, value);
+    return Errors.refuse("Mpi.init", ErrorClass.ARGUMENT, found + ", but must be " + expected);
   }
 
   private static double number(String text) {

@@ -2,48 +2,30 @@ package io.gangway.internal.trace;
 
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * The call ring, which all threads share. It has a lock of its own, because regions and the ends of
  * waits are recorded outside the gate, and must not wait for another thread's collective.
  */
-final class CallLog {
-  private static final int FREE = 0;
-  private static final int HELD = 1;
-  private static final int CLOSED = 2;
+final class CallLog implements AutoCloseable {
   private static final int SPINS = 200;
 
-  private final AtomicInteger state = new AtomicInteger();
+  private final AtomicBoolean held = new AtomicBoolean();
   private final Ring ring;
   private long latest;
   private int requests;
+  private boolean ended;
 
   CallLog(Ring ring, long anchor) {
     this.ring = ring;
     latest = anchor;
   }
 
-  /** Takes the lock, which every other method needs, unless the log is closed. */
-  boolean lock() {
-    return state.compareAndSet(FREE, HELD) || contend();
-  }
-
-  void unlock() {
-    state.setRelease(FREE);
-  }
-
-  /** Gives up the lock for good. */
-  void close() {
-    state.set(CLOSED);
-  }
-
-  private boolean contend() {
-    for (int round = 0; !state.compareAndSet(FREE, HELD); round++) {
-      if (state.get() == CLOSED) {
-        return false;
-      }
+  /** Takes the lock, which every method but {@link #count} needs, until {@link #close}. */
+  CallLog lock() {
+    for (int round = 0; !held.compareAndSet(false, true); round++) {
       if (round < SPINS) {
         Thread.onSpinWait();
       } else {
@@ -51,13 +33,27 @@ final class CallLog {
         LockSupport.parkNanos(1_000);
       }
     }
-    return true;
+    return this;
   }
 
-  void add(long time, long head, long third, long fourth, long value, long last) {
-    // Threads read the clock before they take the lock.
-    latest = Math.max(latest, time);
-    ring.add(latest, head, third, fourth, value, last);
+  @Override
+  public void close() {
+    held.setRelease(false);
+  }
+
+  /** Drops all later records. */
+  void end() {
+    ended = true;
+  }
+
+  /** Adds a record, and returns how many there have been. */
+  long add(long time, long head, long third, long fourth, long value, long last) {
+    if (!ended) {
+      // Threads read the clock before they take the lock.
+      latest = Math.max(latest, time);
+      ring.add(latest, head, third, fourth, value, last);
+    }
+    return ring.count();
   }
 
   /** How many records there have been. */
@@ -73,7 +69,8 @@ final class CallLog {
   /** Counts a poll or step into a recent record of its type and thread, or else begins one. */
   void addRepeated(long head, long from, long until, long longestGap) {
     ByteBuffer memory = ring.memory;
-    for (long number = ring.count() - 1; number >= Math.max(0, ring.count() - 2); number--) {
+    long oldest = Math.max(0, ring.count() - 2);
+    for (long number = ring.count() - 1; !ended && number >= oldest; number--) {
       int at = ring.offsetOf(number);
       int repeats = memory.getInt(at + Ring.SEQUENCE);
       if (memory.getInt(at + Ring.HEAD) == (int) head

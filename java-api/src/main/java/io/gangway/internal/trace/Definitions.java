@@ -54,14 +54,8 @@ final class Definitions {
   }
 
   void communicator(Channel channel, int parent, String creationTag) {
-    add(
-        area.capacity(),
-        COMMUNICATOR,
-        channel.id,
-        parent,
-        creationTag,
-        channel.group,
-        channel.remoteGroup);
+    int room = area.capacity();
+    add(room, COMMUNICATOR, channel.id, parent, creationTag, channel.group, channel.remoteGroup);
   }
 
   void communicatorName(Channel channel, String name) {

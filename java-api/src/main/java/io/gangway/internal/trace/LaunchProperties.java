@@ -1,12 +1,13 @@
 package io.gangway.internal.trace;
 
+import io.gangway.ProgressMode;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Host;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 
-/** What tells one launch's files from another's, without a message between the ranks. */
+/** What describes a launch, and tells its files from another's without a message between ranks. */
 final class LaunchProperties {
   /** The programs that start ranks. A rank's parent may be a wrapper script of its own. */
   private static final String DAEMONS =
@@ -14,26 +15,27 @@ final class LaunchProperties {
 
   private LaunchProperties() {}
 
-  static Map<String, String> read() {
-    Map<String, String> properties = new LinkedHashMap<>();
-    properties.put("host", Host.name());
+  static void write(Definitions file, ProgressMode progress) {
+    file.property("progress", progress.name().toLowerCase(Locale.ROOT));
+    file.property("library", Vendor.load().toString());
+    file.property("java", Runtime.version().toString());
+    file.property("host", Host.name());
     String namespace = System.getenv("PMIX_NAMESPACE");
     String slurmJob = System.getenv("SLURM_JOB_ID");
     if (namespace != null) {
-      properties.put("job", namespace);
+      file.property("job", namespace);
     } else if (slurmJob != null) {
-      properties.put("job", slurmJob + "." + System.getenv().getOrDefault("SLURM_STEP_ID", ""));
+      file.property("job", slurmJob + "." + System.getenv().getOrDefault("SLURM_STEP_ID", ""));
     }
     Optional<ProcessHandle> process = ProcessHandle.current().parent();
     while (process.isPresent()) {
       ProcessHandle.Info info = process.get().info();
       if (info.command().orElse("").matches(DAEMONS)) {
-        properties.put(
+        file.property(
             "launcher", process.get().pid() + " " + info.startInstant().orElse(Instant.EPOCH));
         break;
       }
       process = process.get().parent();
     }
-    return properties;
   }
 }

@@ -1,10 +1,14 @@
 package io.gangway.internal.trace;
 
+import io.gangway.Peruse.Event;
+import io.gangway.Peruse.Kind;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.PeruseCalls;
+import io.gangway.internal.report.Ranks;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +23,6 @@ public final class PeruseRing {
   private static int users;
 
   private PeruseRing() {}
-
-  /** Takes one event, in the terms of the trace format. */
-  public interface Sink {
-    /** {@code kind} counts from 0, in the format's order. */
-    void accept(int kind, long time, long id, boolean receives, int peer, int tag, long bytes);
-  }
 
   static void recordInto(Ring area) {
     ring = area;
@@ -76,6 +74,8 @@ public final class PeruseRing {
 
   /** One reader's place. The writer never waits for it, and may overtake it. */
   public static final class Cursor {
+    private static final Kind[] KINDS = Kind.values();
+
     private final Ring area;
     private final int channel;
     private long next;
@@ -102,7 +102,7 @@ public final class PeruseRing {
 
     /** Takes the next event before number {@code end}, and tells whether there was one. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // One thread advances a cursor.
-    public boolean advance(long end, Sink sink) {
+    public boolean advance(long end, Consumer<Event> listener) {
       if (next >= end) {
         return false;
       }
@@ -124,7 +124,10 @@ public final class PeruseRing {
       next++;
       if (comm == channel) {
         boolean receives = (head & Format.PERUSE_RECEIVE) != 0;
-        sink.accept((head & 0xff) - Format.FIRST_PERUSE, time, id, receives, peer, tag, bytes);
+        Kind kind = KINDS[(head & 0xff) - Format.FIRST_PERUSE];
+        peer = peer == Format.WILDCARD ? Ranks.ANY_SOURCE : peer;
+        tag = tag == Format.WILDCARD ? Ranks.ANY_TAG : tag;
+        listener.accept(new Event(kind, time, id, receives, peer, tag, bytes));
       }
       return true;
     }

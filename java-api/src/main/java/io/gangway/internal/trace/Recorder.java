@@ -1,5 +1,6 @@
 package io.gangway.internal.trace;
 
+import io.gangway.ProgressMode;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Settings;
 import java.io.IOException;
@@ -7,20 +8,17 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** This rank's recording, from its start to its end. */
-public final class Recorder implements Regions.Listener {
+public final class Recorder {
   /** Whether a trace was asked for. The compiler drops whatever this guards if none was. */
   public static final boolean ON = Settings.text("trace") != null;
 
   private static final int LAST_THREAD = 65_535;
-  private static final ThreadLocal<Track> TRACKS = new ThreadLocal<>();
 
-  /** Set once. After the end its log is closed, and takes no more records. */
+  /** Set once. After the end its log takes no more records. */
   private static volatile @Nullable Recorder active;
 
   private final TraceFile file;
@@ -30,6 +28,7 @@ public final class Recorder implements Regions.Listener {
   private final Sampler sampler;
   private final AtomicInteger threads = new AtomicInteger();
   private final Track main;
+  private final ThreadLocal<Track> others = ThreadLocal.withInitial(this::newTrack);
 
   private Recorder(TraceFile file) {
     this.file = file;
@@ -42,7 +41,7 @@ public final class Recorder implements Regions.Listener {
 
   /** Starts recording, on the thread that initialised MPI. A failure is only a notice. */
   public static void start(
-      TraceSettings settings, int rank, int size, boolean peruse, Map<String, String> properties) {
+      TraceSettings settings, int rank, int size, boolean peruse, ProgressMode progress) {
     if (!ON) {
       Notices.print("no trace is recorded, because MPI was in use before a trace was asked for");
       return;
@@ -51,16 +50,11 @@ public final class Recorder implements Regions.Listener {
     try {
       file = new TraceFile(settings, rank, size, peruse);
     } catch (IOException | InvalidPathException e) {
-      Notices.print(
-          "cannot record a trace in "
-              + settings.folder()
-              + ": "
-              + cause(e)
-              + ". The job goes on without");
+      String failure = "cannot record a trace in " + settings.folder() + ": " + cause(e);
+      Notices.print(failure + ". The job goes on without");
       return;
     }
-    properties.forEach(file.definitions::property);
-    LaunchProperties.read().forEach(file.definitions::property);
+    LaunchProperties.write(file.definitions, progress);
     file.publish();
     Recorder recorder = new Recorder(file);
     if (peruse) {
@@ -68,7 +62,6 @@ public final class Recorder implements Regions.Listener {
     }
     // The first walk loads classes, which would otherwise delay the program.
     int unused = recorder.sites.of(Thread.currentThread());
-    Regions.listen(recorder);
     recorder.sampler.start();
     active = recorder;
     recorder.main.since = recorder.main.paused(file.anchor, "making the trace file");
@@ -91,21 +84,9 @@ public final class Recorder implements Regions.Listener {
     if (recorder == null) {
       return null;
     }
-    return recorder.main.thread.equals(Thread.currentThread()) ? recorder.main : recorder.other();
-  }
-
-  /** The track of a thread that has just been given one, which it keeps. */
-  public static Track ownTrack() {
-    return Objects.requireNonNull(track());
-  }
-
-  private Track other() {
-    Track track = TRACKS.get();
-    if (track == null) {
-      track = newTrack();
-      TRACKS.set(track);
-    }
-    return track;
+    return recorder.main.thread.equals(Thread.currentThread())
+        ? recorder.main
+        : recorder.others.get();
   }
 
   private Track newTrack() {
@@ -120,57 +101,41 @@ public final class Recorder implements Regions.Listener {
 
   /** Describes a new communicator. */
   public static void define(Channel channel, @Nullable Channel parent, String creationTag) {
-    Recorder recorder = active;
-    if (recorder != null) {
-      recorder.file.definitions.communicator(channel, parent == null ? 0 : parent.id, creationTag);
+    if (active != null) {
+      active.file.definitions.communicator(channel, parent == null ? 0 : parent.id, creationTag);
     }
   }
 
   /** Notes the name that the program gave a communicator. */
   public static void name(Channel channel, String name) {
-    Recorder recorder = active;
-    if (recorder != null) {
-      recorder.file.definitions.communicatorName(channel, name);
+    if (active != null) {
+      active.file.definitions.communicatorName(channel, name);
     }
   }
 
   /** Notes that this rank is ending the job. */
   public static void aborting() {
-    Recorder recorder = active;
-    if (recorder != null) {
-      recorder.file.setState(TraceFile.ABORTED);
+    if (active != null) {
+      active.file.setState(TraceFile.ABORTED);
     }
   }
 
-  /** Ends the recording of a rank that has finished. */
+  /** Ends the call that stands for the shutdown, and with it the recording. */
   public static void finish() {
     Recorder recorder = active;
-    if (recorder != null && recorder.log.lock()) {
-      recorder.log.close();
-      recorder.sampler.finish();
-      recorder.file.setState(TraceFile.FINALIZED);
-      try {
-        recorder.file.close();
-      } catch (IOException e) {
-        Notices.print("the trace may be incomplete: " + cause(e));
-      }
+    if (recorder == null) {
+      return;
     }
-  }
-
-  @Override
-  public void begun(String name, long startNanos) {
-    region(startNanos, Format.REGION_BEGIN, name);
-  }
-
-  @Override
-  public void ended(String name, long startNanos, long endNanos) {
-    region(endNanos, Format.REGION_END, name);
-  }
-
-  private static void region(long time, int type, String name) {
-    Track track = track();
-    if (track != null) {
-      track.region(time, type, name);
+    recorder.main.leave(System.nanoTime());
+    try (CallLog held = recorder.log.lock()) {
+      held.end();
+    }
+    recorder.sampler.finish();
+    recorder.file.setState(TraceFile.FINALIZED);
+    try {
+      recorder.file.close();
+    } catch (IOException e) {
+      Notices.print("the trace may be incomplete: " + cause(e));
     }
   }
 }

@@ -1,42 +1,37 @@
 package io.gangway.internal.trace;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Passes the user's named regions to whatever measures them. */
+/** Passes the user's named regions to the trace, and their durations to a tuning run. */
 public final class Regions {
-  private static final List<Listener> LISTENERS = new CopyOnWriteArrayList<>();
+  private static volatile @Nullable ObjLongConsumer<String> meter;
 
   private Regions() {}
 
-  /** Called on the user's thread, outside the gate. Times are {@link System#nanoTime} readings. */
-  public interface Listener {
-    /** A region has begun. */
-    default void begun(String name, long startNanos) {}
-
-    /** A region has ended. */
-    void ended(String name, long startNanos, long endNanos);
-  }
-
-  /** Adds a listener for the rest of the job. */
-  public static void listen(Listener listener) {
-    LISTENERS.add(listener);
+  /** Reports each region's nanoseconds from now on, on the user's thread and outside the gate. */
+  public static void measureWith(ObjLongConsumer<String> consumer) {
+    meter = consumer;
   }
 
   /** Begins a region, and returns its start. */
   public static long begin(String name) {
-    long start = System.nanoTime();
-    for (Listener listener : LISTENERS) {
-      listener.begun(name, start);
-    }
-    return start;
+    return mark(Format.REGION_BEGIN, name);
   }
 
-  /** Ends a region. */
   public static void end(String name, long startNanos) {
-    long end = System.nanoTime();
-    for (Listener listener : LISTENERS) {
-      listener.ended(name, startNanos, end);
+    long end = mark(Format.REGION_END, name);
+    if (meter != null) {
+      meter.accept(name, end - startNanos);
     }
+  }
+
+  private static long mark(int type, String name) {
+    long now = System.nanoTime();
+    Track track = Recorder.track();
+    if (track != null) {
+      track.region(now, type, name);
+    }
+    return now;
   }
 }

@@ -16,16 +16,12 @@ final class ThreadUsage {
   private static final int MAJOR_FAULTS = 9;
   private static final int KERNEL_TICKS = 12;
 
-  private final @Nullable RandomAccessFile schedstat;
-  private final @Nullable RandomAccessFile stat;
+  // For the calling thread. A file that this kernel lacks leaves its values unknown.
+  private final @Nullable RandomAccessFile schedstat = open("schedstat");
+  private final @Nullable RandomAccessFile stat = open("stat");
+
   private final byte[] line = new byte[1024];
   private final long[] fields = new long[KERNEL_TICKS + 1];
-
-  /** For the calling thread. A file that this kernel lacks leaves its values unknown. */
-  ThreadUsage() {
-    schedstat = open("schedstat");
-    stat = open("stat");
-  }
 
   private static @Nullable RandomAccessFile open(String name) {
     try {
@@ -78,15 +74,9 @@ final class ThreadUsage {
   }
 
   void close() {
-    close(schedstat);
-    close(stat);
-  }
-
-  private static void close(@Nullable RandomAccessFile file) {
-    try {
-      if (file != null) {
-        file.close();
-      }
+    try (schedstat;
+        stat) {
+      // Closing both is all there is to do.
     } catch (IOException expected) {
       // Nothing was written, so nothing is lost.
     }

@@ -22,6 +22,11 @@ public final class Track {
   final Thread thread = Thread.currentThread();
   final int id;
 
+  private final CallLog log;
+  private final Functions functions;
+  private final Definitions definitions;
+  private final Sites sites;
+
   // The sampler reads these two without synchronisation. A stale value costs it one sample.
   /** How many calls are open. */
   int depth;
@@ -29,21 +34,8 @@ public final class Track {
   /** When the thread last entered or left MPI. */
   long since = System.nanoTime();
 
-  /** Whether a recorded call is running, whose inner calls are no calls of the program's. */
-  private boolean covered;
-
-  private @Nullable Channel nextCollective;
-  private int nextRoot;
-  private long nextBytes;
-  private String creationTag = "";
-
   /** How many calls were open in the probe that is waiting, or 0 if none is. */
   private int probeDepth;
-
-  private final CallLog log;
-  private final Functions functions;
-  private final Definitions definitions;
-  private final Sites sites;
 
   /** How long the thread was outside MPI before its open call. */
   private long gap;
@@ -63,44 +55,8 @@ public final class Track {
     this.sites = sites;
   }
 
-  /** Whether calls go unrecorded, because they are part of one that is being recorded. */
-  public boolean isCovered() {
-    return covered;
-  }
-
-  /** Sets what {@link #isCovered} answers. */
-  public void cover(boolean now) {
-    covered = now;
-  }
-
-  /** Says that the blocking call which this thread begins next is a collective. */
-  public void announce(Channel channel, int root, long bytes) {
-    nextCollective = channel;
-    nextRoot = root;
-    nextBytes = bytes;
-  }
-
-  /** Keeps the tag with which this thread is about to create a communicator. */
-  public void setCreationTag(String tag) {
-    creationTag = tag;
-  }
-
-  /** The tag that was kept, once. */
-  public String takeCreationTag() {
-    String tag = creationTag;
-    creationTag = "";
-    return tag;
-  }
-
-  public void beginBlocking(String operation) {
-    Channel channel = nextCollective;
-    nextCollective = null;
-    long now = System.nanoTime();
-    if (channel == null) {
-      call(now, operation);
-    } else {
-      post(now, Post.COLLECTIVE, operation, false, false, channel, nextRoot, 0, nextBytes);
-    }
+  public boolean isInCall() {
+    return depth > 0;
   }
 
   /** Begins a call that has no peer. */
@@ -134,11 +90,8 @@ public final class Track {
       enter(time);
       probeDepth = post == Post.PROBE ? depth : probeDepth;
     }
-    if (!log.lock()) {
-      return 0;
-    }
-    try {
-      int request = outlives ? log.newRequest() : 0;
+    try (CallLog held = log.lock()) {
+      int request = outlives ? held.newRequest() : 0;
       int sequence = 0;
       if (post == Post.SEND && peer >= 0) {
         sequence = channel.countSend(peer, tag, 1);
@@ -146,7 +99,7 @@ public final class Track {
         sequence = channel.countCollective();
       }
       int rank = peer == Ranks.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
-      log.add(
+      held.add(
           time,
           Format.head((Format.FIRST_POST + post.ordinal()) | flags, id, function.id()),
           pair(channel.id, request),
@@ -154,8 +107,6 @@ public final class Track {
           Math.max(0, bytes),
           pair(sequence, 0));
       return request;
-    } finally {
-      log.unlock();
     }
   }
 
@@ -170,14 +121,10 @@ public final class Track {
     return request;
   }
 
-  /** Takes back the sequence number of a send that failed. */
+  /** Takes back the sequence number of a failed send to a rank. */
   public void unsend(Channel channel, int peer, int tag) {
-    if (peer >= 0 && log.lock()) {
-      try {
-        channel.countSend(peer, tag, -1);
-      } finally {
-        log.unlock();
-      }
+    try (CallLog unused = log.lock()) {
+      channel.countSend(peer, tag, -1);
     }
   }
 
@@ -232,8 +179,12 @@ public final class Track {
   public void complete(long time, int request, Channel channel, int peer, int tag, long bytes) {
     openTest(request);
     completedAt = time;
-    recordsAtCompletion =
-        addStatus(time, Format.COMPLETE, request, channel, peer, tag, bytes, true, 0);
+    long head = Format.head(Format.COMPLETE | Format.STATUS, id, 0);
+    try (CallLog held = log.lock()) {
+      long sequence = pair(channel.countReceive(peer, tag), 0);
+      recordsAtCompletion =
+          held.add(time, head, pair(channel.id, request), pair(peer, tag), bytes, sequence);
+    }
   }
 
   /** The time at which a wait succeeded. It saves a clock read if nothing has happened since. */
@@ -243,27 +194,27 @@ public final class Track {
 
   /** Ends the innermost call. */
   public void leave(long time) {
-    leave(time, 0);
+    leave(time, false);
   }
 
-  /** Ends the innermost call, whose operations failed. */
-  public void fail(long time) {
-    leave(time, Format.VOID);
-  }
-
-  /** Ends the innermost call with the message that it received, or only saw. */
-  public void leave(long time, Channel channel, int peer, int tag, long bytes, boolean received) {
+  /** Ends the innermost call, whose operations may have failed. */
+  public void leave(long time, boolean failed) {
     boolean walks = exit(time);
-    addStatus(
-        time, Format.RETURN, 0, channel, peer, tag, bytes, received, walks ? sites.of(thread) : 0);
+    add(time, Format.RETURN | (failed ? Format.VOID : 0), 0, 0, walks ? sites.of(thread) : 0);
     if (walks) {
       walked(time);
     }
   }
 
-  private void leave(long time, int flags) {
+  /** Ends the innermost call with the message that it received, or only saw. */
+  public void leave(long time, Channel channel, int peer, int tag, long bytes, boolean received) {
     boolean walks = exit(time);
-    add(time, Format.RETURN | flags, 0, 0, walks ? sites.of(thread) : 0);
+    int site = walks ? sites.of(thread) : 0;
+    long head = Format.head(Format.RETURN | Format.STATUS, id, 0);
+    try (CallLog held = log.lock()) {
+      int sequence = received ? channel.countReceive(peer, tag) : 0;
+      held.add(time, head, pair(channel.id, 0), pair(peer, tag), bytes, pair(sequence, site));
+    }
     if (walks) {
       walked(time);
     }
@@ -273,12 +224,8 @@ public final class Track {
   public long paused(long from, String why) {
     int name = definitions.name(why);
     long now = System.nanoTime();
-    if (log.lock()) {
-      try {
-        log.add(from, Format.head(Format.PAUSE, id, name), 0, 0, now, 0);
-      } finally {
-        log.unlock();
-      }
+    try (CallLog held = log.lock()) {
+      held.add(from, Format.head(Format.PAUSE, id, name), 0, 0, now, 0);
     }
     return now;
   }
@@ -319,58 +266,14 @@ public final class Track {
   }
 
   private long add(long time, int type, int name, int request, int site) {
-    if (!log.lock()) {
-      return -1;
-    }
-    try {
-      log.add(time, Format.head(type, id, name), pair(0, request), 0, 0, pair(0, site));
-      return log.count();
-    } finally {
-      log.unlock();
-    }
-  }
-
-  private long addStatus(
-      long time,
-      int type,
-      int request,
-      Channel channel,
-      int peer,
-      int tag,
-      long bytes,
-      boolean received,
-      int site) {
-    if (!log.lock()) {
-      return -1;
-    }
-    try {
-      log.add(
-          time,
-          Format.head(type | Format.STATUS, id, 0),
-          pair(channel.id, request),
-          pair(peer, tag),
-          bytes,
-          pair(received ? channel.countReceive(peer, tag) : 0, site));
-      return log.count();
-    } finally {
-      log.unlock();
+    try (CallLog held = log.lock()) {
+      return held.add(time, Format.head(type, id, name), pair(0, request), 0, 0, pair(0, site));
     }
   }
 
   private void repeat(long head, long from, long until, long longestGap) {
-    if (log.lock()) {
-      try {
-        log.addRepeated(head, from, until, longestGap);
-      } finally {
-        log.unlock();
-      }
-    }
-  }
-
-  /** Ends the call that {@link #beginBlocking} began, unless a recorded call covers it. */
-  public void endBlocking() {
-    if (!isCovered() && depth > 0) {
-      leave(System.nanoTime());
+    try (CallLog held = log.lock()) {
+      held.addRepeated(head, from, until, longestGap);
     }
   }
 }

@@ -42,14 +42,14 @@ public final class Channels {
   }
 
   /** Defines a new communicator. */
-  static void created(Track track, CommHandle comm, @Nullable CommHandle parent) {
+  static void created(Track track, CommHandle comm, @Nullable CommHandle parent, String tag) {
     long began = System.nanoTime();
     if (arriving != null) {
       attach(comm, arriving);
       arriving = null;
     } else {
       boolean shared = comm.origin == Provenance.DERIVED;
-      define(comm, parent != null && shared ? of(parent) : null, track.takeCreationTag());
+      define(comm, parent != null && shared ? of(parent) : null, tag);
     }
     if (System.nanoTime() - began > NOTABLE_PAUSE_NANOS) {
       track.paused(began, "defining a communicator");

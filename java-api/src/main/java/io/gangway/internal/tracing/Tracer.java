@@ -19,8 +19,6 @@ import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.trace.Track;
 import io.gangway.internal.trace.Track.Post;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +29,16 @@ public final class Tracer implements Observer {
 
   private static boolean finalizing;
 
-  private final Track track = Recorder.ownTrack();
+  private final Track track = Objects.requireNonNull(Recorder.track());
 
-  /** How many calls are open inside the recorded one. */
-  private int nested;
+  /** How many calls are open: the recorded one, and those inside it. */
+  private int open;
+
+  // What has been announced for this thread's next blocking call, and its next communicator.
+  private @Nullable Channel collective;
+  private int root;
+  private long collectiveBytes;
+  private String creationTag = "";
 
   // The recorded call. It has a peer if it sends, and a source if it receives or probes.
   private String operation = "";
@@ -57,17 +61,8 @@ public final class Tracer implements Observer {
   /** Starts recording. Hold the gate. */
   public static void start(
       TraceSettings settings, CommHandle world, CommHandle self, ProgressMode progress) {
-    Vendor library = Vendor.load();
-    boolean peruse = library.supports(Feature.PERUSE);
-    Map<String, String> properties =
-        Map.of(
-            "progress",
-            progress.name().toLowerCase(Locale.ROOT),
-            "library",
-            library.toString(),
-            "java",
-            Runtime.version().toString());
-    Recorder.start(settings, world.rank(), world.size(), peruse, properties);
+    boolean peruse = Vendor.load().supports(Feature.PERUSE);
+    Recorder.start(settings, world.rank(), world.size(), peruse, progress);
     if (Recorder.track() != null) {
       if (peruse) {
         Channels.watchAll();
@@ -80,57 +75,41 @@ public final class Tracer implements Observer {
 
   /** Begins the one call that stands for the whole shutdown. */
   public static void finishing() {
-    Track track = Recorder.track();
-    if (track != null && !track.isCovered()) {
+    if (Observation.observer() instanceof Tracer tracer && tracer.open == 0) {
       finalizing = true;
-      track.call(System.nanoTime(), "MPI_Finalize");
-      track.cover(true);
-    }
-  }
-
-  /** Ends the trace of a rank that has finished. */
-  public static void finish() {
-    Track track = Recorder.track();
-    if (track != null) {
-      track.leave(System.nanoTime());
-      Recorder.finish();
+      tracer.track.call(System.nanoTime(), "MPI_Finalize");
+      tracer.open = 1;
     }
   }
 
   private boolean beginsNested() {
-    nested += track.isCovered() ? 1 : 0;
-    return nested > 0;
+    open += open > 0 ? 1 : 0;
+    return open > 0;
   }
 
   private boolean endsNested() {
-    if (nested > 0) {
-      nested--;
-      return true;
-    }
-    track.cover(false);
-    return false;
+    open = Math.max(0, open - 1);
+    return open > 0;
   }
 
-  private Channel begin(String function, Handle comm, int to, int from) {
-    Channel on = Channels.of((CommHandle) comm);
+  private void begin(String function, Handle comm, int to, int from) {
+    channel = Channels.of((CommHandle) comm);
+    open = 1;
     operation = function;
-    channel = on;
     peer = to;
     source = from;
     probes = false;
     tests = false;
     began = System.nanoTime();
-    return on;
   }
 
   @Override
   public void sending(String function, Handle comm, int to, int messageTag, long bytes) {
     if (!beginsNested()) {
       ((CommHandle) comm).checkSend(function, to, messageTag);
-      Channel on = begin(function, comm, to, Caller.NONE);
+      begin(function, comm, to, Caller.NONE);
       sendTag = messageTag;
-      track.post(began, Post.SEND, function, false, false, on, to, messageTag, bytes);
-      track.cover(true);
+      track.post(began, Post.SEND, function, false, false, channel(), to, messageTag, bytes);
     }
   }
 
@@ -140,13 +119,12 @@ public final class Tracer implements Observer {
       ((CommHandle) comm).checkReceive(function, from, messageTag);
       begin(function, comm, Caller.NONE, from);
       alsoReceiving(from, messageTag, bytes);
-      track.cover(true);
     }
   }
 
   @Override
   public void alsoReceiving(int from, int messageTag, long bytes) {
-    if (nested == 0) {
+    if (open <= 1) {
       source = from;
       tag = messageTag;
       room = bytes;
@@ -168,7 +146,6 @@ public final class Tracer implements Observer {
       if (waits) {
         postProbe();
       }
-      track.cover(true);
     }
   }
 
@@ -208,10 +185,10 @@ public final class Tracer implements Observer {
       track.leave(System.nanoTime(), channel(), source, tag, room, true);
       return;
     }
-    if (peer != Caller.NONE) {
+    if (peer >= 0) {
       track.unsend(channel(), peer, sendTag);
     }
-    track.fail(System.nanoTime());
+    track.leave(System.nanoTime(), true);
   }
 
   /** Whether a receive that failed has used up a message whose source and tag are known. */
@@ -246,20 +223,20 @@ public final class Tracer implements Observer {
         track.await(now, function, false, any, 0);
       }
     }
-    track.cover(true);
+    open = 1;
   }
 
   /** A wait for any that has a finished request to report returns at once, like a test. */
   private static boolean mustWait(List<RequestState> requests, boolean any) {
-    boolean open = false;
+    boolean pending = false;
     for (int i = 0; i < requests.size(); i++) {
       RequestState request = requests.get(i);
       if (any && request.isDone() && !request.collected) {
         return false;
       }
-      open |= !request.isDone();
+      pending |= !request.isDone();
     }
-    return open;
+    return pending;
   }
 
   @Override
@@ -280,26 +257,38 @@ public final class Tracer implements Observer {
 
   @Override
   public void blocking(String function) {
-    if (!track.isCovered()) {
-      track.beginBlocking(function);
+    if (open > 0) {
+      return;
+    }
+    long now = System.nanoTime();
+    if (collective == null) {
+      track.call(now, function);
+    } else {
+      track.post(
+          now, Post.COLLECTIVE, function, false, false, collective, root, 0, collectiveBytes);
+      collective = null;
     }
   }
 
   @Override
   public void unblocked() {
-    track.endBlocking();
+    if (open == 0 && track.isInCall()) {
+      track.leave(System.nanoTime());
+    }
   }
 
   @Override
-  public void collective(Handle comm, int root, long bytes) {
-    if (!track.isCovered()) {
-      track.announce(Channels.of((CommHandle) comm), root, bytes);
+  public void collective(Handle comm, int rootRank, long bytes) {
+    if (open == 0) {
+      collective = Channels.of((CommHandle) comm);
+      root = rootRank;
+      collectiveBytes = bytes;
     }
   }
 
   @Override
   public void starting() {
-    began = track.isCovered() ? began : System.nanoTime();
+    began = open > 0 ? began : System.nanoTime();
   }
 
   @Override
@@ -323,14 +312,16 @@ public final class Tracer implements Observer {
     if (post != null && request.communicator instanceof CommHandle comm) {
       Channels.plan(request, comm);
       int messageTag = post == Post.COLLECTIVE ? 0 : request.tag;
+      long from = began == 0 ? now : began;
+      Channel on = Channels.of(comm);
       request.traceId =
           track.post(
-              began == 0 ? now : began,
+              from,
               post,
               request.operation,
               false,
               true,
-              Channels.of(comm),
+              on,
               request.peer,
               messageTag,
               request.bytes);
@@ -377,13 +368,14 @@ public final class Tracer implements Observer {
   }
 
   @Override
-  public void creatingWith(Object creationTag) {
-    track.setCreationTag(creationTag.toString());
+  public void creatingWith(Object given) {
+    creationTag = given.toString();
   }
 
   @Override
   public void created(Handle comm, @Nullable Handle parent) {
-    Channels.created(track, (CommHandle) comm, (CommHandle) parent);
+    Channels.created(track, (CommHandle) comm, (CommHandle) parent, creationTag);
+    creationTag = "";
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** Applies tuning settings as MPI starts. */
+/** Profiles, settings and the protocol of tuning runs, as text that no library has seen yet. */
 @NullMarked
 package io.gangway.internal.tuning;
 

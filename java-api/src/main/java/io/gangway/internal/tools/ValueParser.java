@@ -1,4 +1,4 @@
-package io.gangway.tuning;
+package io.gangway.internal.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,9 +6,12 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.tuning.Literals;
+import io.gangway.tuning.ValueType;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Turns text into a value that a variable can hold. Libraries check little themselves: Open MPI
@@ -19,29 +22,20 @@ import java.util.Optional;
  */
 record ValueParser(String name, ValueType type, int count, Map<String, Long> choices) {
   /** Returns the value, with the labels that the variable's own values have. */
-  Value parse(String text, Map<String, Long> labels) {
-    return type == ValueType.STRING
-        ? new Value(text(text))
-        : new Value(type, numbers(text), labels);
-  }
-
-  private long[] numbers(String text) {
+  Reading parse(String text, Map<String, Long> labels) {
+    if (type == ValueType.STRING) {
+      if (text.getBytes(UTF_8).length >= count || text.indexOf('\0') >= 0) {
+        throw refusal(text);
+      }
+      return new Reading(type, text, Map.of());
+    }
     String[] parts = count == 1 ? new String[] {text} : text.split(":", -1);
     if (parts.length != count) {
       throw refusal(text);
     }
     long[] elements = new long[count];
-    for (int i = 0; i < count; i++) {
-      elements[i] = element(parts[i].strip()).orElseThrow(() -> refusal(text));
-    }
-    return elements;
-  }
-
-  private String text(String text) {
-    if (text.getBytes(UTF_8).length >= count || text.indexOf('\0') >= 0) {
-      throw refusal(text);
-    }
-    return text;
+    Arrays.setAll(elements, i -> element(parts[i].strip()).orElseThrow(() -> refusal(text)));
+    return new Reading(type, "", labels, elements);
   }
 
   private Optional<Long> element(String text) {
@@ -54,17 +48,15 @@ record ValueParser(String name, ValueType type, int count, Map<String, Long> cho
   }
 
   private Optional<Long> named(String text) {
+    Map<String, Long> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    choices.forEach(known::putIfAbsent);
     long value = 0;
     for (String part : isFlags() ? text.split(",", -1) : new String[] {text}) {
-      Optional<Long> item =
-          choices.entrySet().stream()
-              .filter(choice -> choice.getKey().equalsIgnoreCase(part.strip()))
-              .map(Map.Entry::getValue)
-              .findFirst();
-      if (item.isEmpty()) {
-        return item;
+      Long item = known.get(part.strip());
+      if (item == null) {
+        return Optional.empty();
       }
-      value |= item.get();
+      value |= item;
     }
     return Optional.of(value);
   }
@@ -76,14 +68,11 @@ record ValueParser(String name, ValueType type, int count, Map<String, Long> cho
             || choices.values().stream().allMatch(v -> Long.bitCount(v) == 1));
   }
 
-  private boolean isClosed() {
-    return !choices.isEmpty() && !isFlags() && !name.endsWith("_verbose");
-  }
-
   private boolean fits(BigInteger number) {
+    boolean closed = !choices.isEmpty() && !isFlags() && !name.endsWith("_verbose");
     return number.compareTo(least()) >= 0
         && number.compareTo(most()) <= 0
-        && (!isClosed() || choices.containsValue(number.longValue()));
+        && (!closed || choices.containsValue(number.longValue()));
   }
 
   private boolean isSigned() {
@@ -95,7 +84,8 @@ record ValueParser(String name, ValueType type, int count, Map<String, Long> cho
   }
 
   private BigInteger most() {
-    int bits = type == ValueType.BOOLEAN ? 1 : Byte.SIZE * type.bytes() - (isSigned() ? 1 : 0);
+    int bits =
+        type == ValueType.BOOLEAN ? 1 : Byte.SIZE * Reading.bytes(type) - (isSigned() ? 1 : 0);
     return BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
   }
 
@@ -120,11 +110,8 @@ record ValueParser(String name, ValueType type, int count, Map<String, Long> cho
     String each =
         type == ValueType.DOUBLE
             ? "a number such as 2.5"
-            : "an integer from "
-                + least()
-                + " to "
-                + most()
-                + ", such as 65536 or 64k, with no separators or leading zeros";
+            : "an integer from %s to %s, such as 65536 or 64k, with no separators or leading zeros"
+                .formatted(least(), most());
     return count == 1 ? each : count + " values joined by ':', each " + each;
   }
 }

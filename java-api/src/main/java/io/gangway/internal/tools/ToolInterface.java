@@ -1,10 +1,11 @@
-package io.gangway.internal.core;
+package io.gangway.internal.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.ToolCalls;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongToIntFunction;
 
 /**
  * Starts MPI_T once, and never finalizes it: in some MPICH releases {@code MPI_T_finalize} frees
@@ -37,25 +39,12 @@ public final class ToolInterface {
 
   private ToolInterface() {}
 
-  /** Begins a call, before, during or after MPI's life. While MPI runs, its thread rules apply. */
-  public static Call call(String operation) {
-    Call call = Call.openAnytime(operation);
-    try {
-      if (Gate.isOpen()) {
-        Gate.leave(Gate.enter(operation));
-      }
-      return call;
-    } catch (RuntimeException e) {
-      call.close();
-      throw e;
-    }
-  }
-
-  /** Starts the interface, unless it has started. The library must be loaded. */
-  public static void start() {
-    try (Call call = call("MPI_T_init_thread")) {
+  /** Starts the interface, unless it has started, for one user. The library must be loaded. */
+  public static Lifetime open() {
+    Lifetime tuning = new Lifetime("this Tuning");
+    try (Call call = tuning.call("MPI_T_init_thread")) {
       if (started) {
-        return;
+        return tuning;
       }
       if (isFinished(call)) {
         throw call.refuse(
@@ -77,21 +66,18 @@ public final class ToolInterface {
       for (String file : loadedFiles("mca_common_")) {
         ToolCalls.keepLoaded(call.text(file));
       }
+      return tuning;
     }
   }
 
   /** Tells whether MPI_Init has been called, by Gangway or by native code. */
-  public static boolean hasStarted(Call call) {
-    Block flag = call.out();
-    call.check(JobCalls.initialized(flag.address()));
-    return flag.asInt() != 0;
+  static boolean hasStarted(Call call) {
+    return call.ask(JobCalls::initialized).asInt() != 0;
   }
 
   /** Tells whether MPI_Finalize has been called. */
   public static boolean isFinished(Call call) {
-    Block flag = call.out();
-    call.check(JobCalls.finalized(flag.address()));
-    return flag.asInt() != 0;
+    return call.ask(JobCalls::finalized).asInt() != 0;
   }
 
   /** Throws unless the code is success. MPI_Error_string is not made for MPI_T's codes. */
@@ -101,8 +87,15 @@ public final class ToolInterface {
     }
   }
 
+  /** Checks a function that writes up to 8 bytes to an address, and returns them. */
+  public static long ask(Call call, String subject, LongToIntFunction function) {
+    Block result = call.out();
+    check(call, function.applyAsInt(result.address()), subject);
+    return result.asLong();
+  }
+
   /** Returns an MPI_T error code in words. */
-  public static String explain(int code) {
+  static String explain(int code) {
     return ERRORS.entrySet().stream()
         .filter(error -> ToolCalls.constant(error.getKey()) == code)
         .map(error -> error.getValue() + " (" + error.getKey() + ")")

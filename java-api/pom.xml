@@ -17,5 +17,10 @@
       <groupId>io.gangway</groupId>
       <artifactId>gangway-jni-bridge</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -11,6 +11,8 @@ module io.gangway {
       io.gangway.cli;
   exports io.gangway.internal.job to
       io.gangway.cli;
+  exports io.gangway.internal.quirks to
+      io.gangway.cli;
   exports io.gangway.internal.report to
       io.gangway.cli;
   exports io.gangway.internal.settings to

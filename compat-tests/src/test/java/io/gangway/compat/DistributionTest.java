@@ -184,6 +184,10 @@ class DistributionTest {
         .isEqualTo(launcher.path().toRealPath());
     assertThat(launcher.name()).contains(chosen.get("version").getAsString());
     assertThat(chosen.getAsJsonObject("features").size()).isEqualTo(Feature.values().length);
+    String quirks = chosen.getAsJsonArray("quirks").toString();
+    boolean openMpi = launcher.family() == MpiLauncher.Family.OPEN_MPI;
+    assertThat(quirks.contains("READ_AND_RESET_FAILS")).isEqualTo(openMpi);
+    assertThat(quirks.contains("FREE_WITH_MESSAGES_FAILS")).isEqualTo(!openMpi);
     assertThat(report.getAsJsonArray("shims")).contains(chosen.get("abi"));
     assertThat(report.getAsJsonArray("warnings").toString()).doesNotContain("does not belong");
     assertThat(report.getAsJsonObject("arrays").get("pinnedOnOneCore").getAsBoolean()).isFalse();
@@ -197,6 +201,7 @@ class DistributionTest {
         .contains(
             MpiLauncher.all().get(0).library().orElseThrow().toRealPath().toString(),
             "because   GANGWAY_LIBMPI names it",
+            "  - MPICH 4.0's MPI_Allgatherv ignores the displacement",
             "one core  " + (Runtime.version().feature() >= 22 ? "pinned" : "copied"));
   }
 

@@ -31,7 +31,13 @@ record Diagnosis(
       String name,
       String version,
       String standardVersion,
-      Map<String, Boolean> features) {}
+      Map<String, Boolean> features,
+      List<Workaround> quirks) {}
+
+  /**
+   * A fault of the library's, Gangway's cure for it, and the address of its report if it has one.
+   */
+  record Workaround(String name, String fault, String cure, @Nullable String report) {}
 
   /** Whether MPI uses arrays in place, in this JVM and in one that is bound to one core. */
   record Arrays(boolean pinned, boolean pinnedOnOneCore) {}

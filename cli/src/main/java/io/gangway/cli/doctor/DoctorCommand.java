@@ -11,12 +11,14 @@ import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Shims;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.JsonOption;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Host;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +115,16 @@ public final class DoctorCommand implements Callable<Integer> {
         library.name(),
         library.version(),
         library.standardVersion(),
-        features);
+        features,
+        Arrays.stream(Quirk.values())
+            .filter(Quirk::applies)
+            .map(DoctorCommand::workaround)
+            .toList());
+  }
+
+  private static Diagnosis.Workaround workaround(Quirk quirk) {
+    String report = quirk.report().isEmpty() ? null : quirk.report();
+    return new Diagnosis.Workaround(quirk.name(), quirk.reason(), quirk.cure(), report);
   }
 
   private static @Nullable String launcherOf(Path library, List<Installation> installations)

@@ -59,6 +59,16 @@ final class TextReport {
     row("launcher", Objects.requireNonNullElse(chosen.launcher(), "none on PATH belongs to it"));
     row("extras", features(chosen.features(), true));
     row("lacks", features(chosen.features(), false));
+    heading("Quirks: faults that this library may have, each with what Gangway does about it");
+    chosen.quirks().forEach(this::quirk);
+  }
+
+  private void quirk(Diagnosis.Workaround quirk) {
+    out.println("  - " + quirk.fault());
+    out.println("    " + quirk.cure());
+    if (quirk.report() != null) {
+      out.println("    " + quirk.report());
+    }
   }
 
   private void arrays(Diagnosis.Arrays arrays) {

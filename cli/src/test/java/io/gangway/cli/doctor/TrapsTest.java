@@ -16,7 +16,15 @@ class TrapsTest {
       new Diagnosis.Launcher("/a/mpirun", Abi.OPEN_MPI, "/a/libmpi.so", null);
   private static final Diagnosis.Chosen CHOSEN =
       new Diagnosis.Chosen(
-          OWN.library(), OWN.path(), Abi.OPEN_MPI, "why", "Open MPI", "5.0", "3.1", Map.of());
+          OWN.library(),
+          OWN.path(),
+          Abi.OPEN_MPI,
+          "why",
+          "Open MPI",
+          "5.0",
+          "3.1",
+          Map.of(),
+          List.of());
 
   private static List<String> warnings(Map<String, String> environment, Diagnosis.Launcher... all) {
     return new Traps(new Placement(environment), List.of(Abi.OPEN_MPI))

@@ -8,7 +8,7 @@
 enum { CREATED, ALLOCATED, SHARED, DYNAMIC };
 
 /* In the order of AccessKind. */
-enum { PUT, GET, ACCUMULATE, GET_ACCUMULATE, PUT_ASYNC, GET_ASYNC, ACCUMULATE_ASYNC };
+enum { PUT, GET, ACCUMULATE, GET_ACCUMULATE, FETCH_AND_OP, PUT_ASYNC, GET_ASYNC, ACCUMULATE_ASYNC };
 
 /* In the order of WindowEpochs.Step. */
 enum {
@@ -178,6 +178,9 @@ SHIM(jlong, access, jint kind, jlong origin, jint count, jlong type, jlong resul
       return -(jlong)MPI_Accumulate(ORIGIN, TARGET, OP(op), win);
     case GET_ACCUMULATE:
       return -(jlong)MPI_Get_accumulate(ORIGIN, RESULT, TARGET, OP(op), win);
+    case FETCH_AND_OP:
+      return -(jlong)MPI_Fetch_and_op(PTR(origin), PTR(result), TYPE(targetType), rank,
+                                      displacement, OP(op), win);
     case PUT_ASYNC:
       return gw_started(MPI_Rput(ORIGIN, TARGET, win, &request), &request);
     case GET_ASYNC:
@@ -188,12 +191,6 @@ SHIM(jlong, access, jint kind, jlong origin, jint count, jlong type, jlong resul
       return gw_started(MPI_Rget_accumulate(ORIGIN, RESULT, TARGET, OP(op), win, &request),
                         &request);
   }
-}
-
-SHIM(jint, fetchAndOp, jlong origin, jlong result, jlong type, jint rank, jlong displacement,
-     jlong op, jlong win) {
-  return MPI_Fetch_and_op(PTR(origin), PTR(result), TYPE(type), rank, displacement, OP(op),
-                          WIN(win));
 }
 
 SHIM(jint, compareAndSwap, jlong origin, jlong expected, jlong result, jlong type, jint rank,

@@ -1,6 +1,7 @@
 package io.gangway;
 
-import io.gangway.internal.types.Span;
+import static io.gangway.Request.request;
+
 import io.gangway.internal.windows.AccessKind;
 import io.gangway.internal.windows.WindowAtomics;
 import io.gangway.internal.windows.WindowHandle;
@@ -30,8 +31,7 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #put(Data, int, long)}, with the target's layout. */
   default void put(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
-    WindowTransfers.move(
-        AccessKind.PUT, window(), origin.span, rank, displacement, targetType.type, targetCount);
+    move(AccessKind.PUT, origin, rank, displacement, targetType, targetCount);
   }
 
   /**
@@ -45,15 +45,7 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #putAsync(Data, int, long)}, with the target's layout. */
   default Request putAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
-    return Request.request(
-        WindowTransfers.move(
-            AccessKind.PUT_ASYNC,
-            window(),
-            origin.span,
-            rank,
-            displacement,
-            targetType.type,
-            targetCount));
+    return request(move(AccessKind.PUT_ASYNC, origin, rank, displacement, targetType, targetCount));
   }
 
   /** Reads from a rank's memory ({@code MPI_Get}). */
@@ -64,8 +56,7 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #get(Data, int, long)}, with the target's layout. */
   default void get(
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
-    WindowTransfers.move(
-        AccessKind.GET, window(), result.span, rank, displacement, targetType.type, targetCount);
+    move(AccessKind.GET, result, rank, displacement, targetType, targetCount);
   }
 
   /**
@@ -78,15 +69,7 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #getAsync(Data, int, long)}, with the target's layout. */
   default Request getAsync(
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
-    return Request.request(
-        WindowTransfers.move(
-            AccessKind.GET_ASYNC,
-            window(),
-            result.span,
-            rank,
-            displacement,
-            targetType.type,
-            targetCount));
+    return request(move(AccessKind.GET_ASYNC, result, rank, displacement, targetType, targetCount));
   }
 
   /**
@@ -100,7 +83,15 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #accumulate(Data, int, long, Op)}, with the target's layout. */
   default void accumulate(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
-    combine(AccessKind.ACCUMULATE, origin, null, rank, displacement, targetType, targetCount, op);
+    combine(
+        AccessKind.ACCUMULATE,
+        origin,
+        Data.empty(),
+        rank,
+        displacement,
+        targetType,
+        targetCount,
+        op);
   }
 
   /**
@@ -114,16 +105,9 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #accumulateAsync(Data, int, long, Op)}, with the target's layout. */
   default Request accumulateAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
-    return Request.request(
-        combine(
-            AccessKind.ACCUMULATE_ASYNC,
-            origin,
-            null,
-            rank,
-            displacement,
-            targetType,
-            targetCount,
-            op));
+    AccessKind kind = AccessKind.ACCUMULATE_ASYNC;
+    return request(
+        combine(kind, origin, Data.empty(), rank, displacement, targetType, targetCount, op));
   }
 
   /**
@@ -144,14 +128,7 @@ public sealed interface RemoteAccess permits Window {
       long targetCount,
       Op op) {
     combine(
-        AccessKind.GET_ACCUMULATE,
-        origin,
-        result.span,
-        rank,
-        displacement,
-        targetType,
-        targetCount,
-        op);
+        AccessKind.GET_ACCUMULATE, origin, result, rank, displacement, targetType, targetCount, op);
   }
 
   /**
@@ -172,21 +149,13 @@ public sealed interface RemoteAccess permits Window {
       Datatype targetType,
       long targetCount,
       Op op) {
-    return Request.request(
-        combine(
-            AccessKind.GET_ACCUMULATE_ASYNC,
-            origin,
-            result.span,
-            rank,
-            displacement,
-            targetType,
-            targetCount,
-            op));
+    AccessKind kind = AccessKind.GET_ACCUMULATE_ASYNC;
+    return request(combine(kind, origin, result, rank, displacement, targetType, targetCount, op));
   }
 
   /** Like {@link #getAccumulate}, but quicker, for one item ({@code MPI_Fetch_and_op}). */
   default void fetchAndOp(Data origin, Data result, int rank, long displacement, Op op) {
-    WindowAtomics.fetchAndOp(window(), origin.span, result.span, rank, displacement, op.op);
+    combine(AccessKind.FETCH_AND_OP, origin, result, rank, displacement, result.type(), 1, op);
   }
 
   /**
@@ -199,16 +168,14 @@ public sealed interface RemoteAccess permits Window {
         window(), origin.span, expected.span, result.span, rank, displacement);
   }
 
+  private @Nullable Object move(
+      AccessKind kind, Data local, int rank, long at, Datatype type, long count) {
+    return WindowTransfers.move(kind, window(), local.span, rank, at, type.type, count);
+  }
+
   private @Nullable Object combine(
-      AccessKind kind,
-      Data origin,
-      @Nullable Span result,
-      int rank,
-      long displacement,
-      Datatype type,
-      long count,
-      Op op) {
+      AccessKind kind, Data origin, Data old, int rank, long at, Datatype type, long count, Op op) {
     return WindowAtomics.accumulate(
-        kind, window(), origin.span, result, rank, displacement, type.type, count, op.op);
+        kind, window(), origin.span, old.span, rank, at, type.type, count, op.op);
   }
 }

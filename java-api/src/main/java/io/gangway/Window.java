@@ -4,7 +4,6 @@ import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.collectives.CopyingCollectives;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.windows.WindowFactory;
 import io.gangway.internal.windows.WindowHandle;
@@ -60,16 +59,16 @@ public final class Window implements RemoteAccess, WindowSynchronization {
       int unit,
       WindowBounds bounds,
       Map<String, String> hints) {
-    return new Window(
-        WindowFactory.make(
-            flavor,
-            comm.comm,
-            memory.span,
-            bytes,
-            unit,
-            bounds,
-            hints,
-            CopyingCollectives::allGatherNumbers));
+    Window window =
+        new Window(WindowFactory.make(flavor, comm.comm, memory.span, bytes, unit, bounds, hints));
+    if (bounds == WindowBounds.EXCHANGED) {
+      long[] all = new long[2 * window.size()];
+      comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
+      for (int rank = 0; rank < window.size(); rank++) {
+        window.declareMemory(rank, all[2 * rank], (int) all[2 * rank + 1]);
+      }
+    }
+    return window;
   }
 
   /**
@@ -164,17 +163,17 @@ public final class Window implements RemoteAccess, WindowSynchronization {
 
   /** This process's number in the window's group. */
   public int rank() {
-    return window.rank();
+    return window.rank;
   }
 
   /** The number of ranks. */
   public int size() {
-    return window.size();
+    return window.size;
   }
 
   /** Where the memory comes from ({@code MPI_WIN_CREATE_FLAVOR}). */
   public Flavor flavor() {
-    return window.flavor();
+    return window.flavor;
   }
 
   /**
@@ -187,12 +186,8 @@ public final class Window implements RemoteAccess, WindowSynchronization {
 
   /** Any rank's memory in a shared window ({@code MPI_Win_shared_query}). */
   public WindowMemory memory(int rank) {
-    WindowRegions.Segment segment = window.regions.reach(rank);
-    return accessors.computeIfAbsent(
-        rank,
-        unused ->
-            new WindowMemory(
-                window.regions.lease, segment.address(), segment.bytes(), segment.unit()));
+    WindowHandle.Loan loan = window.lend(rank);
+    return accessors.computeIfAbsent(rank, unused -> new WindowMemory(loan));
   }
 
   /**
@@ -201,15 +196,13 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    */
   public boolean isUnified() {
     try (Call call = Call.open("MPI_Win_get_attr")) {
-      Block unified = call.out();
-      call.check(WindowCalls.isUnified(window.live(call), unified.address()));
-      return unified.asInt() != 0;
+      return call.ask(out -> WindowCalls.isUnified(window.live(call), out)).asInt() != 0;
     }
   }
 
   /** Says what another rank passed when the window was made, as the bounds for accesses to it. */
   public void declareMemory(int rank, long bytes, int displacementUnit) {
-    window.declareMemory(rank, bytes, displacementUnit);
+    window.targets.declare(rank, bytes, displacementUnit);
   }
 
   /**
@@ -255,16 +248,14 @@ public final class Window implements RemoteAccess, WindowSynchronization {
   /** Names the window on this rank ({@code MPI_Win_set_name}). */
   public void setName(String name) {
     try (Call call = Call.open("MPI_Win_set_name")) {
-      long text = call.name(name);
-      call.check(WindowCalls.setName(window.live(call), text));
+      call.check(WindowCalls.setName(window.live(call), call.name(name)));
     }
   }
 
   /** The hints that the library is using ({@code MPI_Win_get_info}). */
   public Map<String, String> hints() {
     try (Call call = Call.open("MPI_Win_get_info")) {
-      long win = window.live(call);
-      return Hints.fetch(call, out -> WindowCalls.hints(win, out));
+      return Hints.fetch(call, out -> WindowCalls.hints(window.live(call), out));
     }
   }
 

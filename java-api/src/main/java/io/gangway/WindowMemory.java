@@ -5,6 +5,8 @@ import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.windows.MemoryLease;
+import io.gangway.internal.windows.MemoryLease.ElementAccess;
+import io.gangway.internal.windows.WindowHandle;
 
 /**
  * Direct access to one rank's memory in a {@link Window}, of any size, from any thread, and without
@@ -12,7 +14,9 @@ import io.gangway.internal.windows.MemoryLease;
  * freed, every access throws. The window's synchronisation orders these accesses with other ranks'.
  */
 public final class WindowMemory {
+  /** Borrowed from the window, which ends it. */
   private final MemoryLease lease;
+
   private final long address;
   private final long bytes;
   private final int unit;
@@ -22,11 +26,11 @@ public final class WindowMemory {
 
   private final Block first;
 
-  WindowMemory(MemoryLease lease, long address, long bytes, int unit) {
-    this.lease = lease;
-    this.address = address;
-    this.bytes = bytes;
-    this.unit = unit;
+  WindowMemory(WindowHandle.Loan loan) {
+    lease = loan.lease();
+    address = loan.address();
+    bytes = loan.bytes();
+    unit = loan.unit();
     blocks = new Block[(int) (bytes / Block.VIEW_BYTES) + 1];
     for (int i = 0; i < blocks.length; i++) {
       long start = (long) i * Block.VIEW_BYTES;
@@ -53,98 +57,98 @@ public final class WindowMemory {
 
   /** The {@code byte} with this index, counted in {@code byte}s. */
   public byte getByteAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Byte.BYTES).bytes().get(within(index, Byte.BYTES));
     }
   }
 
   /** Sets the {@code byte} with this index, counted in {@code byte}s. */
   public void setByteAt(long index, byte value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Byte.BYTES).bytes().put(within(index, Byte.BYTES), value);
     }
   }
 
   /** The {@code short} with this index, counted in {@code short}s. */
   public short getShortAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Short.BYTES).shorts().get(within(index, Short.BYTES));
     }
   }
 
   /** Sets the {@code short} with this index, counted in {@code short}s. */
   public void setShortAt(long index, short value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Short.BYTES).shorts().put(within(index, Short.BYTES), value);
     }
   }
 
   /** The {@code char} with this index, counted in {@code char}s. */
   public char getCharAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Character.BYTES).chars().get(within(index, Character.BYTES));
     }
   }
 
   /** Sets the {@code char} with this index, counted in {@code char}s. */
   public void setCharAt(long index, char value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Character.BYTES).chars().put(within(index, Character.BYTES), value);
     }
   }
 
   /** The {@code int} with this index, counted in {@code int}s. */
   public int getIntAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Integer.BYTES).ints().get(within(index, Integer.BYTES));
     }
   }
 
   /** Sets the {@code int} with this index, counted in {@code int}s. */
   public void setIntAt(long index, int value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Integer.BYTES).ints().put(within(index, Integer.BYTES), value);
     }
   }
 
   /** The {@code long} with this index, counted in {@code long}s. */
   public long getLongAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Long.BYTES).longs().get(within(index, Long.BYTES));
     }
   }
 
   /** Sets the {@code long} with this index, counted in {@code long}s. */
   public void setLongAt(long index, long value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Long.BYTES).longs().put(within(index, Long.BYTES), value);
     }
   }
 
   /** The {@code float} with this index, counted in {@code float}s. */
   public float getFloatAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Float.BYTES).floats().get(within(index, Float.BYTES));
     }
   }
 
   /** Sets the {@code float} with this index, counted in {@code float}s. */
   public void setFloatAt(long index, float value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Float.BYTES).floats().put(within(index, Float.BYTES), value);
     }
   }
 
   /** The {@code double} with this index, counted in {@code double}s. */
   public double getDoubleAt(long index) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       return block(index, Double.BYTES).doubles().get(within(index, Double.BYTES));
     }
   }
 
   /** Sets the {@code double} with this index, counted in {@code double}s. */
   public void setDoubleAt(long index, double value) {
-    try (MemoryLease unused = lease.forElement()) {
+    try (ElementAccess unused = lease.forElement()) {
       block(index, Double.BYTES).doubles().put(within(index, Double.BYTES), value);
     }
   }
@@ -166,8 +170,7 @@ public final class WindowMemory {
     if (byteOffset < Math.max(0, -lowest) || byteOffset > bytes - highest) {
       throw outside(data + " at byte " + byteOffset);
     }
-    lease.enter();
-    try {
+    try (MemoryLease.Copy unused = lease.forCopy()) {
       if (data.bytes > 0) {
         Block block = new Block(address + byteOffset + lowest, highest - lowest);
         if (writes) {
@@ -176,8 +179,6 @@ public final class WindowMemory {
           Staging.copyOut(data, block, 0, data.bytes);
         }
       }
-    } finally {
-      lease.leave();
     }
   }
 

@@ -22,7 +22,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #fence()}, with any assertions but {@code NO_CHECK}. */
   default void fence(WindowAssertion... assertions) {
-    epochs().step(Step.FENCE, assertions);
+    epochs().take(Step.FENCE, 0, assertions);
   }
 
   /**
@@ -43,7 +43,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Ends the epoch that {@link #start} opened ({@code MPI_Win_complete}). */
   default void complete() {
-    epochs().step(Step.COMPLETE, NO_ASSERTIONS);
+    epochs().take(Step.COMPLETE, 0, NO_ASSERTIONS);
   }
 
   /**
@@ -66,7 +66,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #lock(int)}. It takes {@code NO_CHECK}. */
   default void lock(int rank, WindowAssertion... assertions) {
-    epochs().lock(Step.LOCK_EXCLUSIVE, rank, assertions);
+    epochs().take(Step.LOCK_EXCLUSIVE, rank, assertions);
   }
 
   /** Opens an epoch to a rank and keeps exclusive ones out ({@code MPI_Win_lock}, shared). */
@@ -76,12 +76,12 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #lockShared(int)}. It takes {@code NO_CHECK}. */
   default void lockShared(int rank, WindowAssertion... assertions) {
-    epochs().lock(Step.LOCK_SHARED, rank, assertions);
+    epochs().take(Step.LOCK_SHARED, rank, assertions);
   }
 
   /** Completes the accesses to a rank and gives up its lock ({@code MPI_Win_unlock}). */
   default void unlock(int rank) {
-    epochs().unlock(rank);
+    epochs().take(Step.UNLOCK, rank, NO_ASSERTIONS);
   }
 
   /**
@@ -89,12 +89,12 @@ public sealed interface WindowSynchronization permits Window {
    * {@code NO_CHECK}.
    */
   default void lockAll(WindowAssertion... assertions) {
-    epochs().step(Step.LOCK_ALL, assertions);
+    epochs().take(Step.LOCK_ALL, 0, assertions);
   }
 
   /** Ends the epoch that {@link #lockAll} opened ({@code MPI_Win_unlock_all}). */
   default void unlockAll() {
-    epochs().step(Step.UNLOCK_ALL, NO_ASSERTIONS);
+    epochs().take(Step.UNLOCK_ALL, 0, NO_ASSERTIONS);
   }
 
   /** Completes the accesses to a locked rank, here and there ({@code MPI_Win_flush}). */
@@ -104,7 +104,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #flush}, for every locked rank ({@code MPI_Win_flush_all}). */
   default void flushAll() {
-    epochs().step(Step.FLUSH_ALL, NO_ASSERTIONS);
+    epochs().take(Step.FLUSH_ALL, 0, NO_ASSERTIONS);
   }
 
   /**
@@ -117,7 +117,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #flushLocal}, for every locked rank ({@code MPI_Win_flush_local_all}). */
   default void flushLocalAll() {
-    epochs().step(Step.FLUSH_LOCAL_ALL, NO_ASSERTIONS);
+    epochs().take(Step.FLUSH_LOCAL_ALL, 0, NO_ASSERTIONS);
   }
 
   /**
@@ -125,6 +125,6 @@ public sealed interface WindowSynchronization permits Window {
    * MPI_Win_sync}).
    */
   default void sync() {
-    epochs().step(Step.SYNC, NO_ASSERTIONS);
+    epochs().take(Step.SYNC, 0, NO_ASSERTIONS);
   }
 }

@@ -82,10 +82,6 @@ public final class WindowCalls {
       long op,
       long win);
 
-  /** {@code MPI_Fetch_and_op}. */
-  public static native int fetchAndOp(
-      long origin, long result, long type, int rank, long displacement, long op, long win);
-
   /** {@code MPI_Compare_and_swap}. */
   public static native int compareAndSwap(
       long origin, long expected, long result, long type, int rank, long displacement, long win);

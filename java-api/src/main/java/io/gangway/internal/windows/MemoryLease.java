@@ -10,15 +10,51 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to touch a window's memory. The window's {@link WindowRegions} own it, and revoke it
- * before MPI frees the memory. Accessors borrow it for one access at a time.
+ * The right to touch a window's memory. Only its {@link Owner} can end it. An accessor merely
+ * borrows it, and has nothing to end but each access: an {@link ElementAccess} or a {@link Copy}.
  *
  * <p>An access to an element only reads a plain flag, which the compiler may move out of a loop. So
  * {@link #revoke} discards such code, and then finds the threads that have passed the check by
  * their stacks. Long copies are counted instead, as are virtual threads, whose stacks are not
  * listed.
  */
-public final class MemoryLease implements AutoCloseable {
+public final class MemoryLease {
+  /** The window's side, which must {@link #end} the lease before MPI frees the memory. */
+  static final class Owner {
+    private @Nullable MemoryLease lent;
+
+    MemoryLease lend() {
+      lent = lent != null ? lent : new MemoryLease();
+      return lent;
+    }
+
+    /** Returns once no thread can touch the memory through an accessor. */
+    void end() {
+      if (lent != null) {
+        lent.revoke();
+      }
+    }
+  }
+
+  /** One access to an element, by a method of WindowMemory named {@code ...At}. */
+  public final class ElementAccess implements AutoCloseable {
+    @Override
+    public void close() {
+      fenceIfNeeded();
+      if (isVirtualThread()) {
+        copy.close();
+      }
+    }
+  }
+
+  /** An access of any length. */
+  public final class Copy implements AutoCloseable {
+    @Override
+    public void close() {
+      counted.decrementAndGet();
+    }
+  }
+
   private static final @Nullable Class<?> VIRTUAL_THREAD =
       Class.forName(Thread.class.getModule(), "java.lang.VirtualThread");
 
@@ -37,7 +73,11 @@ public final class MemoryLease implements AutoCloseable {
       new MutableCallSite(MethodHandles.constant(Object.class, new Object()));
 
   private final AtomicInteger counted = new AtomicInteger();
+  private final ElementAccess element = new ElementAccess();
+  private final Copy copy = new Copy();
   private boolean revoked;
+
+  private MemoryLease() {}
 
   /** Throws if the lease has ended. */
   public void check() {
@@ -46,40 +86,28 @@ public final class MemoryLease implements AutoCloseable {
     }
   }
 
-  /** Keeps the memory until {@link #close}, for a method of WindowMemory named {@code ...At}. */
-  public MemoryLease forElement() {
+  /** Keeps the memory until the caller closes the result, or throws. */
+  public ElementAccess forElement() {
     fenceIfNeeded();
     if (isVirtualThread()) {
-      enter();
+      forCopy();
     } else {
       check();
     }
-    return this;
+    return element;
   }
 
-  @Override
-  public void close() {
-    fenceIfNeeded();
-    if (isVirtualThread()) {
-      leave();
-    }
-  }
-
-  /** Keeps the memory until {@link #leave}, or throws. */
-  public void enter() {
+  /** Keeps the memory until the caller closes the result, or throws. */
+  public Copy forCopy() {
     counted.incrementAndGet();
     if (revoked) {
-      leave();
+      copy.close();
       check();
     }
+    return copy;
   }
 
-  public void leave() {
-    counted.decrementAndGet();
-  }
-
-  /** Ends the lease, and waits for the accesses that are under way. */
-  void revoke() {
+  private void revoke() {
     revoked = true;
     VarHandle.fullFence();
     // A thread in a native method, as this one and any waiting one is, will read the flag afresh.

@@ -3,14 +3,17 @@ package io.gangway.internal.windows;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The local memory of a window's unfinished accesses, by target. Being listed here keeps it alive,
  * and staged results are copied back as they complete. Entries are reused. Hold the gate.
  */
+@SuppressWarnings("ReferenceEquality") // The same data needs no second entry.
 final class PendingAccesses {
   private static final int NONE = -1;
 
@@ -21,30 +24,25 @@ final class PendingAccesses {
     long serial;
   }
 
-  private static final class Queue {
-    Entry[] entries = {new Entry()};
-    int size;
-    boolean listed;
-  }
+  /** By target, the entries. The first {@link #lengths} are in use, oldest first. */
+  private final List<List<Entry>> queues;
 
-  private final @Nullable Queue[] queues;
+  private final int[] lengths;
 
-  /** The targets that have been accessed since all were last complete. */
-  private final int[] accessed;
+  /** The targets that have had entries since all were last complete. */
+  private final BitSet accessed = new BitSet();
 
-  private int accessedCount;
   private long serial;
 
   // One access to native memory needs no queue. Its data outlasts a flush, since a loop tends to
-  // use
-  // the same again, and storing a reference costs G1 a fence.
+  // use the same again, and storing a reference costs G1 a fence.
   private Span latest = Span.empty();
   private int latestTarget = NONE;
   private long latestSerial;
 
   PendingAccesses(int ranks) {
-    queues = new Queue[ranks];
-    accessed = new int[ranks];
+    queues = new ArrayList<>(Collections.nCopies(ranks, List.of()));
+    lengths = new int[ranks];
   }
 
   /** Names the accesses so far, since other threads may add more during a synchronisation. */
@@ -52,7 +50,6 @@ final class PendingAccesses {
     return serial;
   }
 
-  @SuppressWarnings("ReferenceEquality") // The same data needs no second entry.
   void add(int target, Span data, @Nullable Block stage, boolean receives) {
     if (stage == null
         && (latestTarget == NONE || (latestTarget == target && latest == data))
@@ -67,43 +64,23 @@ final class PendingAccesses {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // The same data needs no second entry.
   private void enqueue(int target, Span data, @Nullable Block stage, boolean receives) {
-    Queue queue = queues[target];
-    if (queue == null || !queue.listed) {
-      queue = list(target);
+    if (queues.get(target).isEmpty()) {
+      queues.set(target, new ArrayList<>());
     }
-    int size = queue.size;
-    if (stage == null && size > 0) {
-      Entry last = queue.entries[size - 1];
-      if (last.data == data && last.stage == null) {
-        last.serial = ++serial;
-        return;
+    List<Entry> queue = queues.get(target);
+    Entry entry = lengths[target] == 0 ? null : queue.get(lengths[target] - 1);
+    if (entry == null || entry.data != data || entry.stage != null || stage != null) {
+      if (lengths[target] == queue.size()) {
+        queue.add(new Entry());
       }
-    }
-    if (size == queue.entries.length) {
-      Entry[] old = queue.entries;
-      queue.entries = new Entry[2 * size];
-      Arrays.setAll(queue.entries, i -> i < old.length ? old[i] : new Entry());
-    }
-    Entry entry = queue.entries[queue.size++];
-    entry.data = data;
-    if (stage != null) {
+      entry = queue.get(lengths[target]++);
+      entry.data = data;
       entry.stage = stage;
       entry.receives = receives;
+      accessed.set(target);
     }
     entry.serial = ++serial;
-  }
-
-  private Queue list(int target) {
-    Queue queue = queues[target];
-    if (queue == null) {
-      queue = new Queue();
-      queues[target] = queue;
-    }
-    queue.listed = true;
-    accessed[accessedCount++] = target;
-    return queue;
   }
 
   /** The accesses to a target up to a {@link #mark} have completed here. */
@@ -111,34 +88,25 @@ final class PendingAccesses {
     if (target == latestTarget && latestSerial <= mark) {
       latestTarget = NONE;
     }
-    Queue queue = accessedCount == 0 ? null : queues[target];
-    if (queue != null) {
-      dequeue(queue, mark);
+    if (lengths[target] > 0) {
+      dequeue(target, mark);
     }
   }
 
-  /** Lets go of the latest data, if its access has completed. */
-  void forgetLatest() {
-    if (latestTarget == NONE) {
-      latest = Span.empty();
-    }
-  }
-
-  @SuppressWarnings("NullAway") // Entries past the size are never read.
-  private static void dequeue(Queue queue, long mark) {
+  @SuppressWarnings("NullAway") // The data of an entry that is not in use is never read.
+  private void dequeue(int target, long mark) {
+    List<Entry> queue = queues.get(target);
     int done = 0;
-    for (; done < queue.size && queue.entries[done].serial <= mark; done++) {
-      Entry entry = queue.entries[done];
-      if (entry.stage != null) {
-        Staging.finish(entry.data, entry.stage, entry.receives ? entry.data.bytes : 0);
-        entry.stage = null;
-      }
+    for (; done < lengths[target] && queue.get(done).serial <= mark; done++) {
+      Entry entry = queue.get(done);
+      Staging.finish(entry.data, entry.stage, entry.receives ? entry.data.bytes : 0);
       entry.data = null;
+      entry.stage = null;
     }
-    if (done < queue.size) {
-      Collections.rotate(Arrays.asList(queue.entries).subList(0, queue.size), -done);
+    if (done < lengths[target]) {
+      Collections.rotate(queue.subList(0, lengths[target]), -done);
     }
-    queue.size -= done;
+    lengths[target] -= done;
   }
 
   /** The accesses to all targets up to a {@link #mark} have completed here. */
@@ -146,18 +114,17 @@ final class PendingAccesses {
     if (latestSerial <= mark) {
       latestTarget = NONE;
     }
-    forgetLatest();
-    int left = 0;
-    for (int i = 0; i < accessedCount; i++) {
-      int target = accessed[i];
-      complete(target, mark);
-      Queue queue = queues[target];
-      if (queue != null && queue.size == 0) {
-        queue.listed = false;
-      } else {
-        accessed[left++] = target;
-      }
+    for (int rank = accessed.nextSetBit(0); rank >= 0; rank = accessed.nextSetBit(rank + 1)) {
+      dequeue(rank, mark);
+      accessed.set(rank, lengths[rank] > 0);
     }
-    accessedCount = left;
+    forgetLatest();
+  }
+
+  /** Lets go of the latest data, if its access has completed. */
+  void forgetLatest() {
+    if (latestTarget == NONE) {
+      latest = Span.empty();
+    }
   }
 }

@@ -1,174 +1,152 @@
 package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
+import io.gangway.TypeContents.Combiner;
 import io.gangway.Window.Flavor;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.DerivedTypes;
 import io.gangway.internal.types.OpHandle;
+import io.gangway.internal.types.ReductionFaults;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.TypeHandle.Category;
 import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The accesses that update a window's elements atomically. */
 public final class WindowAtomics {
+  /** Shorter runs never reach a library's vector instructions. */
+  private static final int VECTOR_BYTES = 16;
+
   private WindowAtomics() {}
 
   /**
    * Starts an accumulation, and returns its request if it is to have one.
    *
-   * @param result where the old values go, or null if they are not wanted
+   * @param old where the values from before go; empty unless the kind fetches them
    */
   public static @Nullable RequestState accumulate(
       AccessKind kind,
       WindowHandle window,
       Span origin,
-      @Nullable Span result,
+      Span old,
       int rank,
-      long displacement,
+      long at,
       TypeHandle targetType,
       long targetCount,
       OpHandle op) {
     String operation = kind.function;
-    List<TypeHandle> reordered = null;
+    Separation separation = null;
     Caller caller = Gate.enter(operation);
     try {
       boolean onlyReads = op.equals(OpHandle.NO_OP);
-      if (onlyReads && result == null) {
+      if (onlyReads && !kind.fetches) {
         throw Errors.refuse(operation, ErrorClass.OP, op + " needs a result: use getAccumulate()");
       }
+      if (kind == AccessKind.FETCH_AND_OP) {
+        requireSingle(operation, onlyReads ? old : origin, old);
+      }
       TypeHandle element = elementOf(operation, targetType);
-      long how = op.liveForAccumulate(targetType, result != null, operation);
+      long how = op.liveForAccumulate(targetType, kind.fetches, operation);
       long there = targetType.live(operation);
       Span source = onlyReads ? Span.empty() : origin;
-      Span old = result == null ? Span.empty() : result;
       long type = onlyReads ? element.handle : match(operation, origin, targetType, targetCount);
-      long oldType = result == null ? 0 : match(operation, old, targetType, targetCount);
+      long oldType = kind.fetches ? match(operation, old, targetType, targetCount) : 0;
       old.requireWritable(operation);
       int count = WireType.narrow(operation, source.count);
       int oldCount = WireType.narrow(operation, old.count);
       int items = WireType.narrow(operation, targetCount);
-      AccumulationQuirks.requireCurable(operation, op, element);
-      if (!WindowTransfers.admits(operation, window, rank, displacement, targetType, items)) {
+      // An accumulation cannot take a lambda in place of a faulty operation, as a reduction does.
+      boolean faulty = !ReductionFaults.sound(op, element).isPredefined();
+      if (faulty && !op.equals(OpHandle.SUM)) {
+        throw Errors.refuse(
+            operation,
+            ErrorClass.UNSUPPORTED_OPERATION,
+            "%s compares %s as signed in %s: use a signed type, or compareAndSwap in a loop"
+                .formatted(Vendor.load(), element, op));
+      }
+      if (!WindowTransfers.admits(operation, window, rank, at, targetType, items)) {
         return kind.finished();
       }
-      if (AccumulationQuirks.mustSeparate(op, element, source.bytes)) {
-        int[] order = AccumulationQuirks.separatingOrder(targetType, items, element);
-        reordered = new ArrayList<>();
-        there = reorder(reordered, order, targetType, items, element);
-        type = reorder(reordered, order, source.type, count, element);
-        oldType = result == null ? 0 : reorder(reordered, order, old.type, oldCount, element);
-        items = 1;
-        count = 1;
-        oldCount = 1;
+      if (faulty && source.bytes >= VECTOR_BYTES) {
+        separation = new Separation(element, targetType, items);
+        there = separation.reorder(targetType, items);
+        type = separation.reorder(source.type, count);
+        oldType = kind.fetches ? separation.reorder(old.type, oldCount) : 0;
+        items = count = oldCount = 1;
       }
       Block sourceStage = stageSource(source, old);
-      Block oldStage = result == null ? null : Staging.stageIfNeeded(old, false);
+      Block oldStage = kind.fetches ? Staging.stageIfNeeded(old, false) : null;
       long from = Staging.address(source, sourceStage);
-      long to = result == null ? 0 : Staging.address(old, oldStage);
+      long to = kind.fetches ? Staging.address(old, oldStage) : 0;
+      int which = kind.ordinal();
+      long win = window.handle;
       long outcome =
           WindowCalls.access(
-              kind.ordinal(),
-              from,
-              count,
-              type,
-              to,
-              oldCount,
-              oldType,
-              rank,
-              displacement,
-              items,
-              there,
-              how,
-              window.handle);
+              which, from, count, type, to, oldCount, oldType, rank, at, items, there, how, win);
       return WindowTransfers.started(
           operation, outcome, window, rank, source, sourceStage, old, oldStage);
     } finally {
-      Gate.leave(caller);
-      if (reordered != null) {
-        reordered.forEach(TypeHandle::close);
+      if (separation != null) {
+        separation.types.forEach(TypeHandle::close);
       }
-    }
-  }
-
-  private static long reorder(
-      List<TypeHandle> made, int[] order, TypeHandle type, int count, TypeHandle element) {
-    TypeHandle reordered = AccumulationQuirks.inOrder(order, type, count, element);
-    made.add(reordered);
-    return reordered.handle;
-  }
-
-  public static void fetchAndOp(
-      WindowHandle window, Span origin, Span result, int rank, long displacement, OpHandle op) {
-    String operation = "MPI_Fetch_and_op";
-    Caller caller = Gate.enter(operation);
-    try {
-      Span source = op.equals(OpHandle.NO_OP) ? result : origin;
-      long type = single(operation, source, result);
-      long how = op.liveForAccumulate(result.type, true, operation);
-      AccumulationQuirks.requireCurable(operation, op, result.type);
-      if (WindowTransfers.admits(operation, window, rank, displacement, result.type, 1)) {
-        Block sourceStage = stageSource(source, result);
-        Block resultStage = Staging.stageIfNeeded(result, false);
-        long from = Staging.address(source, sourceStage);
-        long to = Staging.address(result, resultStage);
-        int code = WindowCalls.fetchAndOp(from, to, type, rank, displacement, how, window.handle);
-        WindowTransfers.started(
-            operation, -code, window, rank, source, sourceStage, result, resultStage);
-      }
-    } finally {
       Gate.leave(caller);
     }
   }
 
   public static void compareAndSwap(
-      WindowHandle window, Span origin, Span expected, Span result, int rank, long displacement) {
+      WindowHandle window, Span origin, Span expected, Span result, int rank, long at) {
     String operation = "MPI_Compare_and_swap";
     Caller caller = Gate.enter(operation);
     try {
-      single(operation, expected, result);
-      long type = single(operation, origin, result);
+      requireSingle(operation, expected, result);
+      requireSingle(operation, origin, result);
+      long type = result.type.live(operation);
       Category kind = result.type.category;
       if (kind != Category.INTEGER && kind != Category.BOOLEAN && kind != Category.UNTYPED) {
         throw Errors.refuse(
             operation, ErrorClass.TYPE, "it takes integers, booleans or bytes, not " + result.type);
       }
-      if (WindowTransfers.admits(operation, window, rank, displacement, result.type, 1)) {
-        boolean faulty = window.swapsOwnLongs && result.bytes == Long.BYTES;
-        if (faulty && rank != window.rank() && window.flavor() == Flavor.ALLOCATED) {
-          throw Errors.refuse(
-              operation,
-              ErrorClass.UNSUPPORTED_OPERATION,
-              "Open MPI 4 crashes the target when 8 bytes of an allocated window are swapped on one"
-                  + " host: swap an int, use Window.create or allocateShared, or set OMPI_MCA_osc=sm");
-        }
-        Block originStage = stageSource(origin, result);
-        Block expectedStage = stageSource(expected, result);
-        Block resultStage = Staging.stageIfNeeded(result, false);
-        long value = Staging.address(origin, originStage);
-        long awaited = Staging.address(expected, expectedStage);
-        long old = Staging.address(result, resultStage);
-        int code = 0;
-        if (faulty && rank == window.rank()) {
-          WindowCalls.compareAndSwapHere(
-              value, awaited, old, window.regions.ownAddress(displacement));
-        } else {
-          code =
-              WindowCalls.compareAndSwap(
-                  value, awaited, old, type, rank, displacement, window.handle);
-        }
-        window.pending.add(rank, expected, expectedStage, false);
-        WindowTransfers.started(
-            operation, -code, window, rank, origin, originStage, result, resultStage);
+      if (!WindowTransfers.admits(operation, window, rank, at, result.type, 1)) {
+        return;
       }
+      boolean faulty = window.swapsOwnLongs && result.bytes == Long.BYTES;
+      if (faulty && rank != window.rank && window.flavor == Flavor.ALLOCATED) {
+        throw Errors.refuse(
+            operation,
+            ErrorClass.UNSUPPORTED_OPERATION,
+            "Open MPI 4 crashes the target when 8 bytes of an allocated window are swapped on one"
+                + " host: swap an int, use Window.create or allocateShared, or set OMPI_MCA_osc=sm");
+      }
+      Block originStage = stageSource(origin, result);
+      Block expectedStage = stageSource(expected, result);
+      Block resultStage = Staging.stageIfNeeded(result, false);
+      long value = Staging.address(origin, originStage);
+      long awaited = Staging.address(expected, expectedStage);
+      long old = Staging.address(result, resultStage);
+      int code = 0;
+      if (faulty && rank == window.rank) {
+        long target = window.addresses.getOrDefault(rank, 0L) + at * window.targets.units[rank];
+        WindowCalls.compareAndSwapHere(value, awaited, old, target);
+      } else {
+        code = WindowCalls.compareAndSwap(value, awaited, old, type, rank, at, window.handle);
+      }
+      window.pending.add(rank, expected, expectedStage, false);
+      WindowTransfers.started(
+          operation, -code, window, rank, origin, originStage, result, resultStage);
     } finally {
       Gate.leave(caller);
     }
@@ -192,26 +170,64 @@ public final class WindowAtomics {
   }
 
   private static TypeHandle elementOf(String operation, TypeHandle type) {
-    TypeHandle element = type.element;
-    if (element == null) {
+    if (type.element == null) {
       throw Errors.refuse(operation, ErrorClass.TYPE, type + " mixes elements of several types");
     }
-    return element;
+    return type.element;
   }
 
-  /** The handle of the type, if both are one item of the same predefined type. */
-  private static long single(String operation, Span source, Span result) {
+  /** Throws unless both are one item of the same predefined type. */
+  private static void requireSingle(String operation, Span source, Span result) {
     result.requireWritable(operation);
     if (source.count != 1 || result.count != 1) {
       throw Errors.refuse(
           operation, ErrorClass.COUNT, "it takes one item each, not " + source + " and " + result);
     }
     if (!source.type.equals(result.type) || !result.type.isPredefined()) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.TYPE,
-          "it takes one predefined type, not " + source.type + " and " + result.type);
+      String types = source.type + " and " + result.type;
+      throw Errors.refuse(operation, ErrorClass.TYPE, "it takes one predefined type, not " + types);
     }
-    return result.type.live(operation);
+  }
+
+  /**
+   * Cures a sum that the library gets wrong where the target's elements are adjacent, by an order
+   * in which neighbours do not follow each other.
+   */
+  private static final class Separation {
+    final List<TypeHandle> types = new ArrayList<>();
+    private final TypeHandle element;
+    private final int[] order;
+
+    Separation(TypeHandle element, TypeHandle targetType, int targetCount) {
+      this.element = element;
+      long[] offsets = offsets(targetType, targetCount);
+      IntPredicate even = i -> Math.floorDiv(offsets[i], element.size()) % 2 == 0;
+      IntStream first = IntStream.range(0, offsets.length).filter(even);
+      IntStream second = IntStream.range(0, offsets.length).filter(even.negate());
+      order = IntStream.concat(first, second).toArray();
+    }
+
+    /** The handle of a type whose one item is the elements of these items, in that order. */
+    long reorder(TypeHandle type, int count) {
+      long[] offsets = offsets(type, count);
+      long[] places = Arrays.stream(order).mapToLong(i -> offsets[i]).toArray();
+      TypeHandle made =
+          DerivedTypes.indexed(Combiner.HINDEXED_BLOCK, element, new int[] {1}, places);
+      types.add(made);
+      return made.handle;
+    }
+
+    private long[] offsets(TypeHandle type, int count) {
+      LongStream.Builder offsets = LongStream.builder();
+      type.map.walk(
+          0,
+          count * type.size(),
+          (offset, position, bytes) -> {
+            for (long at = 0; at < bytes; at += element.size()) {
+              offsets.add(offset + at);
+            }
+          });
+      return offsets.build().toArray();
+    }
   }
 }

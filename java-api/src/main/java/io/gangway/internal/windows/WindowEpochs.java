@@ -18,8 +18,8 @@ import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A window's synchronisation calls, and the epochs that they have opened. Libraries built without
@@ -28,45 +28,46 @@ import java.util.Arrays;
 public final class WindowEpochs {
   public static final WindowAssertion[] NO_ASSERTIONS = {};
 
-  /** The library's value for each assertion, once it has been needed. */
-  private static final int[] CODES = new int[WindowAssertion.values().length];
+  /** The library's value for each assertion. */
+  private static final int[] CODES =
+      Arrays.stream(WindowAssertion.values())
+          .mapToInt(each -> (int) WindowCalls.constant("MPI_MODE_" + each.name().replace("_", "")))
+          .toArray();
 
-  /** In the order of {@code windows.c}. */
+  /** In the order of {@code windows.c}, each with the assertions that it takes. */
   public enum Step {
-    FENCE("MPI_Win_fence"),
-    POST("MPI_Win_post"),
-    START("MPI_Win_start"),
+    FENCE("MPI_Win_fence", NO_STORE, NO_PUT, NO_PRECEDE, NO_SUCCEED),
+    POST("MPI_Win_post", NO_CHECK, NO_STORE, NO_PUT),
+    START("MPI_Win_start", NO_CHECK),
     COMPLETE("MPI_Win_complete"),
-    LOCK_SHARED("MPI_Win_lock"),
-    LOCK_EXCLUSIVE("MPI_Win_lock"),
+    LOCK_SHARED("MPI_Win_lock", NO_CHECK),
+    LOCK_EXCLUSIVE("MPI_Win_lock", NO_CHECK),
     UNLOCK("MPI_Win_unlock"),
-    LOCK_ALL("MPI_Win_lock_all"),
+    LOCK_ALL("MPI_Win_lock_all", NO_CHECK),
     UNLOCK_ALL("MPI_Win_unlock_all"),
     FLUSH_ALL("MPI_Win_flush_all"),
     FLUSH_LOCAL_ALL("MPI_Win_flush_local_all"),
     SYNC("MPI_Win_sync");
 
-    final String function;
+    private final String function;
 
-    Step(String function) {
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<WindowAssertion> allowed;
+
+    Step(String function, WindowAssertion... allowed) {
       this.function = function;
+      this.allowed = List.of(allowed);
     }
   }
 
   /** This rank's access epoch. After a fence, any other may begin until there is an access. */
   private enum Access {
-    NONE("no access epoch is open"),
-    AFTER_FENCE("no access epoch is open"),
-    FENCE("accesses since the last fence() are waiting for the next"),
-    STARTED("start() has not been followed by complete()"),
-    LOCKS("a lock is held"),
-    LOCK_ALL("lockAll() has not been followed by unlockAll()");
-
-    final String description;
-
-    Access(String description) {
-      this.description = description;
-    }
+    NONE,
+    AFTER_FENCE,
+    FENCE,
+    STARTED,
+    LOCKS,
+    LOCK_ALL
   }
 
   private final WindowHandle window;
@@ -81,9 +82,14 @@ public final class WindowEpochs {
   /** Accesses with a request that has not completed. */
   int openRequests;
 
-  WindowEpochs(WindowHandle window, int ranks) {
+  WindowEpochs(WindowHandle window) {
     this.window = window;
-    targets = new boolean[ranks];
+    targets = new boolean[window.size];
+  }
+
+  /** Whether an access to this valid rank is allowed, and changes no state. None is once freed. */
+  boolean hasBegun(int rank) {
+    return access == Access.LOCK_ALL || access == Access.FENCE || targets[rank];
   }
 
   /** Throws unless an epoch allows an access to this valid rank. */
@@ -95,11 +101,6 @@ public final class WindowEpochs {
     }
   }
 
-  /** Whether an access to this valid rank is allowed, and changes no state. None is once freed. */
-  boolean hasBegun(int rank) {
-    return access == Access.LOCK_ALL || access == Access.FENCE || targets[rank];
-  }
-
   /** Notes that an access has reached the library. */
   void accessed() {
     if (access == Access.AFTER_FENCE) {
@@ -107,125 +108,109 @@ public final class WindowEpochs {
     }
   }
 
-  void requirePassive(String operation) {
-    if (access != Access.LOCKS && access != Access.LOCK_ALL) {
-      throw wrong(operation, "no rank is locked: call lock() or lockAll()");
-    }
-  }
-
-  void requireNone(String operation) {
-    requireNoAccess(operation);
-    requireNotPosted(operation);
-  }
-
-  /** Takes a step that names no rank or group. */
-  public void step(Step step, WindowAssertion[] assertions) {
+  /** Takes a step on a rank, on a group's handle, or on 0 if the step names neither. */
+  public void take(Step step, long peers, WindowAssertion[] assertions) {
     String operation = step.function;
+    boolean locking =
+        step == Step.LOCK_SHARED || step == Step.LOCK_EXCLUSIVE || step == Step.UNLOCK;
+    int rank = (int) peers;
     Caller caller = Gate.enter(operation);
     try {
-      window.live(operation);
-      switch (step) {
-        case FENCE -> fence(caller, assertions);
-        case LOCK_ALL -> {
-          requireNoAccess(operation);
-          int bits = encode(operation, assertions, NO_CHECK, NO_CHECK);
-          change(caller, step, 0, bits, Access.LOCK_ALL);
-        }
-        case UNLOCK_ALL -> end(caller, step, Access.LOCK_ALL, "lockAll()");
-        case COMPLETE -> end(caller, step, Access.STARTED, "start()");
-        case SYNC -> Errors.check(run(caller, step, 0, 0), operation);
-        default -> {
-          requirePassive(operation);
-          long mark = window.pending.mark();
-          Errors.check(run(caller, step, 0, 0), operation);
-          completeAll(mark);
-        }
+      long win = window.live(operation);
+      if (locking && !window.isReal(operation, rank)) {
+        return;
       }
+      int bits = encode(step, assertions);
+      Access before = access;
+      // The state changes first, so that another thread cannot take the same step meanwhile.
+      enter(step, rank, bits);
+      boolean changed = access != before;
+      long mark = window.pending.mark();
+      int holds = window.beginBlocking(caller, operation, Caller.NONE, -1);
+      int code = WindowCalls.synchronize(step.ordinal(), peers, bits, win);
+      window.endBlocking(caller, holds);
+      if (code != 0 && locking) {
+        toggleLock(rank);
+      } else if (code != 0 && changed) {
+        access = before;
+      }
+      Errors.check(code, operation);
+      taken(step, rank, mark);
     } finally {
       Gate.leave(caller);
     }
   }
 
-  private void fence(Caller caller, WindowAssertion[] assertions) {
-    String operation = Step.FENCE.function;
-    int bits = encode(operation, assertions, NO_STORE, NO_SUCCEED);
-    if (access != Access.FENCE || (bits & code(NO_PRECEDE)) != 0) {
-      requireNoAccess(operation);
-    }
-    requireNotPosted(operation);
-    long mark = window.pending.mark();
-    Access next = (bits & code(NO_SUCCEED)) == 0 ? Access.AFTER_FENCE : Access.NONE;
-    change(caller, Step.FENCE, 0, bits, next);
-    completeAll(mark);
-  }
-
-  private void end(Caller caller, Step step, Access open, String opener) {
-    if (access != open) {
-      throw wrong(step.function, opener + " has not been called");
-    }
-    long mark = window.pending.mark();
-    change(caller, step, 0, 0, Access.NONE);
-    if (step == Step.COMPLETE) {
-      Arrays.fill(targets, false);
-    }
-    completeAll(mark);
-  }
-
-  public void lock(Step step, int rank, WindowAssertion[] assertions) {
+  /** Enters the epoch that follows the step, if the present one allows it. */
+  private void enter(Step step, int rank, int bits) {
     String operation = step.function;
-    Caller caller = Gate.enter(operation);
-    try {
-      if (isReal(operation, rank)) {
-        int bits = encode(operation, assertions, NO_CHECK, NO_CHECK);
+    switch (step) {
+      case FENCE -> {
+        if (access != Access.FENCE || (bits & CODES[NO_PRECEDE.ordinal()]) != 0) {
+          requireNoAccess(operation);
+        }
+        requireNotPosted(operation);
+        access = (bits & CODES[NO_SUCCEED.ordinal()]) == 0 ? Access.AFTER_FENCE : Access.NONE;
+      }
+      case POST -> {
+        requireNotPosted(operation);
+        if (access == Access.FENCE || access == Access.AFTER_FENCE) {
+          begin(operation, Access.NONE);
+        }
+      }
+      case START -> begin(operation, Access.STARTED);
+      case COMPLETE -> end(operation, Access.STARTED, "start()");
+      case LOCK_SHARED, LOCK_EXCLUSIVE -> {
         if (access != Access.LOCKS) {
           requireNoAccess(operation);
         } else if (targets[rank]) {
           throw wrong(operation, "rank " + rank + " is locked already");
         }
-        setLocked(caller, step, rank, bits, true);
+        toggleLock(rank);
       }
-    } finally {
-      Gate.leave(caller);
-    }
-  }
-
-  public void unlock(int rank) {
-    String operation = Step.UNLOCK.function;
-    Caller caller = Gate.enter(operation);
-    try {
-      if (isReal(operation, rank)) {
+      case UNLOCK -> {
         requireLocked(operation, rank);
-        long mark = window.pending.mark();
-        setLocked(caller, Step.UNLOCK, rank, 0, false);
-        complete(rank, mark);
-        window.pending.forgetLatest();
+        toggleLock(rank);
       }
-    } finally {
-      Gate.leave(caller);
+      case LOCK_ALL -> begin(operation, Access.LOCK_ALL);
+      case UNLOCK_ALL -> end(operation, Access.LOCK_ALL, "lockAll()");
+      case FLUSH_ALL, FLUSH_LOCAL_ALL -> requirePassive(operation);
+      case SYNC -> {}
     }
   }
 
-  /** The state changes first, so that another thread cannot take the same step meanwhile. */
-  private void setLocked(Caller caller, Step step, int rank, int bits, boolean locked) {
-    noteLock(rank, locked);
-    int code = run(caller, step, rank, bits);
-    if (code != 0) {
-      noteLock(rank, !locked);
-      throw Errors.fromCode(code, step.function);
+  /** Notes what a step has opened, and which accesses up to the mark it has completed. */
+  private void taken(Step step, int rank, long mark) {
+    switch (step) {
+      case POST -> posted = true;
+      case UNLOCK -> {
+        window.pending.complete(rank, mark);
+        window.pending.forgetLatest();
+        collectRequests();
+      }
+      case FENCE, COMPLETE, UNLOCK_ALL, FLUSH_ALL, FLUSH_LOCAL_ALL -> {
+        if (step == Step.COMPLETE) {
+          Arrays.fill(targets, false);
+        }
+        window.pending.completeAll(mark);
+        collectRequests();
+      }
+      default -> {}
     }
   }
 
-  private void noteLock(int rank, boolean locked) {
-    targets[rank] = locked;
-    locks += locked ? 1 : -1;
+  private void toggleLock(int rank) {
+    targets[rank] = !targets[rank];
+    locks += targets[rank] ? 1 : -1;
     access = locks > 0 ? Access.LOCKS : Access.NONE;
   }
 
+  /** It has a path of its own, since a short access is often followed by one. */
   public void flush(boolean local, int rank) {
     String operation = local ? "MPI_Win_flush_local" : "MPI_Win_flush";
     Caller caller = Gate.enter(operation);
     try {
-      if (isReal(operation, rank)) {
+      if (window.isReal(operation, rank)) {
         if (access != Access.LOCK_ALL) {
           requireLocked(operation, rank);
         }
@@ -234,51 +219,34 @@ public final class WindowEpochs {
         int code = WindowCalls.flush(local, rank, window.handle);
         window.endBlocking(caller, holds);
         Errors.check(code, operation);
-        complete(rank, mark);
+        window.pending.complete(rank, mark);
+        collectRequests();
       }
     } finally {
       Gate.leave(caller);
     }
   }
 
-  /** Posts or starts. */
-  public void open(Step step, GroupHandle group, WindowAssertion[] assertions) {
-    String operation = step.function;
-    int[] ranks;
-    try (GroupHandle all = window.group()) {
-      ranks = group.ranksIn(all);
-    }
-    try (Call call = Call.open(operation)) {
-      window.live(call);
-      long peers = group.live(call);
-      if (Arrays.stream(ranks).anyMatch(rank -> rank < 0)) {
-        throw call.refuse(ErrorClass.GROUP, "the group has ranks that are not in " + window);
-      }
-      group.retain();
-      try {
-        if (step == Step.POST) {
-          post(peers, encode(operation, assertions, NO_CHECK, NO_PUT));
-        } else {
-          requireNoAccess(operation);
-          int bits = encode(operation, assertions, NO_CHECK, NO_CHECK);
-          change(Caller.current(), step, peers, bits, Access.STARTED);
-          Arrays.stream(ranks).forEach(rank -> targets[rank] = true);
-        }
-      } finally {
-        group.release();
-      }
+  /** A synchronisation also completes accesses with requests, whose staged results are now due. */
+  private void collectRequests() {
+    if (openRequests > 0) {
+      OpenRequests.sweep();
     }
   }
 
-  private void post(long peers, int bits) {
-    String operation = Step.POST.function;
-    requireNotPosted(operation);
-    if (access == Access.FENCE) {
-      requireNoAccess(operation);
+  /** Posts or starts. */
+  public void open(Step step, GroupHandle group, WindowAssertion[] assertions) {
+    try (GroupHandle all = window.group();
+        Call call = Call.open(step.function)) {
+      int[] ranks = group.ranksIn(all);
+      if (Arrays.stream(ranks).anyMatch(rank -> rank < 0)) {
+        throw call.refuse(ErrorClass.GROUP, "the group has ranks that are not in " + window);
+      }
+      take(step, call.use(group), assertions);
+      if (step == Step.START) {
+        Arrays.stream(ranks).forEach(rank -> targets[rank] = true);
+      }
     }
-    Access next = access == Access.AFTER_FENCE ? Access.NONE : access;
-    change(Caller.current(), Step.POST, peers, bits, next);
-    posted = true;
   }
 
   public boolean test(String operation) {
@@ -319,59 +287,33 @@ public final class WindowEpochs {
   void endAll() {
     for (int rank = 0; access == Access.LOCKS; rank++) {
       if (targets[rank]) {
-        unlock(rank);
+        take(Step.UNLOCK, rank, NO_ASSERTIONS);
       }
     }
     if (access == Access.LOCK_ALL || access == Access.STARTED) {
-      step(access == Access.STARTED ? Step.COMPLETE : Step.UNLOCK_ALL, NO_ASSERTIONS);
+      take(access == Access.STARTED ? Step.COMPLETE : Step.UNLOCK_ALL, 0, NO_ASSERTIONS);
     }
     if (posted) {
       await();
     }
   }
 
-  private void change(Caller caller, Step step, long peers, int bits, Access next) {
-    Access before = access;
+  private void begin(String operation, Access next) {
+    requireNoAccess(operation);
     access = next;
-    int code = run(caller, step, peers, bits);
-    if (code != 0) {
-      access = before;
-      throw Errors.fromCode(code, step.function);
+  }
+
+  private void end(String operation, Access open, String opener) {
+    if (access != open) {
+      throw wrong(operation, opener + " has not been called");
     }
+    access = Access.NONE;
   }
 
-  private int run(Caller caller, Step step, long peers, int bits) {
-    int holds = window.beginBlocking(caller, step.function, Caller.NONE, -1);
-    int code = WindowCalls.synchronize(step.ordinal(), peers, bits, window.handle);
-    window.endBlocking(caller, holds);
-    return code;
-  }
-
-  private void complete(int rank, long mark) {
-    window.pending.complete(rank, mark);
-    collectRequests();
-  }
-
-  private void completeAll(long mark) {
-    window.pending.completeAll(mark);
-    collectRequests();
-  }
-
-  /** A synchronisation also completes accesses with requests, whose staged results are now due. */
-  private void collectRequests() {
-    if (openRequests > 0) {
-      OpenRequests.sweep();
+  void requirePassive(String operation) {
+    if (access != Access.LOCKS && access != Access.LOCK_ALL) {
+      throw wrong(operation, "no rank is locked: call lock() or lockAll()");
     }
-  }
-
-  /** Whether there is a rank to act on, if the window and the rank are valid. */
-  boolean isReal(String operation, int rank) {
-    window.live(operation);
-    if (rank == Ranks.NO_RANK) {
-      return false;
-    }
-    window.targets.requireRank(operation, rank);
-    return true;
   }
 
   private void requireLocked(String operation, int rank) {
@@ -380,9 +322,19 @@ public final class WindowEpochs {
     }
   }
 
+  void requireNone(String operation) {
+    requireNoAccess(operation);
+    requireNotPosted(operation);
+  }
+
   private void requireNoAccess(String operation) {
-    if (access != Access.NONE && access != Access.AFTER_FENCE) {
-      throw wrong(operation, access.description);
+    switch (access) {
+      case FENCE ->
+          throw wrong(operation, "accesses since the last fence() are waiting for the next");
+      case STARTED -> throw wrong(operation, "start() has not been followed by complete()");
+      case LOCKS -> throw wrong(operation, "a lock is held");
+      case LOCK_ALL -> throw wrong(operation, "lockAll() has not been followed by unlockAll()");
+      default -> {}
     }
   }
 
@@ -396,24 +348,14 @@ public final class WindowEpochs {
     return Errors.refuse(operation, ErrorClass.RMA_SYNC, reason);
   }
 
-  /** The library's value for these, if all lie between the first and last that a call allows. */
-  private static int encode(
-      String operation, WindowAssertion[] given, WindowAssertion first, WindowAssertion last) {
+  private static int encode(Step step, WindowAssertion[] assertions) {
     int bits = 0;
-    for (WindowAssertion assertion : given) {
-      if (assertion.compareTo(first) < 0 || assertion.compareTo(last) > 0) {
-        throw Errors.refuse(operation, ErrorClass.ASSERT, assertion + " does not apply here");
+    for (WindowAssertion assertion : assertions) {
+      if (!step.allowed.contains(assertion)) {
+        throw Errors.refuse(step.function, ErrorClass.ASSERT, assertion + " does not apply here");
       }
-      bits |= code(assertion);
+      bits |= CODES[assertion.ordinal()];
     }
     return bits;
-  }
-
-  private static int code(WindowAssertion assertion) {
-    if (CODES[assertion.ordinal()] == 0) {
-      CODES[assertion.ordinal()] =
-          (int) WindowCalls.constant("MPI_MODE_" + assertion.name().replace("_", ""));
-    }
-    return CODES[assertion.ordinal()];
   }
 }

@@ -18,12 +18,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Makes windows of every flavour, and finds the bounds of their ranks' memory. */
+/** Makes windows of every flavour. */
 public final class WindowFactory {
   private WindowFactory() {}
 
@@ -41,16 +41,7 @@ public final class WindowFactory {
     return Math.max(type.map.highest(count), count * type.extent());
   }
 
-  static void requireShape(String operation, long bytes, int unit) {
-    if (bytes < 0 || bytes > WindowTargets.MOST_BYTES) {
-      throw Errors.refuse(operation, ErrorClass.SIZE, "a window cannot have " + bytes + " bytes");
-    }
-    if (unit < 1) {
-      throw Errors.refuse(
-          operation, ErrorClass.DISPLACEMENT, "the displacement unit is " + unit + ", not from 1");
-    }
-  }
-
+  /** Makes a window. Only one of the flavour {@code CREATED} has memory of the program's. */
   public static WindowHandle make(
       Flavor flavor,
       CommHandle comm,
@@ -58,15 +49,13 @@ public final class WindowFactory {
       long bytes,
       int unit,
       WindowBounds bounds,
-      Map<String, String> hints,
-      Gatherer gatherer) {
-    WindowHandle window =
-        new WindowHandle(
-            comm, comm.rank(), comm.size(), flavor, Objects.requireNonNull(bounds, "bounds"));
+      Map<String, String> hints) {
+    Objects.requireNonNull(bounds, "bounds");
     try (Call call = Call.open(function(flavor))) {
       long info = Hints.of(call, hints);
-      requireShape(call.operation(), bytes, unit);
+      WindowTargets.requireShape(call, bytes, unit);
       long ranks = comm.intraHandle(call);
+      call.use(comm);
       int alignment = Quirk.UNALIGNED_WINDOWS_SHIFT.applies() ? 16 : 1;
       if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
         throw call.refuse(
@@ -77,31 +66,25 @@ public final class WindowFactory {
       }
       long padded = flavor == Flavor.ALLOCATED ? (bytes + alignment - 1) & -alignment : bytes;
       Block base = call.out();
-      Block result = call.out();
+      Block made = call.out();
       base.longs().put(0, WindowRegions.addressOf(memory));
-      comm.retain();
-      int code =
-          window.blocking(
-              call,
-              () ->
-                  WindowCalls.make(
-                      flavor.ordinal(),
-                      base.address(),
-                      padded,
-                      unit,
-                      info,
-                      ranks,
-                      result.address()));
-      comm.release();
-      if (code != 0) {
-        throw explain(flavor, Errors.fromCode(code, call.operation()));
+      int kind = flavor.ordinal();
+      try {
+        call.checkBlocking(
+            () ->
+                WindowCalls.make(kind, base.address(), padded, unit, info, ranks, made.address()));
+      } catch (MpiException failure) {
+        throw explain(flavor, failure);
       }
-      adopt(call, window, result.asLong(), memory, base.asLong(), bytes, unit);
+      WindowHandle window =
+          new WindowHandle(made.asLong(), comm.rank(), comm.size(), flavor, bounds);
+      window.regions.communicator = comm;
+      window.regions.published = List.of(memory);
+      for (int rank = 0; bounds == WindowBounds.SAME && rank < window.size; rank++) {
+        window.targets.set(rank, bytes, unit);
+      }
+      return adopt(call, window, base.asLong(), bytes, unit);
     }
-    if (bounds != WindowBounds.DECLARED && bounds != WindowBounds.UNCHECKED) {
-      learnBounds(window, comm, bounds == WindowBounds.EXCHANGED ? gatherer : null, bytes, unit);
-    }
-    return window;
   }
 
   /** Wraps a window that native code made. */
@@ -113,35 +96,30 @@ public final class WindowFactory {
     try (GroupHandle group = GroupHandle.fetch(call, out -> WindowCalls.group(handle, out))) {
       int rank = group.rank().orElseThrow();
       WindowHandle window =
-          new WindowHandle(null, rank, group.size(), flavor, WindowBounds.DECLARED);
+          new WindowHandle(handle, rank, group.size(), flavor, WindowBounds.DECLARED);
       window.borrowed = true;
-      adopt(call, window, handle, Span.empty(), facts[1], facts[2], (int) facts[3]);
-      return window;
+      return adopt(call, window, facts[1], facts[2], (int) facts[3]);
     }
   }
 
-  private static void adopt(
-      Call call, WindowHandle window, long handle, Span memory, long base, long bytes, int unit) {
-    window.opened(handle);
-    window.regions.expose(memory, base, bytes, unit);
-    call.check(WindowCalls.returnErrors(handle));
+  /** Notes this rank's memory in a new window, and every rank's in a shared one. */
+  private static WindowHandle adopt(
+      Call call, WindowHandle window, long base, long bytes, int unit) {
+    long win = window.handle;
+    call.check(WindowCalls.returnErrors(win));
     window.swapsOwnLongs = Quirk.OWN_LONG_SWAP_CRASHES.applies() && swapsOverVader(window.name());
-    if (window.flavor() == Flavor.SHARED) {
-      window.regions.findShared(call);
+    Block size = call.out();
+    Block step = call.out();
+    Block start = call.out();
+    for (int rank = 0; window.flavor == Flavor.SHARED && rank < window.size; rank++) {
+      call.check(
+          WindowCalls.sharedQuery(win, rank, size.address(), step.address(), start.address()));
+      window.addresses.put(rank, start.asLong());
+      window.targets.set(rank, size.asLong(), Math.max(1, step.asInt()));
     }
-  }
-
-  private static void learnBounds(
-      WindowHandle window, CommHandle comm, @Nullable Gatherer gatherer, long bytes, int unit) {
-    boolean exchange = gatherer != null;
-    long[] all = new long[2 * window.size()];
-    if (gatherer != null) {
-      gatherer.allGather(comm, new long[] {bytes, unit}, all, null);
-    }
-    for (int rank = 0; rank < window.size(); rank++) {
-      window.targets.setMemory(
-          rank, exchange ? all[2 * rank] : bytes, exchange ? (int) all[2 * rank + 1] : unit);
-    }
+    window.addresses.put(window.rank, base);
+    window.targets.set(window.rank, bytes, unit);
+    return window;
   }
 
   private static String function(Flavor flavor) {

@@ -1,71 +1,68 @@
 package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
-import io.gangway.WindowBounds;
+import io.gangway.Window.Flavor;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.TypeHandle;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 
 /** What is known of each rank's memory in a window, to refuse accesses outside. Hold the gate. */
-final class WindowTargets {
+public final class WindowTargets {
   /** No sum of two sizes up to this overflows. */
   static final long MOST_BYTES = Long.MAX_VALUE / 4;
 
   private static final long UNKNOWN = -1;
 
-  private final int ownRank;
-  private final boolean dynamic;
+  final long[] sizes;
+  final int[] units;
+  private final WindowHandle window;
   private final boolean allowsUnknown;
-  private final long[] sizes;
-  private final int[] units;
 
-  /** By rank, the size of the region at each address of a dynamic window. */
-  private final Map<Integer, NavigableMap<Long, Long>> regions = new HashMap<>();
-
-  WindowTargets(int ownRank, int ranks, boolean dynamic, WindowBounds bounds) {
-    this.ownRank = ownRank;
-    this.dynamic = dynamic;
-    this.allowsUnknown = bounds == WindowBounds.UNCHECKED;
-    sizes = new long[ranks];
-    units = new int[ranks];
+  WindowTargets(WindowHandle window, boolean allowsUnknown) {
+    this.window = window;
+    this.allowsUnknown = allowsUnknown;
+    sizes = new long[window.size];
+    units = new int[window.size];
     Arrays.fill(sizes, UNKNOWN);
     Arrays.fill(units, 1);
   }
 
-  void requireRank(String operation, int rank) {
-    if (rank < 0 || rank >= sizes.length) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.RANK,
-          "there is no rank " + rank + ": use 0 to " + (sizes.length - 1));
+  static void requireShape(Call call, long bytes, int unit) {
+    if (bytes < 0 || bytes > MOST_BYTES) {
+      throw call.refuse(ErrorClass.SIZE, "a window cannot have " + bytes + " bytes");
+    }
+    if (unit < 1) {
+      throw call.refuse(
+          ErrorClass.DISPLACEMENT, "the displacement unit is " + unit + ", not from 1");
     }
   }
 
-  void setMemory(int rank, long bytes, int unit) {
-    if (!dynamic) {
-      sizes[rank] = bytes;
-      units[rank] = unit;
+  public void declare(int rank, long bytes, int unit) {
+    try (Call call = Call.open("Window.declareMemory")) {
+      window.requireRank(call.operation(), rank);
+      if (window.flavor == Flavor.DYNAMIC || window.flavor == Flavor.SHARED) {
+        throw call.refuse(ErrorClass.RMA_FLAVOR, "a " + window.flavor + " window takes no sizes");
+      }
+      requireShape(call, bytes, unit);
+      if (rank != window.rank) {
+        set(rank, bytes, unit);
+      }
     }
   }
 
-  /**
-   * Whether some bytes, fewer than 2 GiB, plainly lie in a rank's memory. If not, see {@link
-   * #check}.
-   */
+  void set(int rank, long bytes, int unit) {
+    sizes[rank] = bytes;
+    units[rank] = unit;
+  }
+
+  /** Whether some bytes, under 2 GiB, plainly lie in a rank's memory. If not, {@link #check}. */
   boolean holds(int rank, long displacement, long bytes) {
     return rank >= 0
         && rank < sizes.length
         && (displacement | bytes) >>> 31 == 0
         && bytes > 0
         && displacement * units[rank] + bytes <= sizes[rank];
-  }
-
-  NavigableMap<Long, Long> regionsOf(int rank) {
-    return regions.computeIfAbsent(rank, unused -> new TreeMap<>());
   }
 
   /** Throws unless the items, of which there are some, lie in a valid rank's memory. */
@@ -85,13 +82,8 @@ final class WindowTargets {
 
   private void checkFurther(String operation, int rank, long from, long to) {
     String reason;
-    if (dynamic) {
-      NavigableMap<Long, Long> known = regionsOf(rank);
-      Map.Entry<Long, Long> region = known.floorEntry(from);
-      if (region != null && to - region.getKey() <= region.getValue()) {
-        return;
-      }
-      if (allowsUnknown && rank != ownRank && known.isEmpty()) {
+    if (window.flavor == Flavor.DYNAMIC) {
+      if (window.regions.hold(rank, from, to, allowsUnknown)) {
         return;
       }
       reason =

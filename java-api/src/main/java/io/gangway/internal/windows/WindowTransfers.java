@@ -42,14 +42,8 @@ public final class WindowTransfers {
         window.pending.add(rank, local, null, gets);
         Activity.stir();
       } else {
-        move(
-            gets ? AccessKind.GET : AccessKind.PUT,
-            window,
-            local,
-            rank,
-            displacement,
-            local.type,
-            local.count);
+        AccessKind kind = gets ? AccessKind.GET : AccessKind.PUT;
+        move(kind, window, local, rank, displacement, local.type, local.count);
       }
     } finally {
       Gate.leave(caller);
@@ -66,7 +60,7 @@ public final class WindowTransfers {
       TypeHandle targetType,
       long targetCount) {
     String operation = kind.function;
-    boolean gets = kind == AccessKind.GET || kind == AccessKind.GET_ASYNC;
+    boolean gets = kind.fetches;
     Caller caller = Gate.enter(operation);
     try {
       if (gets) {
@@ -122,20 +116,15 @@ public final class WindowTransfers {
 
   /** Whether there is anything to access, if the window allows the access. */
   static boolean admits(
-      String operation,
-      WindowHandle window,
-      int rank,
-      long displacement,
-      TypeHandle type,
-      long count) {
-    if (!window.epochs.isReal(operation, rank)) {
+      String operation, WindowHandle window, int rank, long at, TypeHandle type, long count) {
+    if (!window.isReal(operation, rank)) {
       return false;
     }
     window.epochs.requireAccess(operation, rank);
     if (count == 0 || type.size() == 0) {
       return false;
     }
-    window.targets.check(operation, rank, displacement, type, count);
+    window.targets.check(operation, rank, at, type, count);
     return true;
   }
 
@@ -167,30 +156,23 @@ public final class WindowTransfers {
     }
     RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
     request.bytes = Math.max(source.bytes, result.bytes);
-    request.attachment = new Held(window, source, sourceStage, result, resultStage);
+    request.attachment =
+        new Attachment() {
+          @Override
+          public void succeeded(long received) {
+            if (resultStage != null) {
+              Staging.copyOut(result, resultStage, 0, result.bytes);
+            }
+          }
+
+          @Override
+          public void release() {
+            Staging.finish(source, sourceStage, 0);
+            Staging.finish(result, resultStage, 0);
+            window.epochs.openRequests--;
+          }
+        };
     window.epochs.openRequests++;
     return OpenRequests.started(request, outcome);
-  }
-
-  private record Held(
-      WindowHandle window,
-      Span source,
-      @Nullable Block sourceStage,
-      Span result,
-      @Nullable Block resultStage)
-      implements Attachment {
-    @Override
-    public void succeeded(long received) {
-      if (resultStage != null) {
-        Staging.copyOut(result, resultStage, 0, result.bytes);
-      }
-    }
-
-    @Override
-    public void release() {
-      Staging.finish(source, sourceStage, 0);
-      Staging.finish(result, resultStage, 0);
-      window.epochs.openRequests--;
-    }
   }
 }

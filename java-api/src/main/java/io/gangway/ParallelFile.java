@@ -68,12 +68,12 @@ public final class ParallelFile implements FileOffsetAccess, FilePointerAccess, 
 
   /** The path that the file was opened with. It is empty if native code opened it. */
   public Path path() {
-    return file.path();
+    return file.path;
   }
 
   /** The modes that the file was opened with ({@code MPI_File_get_amode}). */
   public Set<FileMode> modes() {
-    return file.modes();
+    return file.modes;
   }
 
   /** The size in bytes ({@code MPI_File_get_size}). */

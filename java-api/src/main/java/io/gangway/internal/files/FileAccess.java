@@ -24,10 +24,6 @@ public enum FileAccess {
     return writes ? write : read;
   }
 
-  String asyncFunction(boolean writes) {
-    return function(writes).replace("File_", "File_i");
-  }
-
   boolean usesOwnPointer() {
     return this == OWN || this == OWN_ALL;
   }

@@ -21,17 +21,14 @@ import java.util.function.IntSupplier;
 /** An open file, with the checks and errors that all its calls share. */
 public final class FileHandle extends CollectiveHandle {
   public final FilePointers pointers = new FilePointers(this);
-  public final FileTransfers transfers = new FileTransfers(this, pointers);
-  final boolean sequential;
-
-  private final Path path;
-  private final Set<FileMode> modes;
+  public final FileTransfers transfers = new FileTransfers(this);
+  public final Path path;
+  public final Set<FileMode> modes;
 
   private FileHandle(Path path, Set<FileMode> modes) {
     super(ErrorClass.FILE);
     this.path = path;
     this.modes = Set.copyOf(modes);
-    sequential = modes.contains(FileMode.SEQUENTIAL);
   }
 
   public static FileHandle open(
@@ -51,10 +48,8 @@ public final class FileHandle extends CollectiveHandle {
       }
       int bits = FileModes.encode(modes);
       Block result = call.out();
-
       int code =
           file.blocking(call, () -> FileCalls.open(ranks, name, bits, info, result.address()));
-
       if (code != 0) {
         file.throwVisibleCause(call.operation());
       }
@@ -103,10 +98,8 @@ public final class FileHandle extends CollectiveHandle {
             ? 255 - (".locktest." + (ranks - 1)).length()
             : 4095;
     if (name.isEmpty() || name.getBytes(StandardCharsets.UTF_8).length > longest) {
-      throw refuse(
-          call.operation(),
-          ErrorClass.BAD_FILE,
-          "this library takes names of 1 to " + longest + " bytes");
+      String reason = "this library takes names of 1 to " + longest + " bytes";
+      throw refuse(call.operation(), ErrorClass.BAD_FILE, reason);
     }
     boolean misread =
         Quirk.COLON_NAMES_A_FILE_SYSTEM.applies()
@@ -124,14 +117,6 @@ public final class FileHandle extends CollectiveHandle {
         checkBlocking(call, () -> borrowed ? 0 : FileCalls.close(retired));
       }
     }
-  }
-
-  public Path path() {
-    return path;
-  }
-
-  public Set<FileMode> modes() {
-    return modes;
   }
 
   public long size() {
@@ -154,18 +139,18 @@ public final class FileHandle extends CollectiveHandle {
 
   public void resize(String operation, long bytes, Shim function) {
     try (Call call = transfers.settle(operation)) {
-      requireWritable(operation);
+      requireMode(operation, true);
       if (bytes < 0) {
         throw refuse(operation, ErrorClass.ARGUMENT, "a file cannot have " + bytes + " bytes");
       }
-      long file = liveForSeeking(operation);
-      checkBlocking(call, () -> function.call(file, bytes));
+      requireSeekable(operation);
+      checkBlocking(call, () -> function.call(handle, bytes));
     }
   }
 
   public void sync() {
     try (Call call = transfers.settle("MPI_File_sync")) {
-      requireWritable(call.operation());
+      requireMode(call.operation(), true);
       checkBlocking(call, () -> FileCalls.sync(handle));
     }
   }
@@ -175,27 +160,20 @@ public final class FileHandle extends CollectiveHandle {
     check(blocking(call, function), call.operation());
   }
 
-  /** The handle, unless the file is closed or sequential. */
-  long liveForSeeking(String operation) {
-    long file = live(operation);
-    if (sequential) {
-      throw refuse(
-          operation,
-          ErrorClass.UNSUPPORTED_OPERATION,
-          "a SEQUENTIAL file allows only shared and ordered reads and writes");
-    }
-    return file;
-  }
-
-  void requireReadable(String operation) {
-    if (!modes.contains(FileMode.READ)) {
-      throw refuse(operation, ErrorClass.ACCESS, "it was opened without READ");
+  /** Throws if the file is closed or sequential. */
+  void requireSeekable(String operation) {
+    live(operation);
+    if (modes.contains(FileMode.SEQUENTIAL)) {
+      String reason = "a SEQUENTIAL file allows only shared and ordered reads and writes";
+      throw refuse(operation, ErrorClass.UNSUPPORTED_OPERATION, reason);
     }
   }
 
-  void requireWritable(String operation) {
-    if (!modes.contains(FileMode.WRITE)) {
-      throw refuse(operation, ErrorClass.READ_ONLY, "it was opened without WRITE");
+  void requireMode(String operation, boolean writes) {
+    FileMode mode = writes ? FileMode.WRITE : FileMode.READ;
+    if (!modes.contains(mode)) {
+      ErrorClass kind = writes ? ErrorClass.READ_ONLY : ErrorClass.ACCESS;
+      throw refuse(operation, kind, "it was opened without " + mode);
     }
   }
 

@@ -5,16 +5,20 @@ import static io.gangway.FileMode.EXCLUSIVE;
 import static io.gangway.FileMode.READ;
 import static io.gangway.FileMode.SEQUENTIAL;
 import static io.gangway.FileMode.WRITE;
+import static java.util.stream.Collectors.toSet;
 
 import io.gangway.FileMode;
 import io.gangway.bridge.FileCalls;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a file's modes, and translates them for the library. */
 final class FileModes {
+  private static final Map<FileMode, String> RENAMED =
+      Map.of(READ, "RDONLY", WRITE, "WRONLY", EXCLUSIVE, "EXCL");
+
   private FileModes() {}
 
   /** Why MPI does not allow these together, or null. */
@@ -30,34 +34,24 @@ final class FileModes {
         : null;
   }
 
-  /** The library's value for these. */
+  /** The library's value for these, which has a bit of its own for READ with WRITE. */
   static int encode(Set<FileMode> modes) {
-    boolean both = modes.contains(READ) && modes.contains(WRITE);
-    int bits = 0;
-    for (FileMode mode : modes) {
-      boolean merged = both && (mode == READ || mode == WRITE);
-      bits |= (int) FileCalls.constant(merged ? "MPI_MODE_RDWR" : constant(mode));
-    }
-    return bits;
+    int bits = modes.stream().mapToInt(FileModes::bit).sum();
+    int both = bit(READ) | bit(WRITE);
+    return (bits & both) == both ? bits - both + bit("RDWR") : bits;
   }
 
   /** The reverse of {@link #encode}. */
   static Set<FileMode> decode(int bits) {
-    boolean both = (bits & FileCalls.constant("MPI_MODE_RDWR")) != 0;
-    return Arrays.stream(FileMode.values())
-        .filter(
-            mode ->
-                (both && (mode == READ || mode == WRITE))
-                    || (bits & FileCalls.constant(constant(mode))) != 0)
-        .collect(Collectors.toSet());
+    int all = (bits & bit("RDWR")) == 0 ? bits : bits | bit(READ) | bit(WRITE);
+    return Arrays.stream(FileMode.values()).filter(mode -> (all & bit(mode)) != 0).collect(toSet());
   }
 
-  private static String constant(FileMode mode) {
-    return switch (mode) {
-      case READ -> "MPI_MODE_RDONLY";
-      case WRITE -> "MPI_MODE_WRONLY";
-      case EXCLUSIVE -> "MPI_MODE_EXCL";
-      default -> "MPI_MODE_" + mode.name();
-    };
+  private static int bit(FileMode mode) {
+    return bit(RENAMED.getOrDefault(mode, mode.name()));
+  }
+
+  private static int bit(String name) {
+    return (int) FileCalls.constant("MPI_MODE_" + name);
   }
 }

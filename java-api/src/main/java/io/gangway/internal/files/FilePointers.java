@@ -1,6 +1,7 @@
 package io.gangway.internal.files;
 
 import io.gangway.ErrorClass;
+import io.gangway.FileMode;
 import io.gangway.FileView;
 import io.gangway.SeekOrigin;
 import io.gangway.bridge.Constants;
@@ -33,8 +34,12 @@ public final class FilePointers {
   private View view = new View(0, TypeHandle.BYTE, TypeHandle.BYTE, NATIVE);
   private long elementBytes = 1;
   private long lastOffset = LAST_BYTE;
-  private boolean gapless = true;
-  private boolean converts;
+
+  /** Whether the view is one run of bytes. */
+  boolean gapless = true;
+
+  /** Whether Gangway must convert the data to and from {@link External32}. */
+  boolean converts;
 
   FilePointers(FileHandle file) {
     this.file = file;
@@ -45,20 +50,6 @@ public final class FilePointers {
       file.live(call);
       return view;
     }
-  }
-
-  long elementBytes() {
-    return elementBytes;
-  }
-
-  /** Whether the view is one run of bytes. */
-  boolean isGapless() {
-    return gapless;
-  }
-
-  /** Whether Gangway must convert the data to and from {@link External32}. */
-  boolean converts() {
-    return converts;
   }
 
   public void setView(View wanted, Map<String, String> hints) {
@@ -128,11 +119,12 @@ public final class FilePointers {
     long start = wanted.displacement();
     TypeHandle element = wanted.elementType();
     TypeHandle pattern = wanted.fileType();
-    if (file.sequential != (start == FileView.CURRENT)) {
+    boolean sequential = file.modes.contains(FileMode.SEQUENTIAL);
+    if (sequential != (start == FileView.CURRENT)) {
       throw file.refuse(
           operation, ErrorClass.ARGUMENT, "SEQUENTIAL files, and no others, take FileView.CURRENT");
     }
-    if (!file.sequential && (start < 0 || start > LAST_BYTE)) {
+    if (!sequential && (start < 0 || start > LAST_BYTE)) {
       throw file.refuse(operation, ErrorClass.ARGUMENT, "a view cannot start at byte " + start);
     }
     if (element.size() == 0 || pattern.size() % element.size() != 0) {
@@ -192,18 +184,26 @@ public final class FilePointers {
   }
 
   public long position(boolean shared) {
-    try (Call call = Call.open(shared ? "MPI_File_get_position_shared" : "MPI_File_get_position")) {
-      long handle = shared ? file.live(call) : file.liveForSeeking(call.operation());
-      Block offset = call.out();
-      file.check(FileCalls.position(handle, shared, offset.address()), call.operation());
-      return offset.asLong();
-    }
+    String operation = shared ? "MPI_File_get_position_shared" : "MPI_File_get_position";
+    return file.ask(
+        operation,
+        (handle, out) -> {
+          if (!shared) {
+            file.requireSeekable(operation);
+          }
+          return FileCalls.position(handle, shared, out);
+        });
+  }
+
+  /** Moves this rank's pointer to the end of some bytes that start at an element. */
+  void seekPast(long offset, long bytes) {
+    seek(false, offset + bytes / elementBytes, SeekOrigin.START);
   }
 
   /** Libraries misplace the end of a view with holes, so this finds the element itself. */
   public void seek(boolean shared, long offset, SeekOrigin origin) {
     try (Call call = Call.open(shared ? "MPI_File_seek_shared" : "MPI_File_seek")) {
-      long handle = file.liveForSeeking(call.operation());
+      file.requireSeekable(call.operation());
       boolean absolute = !shared || origin == SeekOrigin.START;
       long target = offset;
       if (absolute) {
@@ -219,20 +219,17 @@ public final class FilePointers {
       String whence = origin == SeekOrigin.END ? "MPI_SEEK_END" : "MPI_SEEK_CUR";
       int from = (int) FileCalls.constant(absolute ? "MPI_SEEK_SET" : whence);
       long by = target;
-      file.checkBlocking(call, () -> FileCalls.seek(handle, shared, by, from));
+      file.checkBlocking(call, () -> FileCalls.seek(file.handle, shared, by, from));
     }
   }
 
   public long byteOffset(long offset) {
     try (Call call = Call.open("MPI_File_get_byte_offset")) {
-      long handle = file.live(call);
+      file.live(call);
       requireOffset(call.operation(), offset);
-      if (gapless || lastOffset == 0) {
-        return view.displacement() + offset * elementBytes;
-      }
-      Block bytes = call.out();
-      file.check(FileCalls.byteOffset(handle, offset, bytes.address()), call.operation());
-      return bytes.asLong();
+      return gapless || lastOffset == 0
+          ? view.displacement() + offset * elementBytes
+          : file.ask(call.operation(), (handle, out) -> FileCalls.byteOffset(handle, offset, out));
     }
   }
 

@@ -47,7 +47,6 @@ public final class Message {
 
   /** Receives the message as {@link ObjectMessages#receiveObject} does ({@code MPI_Mrecv}). */
   public <T> @Nullable T receiveObject(Class<T> type) {
-    return SizedReceives.object(
-        "receiveObject", message, CodecFormat.<T>on(message.communicator, type));
+    return CodecFormat.<T>on("receiveObject", message.communicator, type).receive(message);
   }
 }

@@ -6,8 +6,6 @@ import io.gangway.internal.objects.CodecFormat;
 import io.gangway.internal.objects.ObjectFuture;
 import io.gangway.internal.objects.ObjectSends;
 import io.gangway.internal.objects.SizedCollective;
-import io.gangway.internal.objects.SizedReceives;
-import io.gangway.internal.objects.ValueFormat;
 import io.gangway.internal.types.Span;
 import java.util.List;
 import java.util.Objects;
@@ -29,11 +27,11 @@ public sealed interface ObjectMessages permits Communicator {
   }
 
   private <T extends @Nullable Object> SizedCollective<T> objects(String operation) {
-    return new SizedCollective<T>(operation, comm(), CodecFormat.<T>on(comm(), Object.class));
+    return new SizedCollective<T>(comm(), CodecFormat.<T>on(operation, comm(), Object.class));
   }
 
   private Span encode(String operation, @Nullable Object value) {
-    return Span.of(CodecFormat.<@Nullable Object>on(comm(), Object.class).pack(operation, value));
+    return Span.of(CodecFormat.<@Nullable Object>on(operation, comm(), Object.class).pack(value));
   }
 
   /** This rank's codec for this communicator: at first {@link JavaSerialization#standard}. */
@@ -70,10 +68,9 @@ public sealed interface ObjectMessages permits Communicator {
    * @return null if that was sent, or if the source is {@link Communicator#NO_RANK}
    */
   default <T> @Nullable T receiveObject(Class<T> type, int source, int tag) {
-    ValueFormat<T> packing = CodecFormat.on(comm(), type);
     String operation = "receiveObject";
-    return SizedReceives.object(
-        operation, Probing.await(operation, comm(), source, tag, true), packing);
+    return CodecFormat.<T>on(operation, comm(), type)
+        .receive(Probing.await(operation, comm(), source, tag, true));
   }
 
   /**

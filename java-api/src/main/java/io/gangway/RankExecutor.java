@@ -1,19 +1,16 @@
 package io.gangway;
 
-import static io.gangway.internal.tasks.TaskOutcome.OPERATION;
+import static io.gangway.internal.tasks.TaskLink.OPERATION;
 
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.tasks.TaskLink;
-import io.gangway.internal.tasks.TaskOutcome;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
@@ -59,17 +56,13 @@ public final class RankExecutor extends AbstractExecutorService {
   private static final long GRACE_SECONDS = 10;
 
   private final TaskLink link;
-  private final Queue<Integer> idleRanks = new ConcurrentLinkedQueue<>();
 
   /** One thread for each rank that runs tasks, which waits there on the task's behalf. */
   private final ExecutorService agents;
 
   private RankExecutor(TaskLink link, int ranks) {
     this.link = link;
-    for (int rank = ranks == 1 ? 0 : 1; rank < ranks; rank++) {
-      idleRanks.add(rank);
-    }
-    agents = Executors.newFixedThreadPool(idleRanks.size(), Agent::new);
+    agents = Executors.newFixedThreadPool(Math.max(1, ranks - 1), Agent::new);
   }
 
   /**
@@ -188,25 +181,13 @@ public final class RankExecutor extends AbstractExecutorService {
   @SuppressWarnings({"unchecked", "NullAway"}) // The result is what the task's copy returned.
   private <T> Callable<T> remotely(Callable<?> task, Object submitted) {
     byte[] encoded = encode(task, Objects.requireNonNull(submitted));
-    return () -> {
-      if (!(Thread.currentThread() instanceof Agent)) {
-        // Someone runs a task that shutdownNow handed back.
-        return (T) task.call();
-      }
-      int rank = idleRanks.remove();
-      TaskOutcome outcome;
-      try {
-        outcome = link.call(rank, encoded);
-      } finally {
-        idleRanks.add(rank);
-      }
-      return (T) outcome.unpack(rank, link.objects);
-    };
+    // A thread that is no agent runs a task that shutdownNow has handed back.
+    return () -> (T) (Thread.currentThread() instanceof Agent ? link.call(encoded) : task.call());
   }
 
   private byte[] encode(Callable<?> task, Object submitted) {
     try {
-      return link.objects.pack(OPERATION, task);
+      return link.objects.pack(task);
     } catch (MpiException e) {
       String cure =
           submitted instanceof Serializable

@@ -21,7 +21,7 @@ public sealed interface SelfSizing permits Communicator {
   }
 
   private <A> SizedCollective<A> arrays(String operation, @Nullable A sample) {
-    return new SizedCollective<>(operation, comm(), ValueFormat.arraysLike(sample));
+    return new SizedCollective<>(comm(), new ValueFormat<A>(operation, sample));
   }
 
   /**
@@ -55,7 +55,8 @@ public sealed interface SelfSizing permits Communicator {
    * then of its UTF-8). The other ranks' argument is ignored.
    */
   default String broadcastString(@Nullable String text, int root) {
-    return new SizedCollective<>("broadcastString", comm(), ValueFormat.TEXT).broadcast(text, root);
+    return new SizedCollective<>(comm(), ValueFormat.ofText("broadcastString"))
+        .broadcast(text, root);
   }
 
   /** The root's array, on every rank ({@code MPI_Bcast}). The other ranks may pass null. */

@@ -96,14 +96,14 @@ final class Bundle implements AutoCloseable {
   }
 
   /** The value of a part that came from the given rank. */
-  <T extends @Nullable Object> T unpack(int index, int source, ValueFormat<T> packing) {
+  <T extends @Nullable Object> T unpack(int index, int source, ValueFormat<T> format) {
     if (headers[index] >>> KIND_SHIFT >= KINDS.size()) {
       String reason = ValueFormat.text((byte[]) array(index));
       throw Errors.refuse(
           operation, ErrorClass.OTHER, "rank " + source + " has no part to give: " + reason);
     }
-    packing.admit(operation, source, kindOf(headers[index]), blocks.count(index));
-    return packing.unpack(operation, source, array(index));
+    format.admit(source, kindOf(headers[index]), blocks.count(index));
+    return format.unpack(source, array(index));
   }
 
   private Object array(int index) {

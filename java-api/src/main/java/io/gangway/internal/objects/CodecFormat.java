@@ -5,8 +5,11 @@ import io.gangway.ErrorClass;
 import io.gangway.JavaSerialization;
 import io.gangway.MpiException;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.ArrayKind;
+import io.gangway.internal.types.Span;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,25 +20,61 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a codec within its size limit, and explains its failures. */
-public final class CodecFormat<T extends @Nullable Object> implements ValueFormat<T> {
+public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T> {
+  private static final byte[] SAMPLE = {};
+
   private final Codec codec;
   private final Class<?> type;
 
-  public CodecFormat(Codec codec, Class<?> type) {
+  public CodecFormat(String operation, Codec codec, Class<?> type) {
+    super(operation, SAMPLE);
     this.codec = codec;
     this.type = type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
   }
 
   /** Packs for the communicator, and unpacks only objects of the given type. */
-  public static <T extends @Nullable Object> CodecFormat<T> on(CommHandle comm, Class<?> type) {
+  public static <T extends @Nullable Object> CodecFormat<T> on(
+      String operation, CommHandle comm, Class<?> type) {
     Codec codec = codecOf(comm);
-    return new CodecFormat<>(
-        comm.connected && codec instanceof JavaSerialization java ? java.acceptingOnly() : codec,
-        type);
+    if (comm.connected && codec instanceof JavaSerialization java) {
+      codec = java.acceptingOnly();
+    }
+    return new CodecFormat<>(operation, codec, type);
+  }
+
+  /** The codec of a communicator, which at first is the standard one. */
+  public static Codec codecOf(CommHandle comm) {
+    return Objects.requireNonNull(
+        comm.codec.updateAndGet(set -> set != null ? set : JavaSerialization.standard()));
+  }
+
+  /** Receives and decodes a claimed message, which is consumed whatever happens. */
+  public @Nullable T receive(MessageHandle message) {
+    int source = message.status().source();
+    return source == Ranks.NO_RANK ? null : unpack(source, receiveBytes(message));
+  }
+
+  /** Like {@link #receive}, and leaves the object encoded. */
+  public byte[] receiveBytes(MessageHandle message) {
+    byte[] bytes = roomFor(message);
+    message.receive(Span.of(bytes));
+    return bytes;
+  }
+
+  /** An array for the message. If there can be none, this discards the message and throws. */
+  byte[] roomFor(MessageHandle message) {
+    long bytes = message.status().byteSize();
+    try {
+      admit(message.status().source(), ArrayKind.BYTE, bytes);
+      return (byte[]) ArrayKind.BYTE.allocate(operation, bytes);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      SizedReceives.discard(message);
+      throw e;
+    }
   }
 
   @Override
-  public byte[] pack(String operation, T value) {
+  public byte[] pack(T value) {
     LimitedBytes out = new LimitedBytes(codec.maxBytes());
     Throwable failure = null;
     try {
@@ -44,25 +83,25 @@ public final class CodecFormat<T extends @Nullable Object> implements ValueForma
       failure = e;
     }
     if (out.overflowed) {
-      throw tooLarge(operation, "the " + describe(value));
+      throw tooLarge("the " + describe(value));
     }
     if (failure != null) {
-      throw failed(operation, "cannot encode the " + describe(value), failure);
+      throw failed("cannot encode the " + describe(value), failure);
     }
     return out.bytes.toByteArray();
   }
 
   @Override
-  public void admit(String operation, int source, ArrayKind kind, long bytes) {
-    ValueFormat.requireKind(operation, source, kind, ArrayKind.BYTE);
+  void admit(int source, ArrayKind kind, long bytes) {
+    super.admit(source, kind, bytes);
     if (bytes > codec.maxBytes()) {
-      throw tooLarge(operation, "the object of " + bytes + " bytes from rank " + source);
+      throw tooLarge("the object of " + bytes + " bytes from rank " + source);
     }
   }
 
   @Override
   @SuppressWarnings({"unchecked", "NullAway"}) // T is the type, and null if the sender's was.
-  public T unpack(String operation, int source, Object array) {
+  public T unpack(int source, Object array) {
     Object value;
     try {
       value = codec.decode(new ByteArrayInputStream((byte[]) array));
@@ -71,13 +110,11 @@ public final class CodecFormat<T extends @Nullable Object> implements ValueForma
         | RuntimeException
         | LinkageError
         | StackOverflowError e) {
-      throw failed(operation, "cannot decode the object from rank " + source, e);
+      throw failed("cannot decode the object from rank " + source, e);
     }
     if (value != null && !type.isInstance(value)) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.TYPE,
-          "rank " + source + " sent a " + describe(value) + ", not a " + type.getTypeName());
+      String sent = describe(value) + ", not a " + type.getTypeName();
+      throw Errors.refuse(operation, ErrorClass.TYPE, "rank " + source + " sent a " + sent);
     }
     return (T) value;
   }
@@ -89,17 +126,12 @@ public final class CodecFormat<T extends @Nullable Object> implements ValueForma
     return value.getClass().isHidden() ? "lambda" : value.getClass().getTypeName();
   }
 
-  private MpiException tooLarge(String operation, String what) {
-    return Errors.refuse(
-        operation,
-        ErrorClass.COUNT,
-        what
-            + " passes the codec's limit of "
-            + codec.maxBytes()
-            + " bytes; see JavaSerialization.withMaxBytes");
+  private MpiException tooLarge(String what) {
+    String reason = "%s passes the codec's limit of %s bytes; see JavaSerialization.withMaxBytes";
+    return Errors.refuse(operation, ErrorClass.COUNT, reason.formatted(what, codec.maxBytes()));
   }
 
-  private static MpiException failed(String operation, String what, Throwable cause) {
+  private MpiException failed(String what, Throwable cause) {
     String why;
     if (cause instanceof NotSerializableException) {
       why = cause.getMessage() + " is not Serializable";
@@ -141,15 +173,5 @@ public final class CodecFormat<T extends @Nullable Object> implements ValueForma
         throw new IOException("more than " + limit + " bytes");
       }
     }
-  }
-
-  /** The codec of a communicator, which at first is the standard one. */
-  public static Codec codecOf(CommHandle comm) {
-    Codec codec = comm.codec.get();
-    if (codec == null) {
-      codec = JavaSerialization.standard();
-      return Objects.requireNonNullElse(comm.codec.compareAndExchange(null, codec), codec);
-    }
-    return codec;
   }
 }

@@ -21,25 +21,25 @@ public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture
 
   private final Probe probe;
   private final RequestFuture matched;
-  private final ValueFormat<T> packing;
+  private final CodecFormat<T> format;
 
-  private ObjectFuture(Probe probe, ValueFormat<T> packing) {
+  private ObjectFuture(Probe probe, CodecFormat<T> format) {
     this.probe = probe;
     this.matched = RequestFuture.of(probe);
-    this.packing = packing;
+    this.format = format;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Those stages only run their actions.
   public static <T> CompletableFuture<@Nullable T> start(
       CommHandle comm, Class<T> type, int source, int tag) {
-    ValueFormat<@Nullable T> packing = CodecFormat.on(comm, type);
+    CodecFormat<@Nullable T> format = CodecFormat.on(OPERATION, comm, type);
     try (Call unused = Call.open(OPERATION)) {
       comm.checkReceive(OPERATION, source, tag);
       if (source == Ranks.NO_RANK) {
         return CompletableFuture.<@Nullable T>completedFuture(null);
       }
       Probe probe = Probe.start(OPERATION, comm, source, tag, true);
-      ObjectFuture<@Nullable T> future = new ObjectFuture<@Nullable T>(probe, packing);
+      ObjectFuture<@Nullable T> future = new ObjectFuture<@Nullable T>(probe, format);
       // Nothing can finish the probe while this thread has the gate, so no action runs here.
       future.matched.whenComplete((status, failure) -> future.next(failure, future::receive));
       // A future that has timed out must not take the next message with it.
@@ -51,12 +51,11 @@ public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only runs its action.
   private void receive() {
     MessageHandle message = Objects.requireNonNull(probe.message);
-    byte[] bytes = SizedReceives.roomFor(OPERATION, message, packing);
+    byte[] bytes = format.roomFor(message);
     int source = message.status().source();
     RequestFuture.of(message.receiveAsync(Span.of(bytes)))
         .whenComplete(
-            (status, failure) ->
-                next(failure, () -> complete(packing.unpack(OPERATION, source, bytes))));
+            (status, failure) -> next(failure, () -> complete(format.unpack(source, bytes))));
   }
 
   /** Takes the next step unless the last has failed. Any failure ends the future. */

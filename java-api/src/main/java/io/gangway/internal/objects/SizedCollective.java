@@ -9,6 +9,7 @@ import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Span;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -24,17 +25,17 @@ public final class SizedCollective<T extends @Nullable Object> {
 
   private final String operation;
   private final CommHandle comm;
-  private final ValueFormat<T> packing;
+  private final ValueFormat<T> format;
   private @Nullable Throwable failure;
 
-  public SizedCollective(String operation, CommHandle comm, ValueFormat<T> packing) {
-    this.operation = operation;
+  public SizedCollective(CommHandle comm, ValueFormat<T> format) {
+    this.operation = format.operation;
     this.comm = comm;
-    this.packing = packing;
+    this.format = format;
   }
 
   /** The root's value. Ranks of an inter-communicator that take no part get their own back. */
-  @SuppressWarnings("NullAway") // A root's null goes to the packing, which sends or refuses it.
+  @SuppressWarnings("NullAway") // A root's null goes to the format, which sends or refuses it.
   public T broadcast(@Nullable T value, int root) {
     boolean isRoot = comm.isRoot(operation, root);
     if (isRoot || root == Ranks.NO_RANK) {
@@ -50,7 +51,7 @@ public final class SizedCollective<T extends @Nullable Object> {
     try (Bundle in = new Bundle(operation, header)) {
       CopyingCollectives.broadcast(BLOCKING, comm, in.data, root);
       throwOwnFailure();
-      return in.unpack(0, root, packing);
+      return in.unpack(0, root, format);
     }
   }
 
@@ -92,7 +93,7 @@ public final class SizedCollective<T extends @Nullable Object> {
       if (comm.inter) {
         try (Bundle in = exchange(out, peer -> isRoot ? peer : NOTHING)) {
           throwOwnFailure();
-          return root >= 0 ? in.unpack(root, root, packing) : null;
+          return root >= 0 ? in.unpack(root, root, format) : null;
         }
       }
       long[] headers = isRoot ? out.headers : new long[comm.peers];
@@ -100,7 +101,7 @@ public final class SizedCollective<T extends @Nullable Object> {
       try (Bundle in = new Bundle(operation, headers[comm.rank()])) {
         CopyingCollectives.scatter(BLOCKING, comm, out.data, Bundle.layOut(headers), in.data, root);
         throwOwnFailure();
-        return in.unpack(0, root, packing);
+        return in.unpack(0, root, format);
       }
     }
   }
@@ -122,10 +123,9 @@ public final class SizedCollective<T extends @Nullable Object> {
     if (comm.inter) {
       return fold(allGather(value), operator);
     }
-    T result = value;
+    T result = null;
     try {
-      List<T> all = gather(value, 0);
-      result = all.isEmpty() ? value : fold(all, operator);
+      result = reduce(value, operator, 0);
     } catch (Throwable e) {
       // The other ranks are waiting for the broadcast.
       failure = e;
@@ -164,9 +164,7 @@ public final class SizedCollective<T extends @Nullable Object> {
     Bundle in = new Bundle(operation, headers);
     try {
       Span[] received = new Span[comm.peers];
-      for (int peer = 0; peer < comm.peers; peer++) {
-        received[peer] = in.part(peer);
-      }
+      Arrays.setAll(received, in::part);
       CopyingCollectives.allToAll(BLOCKING, comm, sent, received);
       return in;
     } catch (RuntimeException e) {
@@ -180,33 +178,25 @@ public final class SizedCollective<T extends @Nullable Object> {
   }
 
   private Bundle packEach(List<? extends T> values, int parts) {
-    Throwable cause = failure;
-    if (cause == null) {
+    if (failure == null) {
       try {
         if (values.size() != parts) {
-          throw Errors.refuse(
-              operation,
-              ErrorClass.COUNT,
-              values.size() + " parts do not suit " + parts + " ranks");
+          String reason = values.size() + " parts do not suit " + parts + " ranks";
+          throw Errors.refuse(operation, ErrorClass.COUNT, reason);
         }
-        List<Object> arrays = new ArrayList<>(parts);
-        for (T value : values) {
-          arrays.add(packing.pack(operation, value));
-        }
-        return Bundle.of(operation, arrays);
+        return Bundle.of(operation, values.stream().map(format::pack).toList());
       } catch (Throwable e) {
-        cause = e;
         failure = e;
       }
     }
-    return Bundle.ofFailure(operation, parts, cause);
+    return Bundle.ofFailure(operation, parts, failure);
   }
 
   private List<T> unpackAll(Bundle in, boolean receives) {
     throwOwnFailure();
     List<T> values = new ArrayList<>();
     for (int peer = 0; receives && peer < comm.peers; peer++) {
-      values.add(in.unpack(peer, peer, packing));
+      values.add(in.unpack(peer, peer, format));
     }
     return values;
   }

@@ -5,12 +5,10 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.Probing;
-import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.ArrayKind;
-import io.gangway.internal.types.Span;
 import org.jspecify.annotations.Nullable;
 
-/** Receives that learn their size from a matched probe. */
+/** Receives of arrays, which learn their size from a matched probe. */
 public final class SizedReceives {
   private SizedReceives() {}
 
@@ -52,35 +50,11 @@ public final class SizedReceives {
     return type.cast(array);
   }
 
-  /** Receives and decodes a claimed message, which is consumed whatever happens. */
-  public static <T extends @Nullable Object> @Nullable T object(
-      String operation, MessageHandle message, ValueFormat<T> packing) {
-    int source = message.status().source();
-    if (source == Ranks.NO_RANK) {
-      return null;
-    }
-    byte[] bytes = roomFor(operation, message, packing);
-    message.receive(Span.of(bytes));
-    return packing.unpack(operation, source, bytes);
-  }
-
-  /** An array for the message. If there can be none, this discards the message and throws. */
-  public static byte[] roomFor(String operation, MessageHandle message, ValueFormat<?> packing) {
-    Status status = message.status();
-    try {
-      packing.admit(operation, status.source(), ArrayKind.BYTE, status.byteSize());
-      return (byte[]) ArrayKind.BYTE.allocate(operation, status.byteSize());
-    } catch (RuntimeException | OutOfMemoryError e) {
-      discard(message);
-      throw e;
-    }
-  }
-
   /**
    * Frees the sender, who may be waiting. MPI cannot skip a message, and Open MPI writes past a
    * buffer that is too short, so all of it goes to memory outside the heap.
    */
-  private static void discard(MessageHandle message) {
+  static void discard(MessageHandle message) {
     try (Bundle bin = new Bundle("MPI_Mrecv", message.status().byteSize())) {
       message.receive(bin.data);
     }

@@ -1,9 +1,9 @@
 package io.gangway.internal.tasks;
 
-import static io.gangway.internal.tasks.TaskOutcome.OPERATION;
-
+import io.gangway.JavaSerialization;
 import io.gangway.MpiException;
 import io.gangway.MpiInterruptedException;
+import io.gangway.RemoteTaskException;
 import io.gangway.SendMode;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.messages.MessageHandle;
@@ -11,11 +11,15 @@ import io.gangway.internal.messages.Probing;
 import io.gangway.internal.messages.Receives;
 import io.gangway.internal.messages.Sends;
 import io.gangway.internal.objects.CodecFormat;
-import io.gangway.internal.objects.SizedReceives;
-import io.gangway.internal.objects.ValueFormat;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Ranks;
+import io.gangway.internal.report.Values;
 import io.gangway.internal.types.Span;
+import java.io.ObjectInputFilter;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * outcome, also after an interrupt, so that rank 0 always knows which ranks are free.
  */
 public final class TaskLink {
+  public static final String OPERATION = "RankExecutor";
+
   // From rank 0.
   private static final int TASK = 0;
   private static final int INTERRUPT = 1;
@@ -41,31 +47,75 @@ public final class TaskLink {
   /** Looking for an interrupt only now and then leaves the core to the task. */
   private static final long LOOK_EVERY_MILLIS = 10;
 
+  private static final ObjectInputFilter LISTS =
+      ObjectInputFilter.Config.createFilter("java.util.ArrayList;java.util.Collections$*");
+
+  /** Stand-ins must arrive whatever the user's codec can do. */
+  private static final CodecFormat<RemoteTaskException> STAND_INS =
+      new CodecFormat<>(
+          OPERATION,
+          JavaSerialization.standard()
+              .acceptingOnly(RemoteTaskException.class, StackTraceElement.class)
+              .withFilter(LISTS),
+          RemoteTaskException.class);
+
+  /**
+   * How a task ended, in the form that travels back to rank 0.
+   *
+   * @param value the encoded result or exception; empty for an exception that cannot be encoded
+   * @param standIn the encoded {@link RemoteTaskException} if the task threw
+   */
+  @SuppressWarnings("ArrayRecordComponent") // These are messages, which nobody compares or changes.
+  private record Outcome(byte[] value, byte @Nullable [] standIn) {}
+
   public final CodecFormat<@Nullable Object> objects;
   private final CommHandle comm;
+  private final Queue<Integer> idleRanks = new ConcurrentLinkedQueue<>();
 
-  /** Talks on a communicator that nothing else uses. */
+  /** Talks on a communicator that nothing else uses. A rank that is alone runs its own tasks. */
   public TaskLink(CommHandle comm) {
     this.comm = comm;
-    this.objects = CodecFormat.<@Nullable Object>on(comm, Object.class);
+    this.objects = CodecFormat.<@Nullable Object>on(OPERATION, comm, Object.class);
+    for (int rank = comm.size() == 1 ? 0 : 1; rank < comm.size(); rank++) {
+      idleRanks.add(rank);
+    }
   }
 
-  /** Has an idle rank run the task. An interrupt of this thread is passed on to the task. */
-  public TaskOutcome call(int rank, byte[] task) {
-    if (rank == comm.rank()) {
-      return TaskOutcome.of(task, objects);
+  /**
+   * Has an idle rank run the task, and returns or throws what the task does. An interrupt of this
+   * thread is passed on to the task.
+   */
+  public @Nullable Object call(byte[] task) throws Exception {
+    int rank = idleRanks.remove();
+    Outcome outcome;
+    try {
+      outcome = rank == 0 ? perform(task) : delegate(task, rank);
+    } finally {
+      idleRanks.add(rank);
     }
+    if (outcome.standIn == null) {
+      return objects.unpack(rank, outcome.value);
+    }
+    Throwable thrown = original(rank, outcome.value, STAND_INS.unpack(rank, outcome.standIn));
+    thrown.addSuppressed(Values.maker().thrownOn(rank));
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    throw (Exception) thrown;
+  }
+
+  private Outcome delegate(byte[] task, int rank) {
     send(Span.of(task), rank, TASK);
     MessageHandle reply = awaitReply(rank);
     if (reply.status().tag() == VALUE) {
-      return new TaskOutcome(receive(reply, objects), null);
+      return new Outcome(objects.receiveBytes(reply), null);
     }
-    byte[] standIn = receive(reply, TaskOutcome.STAND_INS);
+    byte[] standIn = STAND_INS.receiveBytes(reply);
     try {
-      return new TaskOutcome(receive(awaitReply(rank), objects), standIn);
+      return new Outcome(objects.receiveBytes(awaitReply(rank)), standIn);
     } catch (MpiException e) {
       // The exception is too large for this rank's codec.
-      return new TaskOutcome(new byte[0], standIn);
+      return new Outcome(new byte[0], standIn);
     }
   }
 
@@ -80,6 +130,22 @@ public final class TaskLink {
     }
   }
 
+  /** The task's own exception if it can be decoded, and else its stand-in. */
+  private Throwable original(int rank, byte[] encoded, RemoteTaskException standIn) {
+    try {
+      Object decoded = encoded.length == 0 ? null : objects.unpack(rank, encoded);
+      if (decoded instanceof Throwable thrown
+          && (thrown instanceof Exception || thrown instanceof Error)) {
+        // Not every codec carries the trace.
+        thrown.setStackTrace(standIn.getStackTrace());
+        return thrown;
+      }
+    } catch (MpiException e) {
+      standIn.addSuppressed(e);
+    }
+    return standIn;
+  }
+
   /** Ends {@link #serve} on all other ranks, which must be idle. */
   public void dismissAll() {
     for (int rank = 1; rank < comm.size(); rank++) {
@@ -87,7 +153,7 @@ public final class TaskLink {
     }
   }
 
-  /** Runs rank 0's tasks until it has no more. */
+  /** Runs rank 0's tasks until it has no more. In between it naps, as every long wait does. */
   public void serve() throws InterruptedException, ExecutionException {
     ExecutorService thread =
         Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-task", work));
@@ -95,7 +161,11 @@ public final class TaskLink {
       while (true) {
         MessageHandle order = Probing.await("MPI_Mprobe", comm, 0, Ranks.ANY_TAG, true);
         if (order.status().tag() == TASK) {
-          reply(run(order, thread));
+          Outcome outcome = supervise(order, thread);
+          if (outcome.standIn != null) {
+            send(Span.of(outcome.standIn), 0, STAND_IN);
+          }
+          send(Span.of(outcome.value), 0, VALUE);
         } else if (order.receive(Span.empty()).tag() == STOP) {
           // The other empty order is an interrupt that came after its task had ended.
           return;
@@ -106,66 +176,52 @@ public final class TaskLink {
     }
   }
 
-  private TaskOutcome run(MessageHandle order, ExecutorService thread)
+  /** Runs a task on the thread, and passes interrupts on. The executor clears a late one. */
+  private Outcome supervise(MessageHandle order, ExecutorService thread)
       throws InterruptedException, ExecutionException {
-    Run run;
+    byte[] task;
     try {
-      run = new Run(receive(order, objects));
+      task = objects.receiveBytes(order);
     } catch (MpiException | OutOfMemoryError e) {
-      return TaskOutcome.ofFailure(e, objects);
+      return failure(e);
     }
-    Future<TaskOutcome> outcome = thread.submit(run::perform);
+    CompletableFuture<Thread> runner = new CompletableFuture<>();
+    Future<Outcome> outcome =
+        thread.submit(
+            () -> {
+              runner.complete(Thread.currentThread());
+              return perform(task);
+            });
     while (true) {
       try {
         return outcome.get(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
         if (Probing.find("MPI_Iprobe", comm, 0, INTERRUPT, false, false) != null) {
           Receives.receive(comm, Span.empty(), 0, INTERRUPT);
-          run.interrupt();
+          runner.get().interrupt();
         }
       }
     }
   }
 
-  private void reply(TaskOutcome outcome) {
-    byte[] standIn = outcome.standIn();
-    if (standIn != null) {
-      send(Span.of(standIn), 0, STAND_IN);
+  private Outcome perform(byte[] task) {
+    try {
+      Object decoded = objects.unpack(0, task);
+      if (decoded instanceof Callable<?> callable) {
+        return new Outcome(objects.pack(callable.call()), null);
+      }
+      return failure(new IllegalArgumentException("the codec turned a task into " + decoded));
+    } catch (Throwable e) {
+      return failure(e);
     }
-    send(Span.of(outcome.value()), 0, VALUE);
   }
 
-  private static byte[] receive(MessageHandle message, ValueFormat<?> packing) {
-    byte[] bytes = SizedReceives.roomFor(OPERATION, message, packing);
-    message.receive(Span.of(bytes));
-    return bytes;
-  }
-
-  /** One task, which an interrupt reaches even before it starts. Its executor clears a late one. */
-  private final class Run {
-    private final byte[] task;
-    private @Nullable Thread runner;
-    private boolean interrupted;
-
-    Run(byte[] task) {
-      this.task = task;
-    }
-
-    TaskOutcome perform() {
-      synchronized (this) {
-        runner = Thread.currentThread();
-        if (interrupted) {
-          runner.interrupt();
-        }
-      }
-      return TaskOutcome.of(task, objects);
-    }
-
-    synchronized void interrupt() {
-      interrupted = true;
-      if (runner != null) {
-        runner.interrupt();
-      }
+  private Outcome failure(Throwable thrown) {
+    byte[] standIn = STAND_INS.pack(Values.maker().standingFor(thrown));
+    try {
+      return new Outcome(objects.pack(thrown), standIn);
+    } catch (RuntimeException | Error e) {
+      return new Outcome(new byte[0], standIn);
     }
   }
 

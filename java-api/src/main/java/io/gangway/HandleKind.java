@@ -14,7 +14,7 @@ import io.gangway.internal.files.FileHandle;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.types.ForeignTypes;
 import io.gangway.internal.types.OpHandle;
-import io.gangway.internal.windows.WindowFactory;
+import io.gangway.internal.windows.WindowHandle;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -86,7 +86,7 @@ enum HandleKind {
           new Group(GroupHandle.fetch(call, out -> GroupCalls.union(handle, handle, out)));
       case DATATYPE -> Datatype.of(ForeignTypes.copy(call, handle));
       case REDUCTION -> new Op(OpHandle.borrow(call, handle));
-      case WINDOW -> new Window(WindowFactory.borrow(call, handle));
+      case WINDOW -> new Window(WindowHandle.borrow(call, handle));
       case FILE -> new ParallelFile(FileHandle.borrow(call, handle));
       case SESSION -> Session.borrow(call, handle);
       case REQUEST ->

@@ -83,15 +83,8 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #accumulate(Data, int, long, Op)}, with the target's layout. */
   default void accumulate(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
-    combine(
-        AccessKind.ACCUMULATE,
-        origin,
-        Data.empty(),
-        rank,
-        displacement,
-        targetType,
-        targetCount,
-        op);
+    AccessKind kind = AccessKind.ACCUMULATE;
+    combine(kind, origin, Data.empty(), rank, displacement, targetType, targetCount, op);
   }
 
   /**

@@ -5,7 +5,6 @@ import io.gangway.internal.collectives.CopyingCollectives;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.windows.WindowFactory;
 import io.gangway.internal.windows.WindowHandle;
 import io.gangway.internal.windows.WindowRegions;
 import java.util.Map;
@@ -60,7 +59,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
       WindowBounds bounds,
       Map<String, String> hints) {
     Window window =
-        new Window(WindowFactory.make(flavor, comm.comm, memory.span, bytes, unit, bounds, hints));
+        new Window(WindowHandle.make(flavor, comm.comm, memory.span, bytes, unit, bounds, hints));
     if (bounds == WindowBounds.EXCHANGED) {
       long[] all = new long[2 * window.size()];
       comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
@@ -77,7 +76,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * nothing to expose passes {@link Data#empty}.
    */
   public static Window create(Communicator comm, Data memory, WindowBounds bounds) {
-    return create(comm, memory, WindowFactory.unitOf(memory.span.type), bounds, Map.of());
+    return create(comm, memory, WindowRegions.unitOf(memory.span.type), bounds, Map.of());
   }
 
   /** Like {@link #create(Communicator, Data, WindowBounds)}, with a unit in bytes and hints. */
@@ -97,8 +96,8 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * #memory()}.
    */
   public static Window allocate(Communicator comm, Datatype type, long count, WindowBounds bounds) {
-    long bytes = WindowFactory.bytesOf("MPI_Win_allocate", type.type, count);
-    return allocate(comm, bytes, WindowFactory.unitOf(type.type), bounds, Map.of());
+    long bytes = WindowRegions.bytesOf("MPI_Win_allocate", type.type, count);
+    return allocate(comm, bytes, WindowRegions.unitOf(type.type), bounds, Map.of());
   }
 
   /** Like {@link #allocate(Communicator, Datatype, long, WindowBounds)}, in bytes, with hints. */
@@ -117,8 +116,8 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * The memory is not zeroed. All ranks' bounds are known without a message.
    */
   public static Window allocateShared(Communicator comm, Datatype type, long count) {
-    long bytes = WindowFactory.bytesOf("MPI_Win_allocate_shared", type.type, count);
-    return allocateShared(comm, bytes, WindowFactory.unitOf(type.type), Map.of());
+    long bytes = WindowRegions.bytesOf("MPI_Win_allocate_shared", type.type, count);
+    return allocateShared(comm, bytes, WindowRegions.unitOf(type.type), Map.of());
   }
 
   /** Like {@link #allocateShared(Communicator, Datatype, long)}, in bytes, with hints. */
@@ -202,7 +201,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
 
   /** Says what another rank passed when the window was made, as the bounds for accesses to it. */
   public void declareMemory(int rank, long bytes, int displacementUnit) {
-    window.targets.declare(rank, bytes, displacementUnit);
+    window.regions.declareMemory(rank, bytes, displacementUnit);
   }
 
   /**

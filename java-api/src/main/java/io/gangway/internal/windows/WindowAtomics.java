@@ -139,7 +139,7 @@ public final class WindowAtomics {
       long old = Staging.address(result, resultStage);
       int code = 0;
       if (faulty && rank == window.rank) {
-        long target = window.addresses.getOrDefault(rank, 0L) + at * window.targets.units[rank];
+        long target = window.addresses.getOrDefault(rank, 0L) + at * window.regions.units[rank];
         WindowCalls.compareAndSwapHere(value, awaited, old, target);
       } else {
         code = WindowCalls.compareAndSwap(value, awaited, old, type, rank, at, window.handle);

@@ -1,17 +1,30 @@
 package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.Window.Flavor;
 import io.gangway.WindowBounds;
 import io.gangway.bridge.WindowCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A window, with the parts that check and keep its accesses. Guarded by the gate. */
 public final class WindowHandle extends CollectiveHandle {
@@ -21,31 +34,153 @@ public final class WindowHandle extends CollectiveHandle {
   public final int rank;
   public final int size;
   public final Flavor flavor;
-  public final WindowTargets targets;
-  public final WindowRegions regions = new WindowRegions(this);
+  public final WindowRegions regions;
   public final WindowEpochs epochs;
   final PendingAccesses pending;
 
   /** Where the memory starts, for the ranks whose memory is in this process. */
   final Map<Integer, Long> addresses = new HashMap<>();
 
+  /** Accessors get the lease from {@link #lend}, and {@link #dispose} ends it. */
   private final MemoryLease.Owner lease = new MemoryLease.Owner();
 
   /** Whether Gangway itself must swap 8 bytes in this rank's memory. */
-  boolean swapsOwnLongs;
+  final boolean swapsOwnLongs;
 
   /** Runs the freeing, after whatever must come first. */
   public Consumer<Runnable> aroundFree = Runnable::run;
 
-  WindowHandle(long handle, int rank, int size, Flavor flavor, WindowBounds bounds) {
+  /** Takes charge of a window in which this rank's memory is at the given address. */
+  private WindowHandle(
+      Call call, long win, Flavor flavor, WindowBounds bounds, long base, long bytes, int unit) {
     super(ErrorClass.WINDOW);
-    this.rank = rank;
-    this.size = size;
     this.flavor = flavor;
-    targets = new WindowTargets(this, bounds == WindowBounds.UNCHECKED);
-    pending = new PendingAccesses(size);
+    handle = win;
+    call.check(WindowCalls.returnErrors(win));
+    try (GroupHandle group = group()) {
+      rank = group.rank().orElseThrow();
+      size = group.size();
+    }
+    regions = new WindowRegions(this, bounds, bytes, unit);
     epochs = new WindowEpochs(this);
-    opened(handle);
+    pending = new PendingAccesses(size);
+    swapsOwnLongs = Quirk.OWN_LONG_SWAP_CRASHES.applies() && swapsOverVader();
+    addresses.put(rank, base);
+    if (flavor == Flavor.SHARED) {
+      findShared(call);
+    }
+    opened(win);
+  }
+
+  /** Makes a window. Only one of the flavour {@code CREATED} has memory of the program's. */
+  public static WindowHandle make(
+      Flavor flavor,
+      CommHandle comm,
+      Span memory,
+      long bytes,
+      int unit,
+      WindowBounds bounds,
+      Map<String, String> hints) {
+    Objects.requireNonNull(bounds, "bounds");
+    try (Call call = Call.open(function(flavor))) {
+      long info = Hints.of(call, hints);
+      WindowRegions.requireShape(call, bytes, unit);
+      long ranks = comm.intraHandle(call);
+      call.use(comm);
+      int alignment = Quirk.UNALIGNED_WINDOWS_SHIFT.applies() ? 16 : 1;
+      if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
+        throw call.refuse(
+            ErrorClass.BUFFER,
+            "this library misplaces accesses unless the memory starts at a multiple of "
+                + alignment
+                + " bytes: expose a whole buffer, not a slice");
+      }
+      long padded = flavor == Flavor.ALLOCATED ? (bytes + alignment - 1) & -alignment : bytes;
+      Block base = call.out();
+      Block made = call.out();
+      base.longs().put(0, WindowRegions.addressOf(memory));
+      int kind = flavor.ordinal();
+      try {
+        call.checkBlocking(
+            () ->
+                WindowCalls.make(kind, base.address(), padded, unit, info, ranks, made.address()));
+      } catch (MpiException failure) {
+        throw explain(flavor, failure);
+      }
+      WindowHandle window =
+          new WindowHandle(call, made.asLong(), flavor, bounds, base.asLong(), bytes, unit);
+      window.regions.communicator = comm;
+      window.regions.published = List.of(memory);
+      return window;
+    }
+  }
+
+  /** Wraps a window that native code made. */
+  public static WindowHandle borrow(Call call, long handle) {
+    Block answer = call.reserve(4 * Long.BYTES);
+    call.check(WindowCalls.describe(handle, answer.address()));
+    long[] facts = answer.asLongs(4);
+    Flavor flavor = Flavor.values()[(int) facts[0]];
+    WindowBounds bounds = WindowBounds.DECLARED;
+    WindowHandle window =
+        new WindowHandle(call, handle, flavor, bounds, facts[1], facts[2], (int) facts[3]);
+    window.borrowed = true;
+    return window;
+  }
+
+  private void findShared(Call call) {
+    Block bytes = call.out();
+    Block unit = call.out();
+    Block base = call.out();
+    for (int peer = 0; peer < size; peer++) {
+      call.check(
+          WindowCalls.sharedQuery(handle, peer, bytes.address(), unit.address(), base.address()));
+      if (peer != rank) {
+        addresses.put(peer, base.asLong());
+        regions.set(peer, bytes.asLong(), Math.max(1, unit.asInt()));
+      }
+    }
+  }
+
+  private static String function(Flavor flavor) {
+    return switch (flavor) {
+      case CREATED -> "MPI_Win_create";
+      case ALLOCATED -> "MPI_Win_allocate";
+      case SHARED -> "MPI_Win_allocate_shared";
+      case DYNAMIC -> "MPI_Win_create_dynamic";
+    };
+  }
+
+  /** Libraries say only "invalid window" when none of their transports suits the ranks. */
+  private static MpiException explain(Flavor flavor, MpiException failure) {
+    String cure = "";
+    if (flavor == Flavor.SHARED) {
+      cure = "; the ranks must be able to share memory, as those from splitShared() can";
+    } else if (failure.errorClass() == ErrorClass.WINDOW
+        && Quirk.WINDOWS_CAN_LACK_A_TRANSPORT.applies()) {
+      cure =
+          "; no one-sided component suits these ranks: on Open MPI 4, set"
+              + " OMPI_MCA_osc=sm,rdma,pt2pt, or use Window.allocate on one host";
+    }
+    return Errors.refuse(failure.operation(), failure.errorClass(), failure.reason() + cure);
+  }
+
+  /**
+   * That transport has no path to the rank itself. It runs the other ranks' swaps on the processor,
+   * so this rank can do the same; a network card's would not be atomic with those.
+   */
+  private boolean swapsOverVader() {
+    if (!name().startsWith("rdma window")) {
+      return false;
+    }
+    try {
+      String loaded = Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1);
+      return loaded.contains("mca_btl_vader")
+          && Stream.of("openib", "ugni", "uct")
+              .noneMatch(card -> loaded.contains("mca_btl_" + card));
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Frees the window together with the other ranks, unless that has been done. */
@@ -78,7 +213,7 @@ public final class WindowHandle extends CollectiveHandle {
         throw call.refuse(
             ErrorClass.RMA_FLAVOR, "only allocateShared() gives direct access to other ranks");
       }
-      return new Loan(lease.lend(), address, targets.sizes[owner], targets.units[owner]);
+      return new Loan(lease.lend(), address, regions.sizes[owner], regions.units[owner]);
     }
   }
 

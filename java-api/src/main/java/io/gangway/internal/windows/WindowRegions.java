@@ -2,6 +2,7 @@ package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
 import io.gangway.Window.Flavor;
+import io.gangway.WindowBounds;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
@@ -9,6 +10,7 @@ import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
+import io.gangway.internal.types.TypeHandle;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,7 +21,10 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The program's own memory in a window, and the regions of a dynamic one. Guarded by the gate. */
+/**
+ * What each rank has in a window, as far as this one knows, to refuse accesses outside: one piece
+ * of memory, or in a dynamic window any number. Guarded by the gate.
+ */
 public final class WindowRegions {
   /** The one collective that regions need. Their caller lends it, as no chapter uses another. */
   public interface Gatherer {
@@ -27,20 +32,48 @@ public final class WindowRegions {
     void allGather(CommHandle comm, Object part, Object whole, int @Nullable [] counts);
   }
 
+  /** No sum of two sizes up to this overflows. */
+  private static final long MOST_BYTES = Long.MAX_VALUE / 4;
+
+  private static final long UNKNOWN = -1;
+
+  final long[] sizes;
+  final int[] units;
   private final WindowHandle window;
+  private final boolean allowsUnknown;
   private final Map<Long, Span> attached = new LinkedHashMap<>();
 
-  /** By rank, the size of the region at each address. */
+  /** By rank, the size of the region at each address of a dynamic window. */
   private final Map<Integer, NavigableMap<Long, Long>> known = new HashMap<>();
 
-  /** Keeps alive the memory that other ranks believe to be in the window. */
+  /** Keeps alive the program's memory that other ranks believe to be in the window. */
   List<Span> published = List.of();
 
   /** Null if native code made the window, since MPI does not tell on which communicator. */
   @Nullable CommHandle communicator;
 
-  WindowRegions(WindowHandle window) {
+  WindowRegions(WindowHandle window, WindowBounds bounds, long ownBytes, int ownUnit) {
     this.window = window;
+    allowsUnknown = bounds == WindowBounds.UNCHECKED;
+    sizes = new long[window.size];
+    units = new int[window.size];
+    Arrays.fill(sizes, bounds == WindowBounds.SAME ? ownBytes : UNKNOWN);
+    Arrays.fill(units, bounds == WindowBounds.SAME ? ownUnit : 1);
+    set(window.rank, ownBytes, ownUnit);
+  }
+
+  /** The displacement unit that counts items of a type. */
+  public static int unitOf(TypeHandle type) {
+    long extent = type.extent();
+    return extent < 1 || extent > Integer.MAX_VALUE ? 1 : (int) extent;
+  }
+
+  public static long bytesOf(String operation, TypeHandle type, long count) {
+    Span.requireCount(operation, type, count);
+    if (type.map.lowest(count) < 0) {
+      throw Errors.refuse(operation, ErrorClass.TYPE, type + " reaches below the window's start");
+    }
+    return Math.max(type.map.highest(count), count * type.extent());
   }
 
   /** The size of memory that the program exposes, if MPI can keep using it where it is. */
@@ -65,12 +98,82 @@ public final class WindowRegions {
     return memory.memory instanceof NativeMemory ? Staging.address(memory, null) : 0;
   }
 
-  /** Whether these bytes lie in one region of a rank's, or may, if none of its is known. */
-  boolean hold(int rank, long from, long to, boolean allowsUnknown) {
-    Map.Entry<Long, Long> region = regionsOf(rank).floorEntry(from);
-    return region != null
-        ? to - region.getKey() <= region.getValue()
-        : allowsUnknown && rank != window.rank && regionsOf(rank).isEmpty();
+  static void requireShape(Call call, long bytes, int unit) {
+    if (bytes < 0 || bytes > MOST_BYTES) {
+      throw call.refuse(ErrorClass.SIZE, "a window cannot have " + bytes + " bytes");
+    }
+    if (unit < 1) {
+      throw call.refuse(
+          ErrorClass.DISPLACEMENT, "the displacement unit is " + unit + ", not from 1");
+    }
+  }
+
+  public void declareMemory(int rank, long bytes, int unit) {
+    try (Call call = Call.open("Window.declareMemory")) {
+      window.requireRank(call.operation(), rank);
+      if (window.flavor == Flavor.DYNAMIC || window.flavor == Flavor.SHARED) {
+        throw call.refuse(ErrorClass.RMA_FLAVOR, "a " + window.flavor + " window takes no sizes");
+      }
+      requireShape(call, bytes, unit);
+      if (rank != window.rank) {
+        set(rank, bytes, unit);
+      }
+    }
+  }
+
+  void set(int rank, long bytes, int unit) {
+    sizes[rank] = bytes;
+    units[rank] = unit;
+  }
+
+  /** Whether some bytes, under 2 GiB, plainly lie in a rank's memory. If not, {@link #check}. */
+  boolean holds(int rank, long displacement, long bytes) {
+    return rank >= 0
+        && rank < sizes.length
+        && (displacement | bytes) >>> 31 == 0
+        && bytes > 0
+        && displacement * units[rank] + bytes <= sizes[rank];
+  }
+
+  /** Throws unless the items, of which there are some, lie in a valid rank's memory. */
+  void check(String operation, int rank, long displacement, TypeHandle type, long count) {
+    long unit = units[rank];
+    long start = displacement * unit;
+    if (displacement < 0 || Math.multiplyHigh(displacement, unit) != 0 || start >>> 61 != 0) {
+      throw Errors.refuse(
+          operation, ErrorClass.DISPLACEMENT, "there is no displacement " + displacement);
+    }
+    long from = start + type.map.lowest(count);
+    long to = start + type.map.highest(count);
+    if (from < 0 || to > sizes[rank]) {
+      checkFurther(operation, rank, from, to);
+    }
+  }
+
+  private void checkFurther(String operation, int rank, long from, long to) {
+    String reason;
+    if (window.flavor == Flavor.DYNAMIC) {
+      Map.Entry<Long, Long> region = regionsOf(rank).floorEntry(from);
+      if ((region != null && to - region.getKey() <= region.getValue())
+          || (allowsUnknown && rank != window.rank && regionsOf(rank).isEmpty())) {
+        return;
+      }
+      reason =
+          "lie in no region that rank "
+              + rank
+              + " is known to have attached: see exchangeRegions() and declareRegion()";
+    } else if (sizes[rank] != UNKNOWN) {
+      reason = "reach outside the " + sizes[rank] + " bytes that rank " + rank + " exposes";
+    } else if (allowsUnknown) {
+      return;
+    } else {
+      reason =
+          "cannot be checked, since the size of rank "
+              + rank
+              + "'s memory is not known: call declareMemory(), or use WindowBounds.EXCHANGED";
+    }
+    throw Errors.refuse(
+        operation, ErrorClass.RMA_RANGE, "bytes " + from + " to " + (to - 1) + " " + reason);
   }
 
   public long attach(Span memory) {
@@ -110,8 +213,8 @@ public final class WindowRegions {
     try (Call call = Call.open("Window.declareRegion")) {
       liveDynamic(call);
       window.requireRank(call.operation(), rank);
-      WindowTargets.requireShape(call, bytes, 1);
-      if (address < 0 || address > WindowTargets.MOST_BYTES) {
+      requireShape(call, bytes, 1);
+      if (address < 0 || address > MOST_BYTES) {
         throw call.refuse(ErrorClass.DISPLACEMENT, "there is no address " + address);
       }
       if (rank != window.rank) {

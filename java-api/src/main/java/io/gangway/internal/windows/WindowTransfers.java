@@ -32,7 +32,7 @@ public final class WindowTransfers {
           && local.type.isPredefined()
           && local.type.map.gapless
           && (!gets || local.writable)
-          && window.targets.holds(rank, displacement, local.bytes)
+          && window.regions.holds(rank, displacement, local.bytes)
           && window.epochs.hasBegun(rank)) {
         int count = (int) local.count;
         Errors.check(
@@ -124,7 +124,7 @@ public final class WindowTransfers {
     if (count == 0 || type.size() == 0) {
       return false;
     }
-    window.targets.check(operation, rank, at, type, count);
+    window.regions.check(operation, rank, at, type, count);
     return true;
   }
 

@@ -93,7 +93,11 @@ final class Transfer {
   /** Hands this to the shim as an access of the given kind, and returns the shim's result. */
   long pass(Shim function, FileAccess as, long offset) {
     long address = Staging.address(data, stage);
-    return function.call(as.ordinal(), writes, file.handle, offset, address, count, type.handle);
+    try {
+      return function.call(as.ordinal(), writes, file.handle, offset, address, count, type.handle);
+    } finally {
+      Reference.reachabilityFence(data);
+    }
   }
 
   /** Like {@link #pass} and then {@link #finish}, for a function that waits until it is done. */
@@ -111,7 +115,6 @@ final class Transfer {
     long most = passesEnd && outcome > 0 ? file.pointers.bytesInFile(start, bytes) : bytes;
     long moved = Math.min(outcome, most) & -data.type.map.granularity;
     Staging.finish(data, stage, writes ? 0 : moved);
-    Reference.reachabilityFence(data);
     if (outcome < 0) {
       throw file.named(Errors.fromCode((int) -outcome, operation));
     }

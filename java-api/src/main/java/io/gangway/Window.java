@@ -4,9 +4,7 @@ import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.collectives.CopyingCollectives;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.windows.WindowFactory;
 import io.gangway.internal.windows.WindowHandle;
 import io.gangway.internal.windows.WindowRegions;
 import java.util.Map;
@@ -60,16 +58,16 @@ public final class Window implements RemoteAccess, WindowSynchronization {
       int unit,
       WindowBounds bounds,
       Map<String, String> hints) {
-    return new Window(
-        WindowFactory.make(
-            flavor,
-            comm.comm,
-            memory.span,
-            bytes,
-            unit,
-            bounds,
-            hints,
-            CopyingCollectives::allGatherNumbers));
+    Window window =
+        new Window(WindowHandle.make(flavor, comm.comm, memory.span, bytes, unit, bounds, hints));
+    if (bounds == WindowBounds.EXCHANGED) {
+      long[] all = new long[2 * window.size()];
+      comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
+      for (int rank = 0; rank < window.size(); rank++) {
+        window.declareMemory(rank, all[2 * rank], (int) all[2 * rank + 1]);
+      }
+    }
+    return window;
   }
 
   /**
@@ -78,7 +76,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * nothing to expose passes {@link Data#empty}.
    */
   public static Window create(Communicator comm, Data memory, WindowBounds bounds) {
-    return create(comm, memory, WindowFactory.unitOf(memory.span.type), bounds, Map.of());
+    return create(comm, memory, WindowRegions.unitOf(memory.span.type), bounds, Map.of());
   }
 
   /** Like {@link #create(Communicator, Data, WindowBounds)}, with a unit in bytes and hints. */
@@ -98,8 +96,8 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * #memory()}.
    */
   public static Window allocate(Communicator comm, Datatype type, long count, WindowBounds bounds) {
-    long bytes = WindowFactory.bytesOf("MPI_Win_allocate", type.type, count);
-    return allocate(comm, bytes, WindowFactory.unitOf(type.type), bounds, Map.of());
+    long bytes = WindowRegions.bytesOf("MPI_Win_allocate", type.type, count);
+    return allocate(comm, bytes, WindowRegions.unitOf(type.type), bounds, Map.of());
   }
 
   /** Like {@link #allocate(Communicator, Datatype, long, WindowBounds)}, in bytes, with hints. */
@@ -118,8 +116,8 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * The memory is not zeroed. All ranks' bounds are known without a message.
    */
   public static Window allocateShared(Communicator comm, Datatype type, long count) {
-    long bytes = WindowFactory.bytesOf("MPI_Win_allocate_shared", type.type, count);
-    return allocateShared(comm, bytes, WindowFactory.unitOf(type.type), Map.of());
+    long bytes = WindowRegions.bytesOf("MPI_Win_allocate_shared", type.type, count);
+    return allocateShared(comm, bytes, WindowRegions.unitOf(type.type), Map.of());
   }
 
   /** Like {@link #allocateShared(Communicator, Datatype, long)}, in bytes, with hints. */
@@ -164,17 +162,17 @@ public final class Window implements RemoteAccess, WindowSynchronization {
 
   /** This process's number in the window's group. */
   public int rank() {
-    return window.rank();
+    return window.rank;
   }
 
   /** The number of ranks. */
   public int size() {
-    return window.size();
+    return window.size;
   }
 
   /** Where the memory comes from ({@code MPI_WIN_CREATE_FLAVOR}). */
   public Flavor flavor() {
-    return window.flavor();
+    return window.flavor;
   }
 
   /**
@@ -187,12 +185,8 @@ public final class Window implements RemoteAccess, WindowSynchronization {
 
   /** Any rank's memory in a shared window ({@code MPI_Win_shared_query}). */
   public WindowMemory memory(int rank) {
-    WindowRegions.Segment segment = window.regions.reach(rank);
-    return accessors.computeIfAbsent(
-        rank,
-        unused ->
-            new WindowMemory(
-                window.regions.lease, segment.address(), segment.bytes(), segment.unit()));
+    WindowHandle.Loan loan = window.lend(rank);
+    return accessors.computeIfAbsent(rank, unused -> new WindowMemory(loan));
   }
 
   /**
@@ -201,15 +195,13 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    */
   public boolean isUnified() {
     try (Call call = Call.open("MPI_Win_get_attr")) {
-      Block unified = call.out();
-      call.check(WindowCalls.isUnified(window.live(call), unified.address()));
-      return unified.asInt() != 0;
+      return call.ask(out -> WindowCalls.isUnified(window.live(call), out)).asInt() != 0;
     }
   }
 
   /** Says what another rank passed when the window was made, as the bounds for accesses to it. */
   public void declareMemory(int rank, long bytes, int displacementUnit) {
-    window.declareMemory(rank, bytes, displacementUnit);
+    window.regions.declareMemory(rank, bytes, displacementUnit);
   }
 
   /**
@@ -255,16 +247,14 @@ public final class Window implements RemoteAccess, WindowSynchronization {
   /** Names the window on this rank ({@code MPI_Win_set_name}). */
   public void setName(String name) {
     try (Call call = Call.open("MPI_Win_set_name")) {
-      long text = call.name(name);
-      call.check(WindowCalls.setName(window.live(call), text));
+      call.check(WindowCalls.setName(window.live(call), call.name(name)));
     }
   }
 
   /** The hints that the library is using ({@code MPI_Win_get_info}). */
   public Map<String, String> hints() {
     try (Call call = Call.open("MPI_Win_get_info")) {
-      long win = window.live(call);
-      return Hints.fetch(call, out -> WindowCalls.hints(win, out));
+      return Hints.fetch(call, out -> WindowCalls.hints(window.live(call), out));
     }
   }
 

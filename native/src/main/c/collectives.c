@@ -9,7 +9,7 @@ enum { BLOCKING, ASYNC, PERSISTENT };
 /* Added to a form for the functions with large counts. */
 enum { WIDE = 4 };
 
-/* In the order of Collective.java. */
+/* In the order of CollectiveKind.java. */
 enum {
   BARRIER,
   BCAST,

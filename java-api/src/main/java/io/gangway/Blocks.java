@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.internal.collectives.BlockTable;
+import io.gangway.internal.types.TypeRecipe;
 
 /**
  * Each rank's part of some data, for the collectives whose parts differ in size: a count and a
@@ -25,7 +26,7 @@ public final class Blocks {
 
   /** Parts with these counts, each starting at its displacement. */
   public static Blocks of(int[] counts, int[] displacements) {
-    return new Blocks(BlockTable.of(counts, displacements));
+    return of(TypeRecipe.widen(counts), TypeRecipe.widen(displacements));
   }
 
   /** Parts with these counts, each starting at its displacement. */

@@ -1,6 +1,8 @@
 package io.gangway;
 
 import io.gangway.bridge.CommunicatorCalls;
+import io.gangway.internal.collectives.CommCollectives;
+import io.gangway.internal.collectives.Form;
 import io.gangway.internal.collectives.Neighborhood;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
@@ -47,16 +49,23 @@ public final class Communicator
   public static final int ROOT = Ranks.ROOT;
 
   final CommHandle comm;
+  final CommCollectives blocking;
+  final CommCollectives async;
+  final CommCollectives persistent;
 
   /** The topology, once it has been needed. Guarded by the gate. */
   @Nullable Topology knownTopology;
 
-  @Nullable Neighborhood neighborhood;
+  /** By form, once they have been needed. */
+  final @Nullable Neighborhood[] neighborhoods = new Neighborhood[Form.values().length];
 
   private final Attributes attributes;
 
   Communicator(CommHandle comm) {
     this.comm = comm;
+    this.blocking = new CommCollectives(Form.BLOCKING, comm);
+    this.async = new CommCollectives(Form.ASYNC, comm);
+    this.persistent = new CommCollectives(Form.PERSISTENT, comm);
     this.attributes = new Attributes(comm);
   }
 

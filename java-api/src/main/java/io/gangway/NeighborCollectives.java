@@ -1,6 +1,14 @@
 package io.gangway;
 
-import io.gangway.internal.collectives.Collective;
+import static io.gangway.PersistentRequest.persistent;
+import static io.gangway.Request.request;
+import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLGATHER;
+import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLGATHERV;
+import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLTOALL;
+import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLTOALLV;
+import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLTOALLW;
+
+import io.gangway.internal.collectives.CollectiveKind;
 import io.gangway.internal.collectives.Form;
 import io.gangway.internal.collectives.Neighborhood;
 import io.gangway.internal.report.Errors;
@@ -14,29 +22,29 @@ import io.gangway.internal.report.Errors;
  */
 public sealed interface NeighborCollectives permits Communicator {
 
-  private Neighborhood around(Collective kind, Form form) {
+  private Neighborhood around(CollectiveKind kind, Form form) {
     Communicator self = (Communicator) this;
     // Without the gate this may miss one that is known, but never sees half of one.
-    Neighborhood known = self.neighborhood;
+    Neighborhood known = self.neighborhoods[form.ordinal()];
     if (known == null) {
-      String operation = kind.function(form);
-      self.comm.live(operation);
-      Topology topology = self.topology().orElse(null);
-      if (topology == null || (topology instanceof Graph graph && !graph.symmetric)) {
-        throw Errors.refuse(
-            operation,
-            ErrorClass.TOPOLOGY,
-            topology == null
-                ? self
-                    + " has no neighbours; use one that createCartesian, createGraph or createDistributedGraph returns"
-                : "some edge of "
-                    + topology
-                    + " lacks its reverse; use createDistributedGraph for one-way edges");
-      }
-      known = new Neighborhood(self.comm, topology);
-      self.neighborhood = known;
+      known = new Neighborhood(form, self.comm, usableTopology(self, kind.function(form)));
+      self.neighborhoods[form.ordinal()] = known;
     }
     return known;
+  }
+
+  private static Topology usableTopology(Communicator self, String operation) {
+    self.comm.live(operation);
+    Topology topology = self.topology().orElse(null);
+    if (topology == null) {
+      String cure = "use one that createCartesian, createGraph or createDistributedGraph returns";
+      throw Errors.refuse(operation, ErrorClass.TOPOLOGY, self + " has no neighbours; " + cure);
+    }
+    if (topology instanceof Graph graph && !graph.symmetric) {
+      String fault = " lacks its reverse; use createDistributedGraph for one-way edges";
+      throw Errors.refuse(operation, ErrorClass.TOPOLOGY, "some edge of " + graph + fault);
+    }
+    return topology;
   }
 
   /**
@@ -44,44 +52,37 @@ public sealed interface NeighborCollectives permits Communicator {
    * MPI_Neighbor_allgather}).
    */
   default void neighborAllGather(Data part, Data whole) {
-    around(Collective.NEIGHBOR_ALLGATHER, Form.BLOCKING)
-        .allGather(Form.BLOCKING, part.span, whole.span);
+    around(NEIGHBOR_ALLGATHER, Form.BLOCKING).allGather(part.span, whole.span);
   }
 
   /** Starts {@link #neighborAllGather(Data, Data)} ({@code MPI_Ineighbor_allgather}). */
   default Request neighborAllGatherAsync(Data part, Data whole) {
-    return Request.request(
-        around(Collective.NEIGHBOR_ALLGATHER, Form.ASYNC)
-            .allGather(Form.ASYNC, part.span, whole.span));
+    return request(around(NEIGHBOR_ALLGATHER, Form.ASYNC).allGather(part.span, whole.span));
   }
 
   /** Prepares {@link #neighborAllGather(Data, Data)} ({@code MPI_Neighbor_allgather_init}). */
   default PersistentRequest neighborAllGatherInit(Data part, Data whole) {
-    return PersistentRequest.persistent(
-        around(Collective.NEIGHBOR_ALLGATHER, Form.PERSISTENT)
-            .allGather(Form.PERSISTENT, part.span, whole.span));
+    return persistent(around(NEIGHBOR_ALLGATHER, Form.PERSISTENT).allGather(part.span, whole.span));
   }
 
   /** Gathers parts of different sizes from the sources ({@code MPI_Neighbor_allgatherv}). */
   default void neighborAllGather(Data part, Data whole, Blocks blocks) {
-    around(Collective.NEIGHBOR_ALLGATHERV, Form.BLOCKING)
-        .allGather(Form.BLOCKING, part.span, whole.span, blocks.table);
+    around(NEIGHBOR_ALLGATHERV, Form.BLOCKING).allGather(part.span, whole.span, blocks.table);
   }
 
   /** Starts {@link #neighborAllGather(Data, Data, Blocks)} ({@code MPI_Ineighbor_allgatherv}). */
   default Request neighborAllGatherAsync(Data part, Data whole, Blocks blocks) {
-    return Request.request(
-        around(Collective.NEIGHBOR_ALLGATHERV, Form.ASYNC)
-            .allGather(Form.ASYNC, part.span, whole.span, blocks.table));
+    return request(
+        around(NEIGHBOR_ALLGATHERV, Form.ASYNC).allGather(part.span, whole.span, blocks.table));
   }
 
   /**
    * Prepares {@link #neighborAllGather(Data, Data, Blocks)} ({@code MPI_Neighbor_allgatherv_init}).
    */
   default PersistentRequest neighborAllGatherInit(Data part, Data whole, Blocks blocks) {
-    return PersistentRequest.persistent(
-        around(Collective.NEIGHBOR_ALLGATHERV, Form.PERSISTENT)
-            .allGather(Form.PERSISTENT, part.span, whole.span, blocks.table));
+    return persistent(
+        around(NEIGHBOR_ALLGATHERV, Form.PERSISTENT)
+            .allGather(part.span, whole.span, blocks.table));
   }
 
   /**
@@ -89,28 +90,23 @@ public sealed interface NeighborCollectives permits Communicator {
    * MPI_Neighbor_alltoall}).
    */
   default void neighborAllToAll(Data send, Data receive) {
-    around(Collective.NEIGHBOR_ALLTOALL, Form.BLOCKING)
-        .allToAll(Form.BLOCKING, send.span, receive.span);
+    around(NEIGHBOR_ALLTOALL, Form.BLOCKING).allToAll(send.span, receive.span);
   }
 
   /** Starts {@link #neighborAllToAll(Data, Data)} ({@code MPI_Ineighbor_alltoall}). */
   default Request neighborAllToAllAsync(Data send, Data receive) {
-    return Request.request(
-        around(Collective.NEIGHBOR_ALLTOALL, Form.ASYNC)
-            .allToAll(Form.ASYNC, send.span, receive.span));
+    return request(around(NEIGHBOR_ALLTOALL, Form.ASYNC).allToAll(send.span, receive.span));
   }
 
   /** Prepares {@link #neighborAllToAll(Data, Data)} ({@code MPI_Neighbor_alltoall_init}). */
   default PersistentRequest neighborAllToAllInit(Data send, Data receive) {
-    return PersistentRequest.persistent(
-        around(Collective.NEIGHBOR_ALLTOALL, Form.PERSISTENT)
-            .allToAll(Form.PERSISTENT, send.span, receive.span));
+    return persistent(around(NEIGHBOR_ALLTOALL, Form.PERSISTENT).allToAll(send.span, receive.span));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Neighbor_alltoallv}). */
   default void neighborAllToAll(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    around(Collective.NEIGHBOR_ALLTOALLV, Form.BLOCKING)
-        .allToAll(Form.BLOCKING, send.span, sendBlocks.table, receive.span, receiveBlocks.table);
+    around(NEIGHBOR_ALLTOALLV, Form.BLOCKING)
+        .allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table);
   }
 
   /**
@@ -118,9 +114,9 @@ public sealed interface NeighborCollectives permits Communicator {
    */
   default Request neighborAllToAllAsync(
       Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    return Request.request(
-        around(Collective.NEIGHBOR_ALLTOALLV, Form.ASYNC)
-            .allToAll(Form.ASYNC, send.span, sendBlocks.table, receive.span, receiveBlocks.table));
+    return request(
+        around(NEIGHBOR_ALLTOALLV, Form.ASYNC)
+            .allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
 
   /**
@@ -129,29 +125,26 @@ public sealed interface NeighborCollectives permits Communicator {
    */
   default PersistentRequest neighborAllToAllInit(
       Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    return PersistentRequest.persistent(
-        around(Collective.NEIGHBOR_ALLTOALLV, Form.PERSISTENT)
-            .allToAll(
-                Form.PERSISTENT, send.span, sendBlocks.table, receive.span, receiveBlocks.table));
+    return persistent(
+        around(NEIGHBOR_ALLTOALLV, Form.PERSISTENT)
+            .allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
 
   /** Exchanges parts that each have their own memory and type ({@code MPI_Neighbor_alltoallw}). */
   default void neighborAllToAll(Data[] send, Data[] receive) {
-    around(Collective.NEIGHBOR_ALLTOALLW, Form.BLOCKING)
-        .allToAll(Form.BLOCKING, Data.spans(send), Data.spans(receive));
+    around(NEIGHBOR_ALLTOALLW, Form.BLOCKING).allToAll(Data.spans(send), Data.spans(receive));
   }
 
   /** Starts {@link #neighborAllToAll(Data[], Data[])} ({@code MPI_Ineighbor_alltoallw}). */
   default Request neighborAllToAllAsync(Data[] send, Data[] receive) {
-    return Request.request(
-        around(Collective.NEIGHBOR_ALLTOALLW, Form.ASYNC)
-            .allToAll(Form.ASYNC, Data.spans(send), Data.spans(receive)));
+    return request(
+        around(NEIGHBOR_ALLTOALLW, Form.ASYNC).allToAll(Data.spans(send), Data.spans(receive)));
   }
 
   /** Prepares {@link #neighborAllToAll(Data[], Data[])} ({@code MPI_Neighbor_alltoallw_init}). */
   default PersistentRequest neighborAllToAllInit(Data[] send, Data[] receive) {
-    return PersistentRequest.persistent(
-        around(Collective.NEIGHBOR_ALLTOALLW, Form.PERSISTENT)
-            .allToAll(Form.PERSISTENT, Data.spans(send), Data.spans(receive)));
+    return persistent(
+        around(NEIGHBOR_ALLTOALLW, Form.PERSISTENT)
+            .allToAll(Data.spans(send), Data.spans(receive)));
   }
 }

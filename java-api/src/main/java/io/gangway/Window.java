@@ -1,7 +1,7 @@
 package io.gangway;
 
 import io.gangway.bridge.WindowCalls;
-import io.gangway.internal.collectives.CopyingCollectives;
+import io.gangway.internal.collectives.CommCollectives;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
@@ -69,7 +69,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
             unit,
             bounds,
             hints,
-            CopyingCollectives::allGatherNumbers));
+            CommCollectives::allGatherNumbers));
   }
 
   /**
@@ -234,7 +234,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
    * @return for each rank, the addresses of its regions in the order of attaching
    */
   public long[][] exchangeRegions() {
-    return window.regions.exchange(CopyingCollectives::allGatherNumbers);
+    return window.regions.exchange(CommCollectives::allGatherNumbers);
   }
 
   /** Says that another rank has attached this region, as the bounds for accesses to it. */

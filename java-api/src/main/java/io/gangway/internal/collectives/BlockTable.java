@@ -2,6 +2,7 @@ package io.gangway.internal.collectives;
 
 import io.gangway.Buffers;
 import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
@@ -10,21 +11,23 @@ import io.gangway.internal.types.WireType;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Each rank's count and displacement, and their forms for the shim. */
 public final class BlockTable {
-  private static final String OPERATION = "Blocks.of";
 
   private final long[] counts;
   private final long[] displacements;
   private final long total;
   private final long end;
-  private final long largest;
+
+  /** The items in the largest part. */
+  final long largest;
 
   /**
-   * The items that {@link #address} takes off every displacement. An {@code int} also counts below
-   * zero, so this doubles the reach of the functions that lack large counts.
+   * The items that {@link #narrowAddress} takes off every displacement. An {@code int} also counts
+   * below zero, so this doubles the reach of the functions that lack large counts.
    */
   final long shift;
 
@@ -36,9 +39,7 @@ public final class BlockTable {
 
   private BlockTable(long[] counts, long[] displacements) {
     if (counts.length != displacements.length) {
-      throw Errors.refuse(
-          OPERATION,
-          ErrorClass.COUNT,
+      throw refuse(
           counts.length + " counts do not go with " + displacements.length + " displacements");
     }
     long sum = 0;
@@ -48,10 +49,7 @@ public final class BlockTable {
     for (int i = 0; i < counts.length; i++) {
       sum += counts[i];
       if ((counts[i] | displacements[i] | sum | counts[i] + displacements[i]) < 0) {
-        throw Errors.refuse(
-            OPERATION,
-            ErrorClass.COUNT,
-            "rank " + i + " cannot have " + counts[i] + " items at " + displacements[i]);
+        throw refuse("rank " + i + " cannot have " + counts[i] + " items at " + displacements[i]);
       }
       last = counts[i] == 0 ? last : Math.max(last, displacements[i] + counts[i]);
       most = Math.max(most, counts[i]);
@@ -63,6 +61,10 @@ public final class BlockTable {
     this.end = last;
     this.largest = most;
     this.shift = Math.max(0, farthest - Integer.MAX_VALUE);
+  }
+
+  private static MpiException refuse(String reason) {
+    return Errors.refuse("Blocks.of", ErrorClass.COUNT, reason);
   }
 
   public static BlockTable of(int... counts) {
@@ -77,8 +79,8 @@ public final class BlockTable {
     return new BlockTable(counts.clone(), displacements);
   }
 
-  public static BlockTable of(int[] counts, int[] displacements) {
-    return new BlockTable(TypeRecipe.widen(counts), TypeRecipe.widen(displacements));
+  static BlockTable equal(long count, int parts) {
+    return of(LongStream.range(0, parts).map(part -> count).toArray());
   }
 
   public static BlockTable of(long[] counts, long[] displacements) {
@@ -99,11 +101,6 @@ public final class BlockTable {
 
   public long total() {
     return total;
-  }
-
-  /** The items in the largest part. */
-  long largest() {
-    return largest;
   }
 
   /** The greatest number that a library may work out from these blocks. */
@@ -130,8 +127,18 @@ public final class BlockTable {
     }
   }
 
+  void requireConsecutive(String operation) {
+    long next = 0;
+    for (int i = 0; i < counts.length; next += counts[i++]) {
+      if (counts[i] != 0 && displacements[i] != next) {
+        throw Errors.refuse(
+            operation, ErrorClass.COUNT, "the blocks must follow each other, but have " + this);
+      }
+    }
+  }
+
   /** The address of the shim's form, valid while this object is reachable. */
-  long address(String operation) {
+  long narrowAddress(String operation) {
     if (table == null) {
       IntBuffer ints = Buffers.ints(1 + 2 * counts.length).put(0, counts.length);
       for (int i = 0; i < counts.length; i++) {
@@ -145,7 +152,7 @@ public final class BlockTable {
     return tableAddress;
   }
 
-  /** Like {@link #address}, for the functions with large counts. It ignores the shift. */
+  /** Like {@link #narrowAddress}, for the functions with large counts. It ignores the shift. */
   long wideAddress() {
     if (wideTable == null) {
       wideTable = Buffers.longs(1 + 2 * counts.length).put(counts.length).put(counts);

@@ -1,94 +1,70 @@
 package io.gangway.internal.collectives;
 
-import static io.gangway.internal.collectives.CollectiveCall.isReal;
+import static io.gangway.internal.collectives.CollectiveRunner.isReal;
 
-import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.types.Compaction;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.ReductionFaults;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arguments of {@link CollectiveCall#run} as an object, for the calls that need more than one
+ * The arguments of {@link CollectiveRunner#run} as an object, for the calls that need more than one
  * plain MPI call: checked ones, large ones, and reductions of a derived type's elements.
  */
 record CollectiveArguments(
-    Collective kind,
-    Form form,
-    CommHandle comm,
-    Side send,
-    Side receive,
-    long written,
+    CollectiveRunner runner,
+    CollectiveKind kind,
+    Side out,
+    Side in,
     @Nullable OpHandle op,
     int root) {
 
   /** One direction: the data, and either its items per rank or its blocks. */
   record Side(Span data, long count, @Nullable BlockTable blocks) {
     private Side inElements(TypeHandle element, long factor) {
-      return new Side(
-          isReal(data) ? Compaction.as(data, element) : data,
-          count * factor,
-          blocks == null ? null : blocks.times(factor));
+      Span elements = isReal(data) ? Compaction.as(data, element) : data;
+      return new Side(elements, count * factor, blocks == null ? null : blocks.times(factor));
     }
   }
 
   @Nullable Object run() {
-    return CollectiveCheck.isOn()
-        ? CollectiveCheck.around(CollectiveSummary.of(this), this::runUnchecked)
-        : runUnchecked();
+    Supplier<@Nullable Object> unchecked = () -> LargeCounts.run(op == null ? this : reducible(op));
+    return CollectiveCheck.isOn() ? CollectiveCheck.of(this).around(unchecked) : unchecked.get();
   }
 
-  private @Nullable Object runUnchecked() {
-    TypeHandle type = source().type;
-    if (op == null) {
-      return LargeCounts.run(this);
-    }
-    TypeHandle element = op.elementOf(type);
-    OpHandle sound = ReductionFaults.sound(op, element == null ? type : element);
-    CollectiveArguments call =
-        new CollectiveArguments(kind, form, comm, send, receive, written, sound, root);
+  /** The same reduction, on a type that the operation is defined on and gets right. */
+  private CollectiveArguments reducible(OpHandle asked) {
+    TypeHandle type = source().data.type;
+    TypeHandle element = asked.elementOf(type);
+    OpHandle sound = ReductionFaults.sound(asked, element == null ? type : element);
+    CollectiveArguments call = new CollectiveArguments(runner, kind, out, in, sound, root);
     if (element == null) {
-      return LargeCounts.run(call);
+      return call;
     }
     type.live(operation());
     long factor = type.size() / element.size();
-    return LargeCounts.run(
-        call.with(
-            send.inElements(element, factor),
-            receive.inElements(element, factor),
-            written * factor));
+    return call.with(out.inElements(element, factor), in.inElements(element, factor));
   }
 
   String operation() {
-    return kind.function(form);
+    return kind.function(runner.form);
   }
 
-  /** What a reduction or broadcast reads, or else what it writes. */
-  Span source() {
-    return isReal(send.data) ? send.data : receive.data;
+  /** What the collective reads, or else what it writes. */
+  Side source() {
+    return isReal(out.data) ? out : in;
   }
 
-  CollectiveArguments with(Side newSend, Side newReceive, long newWritten) {
-    return new CollectiveArguments(kind, form, comm, newSend, newReceive, newWritten, op, root);
+  CollectiveArguments with(Side newOut, Side newIn) {
+    return new CollectiveArguments(runner, kind, newOut, newIn, op, root);
   }
 
   /** Makes the one MPI call, with large counts if {@code wide}. */
   @Nullable Object execute(boolean wide) {
-    return CollectiveCall.execute(
-        kind,
-        form,
-        wide,
-        comm,
-        send.data,
-        send.count,
-        send.blocks,
-        receive.data,
-        receive.count,
-        receive.blocks,
-        written,
-        op,
-        root);
+    return runner.execute(
+        kind, wide, out.data, out.count, out.blocks, in.data, in.count, in.blocks, op, root);
   }
 }

@@ -1,8 +1,10 @@
 package io.gangway.internal.collectives;
 
+import static io.gangway.internal.collectives.CollectiveRunner.NO_ROOT;
+
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.internal.collectives.CollectiveSummary.Amount;
+import io.gangway.internal.collectives.CollectiveArguments.Side;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
@@ -11,6 +13,8 @@ import io.gangway.internal.core.RequestState;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.settings.Settings;
 import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.TypeSignature;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -21,12 +25,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares all ranks' arguments before each collective, if the user asks for that. The ranks swap
+ * Compares all ranks' arguments before one collective, if the user asks for that. The ranks swap
  * reports in one {@code MPI_Ialltoall}, which matches whatever form each rank has called.
  */
 public final class CollectiveCheck {
@@ -38,27 +42,77 @@ public final class CollectiveCheck {
   }
 
   private static final int TEXT_BYTES = 96;
-  private static final int AMOUNT_BYTES = 2 * Long.BYTES + 1 + TEXT_BYTES;
-  private static final int REPORT_BYTES = TEXT_BYTES + 3 * AMOUNT_BYTES + 2 * Long.BYTES + 1;
+  private static final int REPORT_BYTES = TEXT_BYTES + 4 * (2 * Long.BYTES + 1 + TEXT_BYTES);
   private static final int LISTED = 8;
+  private static final Amount NOTHING = new Amount(0, 0, false, "nothing");
 
   private static boolean on;
 
-  /**
-   * What one rank tells another. The sums of all ranks' balances are zero if every pair agrees, so
-   * that ranks outside a pair that differs also fail, and do not wait for it.
-   */
-  private record Report(
-      String call, Amount common, Amount sent, Amount expected, Balance balance) {}
+  /** Some items. Untyped bytes match any items of the same size. */
+  private record Amount(long bytes, long signature, boolean untyped, String text) {
+    static Amount of(Span data, long count) {
+      TypeHandle type = data.type;
+      boolean untyped = type.element != null && type.element.isUntyped();
+      long bytes = count * type.size();
+      return bytes == 0 || !CollectiveRunner.isReal(data)
+          ? NOTHING
+          : new Amount(
+              bytes, TypeSignature.of(type.map, count).hash(), untyped, count + " " + type);
+    }
 
-  private record Balance(long bytes, long signatures, boolean untyped) {
-    Balance plus(Balance other) {
-      return new Balance(
-          bytes + other.bytes, signatures + other.signatures, untyped || other.untyped);
+    static Amount of(Side side, int peer) {
+      return of(side.data(), side.blocks() == null ? side.count() : side.blocks().count(peer));
+    }
+
+    static Amount read(ByteBuffer in) {
+      return new Amount(in.getLong(), in.getLong(), in.get() != 0, readText(in));
+    }
+
+    void write(ByteBuffer out) {
+      out.putLong(bytes).putLong(signature).put((byte) (untyped ? 1 : 0)).put(encode(text));
+    }
+
+    boolean matches(Amount other) {
+      return bytes == other.bytes && (untyped || other.untyped || signature == other.signature);
+    }
+
+    Amount plus(long weight, Amount other) {
+      long signatures = signature + weight * other.signature;
+      return new Amount(bytes + weight * other.bytes, signatures, untyped || other.untyped, "");
     }
   }
 
-  private CollectiveCheck() {}
+  /**
+   * What one rank tells another. The sum of all ranks' balances is nothing if every pair agrees, so
+   * that ranks outside a pair that differs also fail, and do not wait for it.
+   */
+  private record Report(String call, Amount common, Amount sent, Amount expected, Amount balance) {}
+
+  private final Form form;
+  private final CommHandle comm;
+  private final String operation;
+
+  /** Whether this rank's amounts say anything about those of its peers. */
+  private final boolean comparable;
+
+  /** The function, root and operation, and an amount, which must be the same on all ranks. */
+  private String call;
+
+  private Amount common = NOTHING;
+
+  /** By rank, what the receiver must expect, and what the sender must send. */
+  private IntFunction<Amount> sent = peer -> NOTHING;
+
+  private IntFunction<Amount> expected = peer -> NOTHING;
+
+  private CollectiveCheck(CollectiveRunner runner, CollectiveKind kind, int root, boolean inPlace) {
+    form = runner.form;
+    comm = runner.comm;
+    operation = kind.function(form);
+    comparable = !comm.inter && !kind.maySkipParts();
+    call =
+        operation + (root >= 0 && !comm.inter ? " with root " + root : inPlace ? " in place" : "");
+  }
 
   /** Reads the setting. */
   public static void configure() {
@@ -70,51 +124,81 @@ public final class CollectiveCheck {
     return on;
   }
 
+  static CollectiveCheck of(CollectiveArguments given) {
+    boolean inPlace = given.out().data().equals(CollectiveRunner.IN_PLACE);
+    CollectiveCheck check =
+        new CollectiveCheck(given.runner(), given.kind(), given.root(), inPlace);
+    if (given.op() != null) {
+      check.call += " by " + given.op() + (given.op().isCommutative() ? "" : " (not commutative)");
+    }
+    if (check.comparable) {
+      check.expect(given.kind(), given.out(), given.in(), given.source(), given.root());
+    }
+    return check;
+  }
+
+  /** For the w forms, which are in place if there is nothing to send. */
+  static CollectiveCheck of(
+      CollectiveRunner runner, CollectiveKind kind, @Nullable List<Span> send, List<Span> receive) {
+    CollectiveCheck check = new CollectiveCheck(runner, kind, NO_ROOT, send == null);
+    if (check.comparable) {
+      List<Span> out = send == null ? receive : send;
+      check.sent = peer -> Amount.of(out.get(peer), out.get(peer).count);
+      check.expected = peer -> Amount.of(receive.get(peer), receive.get(peer).count);
+    }
+    return check;
+  }
+
+  private void expect(CollectiveKind kind, Side out, Side in, Side source, int root) {
+    switch (kind) {
+      case GATHERV -> sent = peer -> peer == root ? Amount.of(out, peer) : NOTHING;
+      case SCATTERV -> sent = peer -> Amount.of(out, peer);
+      case ALLGATHERV -> sent = peer -> Amount.of(source, comm.rank());
+      case ALLTOALLV -> sent = peer -> Amount.of(source, peer);
+      case REDUCE_SCATTER -> sent = peer -> Amount.of(new Side(in.data(), 0, out.blocks()), peer);
+      default -> {
+        common = Amount.of(kind == CollectiveKind.REDUCE_SCATTER_BLOCK ? in : source, comm.rank());
+        return;
+      }
+    }
+    boolean fromRoot = kind == CollectiveKind.SCATTERV;
+    expected = peer -> fromRoot && peer != root ? NOTHING : Amount.of(in, peer);
+  }
+
   /**
    * Runs the collective if the ranks agree. An asynchronous one starts at once, and fails later.
    */
-  static @Nullable Object around(CollectiveSummary mine, Supplier<@Nullable Object> collective) {
-    RequestState verdict = start(mine);
-    if (mine.form() == Form.ASYNC) {
-      RequestState started = CollectiveCall.request(collective.get());
-      return JoinedRequest.of(mine.operation(), List.of(verdict, started));
+  @Nullable Object around(Supplier<@Nullable Object> collective) {
+    RequestState verdict = start();
+    if (form == Form.ASYNC) {
+      return JoinedRequest.of(operation, List.of(verdict, request(collective.get())));
     }
     verdict.awaitUninterruptibly();
     return collective.get();
   }
 
-  private static RequestState start(CollectiveSummary mine) {
-    CommHandle comm = mine.comm();
-    byte[] out = write(mine);
-    byte[] in = new byte[out.length];
-    Span send = Span.of(out);
-    Span receive = Span.of(in);
-    try (Call call = Call.open(mine.operation())) {
-      comm.live(call);
-      RequestState exchange =
-          CollectiveCall.request(
-              CollectiveCall.execute(
-                  Collective.ALLTOALL,
-                  Form.ASYNC,
-                  false,
-                  comm,
-                  send,
-                  REPORT_BYTES,
-                  null,
-                  receive,
-                  REPORT_BYTES,
-                  null,
-                  in.length,
-                  null,
-                  CollectiveCall.NO_ROOT));
-      exchange.operation = mine.operation();
+  private static RequestState request(@Nullable Object started) {
+    return (RequestState) Objects.requireNonNull(started);
+  }
+
+  private RequestState start() {
+    byte[] reports = new byte[comm.peers * REPORT_BYTES];
+    Side out = new Side(Span.of(write()), REPORT_BYTES, null);
+    Side in = new Side(Span.of(reports), REPORT_BYTES, null);
+    CollectiveRunner async = new CollectiveRunner(Form.ASYNC, comm);
+    CollectiveArguments swap =
+        new CollectiveArguments(async, CollectiveKind.ALLTOALL, out, in, null, NO_ROOT);
+    try (Call gate = Call.open(operation)) {
+      comm.live(gate);
+      RequestState exchange = request(swap.execute(false));
+      exchange.operation = operation;
       Attachment memory = Objects.requireNonNull(exchange.attachment);
       exchange.attachment =
           new Attachment() {
             @Override
             public void succeeded(long received) {
               memory.succeeded(received);
-              judge(mine, read(ByteBuffer.wrap(in)));
+              judge(read(ByteBuffer.wrap(reports)));
             }
 
             @Override
@@ -126,61 +210,42 @@ public final class CollectiveCheck {
     }
   }
 
-  private static void judge(CollectiveSummary mine, List<Report> reports) {
+  private void judge(List<Report> reports) {
     Amount typed =
-        reports.stream()
-            .map(Report::common)
-            .filter(amount -> !amount.untyped())
-            .findFirst()
-            .orElse(mine.common());
-    String call = fitted(mine.call());
-    if (!reports.stream()
-        .allMatch(other -> other.call.equals(call) && other.common.matches(typed))) {
+        reports.stream().map(Report::common).filter(one -> !one.untyped).findFirst().orElse(common);
+    String asSent = readText(ByteBuffer.wrap(encode(call)));
+    if (!reports.stream().allMatch(one -> one.call.equals(asSent) && one.common.matches(typed))) {
       throw differ(
-          mine,
-          (mine.comm().inter ? "this rank calls " + call + ", but remote " : "") + list(reports));
+          (comm.inter ? "this rank calls " + asSent + ", but remote " : "") + list(reports));
     }
-    if (mine.comm().inter) {
-      return;
-    }
-    int rank = mine.comm().rank();
-    Balance sum = new Balance(0, 0, false);
-    for (int peer = 0; peer < reports.size(); peer++) {
+    Amount sum = NOTHING;
+    for (int peer = 0; comparable && peer < reports.size(); peer++) {
       Report report = reports.get(peer);
-      sum = sum.plus(report.balance);
-      if (peer != rank) {
-        requireMatch(mine, peer, report.sent, rank, mine.expected().apply(peer));
-        requireMatch(mine, rank, mine.sent().apply(peer), peer, report.expected);
+      sum = sum.plus(1, report.balance);
+      if (peer != comm.rank()) {
+        requireMatch(peer, report.sent, comm.rank(), expected.apply(peer));
+        requireMatch(comm.rank(), sent.apply(peer), peer, report.expected);
       }
     }
-    if (sum.bytes != 0 || (sum.signatures != 0 && !sum.untyped)) {
-      throw differ(mine, "two other ranks disagree about a part, and their errors name it");
+    if (!sum.matches(NOTHING)) {
+      throw differ("two other ranks disagree about a part, and their errors name it");
     }
   }
 
-  private static void requireMatch(
-      CollectiveSummary mine, int from, Amount sent, int to, Amount expected) {
-    if (!sent.matches(expected)) {
-      throw differ(
-          mine,
-          "rank "
-              + from
-              + " sends "
-              + sent.text()
-              + " to rank "
-              + to
-              + ", which expects "
-              + expected.text());
+  private void requireMatch(int from, Amount given, int to, Amount wanted) {
+    if (!given.matches(wanted)) {
+      String sending = "rank " + from + " sends " + given.text + " to rank " + to;
+      throw differ(sending + ", which expects " + wanted.text);
     }
   }
 
   /** Who calls what, with the smallest groups first. */
   private static String list(List<Report> reports) {
-    Map<String, List<Integer>> groups = new LinkedHashMap<>();
+    Map<String, List<String>> groups = new LinkedHashMap<>();
     for (int rank = 0; rank < reports.size(); rank++) {
       Report report = reports.get(rank);
-      String text = report.call + (report.common.bytes() == 0 ? "" : " on " + report.common.text());
-      groups.computeIfAbsent(text, key -> new ArrayList<>()).add(rank);
+      String text = report.call + (report.common.bytes == 0 ? "" : " on " + report.common.text);
+      groups.computeIfAbsent(text, key -> new ArrayList<>()).add(Integer.toString(rank));
     }
     StringJoiner all = new StringJoiner("; ");
     groups.entrySet().stream()
@@ -190,62 +255,46 @@ public final class CollectiveCheck {
     return groups.size() == 1 ? all + ", with types that differ in their elements" : all.toString();
   }
 
-  private static String name(List<Integer> ranks) {
-    String first =
-        ranks.stream().limit(LISTED).map(String::valueOf).collect(Collectors.joining(", "));
+  private static String name(List<String> ranks) {
+    String first = String.join(", ", ranks.subList(0, Math.min(LISTED, ranks.size())));
     String more = ranks.size() > LISTED ? " and " + (ranks.size() - LISTED) + " more" : "";
     return ranks.size() == 1 ? "rank " + first + " calls " : "ranks " + first + more + " call ";
   }
 
-  private static MpiException differ(CollectiveSummary mine, String how) {
-    return Errors.refuse(mine.operation(), ErrorClass.NOT_SAME, "the ranks differ: " + how);
+  private MpiException differ(String how) {
+    return Errors.refuse(operation, ErrorClass.NOT_SAME, "the ranks differ: " + how);
   }
 
-  private static byte[] write(CollectiveSummary mine) {
-    int rank = mine.comm().rank();
-    int peers = mine.comm().peers;
-    Balance balance = new Balance(0, 0, false);
-    for (int peer = 0; peer < peers; peer++) {
-      if (peer != rank) {
-        balance = balance.plus(weigh(mine.sent().apply(peer), rank, peer, 1));
-        balance = balance.plus(weigh(mine.expected().apply(peer), peer, rank, -1));
+  private byte[] write() {
+    Amount balance = NOTHING;
+    for (int peer = 0; peer < comm.peers; peer++) {
+      if (peer != comm.rank()) {
+        balance = balance.plus(weight(comm.rank(), peer), sent.apply(peer));
+        balance = balance.plus(-weight(peer, comm.rank()), expected.apply(peer));
       }
     }
-    ByteBuffer out = ByteBuffer.allocate(peers * REPORT_BYTES);
-    for (int peer = 0; peer < peers; peer++) {
-      out.put(encode(mine.call()));
-      for (Amount amount :
-          List.of(mine.common(), mine.sent().apply(peer), mine.expected().apply(peer))) {
-        out.putLong(amount.bytes()).putLong(amount.signature());
-        out.put((byte) (amount.untyped() ? 1 : 0)).put(encode(amount.text()));
-      }
-      out.putLong(balance.bytes).putLong(balance.signatures).put((byte) (balance.untyped ? 1 : 0));
+    ByteBuffer out = ByteBuffer.allocate(comm.peers * REPORT_BYTES);
+    for (int peer = 0; peer < comm.peers; peer++) {
+      out.put(encode(call));
+      List.of(common, sent.apply(peer), expected.apply(peer), balance)
+          .forEach(one -> one.write(out));
     }
     return out.array();
   }
 
   /** Each pair has a weight of its own, so that two mistakes do not cancel out. */
-  private static Balance weigh(Amount amount, int from, int to, int sign) {
-    long weight = sign * (new SplittableRandom((long) from << 32 | to).nextLong() | 1);
-    return new Balance(weight * amount.bytes(), weight * amount.signature(), amount.untyped());
+  private static long weight(int from, int to) {
+    return new SplittableRandom((long) from << 32 | to).nextLong() | 1;
   }
 
   private static List<Report> read(ByteBuffer in) {
     List<Report> reports = new ArrayList<>();
     while (in.hasRemaining()) {
+      String call = readText(in);
       reports.add(
-          new Report(
-              readText(in),
-              readAmount(in),
-              readAmount(in),
-              readAmount(in),
-              new Balance(in.getLong(), in.getLong(), in.get() != 0)));
+          new Report(call, Amount.read(in), Amount.read(in), Amount.read(in), Amount.read(in)));
     }
     return reports;
-  }
-
-  private static Amount readAmount(ByteBuffer in) {
-    return new Amount(in.getLong(), in.getLong(), in.get() != 0, readText(in));
   }
 
   private static String readText(ByteBuffer in) {
@@ -256,10 +305,5 @@ public final class CollectiveCheck {
 
   private static byte[] encode(String text) {
     return Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), TEXT_BYTES);
-  }
-
-  /** The text as other ranks get it. */
-  private static String fitted(String text) {
-    return readText(ByteBuffer.wrap(encode(text)));
   }
 }

@@ -33,16 +33,11 @@ public final class EdgeExchange {
     int[][] letters = Arrays.stream(mail).map(one -> one.build().toArray()).toArray(int[][]::new);
     int[] sent = Arrays.stream(letters).mapToInt(letter -> letter.length).toArray();
     int[] coming = new int[sent.length];
-    CopyingCollectives.allToAll(Form.BLOCKING, comm, Span.of(sent), Span.of(coming));
+    CommCollectives blocking = new CommCollectives(Form.BLOCKING, comm);
+    blocking.allToAll(Span.of(sent), Span.of(coming));
     int[] edges = new int[Arrays.stream(coming).sum()];
     int[] all = Arrays.stream(letters).flatMapToInt(Arrays::stream).toArray();
-    CopyingCollectives.allToAll(
-        Form.BLOCKING,
-        comm,
-        Span.of(all),
-        BlockTable.of(sent),
-        Span.of(edges),
-        BlockTable.of(coming));
+    blocking.allToAll(Span.of(all), BlockTable.of(sent), Span.of(edges), BlockTable.of(coming));
     boolean weighted = to.weights().isPresent();
     return new DistributedGraph(
         otherEnds(edges, 1, comm.rank(), weighted), otherEnds(edges, 0, comm.rank(), weighted));

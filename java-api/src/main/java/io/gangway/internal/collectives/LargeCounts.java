@@ -1,7 +1,8 @@
 package io.gangway.internal.collectives;
 
-import static io.gangway.internal.collectives.CollectiveCall.UNUSED;
-import static io.gangway.internal.collectives.CollectiveCall.isReal;
+import static io.gangway.internal.collectives.CollectiveKind.REDUCE;
+import static io.gangway.internal.collectives.CollectiveRunner.UNUSED;
+import static io.gangway.internal.collectives.CollectiveRunner.isReal;
 
 import io.gangway.Feature;
 import io.gangway.internal.collectives.CollectiveArguments.Side;
@@ -17,8 +18,10 @@ import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,31 +53,23 @@ final class LargeCounts {
   }
 
   static @Nullable Object run(CollectiveArguments call) {
-    long count = Math.max(call.send().count(), call.receive().count());
-    if (!mayApply(call.comm(), count, call.send().blocks(), call.receive().blocks())) {
+    long count = Math.max(call.out().count(), call.in().count());
+    BlockTable blocks = call.in().blocks();
+    if (!mayApply(call.runner().comm, count, call.out().blocks(), blocks)) {
       return call.execute(false);
     }
-    BlockTable blocks = call.receive().blocks();
-    boolean hangs =
-        call.kind() == Collective.ALLGATHERV
-            && blocks != null
-            && blocks.total() > Integer.MAX_VALUE
-            && Quirk.LONG_ALL_GATHER_HANGS.applies();
-    if (isNative() && !hangs) {
+    long gathered = call.kind() == CollectiveKind.ALLGATHERV && blocks != null ? blocks.total() : 0;
+    if (isNative() && !(gathered > Integer.MAX_VALUE && Quirk.LONG_ALL_GATHER_HANGS.applies())) {
       return call.execute(true);
     }
     return switch (call.kind()) {
       case REDUCE, ALLREDUCE, SCAN, EXSCAN ->
-          count > limit ? finish(call, reduceInPieces(call)) : call.execute(false);
+          count > limit ? runAll(call, pieces(call)) : call.execute(false);
       case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> reduceToEach(call);
       case BCAST -> count > limit ? asSingleItems(call) : call.execute(false);
       case GATHER, SCATTER, ALLGATHER, ALLTOALL, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL ->
           asSingleItems(call);
-      case ALLGATHERV ->
-          blocks != null && blocks.total() > limit
-              ? exchangeAll(call, blocks)
-              : call.execute(false);
-      default -> call.execute(false);
+      default -> gathered > limit ? exchangeAll(call) : call.execute(false);
     };
   }
 
@@ -82,10 +77,8 @@ final class LargeCounts {
   private static @Nullable Object asSingleItems(CollectiveArguments call) {
     List<TypeHandle> types = new ArrayList<>();
     try {
-      Side send = asSingleItems(call.operation(), call.send(), types);
-      Side receive = asSingleItems(call.operation(), call.receive(), types);
-      return call.with(send, receive, call.written() / Math.max(1, call.receive().count()))
-          .execute(false);
+      Side out = asSingleItems(call.operation(), call.out(), types);
+      return call.with(out, asSingleItems(call.operation(), call.in(), types)).execute(false);
     } finally {
       types.forEach(TypeHandle::close);
     }
@@ -103,21 +96,54 @@ final class LargeCounts {
   }
 
   /** Reductions work item by item, so reducing piece by piece gives the same result. */
-  private static List<RequestState> reduceInPieces(CollectiveArguments call) {
-    requireSplittable(call);
-    Span send = unstrided(call.operation(), apart(call.send().data(), call.receive().data()));
-    Span receive = unstrided(call.operation(), call.receive().data());
-    long count = Math.max(call.send().count(), call.receive().count());
+  private static List<CollectiveArguments> pieces(CollectiveArguments call) {
+    if (call.runner().form == Form.PERSISTENT) {
+      throw WireType.tooLarge(call.operation(), "so long a persistent reduction");
+    }
+    Span out = unstrided(call.operation(), apart(call.out().data(), call.in().data()));
+    Span in = unstrided(call.operation(), call.in().data());
+    long count = Math.max(call.out().count(), call.in().count());
     long most = Math.min(limit, PIECE_ITEMS);
-    List<RequestState> started = new ArrayList<>();
-    RuntimeException thrown = null;
+    List<CollectiveArguments> pieces = new ArrayList<>();
     for (long done = 0; done < count || done == 0; done += most) {
       long items = Math.min(most, count - done);
-      CollectiveArguments piece =
-          call.with(
-              piece(send, done, items),
-              piece(receive, done, items),
-              Math.min(call.written(), items));
+      pieces.add(call.with(piece(out, done, items), piece(in, done, items)));
+    }
+    return pieces;
+  }
+
+  private static Side piece(Span data, long start, long items) {
+    return new Side(isReal(data) ? data.slice(start, items) : data, items, null);
+  }
+
+  /** Reduces each rank's block to that rank. */
+  private static @Nullable Object reduceToEach(CollectiveArguments call) {
+    CommHandle comm = call.runner().comm;
+    BlockTable given = call.out().blocks();
+    BlockTable blocks = given != null ? given : BlockTable.equal(call.in().count(), comm.size());
+    if (blocks.total() <= limit) {
+      return call.execute(false);
+    }
+    if (call.runner().form == Form.PERSISTENT || comm.inter) {
+      String what = comm.inter ? "a reduction between two groups" : "a persistent reduction";
+      throw WireType.tooLarge(call.operation(), "so long " + what);
+    }
+    Span[] inputs = slices(call.operation(), apart(call.source().data(), call.in().data()), blocks);
+    List<CollectiveArguments> pieces = new ArrayList<>();
+    for (int root = 0; root < comm.size(); root++) {
+      Side out = new Side(inputs[root], blocks.count(root), null);
+      Side in = root == comm.rank() ? call.in() : new Side(UNUSED, 0, null);
+      pieces.addAll(
+          pieces(new CollectiveArguments(call.runner(), REDUCE, out, in, call.op(), root)));
+    }
+    return runAll(call, pieces);
+  }
+
+  private static @Nullable Object runAll(
+      CollectiveArguments call, List<CollectiveArguments> pieces) {
+    List<RequestState> started = new ArrayList<>();
+    RuntimeException thrown = null;
+    for (CollectiveArguments piece : pieces) {
       try {
         if (piece.execute(false) instanceof RequestState request) {
           started.add(request);
@@ -130,66 +156,7 @@ final class LargeCounts {
     if (thrown != null) {
       throw thrown;
     }
-    return started;
-  }
-
-  private static Side piece(Span data, long start, long items) {
-    return new Side(isReal(data) ? data.slice(start, items) : data, items, null);
-  }
-
-  /** Reduces each rank's block to that rank. */
-  private static @Nullable Object reduceToEach(CollectiveArguments call) {
-    CommHandle comm = call.comm();
-    BlockTable blocks = call.send().blocks();
-    long own = call.receive().count();
-    if ((blocks == null ? own * comm.size() : blocks.total()) <= limit) {
-      return call.execute(false);
-    }
-    requireSplittable(call);
-    if (comm.inter) {
-      throw WireType.tooLarge(call.operation(), "so long a reduction between two groups");
-    }
-    Span result = call.receive().data();
-    Span input = unstrided(call.operation(), apart(call.source(), result));
-    List<RequestState> started = new ArrayList<>();
-    RuntimeException thrown = null;
-    long start = 0;
-    for (int root = 0; root < comm.size(); root++) {
-      long count = blocks == null ? own : blocks.count(root);
-      boolean mine = root == comm.rank();
-      Side send = new Side(input.slice(start, count), count, null);
-      Side receive = new Side(mine ? result : UNUSED, mine ? count : 0, null);
-      try {
-        started.addAll(
-            reduceInPieces(
-                new CollectiveArguments(
-                    Collective.REDUCE,
-                    call.form(),
-                    comm,
-                    send,
-                    receive,
-                    receive.count(),
-                    call.op(),
-                    root)));
-      } catch (RuntimeException e) {
-        thrown = thrown == null ? e : thrown;
-      }
-      start += count;
-    }
-    if (thrown != null) {
-      throw thrown;
-    }
-    return finish(call, started);
-  }
-
-  private static void requireSplittable(CollectiveArguments call) {
-    if (call.form() == Form.PERSISTENT) {
-      throw WireType.tooLarge(call.operation(), "so long a persistent reduction");
-    }
-  }
-
-  private static @Nullable Object finish(CollectiveArguments call, List<RequestState> started) {
-    return call.form() == Form.BLOCKING ? null : JoinedRequest.of(call.operation(), started);
+    return call.runner().form == Form.BLOCKING ? null : JoinedRequest.of(call.operation(), started);
   }
 
   /** The input, or a copy if an early piece of the result could overwrite it. */
@@ -215,62 +182,54 @@ final class LargeCounts {
 
   /** Whether a gather or scatter with these blocks must be {@link #exchangeRooted}. */
   static boolean exceedsRooted(BlockTable blocks) {
-    return (blocks.largest() > limit || blocks.total() > 2 * limit) && !isNative();
+    return (blocks.largest > limit || blocks.total() > 2 * limit) && !isNative();
   }
 
   /**
    * A gather or scatter as an {@code MPI_Alltoallw}. Only the root has the whole and its blocks.
    */
   static @Nullable Object exchangeRooted(
-      Form form,
-      CommHandle comm,
+      CommCollectives via,
       boolean gathers,
       Span own,
       Span whole,
       @Nullable BlockTable blocks,
       int root) {
-    Span[] withRoot = each(comm, Span.empty());
-    Span[] withAll = blocks == null ? each(comm, Span.empty()) : slices(whole, blocks);
+    Span[] withRoot = each(via.comm, Span.empty());
+    Span[] withAll = blocks == null ? withRoot.clone() : slices("MPI_Alltoallw", whole, blocks);
     if (isReal(own)) {
       withRoot[root] = own;
     } else if (root >= 0) {
       withAll[root] = Span.empty();
     }
-    return gathers
-        ? CopyingCollectives.allToAll(form, comm, withRoot, withAll)
-        : CopyingCollectives.allToAll(form, comm, withAll, withRoot);
+    return gathers ? via.allToAll(withRoot, withAll) : via.allToAll(withAll, withRoot);
   }
 
-  private static @Nullable Object exchangeAll(CollectiveArguments call, BlockTable blocks) {
-    CommHandle comm = call.comm();
+  private static @Nullable Object exchangeAll(CollectiveArguments call) {
+    CommHandle comm = call.runner().comm;
     if (comm.inter) {
       throw WireType.tooLarge(call.operation(), "so long a gather between two groups");
     }
-    Span[] receive = slices(call.receive().data(), blocks);
-    boolean inPlace = !isReal(call.send().data());
-    Span[] send = each(comm, inPlace ? receive[comm.rank()] : call.send().data());
+    Span[] in =
+        slices("MPI_Alltoallw", call.in().data(), Objects.requireNonNull(call.in().blocks()));
+    boolean inPlace = !isReal(call.out().data());
+    Span[] out = each(comm, inPlace ? in[comm.rank()] : call.out().data());
     if (inPlace) {
-      send[comm.rank()] = Span.empty();
-      receive[comm.rank()] = Span.empty();
+      out[comm.rank()] = Span.empty();
+      in[comm.rank()] = Span.empty();
     }
-    return CopyingCollectives.allToAll(call.form(), comm, send, receive);
+    return new CommCollectives(call.runner().form, comm).allToAll(out, in);
   }
 
   private static Span[] each(CommHandle comm, Span part) {
-    Span[] parts = new Span[comm.peers];
-    Arrays.fill(parts, part);
-    return parts;
+    return Collections.nCopies(comm.peers, part).toArray(Span[]::new);
   }
 
-  private static Span[] slices(Span whole, BlockTable blocks) {
-    Span data = unstrided("MPI_Alltoallw", whole);
-    Span[] parts = new Span[blocks.size()];
-    Arrays.setAll(
-        parts,
-        i ->
-            blocks.count(i) == 0
-                ? Span.empty()
-                : data.slice(blocks.displacement(i), blocks.count(i)));
-    return parts;
+  /** An empty block may lie anywhere, even outside the whole. */
+  private static Span[] slices(String operation, Span whole, BlockTable blocks) {
+    Span data = unstrided(operation, whole);
+    return IntStream.range(0, blocks.size())
+        .mapToObj(i -> data.slice(Math.min(blocks.displacement(i), data.count), blocks.count(i)))
+        .toArray(Span[]::new);
   }
 }

@@ -1,7 +1,6 @@
 package io.gangway.internal.collectives;
 
 import io.gangway.Cartesian;
-import io.gangway.Topology;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.communicators.CommFactory;
@@ -15,7 +14,8 @@ import io.gangway.internal.types.Span;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,55 +28,49 @@ import org.jspecify.annotations.Nullable;
 final class SmallRings {
   private static final Map<String, Boolean> SWAPS = new ConcurrentHashMap<>();
 
-  private SmallRings() {}
+  /** For each part, the place that cancels the library's swap. */
+  private final int[] order;
 
-  /** The same blocks, in the order that cancels the library's swaps. */
-  static BlockTable correct(Topology grid, BlockTable blocks) {
-    int[] order = order(grid);
+  private SmallRings(int[] order) {
+    this.order = order;
+  }
+
+  /** Null if the grid has no small ring. */
+  static @Nullable SmallRings of(Cartesian grid) {
+    IntPredicate small = part -> grid.periodic()[part / 2] && grid.dimensions()[part / 2] <= 2;
+    int[] order = new int[grid.sources().size()];
+    Arrays.setAll(order, part -> small.test(part) ? part ^ 1 : part);
+    return Arrays.stream(order).anyMatch(small) ? new SmallRings(order) : null;
+  }
+
+  BlockTable correct(BlockTable blocks) {
     return BlockTable.of(
         Arrays.stream(order).mapToLong(blocks::count).toArray(),
         Arrays.stream(order).mapToLong(blocks::displacement).toArray());
   }
 
-  /** The same parts, in the order that cancels the library's swaps. */
-  static Span[] correct(Topology grid, Span[] parts) {
-    return Arrays.stream(order(grid)).mapToObj(i -> parts[i]).toArray(Span[]::new);
-  }
-
-  private static int[] order(Topology topology) {
-    Cartesian grid = (Cartesian) topology;
-    return IntStream.range(0, grid.sources().size())
-        .map(i -> isSmallRing(grid, i / 2) ? i ^ 1 : i)
-        .toArray();
+  Span[] correct(Span[] parts) {
+    return Arrays.stream(order).mapToObj(i -> parts[i]).toArray(Span[]::new);
   }
 
   /** Whether the library would put the parts of a small ring in the wrong places. */
-  static boolean swaps(Collective kind, Form form) {
-    String function = kind.function(form);
-    Boolean known = SWAPS.get(function);
-    if (known == null) {
-      // Only one thread at a time may make a communicator from the self communicator.
-      synchronized (SmallRings.class) {
-        known = tryAlone(kind, form);
-      }
-      SWAPS.put(function, known);
-    }
-    return known;
+  static boolean swaps(CollectiveKind kind, Form form) {
+    Boolean known = SWAPS.get(kind.function(form));
+    return known != null ? known : tryAlone(kind, form);
   }
 
-  private static boolean tryAlone(Collective kind, Form form) {
+  /** Only one thread at a time may make a communicator from the self communicator. */
+  private static synchronized boolean tryAlone(CollectiveKind kind, Form form) {
     int[] got = new int[2];
     CommHandle ring;
     try (Call call = Call.open("MPI_Cart_create")) {
       long one = call.ints(1);
-      ring =
-          CommFactory.deriveForAll(
-              call,
-              CommHandle.self(),
-              out -> TopologyCalls.createCartesian(Constants.COMM_SELF, 1, one, one, false, out));
+      LongToIntFunction maker =
+          out -> TopologyCalls.createCartesian(Constants.COMM_SELF, 1, one, one, false, out);
+      ring = CommFactory.present(call, CommFactory.derive(call, CommHandle.self(), maker));
     }
     try {
-      Object started = exchange(kind, form, ring, Span.of(new int[] {1, 2}), Span.of(got));
+      Object started = exchange(new CollectiveRunner(form, ring), kind, Span.of(got));
       if (started instanceof PersistentHandle prepared) {
         Completion.await(prepared.start(), Waiter.FOREVER, false);
         prepared.closeHandle("MPI_Request_free");
@@ -86,28 +80,18 @@ final class SmallRings {
     } finally {
       ring.closeHandle("MPI_Comm_free");
     }
+    SWAPS.put(kind.function(form), got[0] == 1);
     return got[0] == 1;
   }
 
-  private static @Nullable Object exchange(
-      Collective kind, Form form, CommHandle ring, Span send, Span receive) {
-    if (kind == Collective.NEIGHBOR_ALLTOALLW) {
-      Span[] out = {send.slice(0, 1), send.slice(1, 1)};
-      Span[] in = {receive.slice(0, 1), receive.slice(1, 1)};
-      return TypedExchange.run(kind, form, ring, out, 2, in, 2);
+  private static @Nullable Object exchange(CollectiveRunner ring, CollectiveKind kind, Span in) {
+    Span out = Span.of(new int[] {1, 2});
+    if (kind == CollectiveKind.NEIGHBOR_ALLTOALLW) {
+      Span[] sent = {out.slice(0, 1), out.slice(1, 1)};
+      return new TypedExchange(ring, kind)
+          .run(sent, 2, new Span[] {in.slice(0, 1), in.slice(1, 1)}, 2);
     }
-    BlockTable ones = kind == Collective.NEIGHBOR_ALLTOALLV ? BlockTable.of(1, 1) : null;
-    return CollectiveCall.run(
-        kind, form, ring, send, 1, ones, receive, 1, ones, 2, null, CollectiveCall.NO_ROOT);
-  }
-
-  /** Whether a rank's two neighbours in this dimension are one and the same rank. */
-  private static boolean isSmallRing(Cartesian grid, int dimension) {
-    return grid.periodic()[dimension] && grid.dimensions()[dimension] <= 2;
-  }
-
-  static boolean hasSmallRing(Topology topology) {
-    return topology instanceof Cartesian grid
-        && IntStream.range(0, grid.sources().size() / 2).anyMatch(i -> isSmallRing(grid, i));
+    BlockTable ones = kind == CollectiveKind.NEIGHBOR_ALLTOALLV ? BlockTable.of(1, 1) : null;
+    return ring.run(kind, out, 1, ones, in, 1, ones, null, CollectiveRunner.NO_ROOT);
   }
 }

@@ -6,14 +6,9 @@ import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
-import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Handle;
-import io.gangway.internal.core.OpenRequests;
-import io.gangway.internal.core.PersistentHandle;
-import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
@@ -24,6 +19,7 @@ import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,42 +31,37 @@ final class TypedExchange implements Attachment {
   private record Staged(Span data, Block block, boolean read, boolean written) {}
 
   /** The addresses that describe one direction to MPI. */
-  private record Side(long base, long counts, long displacements, long types) {}
+  private record Tables(long base, long counts, long displacements, long types) {}
 
-  private final Collective kind;
+  private final CollectiveRunner runner;
+  private final CollectiveKind kind;
+  private final String operation;
   private final boolean wide;
-  private final List<Span> alive = new ArrayList<>();
+
   private final List<Staged> staged = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
+  private boolean started;
 
-  private TypedExchange(Collective kind) {
+  TypedExchange(CollectiveRunner runner, CollectiveKind kind) {
+    this.runner = runner;
     this.kind = kind;
+    this.operation = kind.function(runner.form);
     // MPICH 4.0's int form confuses the numbers of sources and destinations.
     this.wide =
-        kind == Collective.NEIGHBOR_ALLTOALLW && Vendor.load().supports(Feature.LARGE_COUNTS);
+        kind == CollectiveKind.NEIGHBOR_ALLTOALLW && Vendor.load().supports(Feature.LARGE_COUNTS);
   }
 
   /** Runs the exchange, in place if there is nothing to send, and returns as its form requires. */
-  static @Nullable Object run(
-      Collective kind,
-      Form form,
-      CommHandle comm,
-      Span @Nullable [] send,
-      int destinations,
-      Span[] receive,
-      int sources) {
-    String operation = kind.function(form);
-    List<Span> in = onePerPeer(operation, receive, sources);
-    List<Span> out = send == null ? null : onePerPeer(operation, send, destinations);
+  @Nullable Object run(Span @Nullable [] send, int destinations, Span[] receive, int sources) {
+    List<Span> in = onePerPeer(receive, sources);
+    List<Span> out = send == null ? null : onePerPeer(send, destinations);
     in.forEach(part -> part.requireWritable(operation));
-    if (CollectiveCheck.isOn()) {
-      return CollectiveCheck.around(
-          CollectiveSummary.of(kind, form, comm, out, in), () -> start(kind, form, comm, out, in));
-    }
-    return start(kind, form, comm, out, in);
+    return CollectiveCheck.isOn()
+        ? CollectiveCheck.of(runner, kind, out, in).around(() -> start(out, in))
+        : start(out, in);
   }
 
-  private static List<Span> onePerPeer(String operation, Span[] parts, int peers) {
+  private List<Span> onePerPeer(Span[] parts, int peers) {
     if (parts.length != peers) {
       throw Errors.refuse(
           operation, ErrorClass.COUNT, parts.length + " parts do not suit " + peers + " ranks");
@@ -78,58 +69,39 @@ final class TypedExchange implements Attachment {
     return List.of(parts);
   }
 
-  private static @Nullable Object start(
-      Collective kind, Form form, CommHandle comm, @Nullable List<Span> send, List<Span> receive) {
-    try (Call call = Call.open(kind.function(form))) {
-      long handle = comm.live(call);
-      if (form == Form.PERSISTENT) {
-        Vendor.load().require(Feature.PERSISTENT_COLLECTIVES, call.operation());
+  private @Nullable Object start(@Nullable List<Span> send, List<Span> receive) {
+    try (Call call = Call.open(operation)) {
+      runner.comm.live(call);
+      runner.admit(operation);
+      call.atClose(this::releaseUnlessStarted);
+      keep(runner.comm);
+      boolean blocking = runner.form == Form.BLOCKING;
+      boolean inPlace =
+          send == null && (blocking || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
+      List<Span> sent = send == null ? receive : send;
+      Tables in = describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
+      Tables out =
+          inPlace
+              ? new Tables(Constants.IN_PLACE, in.counts, in.displacements, in.types)
+              : describe(
+                  call, sent, part -> send == null || overlaps(part, receive), true, in.base);
+      refill();
+      if (blocking) {
+        call.checkBlocking(() -> (int) -Math.min(0, call(out, in)));
+        succeeded(0);
+        return null;
       }
-      TypedExchange held = new TypedExchange(kind);
-      boolean handedOver = false;
-      try {
-        held.keep(comm);
-        boolean inPlace =
-            send == null
-                && (form == Form.BLOCKING || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
-        Side in = held.describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
-        Side out =
-            inPlace
-                ? new Side(Constants.IN_PLACE, in.counts, in.displacements, in.types)
-                : held.describe(
-                    call,
-                    send == null ? receive : send,
-                    part -> send == null || overlaps(part, receive),
-                    true,
-                    in.base);
-        held.refill();
-        if (form == Form.BLOCKING) {
-          call.checkBlocking(() -> (int) -Math.min(0, held.call(form, out, in, handle)));
-          held.succeeded(0);
-          return null;
-        }
-        OpenRequests.admit(0);
-        long started = Errors.result(held.call(form, out, in, handle), call.operation());
-        RequestState request = new RequestState(call.operation(), RequestState.Kind.OTHER);
-        long bytes = (send == null ? receive : send).stream().mapToLong(Span::byteSize).sum();
-        request.address(comm, Caller.NONE, Caller.NONE, bytes);
-        request.attachment = held;
-        handedOver = true;
-        return form == Form.ASYNC
-            ? OpenRequests.started(request, started)
-            : new PersistentHandle(request, started);
-      } finally {
-        if (!handedOver) {
-          held.release();
-        }
-      }
+      long request = Errors.result(call(out, in), operation);
+      started = true;
+      long bytes = sent.stream().mapToLong(part -> part.bytes).sum();
+      return runner.started(operation, request, this, CollectiveRunner.NO_ROOT, bytes);
     }
   }
 
-  private long call(Form form, Side out, Side in, long comm) {
+  private long call(Tables out, Tables in) {
     return CollectiveCalls.exchange(
         kind.ordinal(),
-        form.ordinal(),
+        runner.form.ordinal(),
         wide,
         out.base,
         out.counts,
@@ -139,7 +111,7 @@ final class TypedExchange implements Attachment {
         in.counts,
         in.displacements,
         in.types,
-        comm);
+        runner.comm.handle);
   }
 
   /**
@@ -148,7 +120,7 @@ final class TypedExchange implements Attachment {
    * @param copied which parts must be sent from a copy
    * @param otherBase the other direction's base, or 0 if this one is received
    */
-  private Side describe(
+  private Tables describe(
       Call call, List<Span> parts, Predicate<Span> copied, boolean read, long otherBase) {
     int peers = parts.size();
     long[] addresses = new long[peers];
@@ -165,7 +137,7 @@ final class TypedExchange implements Attachment {
         // A copy has no strides for a wire type to describe.
         boolean compacted = copy && WireType.describesStrides(part);
         items[i] = compacted ? (int) part.count : WireType.count(part);
-        types[i] = compacted ? part.type.handle : WireType.of(part, call.operation());
+        types[i] = compacted ? part.type.handle : WireType.of(part, operation);
         keep(compacted ? part.type : WireType.behind(part));
         Block block = copy ? Staging.stage(part, false) : Staging.stageMessage(part, false);
         if (block != null) {
@@ -175,7 +147,7 @@ final class TypedExchange implements Attachment {
         addresses[i] = Staging.address(part, block);
       }
     }
-    alive.addAll(parts);
+    releases.add(() -> Reference.reachabilityFence(parts));
 
     long lowest = Arrays.stream(addresses).filter(at -> at != 0).min().orElse(counts.address());
     // Libraries take equal bases for an attempt to work in place.
@@ -184,16 +156,16 @@ final class TypedExchange implements Attachment {
     Block handles = table(peers);
     for (int i = 0; i < peers; i++) {
       long displacement = addresses[i] == 0 ? 0 : addresses[i] - base;
-      if (kind == Collective.ALLTOALLW && displacement != (int) displacement) {
+      if (kind == CollectiveKind.ALLTOALLW && displacement != (int) displacement) {
         types[i] = displaced(call, items[i], types[i], displacement);
         items[i] = 1;
         displacement = 0;
       }
-      put(displacements, i, displacement, kind == Collective.NEIGHBOR_ALLTOALLW);
+      put(displacements, i, displacement, kind == CollectiveKind.NEIGHBOR_ALLTOALLW);
       put(counts, i, items[i], wide);
       put(handles, i, types[i], Constants.HANDLE_BYTES == Long.BYTES);
     }
-    return new Side(base, counts.address(), displacements.address(), handles.address());
+    return new Tables(base, counts.address(), displacements.address(), handles.address());
   }
 
   private static void put(Block table, int index, long value, boolean asLong) {
@@ -214,11 +186,10 @@ final class TypedExchange implements Attachment {
 
   /** A type that carries a displacement for which {@code MPI_Alltoallw}'s is too narrow. */
   private long displaced(Call call, int count, long type, long displacement) {
-    Block made = call.out();
-    call.check(
-        DatatypeCalls.indexed(
-            1, call.ints(count), false, call.longs(displacement), true, type, made.address()));
-    long handle = made.asLong();
+    long counts = call.ints(count);
+    long places = call.longs(displacement);
+    long handle =
+        call.ask(out -> DatatypeCalls.indexed(1, counts, false, places, true, type, out)).asLong();
     releases.add(() -> WireTypeCalls.free(handle));
     call.check(DatatypeCalls.commit(handle, call.reserve(2 * Long.BYTES).address()));
     return handle;
@@ -253,9 +224,15 @@ final class TypedExchange implements Attachment {
     }
   }
 
+  private void releaseUnlessStarted() {
+    if (!started) {
+      release();
+    }
+  }
+
   @Override
   public void release() {
     releases.forEach(Runnable::run);
-    alive.clear();
+    releases.clear();
   }
 }

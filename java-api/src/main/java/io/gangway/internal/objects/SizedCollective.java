@@ -3,7 +3,7 @@ package io.gangway.internal.objects;
 import static io.gangway.internal.collectives.Form.BLOCKING;
 
 import io.gangway.ErrorClass;
-import io.gangway.internal.collectives.CopyingCollectives;
+import io.gangway.internal.collectives.CommCollectives;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
@@ -24,12 +24,14 @@ public final class SizedCollective<T extends @Nullable Object> {
 
   private final String operation;
   private final CommHandle comm;
+  private final CommCollectives plain;
   private final ValueFormat<T> packing;
   private @Nullable Throwable failure;
 
   public SizedCollective(String operation, CommHandle comm, ValueFormat<T> packing) {
     this.operation = operation;
     this.comm = comm;
+    this.plain = new CommCollectives(BLOCKING, comm);
     this.packing = packing;
   }
 
@@ -39,16 +41,16 @@ public final class SizedCollective<T extends @Nullable Object> {
     boolean isRoot = comm.isRoot(operation, root);
     if (isRoot || root == Ranks.NO_RANK) {
       try (Bundle out = isRoot ? pack(value) : new Bundle(operation, 0)) {
-        CopyingCollectives.broadcast(BLOCKING, comm, Span.of(out.headers), root);
-        CopyingCollectives.broadcast(BLOCKING, comm, out.data, root);
+        plain.broadcast(Span.of(out.headers), root);
+        plain.broadcast(out.data, root);
       }
       throwOwnFailure();
       return value;
     }
     long[] header = new long[1];
-    CopyingCollectives.broadcast(BLOCKING, comm, Span.of(header), root);
+    plain.broadcast(Span.of(header), root);
     try (Bundle in = new Bundle(operation, header)) {
-      CopyingCollectives.broadcast(BLOCKING, comm, in.data, root);
+      plain.broadcast(in.data, root);
       throwOwnFailure();
       return in.unpack(0, root, packing);
     }
@@ -66,8 +68,7 @@ public final class SizedCollective<T extends @Nullable Object> {
       // Every rank needs the sizes, since a total past 2 GiB changes the call on MPI 3.1.
       long[] headers = allHeaders(out);
       try (Bundle in = isRoot ? new Bundle(operation, headers) : new Bundle(operation)) {
-        CopyingCollectives.gather(
-            BLOCKING, comm, out.data, in.data, isRoot ? in.blocks : Bundle.layOut(headers), root);
+        plain.gather(out.data, in.data, isRoot ? in.blocks : Bundle.layOut(headers), root);
         return unpackAll(in, isRoot);
       }
     }
@@ -78,7 +79,7 @@ public final class SizedCollective<T extends @Nullable Object> {
         Bundle in =
             comm.inter ? exchange(out, peer -> 0) : new Bundle(operation, allHeaders(out))) {
       if (!comm.inter) {
-        CopyingCollectives.allGather(BLOCKING, comm, out.data, in.data, in.blocks);
+        plain.allGather(out.data, in.data, in.blocks);
       }
       return unpackAll(in, true);
     }
@@ -96,9 +97,9 @@ public final class SizedCollective<T extends @Nullable Object> {
         }
       }
       long[] headers = isRoot ? out.headers : new long[comm.peers];
-      CopyingCollectives.broadcast(BLOCKING, comm, Span.of(headers), root);
+      plain.broadcast(Span.of(headers), root);
       try (Bundle in = new Bundle(operation, headers[comm.rank()])) {
-        CopyingCollectives.scatter(BLOCKING, comm, out.data, Bundle.layOut(headers), in.data, root);
+        plain.scatter(out.data, Bundle.layOut(headers), in.data, root);
         throwOwnFailure();
         return in.unpack(0, root, packing);
       }
@@ -143,7 +144,7 @@ public final class SizedCollective<T extends @Nullable Object> {
 
   private long[] allHeaders(Bundle out) {
     long[] headers = new long[comm.peers];
-    CopyingCollectives.allGather(BLOCKING, comm, Span.of(out.headers), Span.of(headers), null);
+    plain.allGather(Span.of(out.headers), Span.of(headers), null);
     return headers;
   }
 
@@ -160,14 +161,14 @@ public final class SizedCollective<T extends @Nullable Object> {
       sent[peer] = part == NOTHING ? Span.empty() : out.part(part);
     }
     long[] headers = new long[comm.peers];
-    CopyingCollectives.allToAll(BLOCKING, comm, Span.of(sentHeaders), Span.of(headers));
+    plain.allToAll(Span.of(sentHeaders), Span.of(headers));
     Bundle in = new Bundle(operation, headers);
     try {
       Span[] received = new Span[comm.peers];
       for (int peer = 0; peer < comm.peers; peer++) {
         received[peer] = in.part(peer);
       }
-      CopyingCollectives.allToAll(BLOCKING, comm, sent, received);
+      plain.allToAll(sent, received);
       return in;
     } catch (RuntimeException e) {
       in.close();

@@ -77,10 +77,7 @@ public final class PartSizes {
   }
 
   private static boolean isTyped(@Nullable TypeHandle element) {
-    return element != null
-        && element.category != Category.UNTYPED
-        && element.category != Category.PACKED
-        && element.category != Category.PAIR;
+    return element != null && !element.isUntyped() && element.category != Category.PAIR;
   }
 
   static MpiException mismatch(String operation, Span a, Span b) {

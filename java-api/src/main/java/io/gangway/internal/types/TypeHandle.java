@@ -162,6 +162,11 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     return category != Category.DERIVED;
   }
 
+  /** Whether these are plain or packed bytes, which match items of any type. */
+  public boolean isUntyped() {
+    return category == Category.UNTYPED || category == Category.PACKED;
+  }
+
   public String name() {
     return name;
   }

@@ -1,9 +1,11 @@
 package io.gangway.internal.collectives;
 
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.types.Span;
 import java.util.Locale;
 
 /** The collective operations. In the order of {@code collectives.c}. */
-public enum Collective {
+public enum CollectiveKind {
   BARRIER,
   BCAST,
   GATHER,
@@ -30,7 +32,7 @@ public enum Collective {
   @SuppressWarnings("ImmutableEnumChecker") // Nothing changes the names.
   private final String[] names;
 
-  Collective() {
+  CollectiveKind() {
     String lower = name().toLowerCase(Locale.ROOT);
     String blocking = "MPI_".concat(name().substring(0, 1)).concat(lower.substring(1));
     names = new String[] {blocking, "MPI_I".concat(lower), blocking.concat("_init")};
@@ -39,6 +41,15 @@ public enum Collective {
   /** The MPI function for this operation in that form. */
   public String function(Form form) {
     return names[form.ordinal()];
+  }
+
+  /** How many items MPI may write at the start of data that has this count and no blocks. */
+  long written(CommHandle comm, Span data, long count) {
+    return switch (this) {
+      case GATHER, ALLGATHER, ALLTOALL -> count * comm.peers;
+      case EXSCAN -> comm.rank() == 0 ? 0 : count;
+      default -> maySkipParts() ? data.count : count;
+    };
   }
 
   /** Whether parts of the result may be left unwritten, as a missing neighbour's is. */

@@ -185,18 +185,18 @@ SHIM(jint, callPlain, jint kind, jlong send, jint sendCount, jlong sendType, jlo
                   &unused);
 }
 
-#define TYPED(side) PTR(side), PTR(side##Counts), PTR(side##Displacements), PTR(side##Types)
+/* The three arrays in the description of a side of a w form. */
+#define ARRAYS(s) \
+  (const void *)(s + 2), (const void *)(s + 2 + s[1]), (const void *)(s + 2 + 2 * s[1])
+#define TYPED send ? PTR(out[0]) : MPI_IN_PLACE, ARRAYS(out), PTR(in[0]), ARRAYS(in), COMM(comm)
 
-SHIM(jlong, exchange, jint kind, jint form, jboolean wide, jlong send, jlong sendCounts,
-     jlong sendDisplacements, jlong sendTypes, jlong receive, jlong receiveCounts,
-     jlong receiveDisplacements, jlong receiveTypes, jlong comm) {
+SHIM(jlong, exchange, jint kind, jint form, jboolean wide, jlong send, jlong receive, jlong comm) {
+  const jlong *in = PTR(receive);
+  const jlong *out = send ? PTR(send) : in;
   MPI_Request started = MPI_REQUEST_NULL;
   MPI_Request *request = &started;
-  int error = kind == ALLTOALLW
-                  ? IN_FORM(MPI_Alltoallw, MPI_Ialltoallw, TYPED(send), TYPED(receive), COMM(comm))
-              : wide ? IN_WIDE_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED(send),
-                                    TYPED(receive), COMM(comm))
-                     : IN_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED(send),
-                               TYPED(receive), COMM(comm));
+  int error = kind == ALLTOALLW ? IN_FORM(MPI_Alltoallw, MPI_Ialltoallw, TYPED)
+              : wide ? IN_WIDE_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED)
+                     : IN_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED);
   return gw_started(error, request);
 }

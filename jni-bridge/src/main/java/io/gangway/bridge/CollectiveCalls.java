@@ -43,18 +43,11 @@ public final class CollectiveCalls {
       int root,
       long comm);
 
-  /** Like {@link #call}, for {@code MPI_Alltoallw} and {@code MPI_Neighbor_alltoallw}. */
+  /**
+   * Like {@link #call}, for {@code MPI_Alltoallw} and {@code MPI_Neighbor_alltoallw}. Each side is
+   * the address of 64-bit words: the data's address, the number of peers, and then that many words
+   * each for C's arrays of counts, displacements and types. In place, {@code send} is 0.
+   */
   public static native long exchange(
-      int kind,
-      int form,
-      boolean wide,
-      long send,
-      long sendCounts,
-      long sendDisplacements,
-      long sendTypes,
-      long receive,
-      long receiveCounts,
-      long receiveDisplacements,
-      long receiveTypes,
-      long comm);
+      int kind, int form, boolean wide, long send, long receive, long comm);
 }

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Each rank's count and displacement, and their forms for the shim. */
 public final class BlockTable {
-
   private final long[] counts;
   private final long[] displacements;
   private final long total;

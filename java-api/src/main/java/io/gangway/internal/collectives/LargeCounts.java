@@ -20,7 +20,6 @@ import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,8 @@ final class LargeCounts {
       case BCAST -> count > limit ? asSingleItems(call) : call.execute(false);
       case GATHER, SCATTER, ALLGATHER, ALLTOALL, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL ->
           asSingleItems(call);
-      default -> gathered > limit ? exchangeAll(call) : call.execute(false);
+      default ->
+          blocks != null && gathered > limit ? exchangeAll(call, blocks) : call.execute(false);
     };
   }
 
@@ -205,13 +205,12 @@ final class LargeCounts {
     return gathers ? via.allToAll(withRoot, withAll) : via.allToAll(withAll, withRoot);
   }
 
-  private static @Nullable Object exchangeAll(CollectiveArguments call) {
+  private static @Nullable Object exchangeAll(CollectiveArguments call, BlockTable blocks) {
     CommHandle comm = call.runner().comm;
     if (comm.inter) {
       throw WireType.tooLarge(call.operation(), "so long a gather between two groups");
     }
-    Span[] in =
-        slices("MPI_Alltoallw", call.in().data(), Objects.requireNonNull(call.in().blocks()));
+    Span[] in = slices("MPI_Alltoallw", call.in().data(), blocks);
     boolean inPlace = !isReal(call.out().data());
     Span[] out = each(comm, inPlace ? in[comm.rank()] : call.out().data());
     if (inPlace) {

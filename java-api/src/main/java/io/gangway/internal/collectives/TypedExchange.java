@@ -23,22 +23,18 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An all-to-all in which each peer's part has its own memory and type: MPI's w forms. */
 final class TypedExchange implements Attachment {
-  private record Staged(Span data, Block block, boolean read, boolean written) {}
-
-  /** The addresses that describe one direction to MPI. */
-  private record Tables(long base, long counts, long displacements, long types) {}
-
   private final CollectiveRunner runner;
   private final CollectiveKind kind;
   private final String operation;
   private final boolean wide;
-
-  private final List<Staged> staged = new ArrayList<>();
+  private final List<Runnable> copiesIn = new ArrayList<>();
+  private final List<Runnable> copiesOut = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
   private boolean started;
 
@@ -71,7 +67,8 @@ final class TypedExchange implements Attachment {
 
   private @Nullable Object start(@Nullable List<Span> send, List<Span> receive) {
     try (Call call = Call.open(operation)) {
-      runner.comm.live(call);
+      long comm = runner.comm.live(call);
+      int form = runner.form.ordinal();
       runner.admit(operation);
       call.atClose(this::releaseUnlessStarted);
       keep(runner.comm);
@@ -79,54 +76,36 @@ final class TypedExchange implements Attachment {
       boolean inPlace =
           send == null && (blocking || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
       List<Span> sent = send == null ? receive : send;
-      Tables in = describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
-      Tables out =
-          inPlace
-              ? new Tables(Constants.IN_PLACE, in.counts, in.displacements, in.types)
-              : describe(
-                  call, sent, part -> send == null || overlaps(part, receive), true, in.base);
+      Block in = describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
+      Predicate<Span> copied = part -> send == null || overlaps(part, receive);
+      long out = inPlace ? 0 : describe(call, sent, copied, true, in.asLong()).address();
       refill();
+      LongSupplier exchange =
+          () -> CollectiveCalls.exchange(kind.ordinal(), form, wide, out, in.address(), comm);
       if (blocking) {
-        call.checkBlocking(() -> (int) -Math.min(0, call(out, in)));
+        call.checkBlocking(() -> (int) -Math.min(0, exchange.getAsLong()));
         succeeded(0);
         return null;
       }
-      long request = Errors.result(call(out, in), operation);
+      long request = Errors.result(exchange.getAsLong(), operation);
       started = true;
       long bytes = sent.stream().mapToLong(part -> part.bytes).sum();
       return runner.started(operation, request, this, CollectiveRunner.NO_ROOT, bytes);
     }
   }
 
-  private long call(Tables out, Tables in) {
-    return CollectiveCalls.exchange(
-        kind.ordinal(),
-        runner.form.ordinal(),
-        wide,
-        out.base,
-        out.counts,
-        out.displacements,
-        out.types,
-        in.base,
-        in.counts,
-        in.displacements,
-        in.types,
-        runner.comm.handle);
-  }
-
   /**
-   * Stages one direction's parts and lays out their tables.
+   * Stages one direction's parts, and describes them as {@link CollectiveCalls#exchange} needs.
    *
    * @param copied which parts must be sent from a copy
    * @param otherBase the other direction's base, or 0 if this one is received
    */
-  private Tables describe(
+  private Block describe(
       Call call, List<Span> parts, Predicate<Span> copied, boolean read, long otherBase) {
     int peers = parts.size();
     long[] addresses = new long[peers];
     long[] types = new long[peers];
-    int[] items = new int[peers];
-    Block counts = table(peers);
+    long[] items = new long[peers];
     for (int i = 0; i < peers; i++) {
       Span part = parts.get(i);
       part.type.live(call);
@@ -136,43 +115,50 @@ final class TypedExchange implements Attachment {
         boolean copy = copied.test(part);
         // A copy has no strides for a wire type to describe.
         boolean compacted = copy && WireType.describesStrides(part);
-        items[i] = compacted ? (int) part.count : WireType.count(part);
+        items[i] = compacted ? part.count : WireType.count(part);
         types[i] = compacted ? part.type.handle : WireType.of(part, operation);
         keep(compacted ? part.type : WireType.behind(part));
         Block block = copy ? Staging.stage(part, false) : Staging.stageMessage(part, false);
         if (block != null) {
-          staged.add(new Staged(part, block, read, otherBase == 0));
           releases.add(() -> BlockPool.give(block));
+        }
+        if (block != null && read) {
+          copiesIn.add(() -> Staging.copyIn(part, block));
+        }
+        if (block != null && otherBase == 0) {
+          copiesOut.add(() -> Staging.copyOut(part, block, 0, part.bytes));
         }
         addresses[i] = Staging.address(part, block);
       }
     }
     releases.add(() -> Reference.reachabilityFence(parts));
 
-    long lowest = Arrays.stream(addresses).filter(at -> at != 0).min().orElse(counts.address());
+    Block table = BlockPool.take((2 + 3L * peers) * Long.BYTES);
+    releases.add(() -> BlockPool.give(table));
+    long lowest = Arrays.stream(addresses).filter(at -> at != 0).min().orElse(table.address());
     // Libraries take equal bases for an attempt to work in place.
     long base = lowest == otherBase ? lowest - Long.BYTES : lowest;
-    Block displacements = table(peers);
-    Block handles = table(peers);
+    table.longs().put(0, base).put(1, peers);
     for (int i = 0; i < peers; i++) {
       long displacement = addresses[i] == 0 ? 0 : addresses[i] - base;
       if (kind == CollectiveKind.ALLTOALLW && displacement != (int) displacement) {
-        types[i] = displaced(call, items[i], types[i], displacement);
+        types[i] = displaced(call, (int) items[i], types[i], displacement);
         items[i] = 1;
         displacement = 0;
       }
-      put(displacements, i, displacement, kind == CollectiveKind.NEIGHBOR_ALLTOALLW);
-      put(counts, i, items[i], wide);
-      put(handles, i, types[i], Constants.HANDLE_BYTES == Long.BYTES);
+      put(table, 2, i, items[i], wide);
+      put(table, 2 + peers, i, displacement, kind == CollectiveKind.NEIGHBOR_ALLTOALLW);
+      put(table, 2 + 2 * peers, i, types[i], Constants.HANDLE_BYTES == Long.BYTES);
     }
-    return new Tables(base, counts.address(), displacements.address(), handles.address());
+    return table;
   }
 
-  private static void put(Block table, int index, long value, boolean asLong) {
+  /** Writes to the array that starts at a word of the table. */
+  private static void put(Block table, int word, int index, long value, boolean asLong) {
     if (asLong) {
-      table.longs().put(index, value);
+      table.longs().put(word + index, value);
     } else {
-      table.ints().put(index, (int) value);
+      table.ints().put(2 * word + index, (int) value);
     }
   }
 
@@ -195,12 +181,6 @@ final class TypedExchange implements Attachment {
     return handle;
   }
 
-  private Block table(int peers) {
-    Block block = BlockPool.take((long) peers * Long.BYTES);
-    releases.add(() -> BlockPool.give(block));
-    return block;
-  }
-
   private void keep(Handle handle) {
     handle.retain();
     releases.add(handle::release);
@@ -208,20 +188,12 @@ final class TypedExchange implements Attachment {
 
   @Override
   public void refill() {
-    for (Staged part : staged) {
-      if (part.read) {
-        Staging.copyIn(part.data, part.block);
-      }
-    }
+    copiesIn.forEach(Runnable::run);
   }
 
   @Override
   public void succeeded(long received) {
-    for (Staged part : staged) {
-      if (part.written) {
-        Staging.copyOut(part.data, part.block, 0, part.data.bytes);
-      }
-    }
+    copiesOut.forEach(Runnable::run);
   }
 
   private void releaseUnlessStarted() {

@@ -1,7 +1,7 @@
 package io.gangway;
 
 import io.gangway.internal.core.Handle;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,8 @@ public final class Attributes {
   private final Handle owner;
 
   /** In the order in which they were set. Never locked during a callback. */
-  private final Map<AttributeKey<?>, Entry<?>> entries = new LinkedHashMap<>();
+  private final Map<AttributeKey<?>, Entry<?>> entries =
+      Collections.synchronizedMap(new LinkedHashMap<>());
 
   Attributes(Handle owner) {
     this.owner = owner;
@@ -40,9 +41,7 @@ public final class Attributes {
   @SuppressWarnings("unchecked") // An entry's value has its key's type.
   public <T> Optional<T> get(AttributeKey<T> key) {
     owner.live("Attributes.get");
-    synchronized (entries) {
-      return Optional.ofNullable((Entry<T>) entries.get(key)).map(Entry::value);
-    }
+    return Optional.ofNullable((Entry<T>) entries.get(key)).map(Entry::value);
   }
 
   /** Sets the key's value, and deletes its old one ({@code MPI_Comm_set_attr}). */
@@ -59,16 +58,12 @@ public final class Attributes {
 
   /** Runs the copy callbacks for a duplicate. Do not hold the gate. */
   void copyTo(Attributes duplicate) {
-    for (Entry<?> entry : snapshot()) {
-      entry.copyTo(duplicate);
-    }
+    List.copyOf(entries.values()).forEach(entry -> entry.copyTo(duplicate));
   }
 
   /** Takes over values that were copied before their owner existed. No callback runs. */
   void takeOver(Attributes copied) {
-    for (Entry<?> entry : copied.snapshot()) {
-      replace(entry.key(), entry);
-    }
+    entries.putAll(copied.entries);
   }
 
   /**
@@ -78,7 +73,7 @@ public final class Attributes {
   void deleteAllThen(Runnable free) {
     RuntimeException failure = null;
     try {
-      List<Entry<?>> all = snapshot();
+      List<Entry<?>> all = List.copyOf(entries.values());
       for (int i = all.size() - 1; i >= 0; i--) {
         try {
           replace(all.get(i).key(), null);
@@ -91,12 +86,6 @@ public final class Attributes {
     }
     if (failure != null) {
       throw failure;
-    }
-  }
-
-  private List<Entry<?>> snapshot() {
-    synchronized (entries) {
-      return new ArrayList<>(entries.values());
     }
   }
 

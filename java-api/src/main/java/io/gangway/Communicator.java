@@ -4,13 +4,17 @@ import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.internal.collectives.CommCollectives;
 import io.gangway.internal.collectives.Form;
 import io.gangway.internal.collectives.Neighborhood;
+import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.messages.UnreceivedMessages;
 import io.gangway.internal.report.Ranks;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +71,21 @@ public final class Communicator
     this.async = new CommCollectives(Form.ASYNC, comm);
     this.persistent = new CommCollectives(Form.PERSISTENT, comm);
     this.attributes = new Attributes(comm);
+  }
+
+  /** Makes a communicator of some of these ranks, or none on a rank that is left out. */
+  Optional<Communicator> derive(Call call, LongToIntFunction maker) {
+    return CommFactory.derive(call, comm, maker).map(Communicator::new);
+  }
+
+  /** Like {@link #derive}, for a function that leaves no rank out. */
+  Communicator deriveForAll(Call call, LongToIntFunction maker) {
+    return CommFactory.present(call, derive(call, maker));
+  }
+
+  /** Like {@link #deriveForAll}, for a function that brings in other ranks. */
+  Communicator extend(Call call, Provenance origin, LongToIntFunction maker) {
+    return new Communicator(CommFactory.present(call, CommFactory.make(call, origin, comm, maker)));
   }
 
   /** This process's number, from 0 ({@code MPI_Comm_rank}). */

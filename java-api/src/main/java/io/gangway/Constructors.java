@@ -1,35 +1,46 @@
 package io.gangway;
 
+import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.GroupHandle;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Communicator}'s ways to make others from it. All are collective, unless they say
  * otherwise. Close what they return: libraries can hold only some thousands at once.
  */
 public sealed interface Constructors permits Communicator {
-  private CommHandle comm() {
-    return ((Communicator) this).comm;
+  private Communicator self() {
+    return (Communicator) this;
   }
 
   /** The same ranks and topology, with a channel of their own ({@code MPI_Comm_dup}). */
   default Communicator duplicate() {
-    return withAttributes(new Communicator(CommFactory.duplicate(comm())));
+    return duplicate("MPI_Comm_dup", null);
   }
 
   /** A duplicate with these hints ({@code MPI_Comm_dup_with_info}). */
   default Communicator duplicate(Map<String, String> hints) {
-    return withAttributes(new Communicator(CommFactory.duplicate(comm(), hints)));
+    return duplicate("MPI_Comm_dup_with_info", Objects.requireNonNull(hints));
   }
 
   /** Starts {@link #duplicate()} ({@code MPI_Comm_idup}). */
   default Duplication duplicateAsync() {
-    return Duplication.start((Communicator) this, "MPI_Comm_idup", Map.of());
+    return Duplication.start(self(), "MPI_Comm_idup", Map.of());
   }
 
   /**
@@ -37,7 +48,7 @@ public sealed interface Constructors permits Communicator {
    * ignores the hints.
    */
   default Duplication duplicateAsync(Map<String, String> hints) {
-    return Duplication.start((Communicator) this, "MPI_Comm_idup_with_info", hints);
+    return Duplication.start(self(), "MPI_Comm_idup_with_info", hints);
   }
 
   /**
@@ -49,28 +60,25 @@ public sealed interface Constructors permits Communicator {
    */
   default Communicator split(int color, int key) {
     if (color < 0) {
-      throw Errors.refuse(
-          "MPI_Comm_split",
-          ErrorClass.ARGUMENT,
-          "the colour is " + color + "; to be left out, call splitWithout()");
+      String reason = "the colour is " + color + "; to be left out, call splitWithout()";
+      throw Errors.refuse("MPI_Comm_split", ErrorClass.ARGUMENT, reason);
     }
-    return part("MPI_Comm_split", CommFactory.split(comm(), color, key));
+    return part("MPI_Comm_split", splitBy(color, key));
   }
 
   /** Takes part in a {@link #split} and joins no group ({@code MPI_UNDEFINED} as the colour). */
   default void splitWithout() {
-    CommFactory.split(comm(), Constants.UNDEFINED, 0);
+    splitBy(Constants.UNDEFINED, 0);
   }
 
   /** The ranks that can share memory with this one ({@code MPI_Comm_split_type}). */
   default Communicator splitShared() {
-    return splitShared(comm().rank(), Map.of());
+    return splitShared(self().rank(), Map.of());
   }
 
   /** Like {@link #splitShared()}, ordered by key and then by rank ({@code MPI_Comm_split_type}). */
   default Communicator splitShared(int key, Map<String, String> hints) {
-    return part(
-        "MPI_Comm_split_type", CommFactory.splitType(comm(), "MPI_COMM_TYPE_SHARED", key, hints));
+    return part("MPI_Comm_split_type", splitByType("MPI_COMM_TYPE_SHARED", key, hints));
   }
 
   /**
@@ -78,7 +86,7 @@ public sealed interface Constructors permits Communicator {
    * with {@code MPI_UNDEFINED}).
    */
   default void splitSharedWithout() {
-    CommFactory.splitType(comm(), "MPI_UNDEFINED", 0, Map.of());
+    splitByType("MPI_UNDEFINED", 0, Map.of());
   }
 
   /**
@@ -106,7 +114,10 @@ public sealed interface Constructors permits Communicator {
    * MPI_Comm_create}). Ranks may pass different groups, if those do not overlap.
    */
   default Optional<Communicator> create(Group group) {
-    return CommFactory.create(comm(), group.group).map(Communicator::new);
+    try (Call call = Call.open("MPI_Comm_create")) {
+      long members = useSubgroup(call, group);
+      return self().derive(call, out -> CommunicatorCalls.create(self().comm.handle, members, out));
+    }
   }
 
   /**
@@ -116,7 +127,17 @@ public sealed interface Constructors permits Communicator {
    * @param tag tells such calls apart when threads make them at once
    */
   default Optional<Communicator> createAmong(Group group, int tag) {
-    return CommFactory.createAmong(comm(), group.group, tag).map(Communicator::new);
+    try (Call call = Call.open("MPI_Comm_create_group")) {
+      CommHandle comm = self().comm;
+      comm.requireIntra(call.operation());
+      long handle = comm.checkSend(call.operation(), Ranks.NO_RANK, tag);
+      long members = useSubgroup(call, group);
+      Observation.observer().creatingWith(group.rank().isEmpty() ? "" : tag);
+      LongToIntFunction maker = out -> CommunicatorCalls.createAmong(handle, members, tag, out);
+      return group.rank().isEmpty()
+          ? Optional.empty()
+          : CommFactory.make(call, Provenance.DERIVED, comm, maker).map(Communicator::new);
+    }
   }
 
   /**
@@ -130,8 +151,18 @@ public sealed interface Constructors permits Communicator {
    * @param tag a tag that no open message between the leaders on the bridge has
    */
   default Communicator createInter(int leader, Communicator bridge, int remoteLeader, int tag) {
-    return new Communicator(
-        CommFactory.createInter(comm(), leader, bridge.comm, remoteLeader, tag));
+    try (Call call = Call.open("MPI_Intercomm_create")) {
+      CommHandle comm = self().comm;
+      comm.requireIntra(call.operation());
+      comm.requireRank(call.operation(), leader);
+      long handle = comm.checkSend(call.operation(), leader, tag);
+      boolean known = leader == comm.rank() || remoteLeader != Ranks.NO_RANK;
+      long via = known ? useBridge(call, bridge.comm, remoteLeader) : handle;
+      int other = known ? remoteLeader : 0;
+      LongToIntFunction maker =
+          out -> CommunicatorCalls.createInter(handle, leader, via, other, tag, out);
+      return self().extend(call, Provenance.ASSEMBLED, maker);
+    }
   }
 
   /**
@@ -140,32 +171,86 @@ public sealed interface Constructors permits Communicator {
    * @param high whether this side's ranks come last; the same on all ranks of a side
    */
   default Communicator merge(boolean high) {
-    return new Communicator(CommFactory.merge(comm(), high));
+    try (Call call = Call.open("MPI_Intercomm_merge")) {
+      self().comm.requireInter(call.operation());
+      long comm = self().comm.handle;
+      return self().deriveForAll(call, out -> CommunicatorCalls.merge(comm, high, out));
+    }
   }
 
-  /**
-   * Gives a new duplicate its attributes, or frees it if a callback throws. Do not hold the gate.
-   */
-  private Communicator withAttributes(Communicator duplicate) {
+  private Communicator duplicate(String operation, @Nullable Map<String, String> hints) {
+    Communicator duplicate;
+    try (Call call = Call.open(operation)) {
+      long comm = self().comm.handle;
+      long info = hints == null ? 0 : Hints.neverNull(call, hints);
+      LongToIntFunction maker =
+          hints == null
+              ? out -> CommunicatorCalls.duplicate(comm, out)
+              : out -> CommunicatorCalls.duplicateWithHints(comm, info, out);
+      duplicate = self().deriveForAll(call, maker);
+    }
+    // The keys' callbacks may not run under the gate.
     try {
-      ((Communicator) this).attributes().copyTo(duplicate.attributes());
+      self().attributes().copyTo(duplicate.attributes());
+      return duplicate;
     } catch (RuntimeException e) {
       duplicate.close();
       throw e;
     }
-    return duplicate;
+  }
+
+  private Optional<Communicator> splitBy(int color, int key) {
+    try (Call call = Call.open("MPI_Comm_split")) {
+      long comm = self().comm.handle;
+      return self().derive(call, out -> CommunicatorCalls.split(comm, color, key, out));
+    }
+  }
+
+  /** Splits by the type that the header defines under this name. */
+  private Optional<Communicator> splitByType(String type, int key, Map<String, String> hints) {
+    try (Call call = Call.open("MPI_Comm_split_type")) {
+      long comm = self().comm.handle;
+      long info = Hints.of(call, hints);
+      int by = Constants.number(type);
+      return self().derive(call, out -> CommunicatorCalls.splitType(comm, by, key, info, out));
+    }
   }
 
   private Optional<Communicator> splitHardware(String type, int key, Map<String, String> hints) {
     Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
-    comm().requireIntra("MPI_Comm_split_type");
-    return CommFactory.splitType(comm(), type, key, hints).map(Communicator::new);
+    self().comm.requireIntra("MPI_Comm_split_type");
+    return splitByType(type, key, hints);
   }
 
   /** The outcome of a split for a rank that asked for a part. */
-  private static Communicator part(String operation, Optional<CommHandle> made) {
+  private static Communicator part(String operation, Optional<Communicator> made) {
     String reason = "no rank on the other side of the inter-communicator is in this rank's part";
-    return new Communicator(
-        made.orElseThrow(() -> Errors.refuse(operation, ErrorClass.COMMUNICATOR, reason)));
+    return made.orElseThrow(() -> Errors.refuse(operation, ErrorClass.COMMUNICATOR, reason));
+  }
+
+  /** The group's handle, if every member is on this side of the communicator. */
+  private long useSubgroup(Call call, Group group) {
+    try (Group whole = self().group()) {
+      int stray = Arrays.stream(group.ranksIn(whole)).boxed().toList().indexOf(Ranks.NO_RANK);
+      if (stray >= 0) {
+        throw call.refuse(
+            ErrorClass.GROUP, "rank " + stray + " of " + group + " is not in " + this);
+      }
+    }
+    return call.use(group.group);
+  }
+
+  /** The bridge's handle, if it reaches a remote leader that is outside the local group. */
+  private long useBridge(Call call, CommHandle bridge, int leader) {
+    bridge.requireRank(call.operation(), leader);
+    try (GroupHandle reached = bridge.group(bridge.inter);
+        Group own = self().group()) {
+      if (reached.translate(new int[] {leader}, own.group)[0] != Ranks.NO_RANK) {
+        String who = "the remote leader, rank " + leader + " of the bridge,";
+        throw call.refuse(
+            ErrorClass.RANK, who + " is in the local group; the two groups must not overlap");
+      }
+    }
+    return call.use(bridge);
   }
 }

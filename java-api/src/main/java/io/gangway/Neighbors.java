@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable list of ranks at the ends of edges, with or without a weight for each. */
 public final class Neighbors {
-  private static final String OPERATION = "Neighbors.weighted";
 
   private final int[] ranks;
   private final int @Nullable [] weights;
@@ -27,18 +26,16 @@ public final class Neighbors {
   /** Neighbours with weights from 0, which tell the library how much traffic to expect. */
   public static Neighbors weighted(int[] ranks, int[] weights) {
     if (ranks.length != weights.length) {
-      throw Errors.refuse(
-          OPERATION,
-          ErrorClass.ARGUMENT,
-          ranks.length + " ranks do not go with " + weights.length + " weights");
+      throw refuse(ranks.length + " ranks do not go with " + weights.length + " weights");
     }
     if (Arrays.stream(weights).anyMatch(weight -> weight < 0)) {
-      throw Errors.refuse(
-          OPERATION,
-          ErrorClass.ARGUMENT,
-          "one of the weights " + Arrays.toString(weights) + " is negative");
+      throw refuse("one of the weights " + Arrays.toString(weights) + " is negative");
     }
     return new Neighbors(ranks.clone(), weights.clone());
+  }
+
+  private static MpiException refuse(String reason) {
+    return Errors.refuse("Neighbors.weighted", ErrorClass.ARGUMENT, reason);
   }
 
   /** The number of neighbours. A rank counts once for each edge. */
@@ -83,8 +80,7 @@ public final class Neighbors {
 
   @Override
   public String toString() {
-    return "ranks "
-        + Arrays.toString(ranks)
-        + (weights == null ? "" : " with weights " + Arrays.toString(weights));
+    String weighing = weights == null ? "" : " with weights " + Arrays.toString(weights);
+    return "ranks " + Arrays.toString(ranks) + weighing;
   }
 }

@@ -1,9 +1,15 @@
 package io.gangway;
 
+import io.gangway.bridge.ProcessCalls;
+import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.PortHandle;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import java.lang.ref.Reference;
 import java.nio.channels.SocketChannel;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongToIntFunction;
 
 /**
  * An address at which this rank can {@link Processes#accept} other jobs. Its name reaches them by
@@ -62,12 +68,26 @@ public final class Port implements AutoCloseable {
    * be blocking and have no unread data. It stays open.
    */
   public static Optional<Communicator> join(SocketChannel socket) {
-    return PortHandle.join(socket).map(Communicator::new);
+    try (Call call = Call.open("MPI_Comm_join")) {
+      if (!socket.isOpen() || !socket.isConnected() || !socket.isBlocking()) {
+        throw call.refuse(ErrorClass.ARGUMENT, "the socket must be connected and in blocking mode");
+      }
+      int descriptor = ProcessCalls.descriptor(socket);
+      if (descriptor < 0) {
+        throw call.refuse(
+            ErrorClass.ARGUMENT, "a " + socket.getClass().getName() + " shows no file descriptor");
+      }
+      LongToIntFunction maker = out -> ProcessCalls.join(descriptor, out);
+      return CommFactory.make(call, Provenance.CONNECTED, null, maker).map(Communicator::new);
+    } finally {
+      Reference.reachabilityFence(socket);
+    }
   }
 
   /** What {@link Processes#accept} and {@link Processes#connect} take. */
   public String name() {
-    return port.name();
+    port.live("Port.name");
+    return port.name;
   }
 
   /** Closes the port ({@code MPI_Close_port}). Connections made through it stay. */

@@ -1,9 +1,20 @@
 package io.gangway;
 
+import io.gangway.bridge.ProcessCalls;
 import io.gangway.internal.communicators.CommHandle;
-import io.gangway.internal.communicators.Connections;
+import io.gangway.internal.communicators.PortHandle;
+import io.gangway.internal.communicators.Provenance;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.Waiter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongToIntFunction;
 
 /**
  * A {@link Communicator}'s ways to start more processes and to meet other jobs. Each is collective,
@@ -11,8 +22,8 @@ import java.util.Map;
  * much on the library and its launcher. See also {@link Port} and {@link JobInfo#parent}.
  */
 public sealed interface Processes permits Communicator {
-  private CommHandle comm() {
-    return ((Communicator) this).comm;
+  private Communicator self() {
+    return (Communicator) this;
   }
 
   /** Starts the root's program as a job of its own ({@code MPI_Comm_spawn}). */
@@ -25,8 +36,16 @@ public sealed interface Processes permits Communicator {
    * MPI_Comm_spawn_multiple}). Other ranks may pass an empty list.
    */
   default Communicator spawn(List<Program> programs, int root) {
-    return new Communicator(
-        Connections.spawn(comm(), programs.stream().map(one -> one.launch).toList(), root));
+    try (Call call =
+        Call.open(programs.size() > 1 ? "MPI_Comm_spawn_multiple" : "MPI_Comm_spawn")) {
+      CommHandle comm = self().comm;
+      comm.requireIntra(call.operation());
+      if (comm.isRoot(call.operation(), root) && programs.isEmpty()) {
+        throw call.refuse(ErrorClass.ARGUMENT, "the root gives no program to start");
+      }
+      LongToIntFunction maker = spawner(call, comm.handle, List.copyOf(programs), root);
+      return self().extend(call, Provenance.SPAWNED, maker);
+    }
   }
 
   /**
@@ -40,7 +59,7 @@ public sealed interface Processes permits Communicator {
 
   /** Like {@link #accept(String, int)}, with hints ({@code MPI_Comm_accept}). */
   default Communicator accept(String port, int root, Map<String, String> hints) {
-    return new Communicator(Connections.meet(comm(), true, port, root, hints));
+    return meet(true, port, root, hints);
   }
 
   /**
@@ -54,7 +73,7 @@ public sealed interface Processes permits Communicator {
 
   /** Like {@link #connect(String, int)}, with hints ({@code MPI_Comm_connect}). */
   default Communicator connect(String port, int root, Map<String, String> hints) {
-    return new Communicator(Connections.meet(comm(), false, port, root, hints));
+    return meet(false, port, root, hints);
   }
 
   /**
@@ -63,9 +82,85 @@ public sealed interface Processes permits Communicator {
    * refuses while a receive or a persistent request on the communicator is open.
    */
   default void disconnect() {
-    Communicator self = (Communicator) this;
-    Connections.awaitRequests(self.comm);
-    self.detachSendBuffer();
-    self.attributes().deleteAllThen(() -> Connections.disconnect(self.comm));
+    self().comm.requireClosable("MPI_Comm_disconnect");
+    // The library would wait for ever for an open request.
+    Completion.untilAllDone(requestsToAwait(self().comm), Waiter.FOREVER, true);
+    self().detachSendBuffer();
+    self().attributes().deleteAllThen(() -> disconnect(self().comm));
+  }
+
+  /** A rank without programs cannot know which function the root calls. Libraries match either. */
+  private static LongToIntFunction spawner(Call call, long comm, List<Program> programs, int root) {
+    programs.forEach(program -> program.requireFound(call));
+    long[] infos = programs.stream().mapToLong(one -> Hints.of(call, one.info)).toArray();
+    long[] commands = programs.stream().mapToLong(one -> call.text(one.command)).toArray();
+    long[] arguments = programs.stream().mapToLong(one -> argv(call, one)).toArray();
+    int[] ranks = programs.stream().mapToInt(one -> one.count).toArray();
+    if (programs.size() == 1) {
+      return out ->
+          ProcessCalls.spawn(commands[0], arguments[0], ranks[0], infos[0], root, comm, out);
+    }
+    long commandList = call.longs(commands);
+    long argumentLists = call.longs(arguments);
+    long counts = call.ints(ranks);
+    long infoList = call.handles(infos);
+    return out ->
+        ProcessCalls.spawnMultiple(
+            ranks.length, commandList, argumentLists, counts, infoList, root, comm, out);
+  }
+
+  private static long argv(Call call, Program program) {
+    long[] texts = program.arguments.stream().mapToLong(call::text).toArray();
+    return call.longs(Arrays.copyOf(texts, texts.length + 1));
+  }
+
+  private Communicator meet(boolean accepts, String port, int root, Map<String, String> hints) {
+    try (Call call = Call.open(accepts ? "MPI_Comm_accept" : "MPI_Comm_connect")) {
+      CommHandle comm = self().comm;
+      long info = Hints.of(call, hints);
+      comm.requireIntra(call.operation());
+      boolean isRoot = comm.isRoot(call.operation(), root);
+      long name = isRoot || !port.isEmpty() ? PortHandle.checkedName(call, port) : call.text("");
+      LongToIntFunction maker =
+          accepts
+              ? out -> ProcessCalls.accept(name, info, root, comm.handle, out)
+              : out -> ProcessCalls.connect(name, info, root, comm.handle, out);
+      return self().extend(call, Provenance.CONNECTED, maker);
+    }
+  }
+
+  private static List<RequestState> requestsToAwait(CommHandle comm) {
+    try (Call call = Call.open("MPI_Comm_disconnect")) {
+      comm.live(call);
+      if (comm.origin == Provenance.BORROWED) {
+        throw call.refuse(ErrorClass.COMMUNICATOR, comm + " belongs to native code");
+      }
+      if (PersistentHandle.anyOpenOn(comm)) {
+        throw call.refuse(
+            ErrorClass.PENDING, "a persistent request on " + comm + " is open; close it first");
+      }
+      OpenRequests.poll(1);
+      OpenRequests.sweep();
+      List<RequestState> open = OpenRequests.snapshot();
+      open.removeIf(request -> !comm.equals(request.communicator));
+      for (RequestState request : open) {
+        if (request.kind == RequestState.Kind.RECEIVE) {
+          throw call.refuse(
+              ErrorClass.PENDING, request + " is open; wait for it or cancel it first");
+        }
+      }
+      return open;
+    }
+  }
+
+  private static void disconnect(CommHandle comm) {
+    try (Call call = Call.open("MPI_Comm_disconnect")) {
+      long handle = comm.live(call);
+      if (comm.isInUse()) {
+        throw call.refuse(ErrorClass.PENDING, "another operation is still using " + comm);
+      }
+      comm.markFreed();
+      call.checkBlocking(() -> ProcessCalls.disconnect(handle));
+    }
   }
 }

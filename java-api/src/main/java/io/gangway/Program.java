@@ -1,6 +1,6 @@
 package io.gangway;
 
-import io.gangway.internal.communicators.Launch;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import java.io.File;
@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What {@link Processes#spawn} starts: a command, how many ranks run it, and hints. Immutable.
@@ -21,10 +22,16 @@ import java.util.stream.Collectors;
  */
 public final class Program {
 
-  final Launch launch;
+  final String command;
+  final List<String> arguments;
+  final int count;
+  final Map<String, String> info;
 
   private Program(String command, List<String> arguments, int count, Map<String, String> info) {
-    launch = new Launch(command, arguments, count, info);
+    this.command = command;
+    this.arguments = arguments;
+    this.count = count;
+    this.info = info;
   }
 
   /** One rank of an MPI program, given by its path or by a name on {@code PATH}. No shell runs. */
@@ -82,16 +89,39 @@ public final class Program {
       throw Errors.refuse(
           "Program.ranks", ErrorClass.ARGUMENT, "a program cannot run on " + ranks + " ranks");
     }
-    return new Program(launch.command(), launch.arguments(), ranks, launch.info());
+    return new Program(command, arguments, ranks, info);
   }
 
   /** The same program with these hints, such as {@code host}, {@code wdir} or {@code path}. */
   public Program hints(Map<String, String> hints) {
-    return new Program(launch.command(), launch.arguments(), launch.count(), Map.copyOf(hints));
+    return new Program(command, arguments, count, Map.copyOf(hints));
+  }
+
+  /** Throws if the command is not here. Launchers answer that by ending the whole job. */
+  void requireFound(Call call) {
+    if (info.keySet().stream().anyMatch(key -> key.contains("host") || key.equals("file"))) {
+      return;
+    }
+    File folder = new File(info.getOrDefault("wdir", "."));
+    if (!folder.isDirectory()) {
+      throw call.refuse(
+          ErrorClass.SPAWN, "the hint wdir is \"" + folder + "\", which is not a folder");
+    }
+    String search = info.getOrDefault("path", "") + ":" + System.getenv().getOrDefault("PATH", "");
+    Stream<File> places =
+        command.contains("/")
+            ? Stream.of(new File(command))
+            : Arrays.stream(search.split(":")).map(entry -> new File(entry, command));
+    if (Stream.concat(places, Stream.of(new File(folder, command)))
+        .noneMatch(file -> file.isFile() && file.canExecute())) {
+      String cure = "for one that only other hosts have, give the hint host";
+      throw call.refuse(
+          ErrorClass.SPAWN, "there is no executable file \"" + command + "\"; " + cure);
+    }
   }
 
   @Override
   public String toString() {
-    return launch.count() + " ranks of " + launch.command() + " " + launch.arguments();
+    return count + " ranks of " + command + " " + arguments;
   }
 }

@@ -3,7 +3,6 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.collectives.EdgeExchange;
-import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
@@ -24,26 +23,26 @@ import java.util.stream.IntStream;
  * to suit the machine. {@link NeighborCollectives} then moves data along the edges.
  */
 public sealed interface Topologies permits Communicator {
-  private CommHandle comm() {
-    return ((Communicator) this).comm;
+  private Communicator self() {
+    return (Communicator) this;
   }
 
   /** The arrangement of this communicator's ranks, if it has one ({@code MPI_Topo_test}). */
   default Optional<Topology> topology() {
-    Communicator self = (Communicator) this;
     try (Call call = Call.open("MPI_Topo_test")) {
-      long handle = comm().live(call);
-      if (self.knownTopology == null) {
-        int kind = call.ask(out -> TopologyCalls.kind(handle, out)).asInt();
+      CommHandle comm = self().comm;
+      comm.live(call);
+      if (self().knownTopology == null) {
+        int kind = call.ask(out -> TopologyCalls.kind(comm.handle, out)).asInt();
         if (kind == Constants.number("MPI_CART")) {
-          self.knownTopology = Cartesian.read(call, comm());
+          self().knownTopology = Cartesian.read(call, comm);
         } else if (kind == Constants.number("MPI_GRAPH")) {
-          self.knownTopology = Graph.read(call, comm());
+          self().knownTopology = Graph.read(call, comm);
         } else if (kind == Constants.number("MPI_DIST_GRAPH")) {
-          self.knownTopology = DistributedGraph.read(call, comm());
+          self().knownTopology = DistributedGraph.read(call, comm);
         }
       }
-      return Optional.ofNullable(self.knownTopology);
+      return Optional.ofNullable(self().knownTopology);
     }
   }
 
@@ -80,21 +79,21 @@ public sealed interface Topologies permits Communicator {
   default Optional<Communicator> createCartesian(
       int[] dimensions, boolean[] periodic, boolean reorder) {
     try (Call call = Call.open("MPI_Cart_create")) {
-      long sizes = Cartesian.checkedDimensions(call, comm(), dimensions, periodic);
+      long sizes = Cartesian.checkedDimensions(call, self().comm, dimensions, periodic);
       long wraps = Cartesian.flags(call, periodic);
-      int count = dimensions.length;
-      return derive(
-          call,
-          out -> TopologyCalls.createCartesian(comm().handle, count, sizes, wraps, reorder, out));
+      long comm = self().comm.handle;
+      LongToIntFunction maker =
+          out -> TopologyCalls.createCartesian(comm, dimensions.length, sizes, wraps, reorder, out);
+      return self().derive(call, maker);
     }
   }
 
   /** The rank that this one would best have in such a grid, if any ({@code MPI_Cart_map}). */
   default OptionalInt mapCartesian(int[] dimensions, boolean[] periodic) {
     try (Call call = Call.open("MPI_Cart_map")) {
-      long sizes = Cartesian.checkedDimensions(call, comm(), dimensions, periodic);
+      long sizes = Cartesian.checkedDimensions(call, self().comm, dimensions, periodic);
       long wraps = Cartesian.flags(call, periodic);
-      long comm = comm().live(call);
+      long comm = self().comm.live(call);
       Block rank =
           call.ask(out -> TopologyCalls.mapCartesian(comm, dimensions.length, sizes, wraps, out));
       return within(rank, Arrays.stream(dimensions).reduce(1, Math::multiplyExact));
@@ -117,8 +116,8 @@ public sealed interface Topologies permits Communicator {
       // When no dimension is kept, the MPICH family gives a grid to rank 0 alone.
       LongToIntFunction alone =
           out -> TopologyCalls.createCartesian(Constants.COMM_SELF, 0, flags, flags, false, out);
-      return derive(call, out -> TopologyCalls.subgrid(comm().handle, flags, out))
-          .orElseGet(() -> deriveForAll(call, alone));
+      LongToIntFunction slice = out -> TopologyCalls.subgrid(self().comm.handle, flags, out);
+      return self().derive(call, slice).orElseGet(() -> self().deriveForAll(call, alone));
     }
   }
 
@@ -129,19 +128,20 @@ public sealed interface Topologies permits Communicator {
    */
   default Optional<Communicator> createGraph(int[][] adjacency, boolean reorder) {
     try (Call call = Call.open("MPI_Graph_create")) {
-      long index = Graph.index(call, comm(), adjacency);
+      long index = Graph.index(call, self().comm, adjacency);
       long edges = Graph.edges(call, adjacency);
-      int nodes = adjacency.length;
-      return derive(
-          call, out -> TopologyCalls.createGraph(comm().handle, nodes, index, edges, reorder, out));
+      long comm = self().comm.handle;
+      LongToIntFunction maker =
+          out -> TopologyCalls.createGraph(comm, adjacency.length, index, edges, reorder, out);
+      return self().derive(call, maker);
     }
   }
 
   /** The rank that this one would best have in such a graph, if any ({@code MPI_Graph_map}). */
   default OptionalInt mapGraph(int[][] adjacency) {
     try (Call call = Call.open("MPI_Graph_map")) {
-      long handle = comm().live(call);
-      long index = Graph.index(call, comm(), adjacency);
+      long handle = self().comm.live(call);
+      long index = Graph.index(call, self().comm, adjacency);
       if (adjacency.length == 0) {
         return OptionalInt.empty();
       }
@@ -166,23 +166,23 @@ public sealed interface Topologies permits Communicator {
       Neighbors sources, Neighbors destinations, boolean reorder, Map<String, String> hints) {
     try (Call call = Call.open("MPI_Dist_graph_create_adjacent")) {
       long info = Hints.of(call, hints);
-      comm().requireIntra(call.operation());
-      long from = sources.checkedRanks(call, comm());
-      long to = destinations.checkedRanks(call, comm());
+      self().comm.requireIntra(call.operation());
+      long from = sources.checkedRanks(call, self().comm);
+      long to = destinations.checkedRanks(call, self().comm);
       long fromWeights = sources.nativeWeights(call);
       long toWeights = destinations.nativeWeights(call);
       if ((fromWeights == 0) != (toWeights == 0)) {
         throw call.refuse(
             ErrorClass.ARGUMENT, "sources and destinations must both have weights, or neither");
       }
-      long comm = comm().handle;
+      long comm = self().comm.handle;
       int incoming = sources.size();
       int outgoing = destinations.size();
-      return deriveForAll(
-          call,
+      LongToIntFunction maker =
           out ->
               TopologyCalls.createAdjacent(
-                  comm, incoming, from, fromWeights, outgoing, to, toWeights, info, reorder, out));
+                  comm, incoming, from, fromWeights, outgoing, to, toWeights, info, reorder, out);
+      return self().deriveForAll(call, maker);
     }
   }
 
@@ -195,35 +195,26 @@ public sealed interface Topologies permits Communicator {
       int[] from, Neighbors to, boolean reorder, Map<String, String> hints) {
     try (Call call = Call.open("MPI_Dist_graph_create")) {
       long info = Hints.of(call, hints);
-      comm().requireIntra(call.operation());
+      self().comm.requireIntra(call.operation());
       if (from.length != to.size()) {
-        throw call.refuse(
-            ErrorClass.ARGUMENT,
-            from.length + " starts of edges do not go with " + to.size() + " ends");
+        String reason = from.length + " starts of edges do not go with " + to.size() + " ends";
+        throw call.refuse(ErrorClass.ARGUMENT, reason);
       }
-      long starts = Neighbors.of(from).checkedRanks(call, comm());
+      long starts = Neighbors.of(from).checkedRanks(call, self().comm);
       long degrees = call.ints(Arrays.stream(from).map(start -> 1).toArray());
-      long ends = to.checkedRanks(call, comm());
+      long ends = to.checkedRanks(call, self().comm);
       long weights = to.nativeWeights(call);
       if (Quirk.GRAPH_FROM_EDGES_FAILS.applies()) {
-        DistributedGraph own = EdgeExchange.ownEdges(comm(), from, to);
+        DistributedGraph own = EdgeExchange.ownEdges(self().comm, from, to);
         return createDistributedGraph(own.sources(), own.destinations(), reorder, hints);
       }
-      long comm = comm().handle;
-      return deriveForAll(
-          call,
+      long comm = self().comm.handle;
+      LongToIntFunction maker =
           out ->
               TopologyCalls.createFromEdges(
-                  comm, from.length, starts, degrees, ends, weights, info, reorder, out));
+                  comm, from.length, starts, degrees, ends, weights, info, reorder, out);
+      return self().deriveForAll(call, maker);
     }
-  }
-
-  private Optional<Communicator> derive(Call call, LongToIntFunction maker) {
-    return CommFactory.derive(call, comm(), maker).map(Communicator::new);
-  }
-
-  private Communicator deriveForAll(Call call, LongToIntFunction maker) {
-    return new Communicator(CommFactory.deriveForAll(call, comm(), maker));
   }
 
   /** Open MPI gives a spare rank its own number, in place of {@code MPI_UNDEFINED}. */

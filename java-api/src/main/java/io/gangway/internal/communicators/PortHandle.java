@@ -10,8 +10,6 @@ import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
-import java.lang.ref.Reference;
-import java.nio.channels.SocketChannel;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +22,7 @@ public final class PortHandle extends Handle {
   /** Services are as short as the shortest limit among the launchers' name servers. */
   private static final int SERVICE_BYTES = 255;
 
-  private final String name;
+  public final String name;
 
   private PortHandle(String name) {
     super(ErrorClass.PORT);
@@ -76,30 +74,8 @@ public final class PortHandle extends Handle {
     }
   }
 
-  public static Optional<CommHandle> join(SocketChannel socket) {
-    try (Call call = Call.open("MPI_Comm_join")) {
-      if (!socket.isOpen() || !socket.isConnected() || !socket.isBlocking()) {
-        throw call.refuse(ErrorClass.ARGUMENT, "the socket must be connected and in blocking mode");
-      }
-      int descriptor = ProcessCalls.descriptor(socket);
-      if (descriptor < 0) {
-        throw call.refuse(
-            ErrorClass.ARGUMENT, "a " + socket.getClass().getName() + " shows no file descriptor");
-      }
-      return CommFactory.make(
-          call, Provenance.CONNECTED, null, out -> ProcessCalls.join(descriptor, out));
-    } finally {
-      Reference.reachabilityFence(socket);
-    }
-  }
-
-  public String name() {
-    live("Port.name");
-    return name;
-  }
-
   /** The address of a C copy of a port's name, without the line end that a file may have added. */
-  static long checkedName(Call call, String port) {
+  public static long checkedName(Call call, String port) {
     boolean fixed = Quirk.PORT_NAMES_ARE_SHORT.applies();
     int room = fixed ? Constants.number("MPI_MAX_PORT_NAME") : NAME_BYTES;
     return call.text("the port's name", port.strip(), room - 1, ErrorClass.PORT);

@@ -1,11 +1,14 @@
 package io.gangway;
 
 import io.gangway.TypeContents.Combiner;
+import io.gangway.bridge.DatatypeCalls;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.types.ArrayTypes;
-import io.gangway.internal.types.ArrayTypes.Spread;
 import io.gangway.internal.types.DerivedTypes;
+import io.gangway.internal.types.SubarrayTypes;
+import io.gangway.internal.types.SubarrayTypes.Spread;
 import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.TypeMap;
 import io.gangway.internal.types.TypeRecipe;
 import java.util.Arrays;
 import java.util.List;
@@ -155,7 +158,7 @@ public final class Datatype implements AutoCloseable {
    * whole array. The box may be empty.
    */
   public Datatype subarray(int[] sizes, int[] subsizes, int[] starts, ArrayOrder order) {
-    return of(ArrayTypes.subarray(type, sizes.clone(), subsizes.clone(), starts.clone(), order));
+    return of(SubarrayTypes.subarray(type, sizes.clone(), subsizes.clone(), starts.clone(), order));
   }
 
   /**
@@ -167,7 +170,7 @@ public final class Datatype implements AutoCloseable {
   public Datatype distributedArray(
       int rank, int[] sizes, List<Distribution> distributions, ArrayOrder order) {
     List<Spread> spreads = distributions.stream().map(one -> one.spread).toList();
-    return of(ArrayTypes.distributed(type, rank, sizes.clone(), spreads, order));
+    return of(SubarrayTypes.distributed(type, rank, sizes.clone(), spreads, order));
   }
 
   /** The same data with other bounds, in bytes ({@code MPI_Type_create_resized}). */
@@ -212,12 +215,23 @@ public final class Datatype implements AutoCloseable {
    * Status#byteSize} ({@code MPI_Get_elements}). The last item may be incomplete.
    */
   public long elementsIn(long bytes) {
-    return type.convert("MPI_Get_elements", bytes, true);
+    return convert("MPI_Get_elements", bytes, true);
   }
 
   /** The reverse of {@link #elementsIn}, as {@code MPI_Status_set_elements} needs it. */
   public long sizeOfElements(long elements) {
-    return type.convert("MPI_Status_set_elements", elements, false);
+    return convert("MPI_Status_set_elements", elements, false);
+  }
+
+  private long convert(String operation, long amount, boolean toElements) {
+    long result =
+        amount < 0 || amount > TypeMap.LIMIT / 16 ? -1 : type.map.convert(amount, toElements);
+    if (result < 0) {
+      String end = amount + (toElements ? " bytes" : " elements");
+      throw Errors.refuse(
+          operation, ErrorClass.TYPE, "a message of " + this + " cannot end after " + end);
+    }
+    return result;
   }
 
   /** Whether this is one of the constants, which cannot be closed. */
@@ -232,12 +246,16 @@ public final class Datatype implements AutoCloseable {
 
   /** The name, which a derived type lacks until it is given one ({@code MPI_Type_get_name}). */
   public String name() {
-    return type.name();
+    return type.name;
   }
 
   /** Names the type in error messages and for tools ({@code MPI_Type_set_name}). */
   public void setName(String newName) {
-    type.setName(newName);
+    try (Call call = Call.open("MPI_Type_set_name")) {
+      long text = call.name(newName);
+      call.check(DatatypeCalls.setName(type.live(call), text));
+      type.name = newName;
+    }
   }
 
   /** The values cached on this type ({@code MPI_Type_set_attr}, {@code MPI_Type_get_attr}). */

@@ -1,8 +1,8 @@
 package io.gangway;
 
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.types.ArrayTypes.Deal;
-import io.gangway.internal.types.ArrayTypes.Spread;
+import io.gangway.internal.types.SubarrayTypes.Deal;
+import io.gangway.internal.types.SubarrayTypes.Spread;
 
 /** How one dimension of a {@link Datatype#distributedArray} is dealt out. Immutable. */
 public final class Distribution {

@@ -16,8 +16,8 @@ import io.gangway.internal.types.ForeignTypes;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.windows.WindowFactory;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that pass between Java and native code, in the order of {@code interop.c}. */
@@ -52,11 +52,8 @@ enum HandleKind {
         return kind;
       }
     }
-    throw call.refuse(
-        ErrorClass.ARGUMENT,
-        type.getName()
-            + " is not one of "
-            + Arrays.stream(values()).map(kind -> kind.type.getSimpleName()).toList());
+    List<String> all = Arrays.stream(values()).map(kind -> kind.type.getSimpleName()).toList();
+    throw call.refuse(ErrorClass.ARGUMENT, type.getName() + " is not one of " + all);
   }
 
   /** The C handle as Java holds it. C widens one that is an {@code int} with its sign. */
@@ -67,17 +64,13 @@ enum HandleKind {
 
   /** The Java object for a handle of native code's, which errors show as it was given. */
   Object wrap(Call call, long handle, long given) {
-    Optional<Op> constant =
-        this == REDUCTION ? OpHandle.predefined(handle).map(Op::wrap) : Optional.empty();
-    if (constant.isPresent()) {
-      return constant.get();
+    if (this == REDUCTION && Op.predefined(handle).isPresent()) {
+      return Op.predefined(handle).get();
     }
     if ((!nullName.isEmpty() && handle == Constants.value(nullName))
         || !InteropCalls.mayBe(ordinal(), handle)) {
-      throw call.refuse(
-          errorClass,
-          "0x%x is not the handle of a %s of %s"
-              .formatted(given, name().toLowerCase(Locale.ROOT), Vendor.load()));
+      String kind = name().toLowerCase(Locale.ROOT) + " of " + Vendor.load();
+      throw call.refuse(errorClass, "0x%x is not the handle of a %s".formatted(given, kind));
     }
     return switch (this) {
       case COMMUNICATOR ->

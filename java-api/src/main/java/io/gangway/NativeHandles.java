@@ -3,9 +3,9 @@ package io.gangway;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Handle;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
-import java.util.Objects;
 
 /**
  * The library's own handles, for native code in this process. That code must use the same MPI
@@ -20,17 +20,17 @@ public final class NativeHandles {
 
   /** The {@code MPI_Comm}. */
   public static long toC(Communicator communicator) {
-    return live(communicator);
+    return live(communicator.comm);
   }
 
   /** The {@code MPI_Group}. */
   public static long toC(Group group) {
-    return live(group);
+    return live(group.group);
   }
 
   /** The {@code MPI_Datatype}. */
   public static long toC(Datatype type) {
-    return live(type);
+    return live(type.type);
   }
 
   /** The {@code MPI_Op} of a reduction that is not a lambda. */
@@ -40,32 +40,32 @@ public final class NativeHandles {
 
   /** The {@code MPI_Win}. Gangway does not see the epochs that native code opens on it. */
   public static long toC(Window window) {
-    return live(window);
+    return live(window.window);
   }
 
   /** The {@code MPI_File}. Gangway does not see a view that native code sets on it. */
   public static long toC(ParallelFile file) {
-    return live(file);
+    return live(file.file);
   }
 
   /** The {@code MPI_Session}. */
   public static long toC(Session session) {
-    return live(session);
+    return live(session.session);
   }
 
   /** The Fortran handle ({@code MPI_Comm_c2f}, {@code MPI_Comm_toint}). */
   public static int toFortran(Communicator communicator) {
-    return convert(communicator, "MPI_Comm_c2f", HandleKind.COMMUNICATOR);
+    return convert(communicator.comm, "MPI_Comm_c2f", HandleKind.COMMUNICATOR);
   }
 
   /** The Fortran handle ({@code MPI_Group_c2f}, {@code MPI_Group_toint}). */
   public static int toFortran(Group group) {
-    return convert(group, "MPI_Group_c2f", HandleKind.GROUP);
+    return convert(group.group, "MPI_Group_c2f", HandleKind.GROUP);
   }
 
   /** The Fortran handle ({@code MPI_Type_c2f}, {@code MPI_Type_toint}). */
   public static int toFortran(Datatype type) {
-    return convert(type, "MPI_Type_c2f", HandleKind.DATATYPE);
+    return convert(type.type, "MPI_Type_c2f", HandleKind.DATATYPE);
   }
 
   /** The Fortran handle ({@code MPI_Op_c2f}, {@code MPI_Op_toint}). */
@@ -75,17 +75,17 @@ public final class NativeHandles {
 
   /** The Fortran handle ({@code MPI_Win_c2f}, {@code MPI_Win_toint}). */
   public static int toFortran(Window window) {
-    return convert(window, "MPI_Win_c2f", HandleKind.WINDOW);
+    return convert(window.window, "MPI_Win_c2f", HandleKind.WINDOW);
   }
 
   /** The Fortran handle ({@code MPI_File_c2f}, {@code MPI_File_toint}). */
   public static int toFortran(ParallelFile file) {
-    return convert(file, "MPI_File_c2f", HandleKind.FILE);
+    return convert(file.file, "MPI_File_c2f", HandleKind.FILE);
   }
 
   /** The Fortran handle ({@code MPI_Session_c2f}, {@code MPI_Session_toint}). */
   public static int toFortran(Session session) {
-    return convert(session, "MPI_Session_c2f", HandleKind.SESSION);
+    return convert(session.session, "MPI_Session_c2f", HandleKind.SESSION);
   }
 
   /**
@@ -136,24 +136,23 @@ public final class NativeHandles {
     }
   }
 
-  private static Op inLibrary(Op op) {
+  private static Handle inLibrary(Op op) {
     if (op.op.reducer != null) {
       throw Errors.refuse(
           "NativeHandles", ErrorClass.OP, "a reduction written in Java has no native handle");
     }
-    return op;
+    return op.op;
   }
 
-  private static long live(Object object) {
+  private static long live(Handle object) {
     try (Call call = Call.open("NativeHandles.toC")) {
-      return Objects.requireNonNull(HandleKind.unwrap(object)).live(call);
+      return object.live(call);
     }
   }
 
-  private static int convert(Object object, String operation, HandleKind kind) {
+  private static int convert(Handle object, String operation, HandleKind kind) {
     try (Call call = Call.open(operation)) {
-      return InteropCalls.toFortran(
-          kind.ordinal(), Objects.requireNonNull(HandleKind.unwrap(object)).live(call));
+      return InteropCalls.toFortran(kind.ordinal(), object.live(call));
     }
   }
 }

@@ -3,10 +3,10 @@ package io.gangway;
 import io.gangway.internal.types.LocalReduction;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.TypeHandle;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -20,7 +20,7 @@ import java.util.function.LongBinaryOperator;
  * ranks, with undefined results, and then throws that exception on this rank.
  */
 public final class Op {
-  private static final Map<OpHandle, Op> PREDEFINED = new HashMap<>();
+  private static final List<Op> PREDEFINED = new ArrayList<>();
 
   /** {@code MPI_SUM}. */
   public static final Op SUM = predefine(OpHandle.SUM);
@@ -72,13 +72,13 @@ public final class Op {
 
   private static Op predefine(OpHandle op) {
     Op constant = new Op(op);
-    PREDEFINED.put(op, constant);
+    PREDEFINED.add(constant);
     return constant;
   }
 
-  /** The constant for an operation, or else a new object. */
-  static Op wrap(OpHandle op) {
-    return PREDEFINED.getOrDefault(op, new Op(op));
+  /** The constant with this handle, if there is one. */
+  static Optional<Op> predefined(long handle) {
+    return PREDEFINED.stream().filter(constant -> constant.op.handle == handle).findFirst();
   }
 
   /**
@@ -87,39 +87,39 @@ public final class Op {
    */
   public static Op of(Reducer reducer) {
     Objects.requireNonNull(reducer, "reducer");
-    return new Op(
-        OpHandle.of(
-            (input, inOut, count, type) ->
-                reducer.combine(input, inOut, count, Datatype.of(type))));
+    OpHandle.RunReducer function =
+        (in, out, count, type) -> reducer.combine(in, out, count, Datatype.of(type));
+    return new Op(OpHandle.of("a Java reduction", type -> true, function));
   }
 
   /** Like {@link #of}, for {@code int}s. The first operand comes from the lower ranks. */
   public static Op ofInts(IntBinaryOperator function) {
-    return new Op(
-        OpHandle.ofNumbers(
-            List.of(TypeHandle.INT, TypeHandle.UINT32),
-            function,
-            (in, out, at) -> out.putInt(at, function.applyAsInt(in.getInt(at), out.getInt(at)))));
+    return ofNumbers(
+        List.of(TypeHandle.INT, TypeHandle.UINT32),
+        function,
+        (in, out, at) -> out.putInt(at, function.applyAsInt(in.getInt(at), out.getInt(at))));
   }
 
   /** Like {@link #of}, for {@code long}s. The first operand comes from the lower ranks. */
   public static Op ofLongs(LongBinaryOperator function) {
-    return new Op(
-        OpHandle.ofNumbers(
-            List.of(TypeHandle.LONG, TypeHandle.UINT64),
-            function,
-            (in, out, at) ->
-                out.putLong(at, function.applyAsLong(in.getLong(at), out.getLong(at)))));
+    return ofNumbers(
+        List.of(TypeHandle.LONG, TypeHandle.UINT64),
+        function,
+        (in, out, at) -> out.putLong(at, function.applyAsLong(in.getLong(at), out.getLong(at))));
   }
 
   /** Like {@link #of}, for {@code double}s. The first operand comes from the lower ranks. */
   public static Op ofDoubles(DoubleBinaryOperator function) {
-    return new Op(
-        OpHandle.ofNumbers(
-            List.of(TypeHandle.DOUBLE),
-            function,
-            (in, out, at) ->
-                out.putDouble(at, function.applyAsDouble(in.getDouble(at), out.getDouble(at)))));
+    return ofNumbers(
+        List.of(TypeHandle.DOUBLE),
+        function,
+        (in, out, at) ->
+            out.putDouble(at, function.applyAsDouble(in.getDouble(at), out.getDouble(at))));
+  }
+
+  private static Op ofNumbers(List<TypeHandle> types, Object function, OpHandle.ItemReducer each) {
+    Objects.requireNonNull(function, "function");
+    return new Op(OpHandle.ofItems("a Java reduction of " + types.get(0), types::contains, each));
   }
 
   /** The same lambda, with the promise that MPI may swap its operands, which is often faster. */

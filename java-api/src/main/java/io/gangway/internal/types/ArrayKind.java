@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * collective.
  */
 public enum ArrayKind {
-  BYTE(byte[].class, Byte.BYTES),
-  BOOLEAN(boolean[].class, 1),
-  CHAR(char[].class, Character.BYTES),
-  SHORT(short[].class, Short.BYTES),
-  INT(int[].class, Integer.BYTES),
-  LONG(long[].class, Long.BYTES),
-  FLOAT(float[].class, Float.BYTES),
-  DOUBLE(double[].class, Double.BYTES);
+  BYTE(byte[].class, TypeHandle.INT8),
+  BOOLEAN(boolean[].class, TypeHandle.BOOLEAN),
+  CHAR(char[].class, TypeHandle.CHAR),
+  SHORT(short[].class, TypeHandle.SHORT),
+  INT(int[].class, TypeHandle.INT),
+  LONG(long[].class, TypeHandle.LONG),
+  FLOAT(float[].class, TypeHandle.FLOAT),
+  DOUBLE(double[].class, TypeHandle.DOUBLE);
 
   /** JVMs refuse the last few lengths that an {@code int} can state. */
   public static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
@@ -28,9 +28,13 @@ public enum ArrayKind {
   public final int elementBytes;
   private final Class<?> type;
 
-  ArrayKind(Class<?> type, int elementBytes) {
+  @SuppressWarnings("ImmutableEnumChecker") // It is a constant.
+  final TypeHandle element;
+
+  ArrayKind(Class<?> type, TypeHandle element) {
     this.type = type;
-    this.elementBytes = elementBytes;
+    this.element = element;
+    this.elementBytes = (int) element.size();
   }
 
   public static ArrayKind ofType(String operation, Class<?> type) {
@@ -73,17 +77,6 @@ public enum ArrayKind {
   }
 
   public Span span(Object array) {
-    TypeHandle element =
-        switch (this) {
-          case BYTE -> TypeHandle.INT8;
-          case BOOLEAN -> TypeHandle.BOOLEAN;
-          case CHAR -> TypeHandle.CHAR;
-          case SHORT -> TypeHandle.SHORT;
-          case INT -> TypeHandle.INT;
-          case LONG -> TypeHandle.LONG;
-          case FLOAT -> TypeHandle.FLOAT;
-          case DOUBLE -> TypeHandle.DOUBLE;
-        };
     return Span.ofArray(array, Array.getLength(array), element);
   }
 

@@ -14,6 +14,7 @@ import io.gangway.internal.types.TypeMap.Part;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -146,13 +147,9 @@ public final class DerivedTypes {
   }
 
   private static @Nullable TypeHandle element(List<TypeHandle> types, boolean empty) {
-    Set<@Nullable TypeHandle> elements = new HashSet<>();
-    for (TypeHandle type : types) {
-      if (empty || type.size() > 0) {
-        elements.add(type.element);
-      }
-    }
-    return elements.size() == 1 ? elements.iterator().next() : null;
+    List<TypeHandle> used = types.stream().filter(type -> empty || type.size() > 0).toList();
+    TypeHandle first = used.isEmpty() ? null : used.get(0).element;
+    return used.stream().allMatch(type -> Objects.equals(type.element, first)) ? first : null;
   }
 
   static long[] join(int[]... arrays) {
@@ -162,9 +159,8 @@ public final class DerivedTypes {
   static void requireOneEach(Combiner combiner, int expected, int... lengths) {
     for (int given : lengths) {
       if (given != expected) {
-        throw refuse(
-            combiner,
-            "the arrays must be equally long, but have " + expected + " and " + given + " entries");
+        String counts = expected + " and " + given + " entries";
+        throw refuse(combiner, "the arrays must be equally long, but have " + counts);
       }
     }
   }

@@ -8,8 +8,8 @@ import io.gangway.bridge.TypeContentsCalls;
 import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.types.ArrayTypes.Deal;
-import io.gangway.internal.types.ArrayTypes.Spread;
+import io.gangway.internal.types.SubarrayTypes.Deal;
+import io.gangway.internal.types.SubarrayTypes.Spread;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,10 +52,9 @@ public final class ForeignTypes {
     if (combiner < 0) {
       throw call.refuse(ErrorClass.TYPE, "Java has no counterpart of this type's constructor");
     }
-    if (combiner == Combiner.NAMED.ordinal()) {
-      return TypeHandle.predefined(handle).orElseGet(() -> equalOf(call, handle));
-    }
-    return derived(call, handle, Combiner.values()[combiner], envelope);
+    return combiner == Combiner.NAMED.ordinal()
+        ? TypeHandle.predefined(handle).orElseGet(() -> equalOf(call, handle))
+        : derived(call, handle, Combiner.values()[combiner], envelope);
   }
 
   /** Gives up a handle that a query returned. */
@@ -103,9 +102,8 @@ public final class ForeignTypes {
       Arrays.stream(handles).forEach(inner -> types.add(copy(call, inner)));
       return construct(combiner, arguments(combiner, counts, arrays), types);
     } catch (ArithmeticException e) {
-      throw call.refuse(
-          ErrorClass.COUNT,
-          "Gangway's " + TypeRecipe.function(combiner) + " takes no count past an int");
+      String function = TypeRecipe.function(combiner);
+      throw call.refuse(ErrorClass.COUNT, "Gangway's " + function + " takes no count past an int");
     } finally {
       Arrays.stream(handles).forEach(inner -> release(call, inner));
       types.stream().filter(type -> !type.isPredefined()).forEach(TypeHandle::close);
@@ -139,7 +137,7 @@ public final class ForeignTypes {
       case DUP -> DerivedTypes.duplicate(item);
       case SUBARRAY -> {
         int n = next(in);
-        yield ArrayTypes.subarray(item, ints(in, n), ints(in, n), ints(in, n), order(in));
+        yield SubarrayTypes.subarray(item, ints(in, n), ints(in, n), ints(in, n), order(in));
       }
       default -> {
         int n = next(in);
@@ -159,15 +157,15 @@ public final class ForeignTypes {
     List<Spread> spreads = new ArrayList<>();
     for (int i = 0; i < dimensions; i++) {
       int length = lengths[i] == Constants.number("MPI_DISTRIBUTE_DFLT_DARG") ? 0 : lengths[i];
-      if (kinds[i] == ArrayTypes.code(Deal.BLOCK)) {
+      if (kinds[i] == SubarrayTypes.code(Deal.BLOCK)) {
         spreads.add(new Spread(Deal.BLOCK, grid[i], length));
-      } else if (kinds[i] == ArrayTypes.code(Deal.CYCLIC)) {
+      } else if (kinds[i] == SubarrayTypes.code(Deal.CYCLIC)) {
         spreads.add(new Spread(Deal.CYCLIC, grid[i], Math.max(1, length)));
       } else {
         spreads.add(new Spread(Deal.NONE, 1, 0));
       }
     }
-    return ArrayTypes.distributed(item, rank, sizes, spreads, order(in));
+    return SubarrayTypes.distributed(item, rank, sizes, spreads, order(in));
   }
 
   private static ArrayOrder order(LongBuffer in) {

@@ -16,6 +16,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,18 +41,25 @@ public final class JavaReduction {
   /** The duplicate, which the MPI call must be given. */
   public final long typeHandle;
 
-  private final OpHandle.Lambda reducer;
+  private final OpHandle.RunReducer reducer;
   private final TypeHandle type;
   private final String operation;
   private long lostBefore = ReductionCalls.lostCalls();
   private volatile @Nullable Throwable failure;
 
-  private JavaReduction(
-      long typeHandle, OpHandle.Lambda reducer, TypeHandle type, String operation) {
-    this.typeHandle = typeHandle;
+  private JavaReduction(OpHandle.RunReducer reducer, TypeHandle type, String operation) {
     this.reducer = reducer;
     this.type = type;
     this.operation = operation;
+    Long spare = SPARE_DUPLICATES.remove(type);
+    typeHandle =
+        spare != null ? spare : make(operation, out -> DatatypeCalls.duplicate(type.handle, out));
+  }
+
+  private static long make(String operation, LongToIntFunction constructor) {
+    try (Call call = Call.open(operation)) {
+      return call.ask(constructor).asLong();
+    }
   }
 
   /** The native operation for a lambda on this type. Hold the gate. */
@@ -62,10 +70,8 @@ public final class JavaReduction {
     }
     int index = op.isCommutative() ? 1 : 0;
     if (OPERATIONS[index] == 0) {
-      try (Call call = Call.open("MPI_Op_create")) {
-        ReductionCalls.handleWith(JavaReduction::called);
-        OPERATIONS[index] = call.ask(out -> ReductionCalls.create(index == 1, out)).asLong();
-      }
+      ReductionCalls.handleWith(JavaReduction::called);
+      OPERATIONS[index] = make("MPI_Op_create", out -> ReductionCalls.create(index == 1, out));
     }
     return OPERATIONS[index];
   }
@@ -73,20 +79,11 @@ public final class JavaReduction {
   /** Null unless the operation is a lambda. Hold the gate, and call {@link #end} later. */
   public static @Nullable JavaReduction begin(
       @Nullable OpHandle op, TypeHandle type, String operation) {
-    OpHandle.Lambda reducer = op == null ? null : op.reducer;
-    return reducer == null ? null : register(reducer, type, operation);
-  }
-
-  private static JavaReduction register(
-      OpHandle.Lambda reducer, TypeHandle type, String operation) {
-    Long duplicate = SPARE_DUPLICATES.remove(type);
-    if (duplicate == null) {
-      try (Call call = Call.open(operation)) {
-        duplicate = call.ask(out -> DatatypeCalls.duplicate(type.handle, out)).asLong();
-      }
+    if (op == null || op.reducer == null) {
+      return null;
     }
-    JavaReduction reduction = new JavaReduction(duplicate, reducer, type, operation);
-    RUNNING.put(duplicate, reduction);
+    JavaReduction reduction = new JavaReduction(op.reducer.function(), type, operation);
+    RUNNING.put(reduction.typeHandle, reduction);
     Pinning.addJavaReductions(1);
     return reduction;
   }

@@ -1,19 +1,23 @@
 package io.gangway.internal.types;
 
+import static io.gangway.internal.types.TypeHandle.Category.BOOLEAN;
+import static io.gangway.internal.types.TypeHandle.Category.COMPLEX;
+import static io.gangway.internal.types.TypeHandle.Category.FLOATING;
+import static io.gangway.internal.types.TypeHandle.Category.INTEGER;
+import static io.gangway.internal.types.TypeHandle.Category.PAIR;
+import static io.gangway.internal.types.TypeHandle.Category.UNTYPED;
+
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.TypeHandle.Category;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,37 +25,29 @@ import org.jspecify.annotations.Nullable;
 public final class OpHandle extends Handle {
   private static final List<OpHandle> PREDEFINED = new ArrayList<>();
 
-  public static final OpHandle SUM =
-      predefine("MPI_SUM", Category.INTEGER, Category.FLOATING, Category.COMPLEX);
+  public static final OpHandle SUM = predefine("MPI_SUM", INTEGER, FLOATING, COMPLEX);
 
-  public static final OpHandle PRODUCT =
-      predefine("MPI_PROD", Category.INTEGER, Category.FLOATING, Category.COMPLEX);
+  public static final OpHandle PRODUCT = predefine("MPI_PROD", INTEGER, FLOATING, COMPLEX);
 
-  public static final OpHandle MIN = predefine("MPI_MIN", Category.INTEGER, Category.FLOATING);
+  public static final OpHandle MIN = predefine("MPI_MIN", INTEGER, FLOATING);
 
-  public static final OpHandle MAX = predefine("MPI_MAX", Category.INTEGER, Category.FLOATING);
+  public static final OpHandle MAX = predefine("MPI_MAX", INTEGER, FLOATING);
 
-  public static final OpHandle LOGICAL_AND =
-      predefine("MPI_LAND", Category.INTEGER, Category.BOOLEAN);
+  public static final OpHandle LOGICAL_AND = predefine("MPI_LAND", INTEGER, BOOLEAN);
 
-  public static final OpHandle LOGICAL_OR =
-      predefine("MPI_LOR", Category.INTEGER, Category.BOOLEAN);
+  public static final OpHandle LOGICAL_OR = predefine("MPI_LOR", INTEGER, BOOLEAN);
 
-  public static final OpHandle LOGICAL_XOR =
-      predefine("MPI_LXOR", Category.INTEGER, Category.BOOLEAN);
+  public static final OpHandle LOGICAL_XOR = predefine("MPI_LXOR", INTEGER, BOOLEAN);
 
-  public static final OpHandle BITWISE_AND =
-      predefine("MPI_BAND", Category.INTEGER, Category.UNTYPED);
+  public static final OpHandle BITWISE_AND = predefine("MPI_BAND", INTEGER, UNTYPED);
 
-  public static final OpHandle BITWISE_OR =
-      predefine("MPI_BOR", Category.INTEGER, Category.UNTYPED);
+  public static final OpHandle BITWISE_OR = predefine("MPI_BOR", INTEGER, UNTYPED);
 
-  public static final OpHandle BITWISE_XOR =
-      predefine("MPI_BXOR", Category.INTEGER, Category.UNTYPED);
+  public static final OpHandle BITWISE_XOR = predefine("MPI_BXOR", INTEGER, UNTYPED);
 
-  public static final OpHandle MIN_LOCATION = predefine("MPI_MINLOC", Category.PAIR);
+  public static final OpHandle MIN_LOCATION = predefine("MPI_MINLOC", PAIR);
 
-  public static final OpHandle MAX_LOCATION = predefine("MPI_MAXLOC", Category.PAIR);
+  public static final OpHandle MAX_LOCATION = predefine("MPI_MAXLOC", PAIR);
 
   public static final OpHandle REPLACE = predefine("MPI_REPLACE");
 
@@ -63,70 +59,53 @@ public final class OpHandle extends Handle {
   /** The lambda, or null if the library or native code does the work. */
   public final @Nullable Lambda reducer;
 
-  private final @Nullable Predicate<TypeHandle> suitsReducer;
   private final boolean commutative;
   private final String name;
 
   /** A bit for each category of datatype that the standard defines this operation on. */
   private final int categories;
 
-  private OpHandle(String name, int categories, boolean commutative) {
+  private OpHandle(String name, int categories, boolean commutative, @Nullable Lambda reducer) {
     super(ErrorClass.OP);
     this.name = name;
     this.categories = categories;
-    this.reducer = null;
-    this.suitsReducer = null;
     this.commutative = commutative;
-  }
-
-  private OpHandle(
-      String name,
-      @Nullable Predicate<TypeHandle> suitsReducer,
-      Lambda reducer,
-      boolean commutative) {
-    super(ErrorClass.OP);
-    this.name = name;
-    this.categories = 0;
-    this.reducer = Objects.requireNonNull(reducer, "reducer");
-    this.suitsReducer = suitsReducer;
-    this.commutative = commutative;
-  }
-
-  public static OpHandle of(Lambda reducer) {
-    return new OpHandle("a Java reduction", type -> true, reducer, false);
+    this.reducer = reducer;
   }
 
   /** What a {@code Reducer} does. */
-  public interface Lambda {
+  public interface RunReducer {
     void combine(ByteBuffer input, ByteBuffer inOut, int count, TypeHandle type);
   }
 
-  /** Combines the items at one offset of a {@link Lambda}'s buffers. */
+  /** Combines the items at one offset of a {@link RunReducer}'s buffers. */
   public interface ItemReducer {
     void combine(ByteBuffer input, ByteBuffer inOut, int offset);
   }
 
-  public static OpHandle ofNumbers(List<TypeHandle> types, Object function, ItemReducer each) {
-    Objects.requireNonNull(function, "function");
-    return ofItems("a Java reduction of " + types.get(0), types::contains, each);
+  /** A reduction in Java, and the types that it is defined on. */
+  public record Lambda(RunReducer function, Predicate<TypeHandle> suits) {}
+
+  public static OpHandle of(String name, Predicate<TypeHandle> suits, RunReducer function) {
+    return new OpHandle(name, 0, false, new Lambda(function, suits));
   }
 
   public static OpHandle ofItems(String name, Predicate<TypeHandle> suits, ItemReducer each) {
-    Lambda all =
+    RunReducer all =
         (input, inOut, count, type) -> {
           int extent = (int) type.extent();
           for (int i = 0; i < count; i++) {
             each.combine(input, inOut, i * extent);
           }
         };
-    return new OpHandle(name, suits, all, false);
+    return of(name, suits, all);
   }
 
   public OpHandle commutative() {
     if (reducer == null && !commutative) {
       throw Errors.refuse("MPI_Op_create", ErrorClass.OP, name + " is not commutative");
     }
-    return reducer == null ? this : new OpHandle(name, suitsReducer, reducer, true);
+    return reducer == null ? this : new OpHandle(name, 0, true, reducer);
   }
 
   public boolean isCommutative() {
@@ -142,7 +121,7 @@ public final class OpHandle extends Handle {
     for (Category category : allowed) {
       categories |= 1 << category.ordinal();
     }
-    OpHandle op = new OpHandle(name, categories, categories != 0);
+    OpHandle op = new OpHandle(name, categories, categories != 0, null);
     PREDEFINED.add(op);
     return op;
   }
@@ -154,16 +133,10 @@ public final class OpHandle extends Handle {
     }
   }
 
-  /** The constant with this handle, if there is one. */
-  public static Optional<OpHandle> predefined(long handle) {
-    return PREDEFINED.stream().filter(op -> op.handle == handle).findFirst();
-  }
-
   /** Wraps an operation that native code made. */
   public static OpHandle borrow(Call call, long handle) {
-    Block commutes = call.out();
-    call.check(InteropCalls.isCommutative(handle, commutes.address()));
-    OpHandle op = new OpHandle("a native reduction", EVERY_CATEGORY, commutes.asInt() != 0);
+    boolean commutes = call.ask(out -> InteropCalls.isCommutative(handle, out)).asInt() != 0;
+    OpHandle op = new OpHandle("a native reduction", EVERY_CATEGORY, commutes, null);
     op.handle = handle;
     return op;
   }
@@ -197,14 +170,14 @@ public final class OpHandle extends Handle {
 
   private boolean isDefinedOn(TypeHandle type) {
     return (categories & 1 << type.category.ordinal()) != 0
-        || (suitsReducer != null && suitsReducer.test(type));
+        || (reducer != null && reducer.suits.test(type));
   }
 
   private MpiException undefined(TypeHandle type, String operation) {
     String cure = "";
     if (reducer == null && categories == 0 && type.element != null) {
       cure = "; it serves only one-sided accumulations";
-    } else if (type.category == Category.UNTYPED) {
+    } else if (type.category == UNTYPED) {
       cure = "; say what the bytes hold, as in Data.of(bytes, Datatype.DOUBLE)";
     } else if (type.element == null) {
       cure = ", which is not made of one predefined type";

@@ -17,21 +17,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 
 /** Where C would put a record's components, and method handles that read and write them there. */
 public final class RecordLayout {
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
-  private static final Map<Class<?>, TypeHandle> PRIMITIVES =
-      Map.of(
-          boolean.class, TypeHandle.BOOLEAN,
-          byte.class, TypeHandle.INT8,
-          char.class, TypeHandle.CHAR,
-          short.class, TypeHandle.SHORT,
-          int.class, TypeHandle.INT,
-          long.class, TypeHandle.LONG,
-          float.class, TypeHandle.FLOAT,
-          double.class, TypeHandle.DOUBLE);
 
   private record Leaf(int offset, TypeHandle type) {}
 
@@ -51,19 +40,14 @@ public final class RecordLayout {
 
   public static RecordLayout of(Class<?> type) {
     try {
-      return of(type, List.of());
+      return new RecordLayout(type, List.of());
     } catch (ReflectiveOperationException | InaccessibleObjectException e) {
       throw refuse(type, "it is out of reach; open its package to Gangway: " + e.getMessage());
     }
   }
 
-  private static RecordLayout of(Class<?> type, List<Class<?>> outer)
-      throws ReflectiveOperationException {
-    return type.isPrimitive() ? new RecordLayout(type) : new RecordLayout(type, outer);
-  }
-
   private RecordLayout(Class<?> primitive) throws ReflectiveOperationException {
-    TypeHandle element = Objects.requireNonNull(PRIMITIVES.get(primitive));
+    TypeHandle element = ArrayKind.ofType("RecordType.of", primitive.arrayType()).element;
     type = primitive;
     size = (int) element.size();
     alignment = size;
@@ -72,14 +56,9 @@ public final class RecordLayout {
     String name = stored.getName();
     String suffix =
         size == 1 ? "" : name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
-    MethodHandle get =
-        LOOKUP.findVirtual(
-            ByteBuffer.class, "get" + suffix, MethodType.methodType(stored, int.class));
+    MethodHandle get = LOOKUP.unreflect(ByteBuffer.class.getMethod("get" + suffix, int.class));
     MethodHandle put =
-        LOOKUP.findVirtual(
-            ByteBuffer.class,
-            "put" + suffix,
-            MethodType.methodType(ByteBuffer.class, int.class, stored));
+        LOOKUP.unreflect(ByteBuffer.class.getMethod("put" + suffix, int.class, stored));
     // These casts turn a byte into a boolean and back.
     reader = MethodHandles.explicitCastArguments(get, get.type().changeReturnType(primitive));
     writer = MethodHandles.explicitCastArguments(put, writerType(primitive));
@@ -109,7 +88,8 @@ public final class RecordLayout {
       if (!kind.isPrimitive() && !kind.isRecord()) {
         throw refuse(record, component + " is neither a primitive nor a record of primitives");
       }
-      RecordLayout inner = of(kind, path);
+      RecordLayout inner =
+          kind.isPrimitive() ? new RecordLayout(kind) : new RecordLayout(kind, path);
       int offset = roundUp(end, inner.alignment);
       offsets.put(component.getName(), offset);
       inner.leaves.forEach(leaf -> leaves.add(new Leaf(offset + leaf.offset, leaf.type)));
@@ -139,9 +119,7 @@ public final class RecordLayout {
 
   private static MethodHandle shifted(MethodHandle access, int offset)
       throws ReflectiveOperationException {
-    MethodHandle sum =
-        LOOKUP.findStatic(
-            Integer.class, "sum", MethodType.methodType(int.class, int.class, int.class));
+    MethodHandle sum = LOOKUP.unreflect(Integer.class.getMethod("sum", int.class, int.class));
     return MethodHandles.filterArguments(access, 1, MethodHandles.insertArguments(sum, 0, offset));
   }
 
@@ -172,7 +150,8 @@ public final class RecordLayout {
             leaves.stream().mapToLong(Leaf::offset).toArray(),
             leaves.stream().map(Leaf::type).toList())) {
       TypeHandle padded = DerivedTypes.resized(struct, 0, size);
-      padded.label(type.getSimpleName());
+      // Only Java gets this name, which may be too long for the library.
+      padded.name = type.getSimpleName();
       return padded;
     }
   }

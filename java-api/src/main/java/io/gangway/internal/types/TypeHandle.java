@@ -2,11 +2,8 @@ package io.gangway.internal.types;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.Constants;
-import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
-import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
-import io.gangway.internal.report.Errors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +78,9 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   public boolean reducesPlainly;
 
   public final TypeRecipe contents;
-  private volatile String name;
+
+  /** Empty for a derived type that has been given none. */
+  public volatile String name;
 
   /** The one object that stands for this in the API, once it has been needed. */
   public volatile @Nullable Object facade;
@@ -147,17 +146,6 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     return map.lowerBound;
   }
 
-  /** Converts the length of a message of these items from bytes to basic elements, or back. */
-  public long convert(String operation, long amount, boolean toElements) {
-    long result = amount < 0 || amount > TypeMap.LIMIT / 16 ? -1 : map.convert(amount, toElements);
-    if (result < 0) {
-      String end = amount + (toElements ? " bytes" : " elements");
-      throw Errors.refuse(
-          operation, ErrorClass.TYPE, "a message of " + this + " cannot end after " + end);
-    }
-    return result;
-  }
-
   public boolean isPredefined() {
     return category != Category.DERIVED;
   }
@@ -165,23 +153,6 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   /** Whether these are plain or packed bytes, which match items of any type. */
   public boolean isUntyped() {
     return category == Category.UNTYPED || category == Category.PACKED;
-  }
-
-  public String name() {
-    return name;
-  }
-
-  public void setName(String newName) {
-    try (Call call = Call.open("MPI_Type_set_name")) {
-      long text = call.name(newName);
-      call.check(DatatypeCalls.setName(live(call), text));
-      name = newName;
-    }
-  }
-
-  /** Names the type in Java only, where a name may be of any length. */
-  void label(String newName) {
-    name = newName;
   }
 
   @Override

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TypeMap {
   /** Bounds every offset and size, so that a library can add a few without overflow. */
-  static final long LIMIT = 1L << 59;
+  public static final long LIMIT = 1L << 59;
+
+  private static final Mirror MIRROR = new Mirror();
 
   /** {@code count} items of another map, the first at {@code offset}, {@code stride} apart. */
   public record Part(long offset, long count, long stride, TypeMap map) {}
@@ -162,36 +164,24 @@ public final class TypeMap {
     if (gapless) {
       memory.copy(toBlock, offset + first, block, at + first, bytes);
     } else {
-      Mirror.SHARED.copy(this, toBlock, memory, offset, block, at, bytes);
+      MIRROR.toBlock = toBlock;
+      MIRROR.memory = memory;
+      MIRROR.block = block;
+      MIRROR.inMemory = offset;
+      MIRROR.inBlock = at;
+      walk(0, bytes, MIRROR);
+      MIRROR.memory = null;
     }
   }
 
   /** What a lambda would capture, kept in one object so that staging allocates nothing. */
   private static final class Mirror implements Runs {
-    static final Mirror SHARED = new Mirror();
 
     private boolean toBlock;
     private @Nullable Memory memory;
     private @Nullable Block block;
     private long inMemory;
     private long inBlock;
-
-    void copy(
-        TypeMap map,
-        boolean toBlock,
-        Memory memory,
-        long offset,
-        Block block,
-        long at,
-        long bytes) {
-      this.toBlock = toBlock;
-      this.memory = memory;
-      this.block = block;
-      inMemory = offset;
-      inBlock = at;
-      map.walk(0, bytes, this);
-      this.memory = null;
-    }
 
     @Override
     public void run(long offset, long position, long bytes) {
@@ -240,7 +230,7 @@ public final class TypeMap {
    * Converts a length of a message of these items from bytes to basic elements, or back. The result
    * is negative if the bytes end inside an element.
    */
-  long convert(long amount, boolean toElements) {
+  public long convert(long amount, boolean toElements) {
     long from = toElements ? size : elements;
     if (amount == 0 || from == 0) {
       return amount == 0 ? 0 : -1;

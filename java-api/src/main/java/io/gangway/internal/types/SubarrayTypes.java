@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The datatypes that select items from an array with several dimensions. */
-public final class ArrayTypes {
+public final class SubarrayTypes {
   /** The ways to deal out a dimension, named as in C without {@code MPI_DISTRIBUTE_}. */
   public enum Deal {
     BLOCK,
@@ -27,7 +27,7 @@ public final class ArrayTypes {
   /** In one dimension: blocks of items, {@code period} apart, and then a last, shorter block. */
   private record Selection(long start, long blocks, long length, long period, long rest) {}
 
-  private ArrayTypes() {}
+  private SubarrayTypes() {}
 
   public static TypeHandle subarray(
       TypeHandle item, int[] sizes, int[] subsizes, int[] starts, ArrayOrder order) {
@@ -45,15 +45,12 @@ public final class ArrayTypes {
     return make(
         new TypeRecipe(Combiner.SUBARRAY, integers, TypeRecipe.NONE, List.of(item)),
         () -> layout(item, sizes, selections, order),
-        (call, out) ->
-            DatatypeCalls.subarray(
-                count,
-                call.ints(sizes),
-                call.ints(subsizes),
-                call.ints(starts),
-                code(order),
-                item.handle,
-                out));
+        (call, out) -> {
+          long whole = call.ints(sizes);
+          long box = call.ints(subsizes);
+          return DatatypeCalls.subarray(
+              count, whole, box, call.ints(starts), code(order), item.handle, out);
+        });
   }
 
   public static TypeHandle distributed(
@@ -61,19 +58,19 @@ public final class ArrayTypes {
     int count = sizes.length;
     requireSizes(Combiner.DARRAY, sizes, spreads.size());
     int[] grid = spreads.stream().mapToInt(Spread::ranks).toArray();
-    double ranks = Arrays.stream(grid).asDoubleStream().reduce(1, (a, b) -> a * b);
-    if (rank < 0 || rank >= ranks || ranks > Integer.MAX_VALUE) {
-      throw refuse(
-          Combiner.DARRAY,
-          "a grid of " + Arrays.toString(grid) + " ranks cannot have rank " + rank);
+    double product = Arrays.stream(grid).asDoubleStream().reduce(1, (a, b) -> a * b);
+    if (rank < 0 || rank >= product || product > Integer.MAX_VALUE) {
+      String reason = "a grid of " + Arrays.toString(grid) + " ranks cannot have rank " + rank;
+      throw refuse(Combiner.DARRAY, reason);
     }
+    int ranks = (int) product;
     Selection[] selections = new Selection[count];
     for (int i = count - 1, place = rank; i >= 0; place /= grid[i--]) {
       selections[i] = select(spreads.get(i), sizes[i], place % grid[i]);
     }
     int[] deals = spreads.stream().mapToInt(one -> one.deal.ordinal()).toArray();
     int[] asked = spreads.stream().mapToInt(Spread::blockLength).toArray();
-    int[] head = {(int) ranks, rank, count};
+    int[] head = {ranks, rank, count};
     long[] integers = join(head, sizes, deals, asked, grid, new int[] {order.ordinal()});
     return make(
         new TypeRecipe(Combiner.DARRAY, integers, TypeRecipe.NONE, List.of(item)),
@@ -85,16 +82,7 @@ public final class ArrayTypes {
               call.ints(Arrays.stream(selections).mapToInt(one -> (int) one.length).toArray());
           long shape = call.ints(grid);
           return DatatypeCalls.darray(
-              (int) ranks,
-              rank,
-              count,
-              whole,
-              kinds,
-              lengths,
-              shape,
-              code(order),
-              item.handle,
-              out);
+              ranks, rank, count, whole, kinds, lengths, shape, code(order), item.handle, out);
         });
   }
 

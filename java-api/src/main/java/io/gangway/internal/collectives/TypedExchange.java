@@ -19,7 +19,6 @@ import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +32,7 @@ final class TypedExchange implements Attachment {
   private final CollectiveKind kind;
   private final String operation;
   private final boolean wide;
+  private final List<Span> alive = new ArrayList<>();
   private final List<Runnable> copiesIn = new ArrayList<>();
   private final List<Runnable> copiesOut = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
@@ -131,7 +131,7 @@ final class TypedExchange implements Attachment {
         addresses[i] = Staging.address(part, block);
       }
     }
-    releases.add(() -> Reference.reachabilityFence(parts));
+    alive.addAll(parts);
 
     Block table = BlockPool.take((2 + 3L * peers) * Long.BYTES);
     releases.add(() -> BlockPool.give(table));
@@ -205,6 +205,6 @@ final class TypedExchange implements Attachment {
   @Override
   public void release() {
     releases.forEach(Runnable::run);
-    releases.clear();
+    alive.clear();
   }
 }

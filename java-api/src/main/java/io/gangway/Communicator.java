@@ -1,14 +1,20 @@
 package io.gangway;
 
 import io.gangway.bridge.CommunicatorCalls;
+import io.gangway.internal.collectives.CommCollectives;
+import io.gangway.internal.collectives.Form;
 import io.gangway.internal.collectives.Neighborhood;
+import io.gangway.internal.communicators.CommFactory;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.messages.UnreceivedMessages;
 import io.gangway.internal.report.Ranks;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,17 +53,39 @@ public final class Communicator
   public static final int ROOT = Ranks.ROOT;
 
   final CommHandle comm;
+  final CommCollectives blocking;
+  final CommCollectives async;
+  final CommCollectives persistent;
 
   /** The topology, once it has been needed. Guarded by the gate. */
   @Nullable Topology knownTopology;
 
-  @Nullable Neighborhood neighborhood;
+  /** By form, once they have been needed. */
+  final @Nullable Neighborhood[] neighborhoods = new Neighborhood[Form.values().length];
 
   private final Attributes attributes;
 
   Communicator(CommHandle comm) {
     this.comm = comm;
+    this.blocking = new CommCollectives(Form.BLOCKING, comm);
+    this.async = new CommCollectives(Form.ASYNC, comm);
+    this.persistent = new CommCollectives(Form.PERSISTENT, comm);
     this.attributes = new Attributes(comm);
+  }
+
+  /** Makes a communicator of some of these ranks, or none on a rank that is left out. */
+  Optional<Communicator> derive(Call call, LongToIntFunction maker) {
+    return CommFactory.derive(call, comm, maker).map(Communicator::new);
+  }
+
+  /** Like {@link #derive}, for a function that leaves no rank out. */
+  Communicator deriveForAll(Call call, LongToIntFunction maker) {
+    return CommFactory.present(call, derive(call, maker));
+  }
+
+  /** Like {@link #deriveForAll}, for a function that brings in other ranks. */
+  Communicator extend(Call call, Provenance origin, LongToIntFunction maker) {
+    return new Communicator(CommFactory.present(call, CommFactory.make(call, origin, comm, maker)));
   }
 
   /** This process's number, from 0 ({@code MPI_Comm_rank}). */

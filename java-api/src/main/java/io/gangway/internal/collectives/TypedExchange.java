@@ -6,14 +6,9 @@ import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.WireTypeCalls;
-import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Handle;
-import io.gangway.internal.core.OpenRequests;
-import io.gangway.internal.core.PersistentHandle;
-import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
@@ -27,50 +22,42 @@ import io.gangway.internal.types.WireType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An all-to-all in which each peer's part has its own memory and type: MPI's w forms. */
 final class TypedExchange implements Attachment {
-  private record Staged(Span data, Block block, boolean read, boolean written) {}
-
-  /** The addresses that describe one direction to MPI. */
-  private record Side(long base, long counts, long displacements, long types) {}
-
-  private final Collective kind;
+  private final CollectiveRunner runner;
+  private final CollectiveKind kind;
+  private final String operation;
   private final boolean wide;
   private final List<Span> alive = new ArrayList<>();
-  private final List<Staged> staged = new ArrayList<>();
+  private final List<Runnable> copiesIn = new ArrayList<>();
+  private final List<Runnable> copiesOut = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
+  private boolean started;
 
-  private TypedExchange(Collective kind) {
+  TypedExchange(CollectiveRunner runner, CollectiveKind kind) {
+    this.runner = runner;
     this.kind = kind;
+    this.operation = kind.function(runner.form);
     // MPICH 4.0's int form confuses the numbers of sources and destinations.
     this.wide =
-        kind == Collective.NEIGHBOR_ALLTOALLW && Vendor.load().supports(Feature.LARGE_COUNTS);
+        kind == CollectiveKind.NEIGHBOR_ALLTOALLW && Vendor.load().supports(Feature.LARGE_COUNTS);
   }
 
   /** Runs the exchange, in place if there is nothing to send, and returns as its form requires. */
-  static @Nullable Object run(
-      Collective kind,
-      Form form,
-      CommHandle comm,
-      Span @Nullable [] send,
-      int destinations,
-      Span[] receive,
-      int sources) {
-    String operation = kind.function(form);
-    List<Span> in = onePerPeer(operation, receive, sources);
-    List<Span> out = send == null ? null : onePerPeer(operation, send, destinations);
+  @Nullable Object run(Span @Nullable [] send, int destinations, Span[] receive, int sources) {
+    List<Span> in = onePerPeer(receive, sources);
+    List<Span> out = send == null ? null : onePerPeer(send, destinations);
     in.forEach(part -> part.requireWritable(operation));
-    if (CollectiveCheck.isOn()) {
-      return CollectiveCheck.around(
-          CollectiveSummary.of(kind, form, comm, out, in), () -> start(kind, form, comm, out, in));
-    }
-    return start(kind, form, comm, out, in);
+    return CollectiveCheck.isOn()
+        ? CollectiveCheck.of(runner, kind, out, in).around(() -> start(out, in))
+        : start(out, in);
   }
 
-  private static List<Span> onePerPeer(String operation, Span[] parts, int peers) {
+  private List<Span> onePerPeer(Span[] parts, int peers) {
     if (parts.length != peers) {
       throw Errors.refuse(
           operation, ErrorClass.COUNT, parts.length + " parts do not suit " + peers + " ranks");
@@ -78,83 +65,47 @@ final class TypedExchange implements Attachment {
     return List.of(parts);
   }
 
-  private static @Nullable Object start(
-      Collective kind, Form form, CommHandle comm, @Nullable List<Span> send, List<Span> receive) {
-    try (Call call = Call.open(kind.function(form))) {
-      long handle = comm.live(call);
-      if (form == Form.PERSISTENT) {
-        Vendor.load().require(Feature.PERSISTENT_COLLECTIVES, call.operation());
+  private @Nullable Object start(@Nullable List<Span> send, List<Span> receive) {
+    try (Call call = Call.open(operation)) {
+      long comm = runner.comm.live(call);
+      int form = runner.form.ordinal();
+      runner.admit(operation);
+      call.atClose(this::releaseUnlessStarted);
+      keep(runner.comm);
+      boolean blocking = runner.form == Form.BLOCKING;
+      boolean inPlace =
+          send == null && (blocking || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
+      List<Span> sent = send == null ? receive : send;
+      Block in = describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
+      Predicate<Span> copied = part -> send == null || overlaps(part, receive);
+      long out = inPlace ? 0 : describe(call, sent, copied, true, in.asLong()).address();
+      refill();
+      LongSupplier exchange =
+          () -> CollectiveCalls.exchange(kind.ordinal(), form, wide, out, in.address(), comm);
+      if (blocking) {
+        call.checkBlocking(() -> (int) -Math.min(0, exchange.getAsLong()));
+        succeeded(0);
+        return null;
       }
-      TypedExchange held = new TypedExchange(kind);
-      boolean handedOver = false;
-      try {
-        held.keep(comm);
-        boolean inPlace =
-            send == null
-                && (form == Form.BLOCKING || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
-        Side in = held.describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
-        Side out =
-            inPlace
-                ? new Side(Constants.IN_PLACE, in.counts, in.displacements, in.types)
-                : held.describe(
-                    call,
-                    send == null ? receive : send,
-                    part -> send == null || overlaps(part, receive),
-                    true,
-                    in.base);
-        held.refill();
-        if (form == Form.BLOCKING) {
-          call.checkBlocking(() -> (int) -Math.min(0, held.call(form, out, in, handle)));
-          held.succeeded(0);
-          return null;
-        }
-        OpenRequests.admit(0);
-        long started = Errors.result(held.call(form, out, in, handle), call.operation());
-        RequestState request = new RequestState(call.operation(), RequestState.Kind.OTHER);
-        long bytes = (send == null ? receive : send).stream().mapToLong(Span::byteSize).sum();
-        request.address(comm, Caller.NONE, Caller.NONE, bytes);
-        request.attachment = held;
-        handedOver = true;
-        return form == Form.ASYNC
-            ? OpenRequests.started(request, started)
-            : new PersistentHandle(request, started);
-      } finally {
-        if (!handedOver) {
-          held.release();
-        }
-      }
+      long request = Errors.result(exchange.getAsLong(), operation);
+      started = true;
+      long bytes = sent.stream().mapToLong(part -> part.bytes).sum();
+      return runner.started(operation, request, this, CollectiveRunner.NO_ROOT, bytes);
     }
   }
 
-  private long call(Form form, Side out, Side in, long comm) {
-    return CollectiveCalls.exchange(
-        kind.ordinal(),
-        form.ordinal(),
-        wide,
-        out.base,
-        out.counts,
-        out.displacements,
-        out.types,
-        in.base,
-        in.counts,
-        in.displacements,
-        in.types,
-        comm);
-  }
-
   /**
-   * Stages one direction's parts and lays out their tables.
+   * Stages one direction's parts, and describes them as {@link CollectiveCalls#exchange} needs.
    *
    * @param copied which parts must be sent from a copy
    * @param otherBase the other direction's base, or 0 if this one is received
    */
-  private Side describe(
+  private Block describe(
       Call call, List<Span> parts, Predicate<Span> copied, boolean read, long otherBase) {
     int peers = parts.size();
     long[] addresses = new long[peers];
     long[] types = new long[peers];
-    int[] items = new int[peers];
-    Block counts = table(peers);
+    long[] items = new long[peers];
     for (int i = 0; i < peers; i++) {
       Span part = parts.get(i);
       part.type.live(call);
@@ -164,43 +115,50 @@ final class TypedExchange implements Attachment {
         boolean copy = copied.test(part);
         // A copy has no strides for a wire type to describe.
         boolean compacted = copy && WireType.describesStrides(part);
-        items[i] = compacted ? (int) part.count : WireType.count(part);
-        types[i] = compacted ? part.type.handle : WireType.of(part, call.operation());
+        items[i] = compacted ? part.count : WireType.count(part);
+        types[i] = compacted ? part.type.handle : WireType.of(part, operation);
         keep(compacted ? part.type : WireType.behind(part));
         Block block = copy ? Staging.stage(part, false) : Staging.stageMessage(part, false);
         if (block != null) {
-          staged.add(new Staged(part, block, read, otherBase == 0));
           releases.add(() -> BlockPool.give(block));
+        }
+        if (block != null && read) {
+          copiesIn.add(() -> Staging.copyIn(part, block));
+        }
+        if (block != null && otherBase == 0) {
+          copiesOut.add(() -> Staging.copyOut(part, block, 0, part.bytes));
         }
         addresses[i] = Staging.address(part, block);
       }
     }
     alive.addAll(parts);
 
-    long lowest = Arrays.stream(addresses).filter(at -> at != 0).min().orElse(counts.address());
+    Block table = BlockPool.take((2 + 3L * peers) * Long.BYTES);
+    releases.add(() -> BlockPool.give(table));
+    long lowest = Arrays.stream(addresses).filter(at -> at != 0).min().orElse(table.address());
     // Libraries take equal bases for an attempt to work in place.
     long base = lowest == otherBase ? lowest - Long.BYTES : lowest;
-    Block displacements = table(peers);
-    Block handles = table(peers);
+    table.longs().put(0, base).put(1, peers);
     for (int i = 0; i < peers; i++) {
       long displacement = addresses[i] == 0 ? 0 : addresses[i] - base;
-      if (kind == Collective.ALLTOALLW && displacement != (int) displacement) {
-        types[i] = displaced(call, items[i], types[i], displacement);
+      if (kind == CollectiveKind.ALLTOALLW && displacement != (int) displacement) {
+        types[i] = displaced(call, (int) items[i], types[i], displacement);
         items[i] = 1;
         displacement = 0;
       }
-      put(displacements, i, displacement, kind == Collective.NEIGHBOR_ALLTOALLW);
-      put(counts, i, items[i], wide);
-      put(handles, i, types[i], Constants.HANDLE_BYTES == Long.BYTES);
+      put(table, 2, i, items[i], wide);
+      put(table, 2 + peers, i, displacement, kind == CollectiveKind.NEIGHBOR_ALLTOALLW);
+      put(table, 2 + 2 * peers, i, types[i], Constants.HANDLE_BYTES == Long.BYTES);
     }
-    return new Side(base, counts.address(), displacements.address(), handles.address());
+    return table;
   }
 
-  private static void put(Block table, int index, long value, boolean asLong) {
+  /** Writes to the array that starts at a word of the table. */
+  private static void put(Block table, int word, int index, long value, boolean asLong) {
     if (asLong) {
-      table.longs().put(index, value);
+      table.longs().put(word + index, value);
     } else {
-      table.ints().put(index, (int) value);
+      table.ints().put(2 * word + index, (int) value);
     }
   }
 
@@ -214,20 +172,13 @@ final class TypedExchange implements Attachment {
 
   /** A type that carries a displacement for which {@code MPI_Alltoallw}'s is too narrow. */
   private long displaced(Call call, int count, long type, long displacement) {
-    Block made = call.out();
-    call.check(
-        DatatypeCalls.indexed(
-            1, call.ints(count), false, call.longs(displacement), true, type, made.address()));
-    long handle = made.asLong();
+    long counts = call.ints(count);
+    long places = call.longs(displacement);
+    long handle =
+        call.ask(out -> DatatypeCalls.indexed(1, counts, false, places, true, type, out)).asLong();
     releases.add(() -> WireTypeCalls.free(handle));
     call.check(DatatypeCalls.commit(handle, call.reserve(2 * Long.BYTES).address()));
     return handle;
-  }
-
-  private Block table(int peers) {
-    Block block = BlockPool.take((long) peers * Long.BYTES);
-    releases.add(() -> BlockPool.give(block));
-    return block;
   }
 
   private void keep(Handle handle) {
@@ -237,19 +188,17 @@ final class TypedExchange implements Attachment {
 
   @Override
   public void refill() {
-    for (Staged part : staged) {
-      if (part.read) {
-        Staging.copyIn(part.data, part.block);
-      }
-    }
+    copiesIn.forEach(Runnable::run);
   }
 
   @Override
   public void succeeded(long received) {
-    for (Staged part : staged) {
-      if (part.written) {
-        Staging.copyOut(part.data, part.block, 0, part.data.bytes);
-      }
+    copiesOut.forEach(Runnable::run);
+  }
+
+  private void releaseUnlessStarted() {
+    if (!started) {
+      release();
     }
   }
 

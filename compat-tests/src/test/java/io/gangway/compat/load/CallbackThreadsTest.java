@@ -60,6 +60,8 @@ class CallbackThreadsTest {
       return;
     }
     CompletableFuture<?>[] all = new CompletableFuture<?>[1];
+    // Loading the assertion's classes would itself hold up the first callbacks.
+    assertThat(world.tryProbe(1, 1)).isEmpty();
     // Holding the gate keeps the callbacks from finishing before the barrier.
     mpi.callNative(
         () -> {

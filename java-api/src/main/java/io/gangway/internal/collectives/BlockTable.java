@@ -1,9 +1,9 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Buffers;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.MemoryCalls;
+import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeRecipe;
@@ -139,7 +139,10 @@ public final class BlockTable {
   /** The address of the shim's form, valid while this object is reachable. */
   long narrowAddress(String operation) {
     if (table == null) {
-      IntBuffer ints = Buffers.ints(1 + 2 * counts.length).put(0, counts.length);
+      IntBuffer ints =
+          NativeMemory.buffer((1 + 2 * counts.length) * Integer.BYTES)
+              .asIntBuffer()
+              .put(0, counts.length);
       for (int i = 0; i < counts.length; i++) {
         ints.put(1 + i, WireType.narrow(operation, counts[i]));
         long displacement = counts[i] == 0 ? 0 : displacements[i] - shift;
@@ -154,7 +157,11 @@ public final class BlockTable {
   /** Like {@link #narrowAddress}, for the functions with large counts. It ignores the shift. */
   long wideAddress() {
     if (wideTable == null) {
-      wideTable = Buffers.longs(1 + 2 * counts.length).put(counts.length).put(counts);
+      wideTable =
+          NativeMemory.buffer((1 + 2 * counts.length) * Long.BYTES)
+              .asLongBuffer()
+              .put(counts.length)
+              .put(counts);
       for (int i = 0; i < counts.length; i++) {
         wideTable.put(counts[i] == 0 ? 0 : displacements[i]);
       }

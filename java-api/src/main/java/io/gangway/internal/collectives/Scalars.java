@@ -1,6 +1,6 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.Buffers;
+import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Spans;
@@ -12,7 +12,7 @@ public final class Scalars {
   private static final ThreadLocal<Scalars> CURRENT = ThreadLocal.withInitial(Scalars::new);
   private static final int RESULT = Long.BYTES;
 
-  private final ByteBuffer room = Buffers.bytes(2 * Long.BYTES);
+  private final ByteBuffer room = NativeMemory.buffer(2 * Long.BYTES);
   private final Span intInput = at(0, TypeHandle.INT);
   private final Span intResult = at(RESULT, TypeHandle.INT);
   private final Span longInput = at(0, TypeHandle.LONG);

@@ -24,26 +24,28 @@ import java.util.function.LongToIntFunction;
  * }</pre>
  */
 public final class Call implements AutoCloseable {
-  private final Caller caller;
+  private final Caller caller = Caller.current();
   private final String operation;
   private final List<Block> borrowed = new ArrayList<>();
   private final List<Runnable> endings = new ArrayList<>();
 
-  private Call(Caller caller, String operation) {
-    this.caller = caller;
+  private Call(String operation) {
     this.operation = operation;
   }
 
   /** Begins a call that needs MPI to be running. */
   public static Call open(String operation) {
-    return new Call(Gate.enter(operation), operation);
+    // The gate comes last, since a full heap must not leave it held.
+    Call call = new Call(operation);
+    Gate.enter(operation);
+    return call;
   }
 
   /** Begins a call that needs only the library to be loaded. */
   public static Call openAnytime(String operation) {
-    Caller caller = Caller.current();
-    Gate.lock(caller, operation);
-    return new Call(caller, operation);
+    Call call = new Call(operation);
+    Gate.lock(call.caller, operation);
+    return call;
   }
 
   /** The name that errors carry. */
@@ -168,10 +170,10 @@ public final class Call implements AutoCloseable {
       for (int i = endings.size() - 1; i >= 0; i--) {
         endings.get(i).run();
       }
-    } finally {
-      for (Block block : borrowed) {
-        BlockPool.give(block);
+      for (int i = 0; i < borrowed.size(); i++) {
+        BlockPool.give(borrowed.get(i));
       }
+    } finally {
       Gate.leave(caller);
     }
   }

@@ -22,6 +22,7 @@ public final class Engine implements Runnable {
   private int seenStirs = Activity.stirs();
   private int exclusions;
   private boolean slept;
+  private long sampledAt = System.nanoTime();
 
   private Engine(Pace pace) {
     this.pace = pace;
@@ -60,15 +61,13 @@ public final class Engine implements Runnable {
   public void run() {
     SystemCalls.requestTimeSlice(TIME_SLICE_NANOS);
     Caller caller = Caller.current();
-    long sampledAt = System.nanoTime();
     while (isRunning()) {
-      boolean entered = enter(caller);
-      long now = System.nanoTime();
-      if (!entered || Waiter.anyWaiting()) {
-        Counters.blocked(now - sampledAt);
+      long pause = pace.interval();
+      try {
+        pause = enter(caller) ? stepAndLeave(caller) : pauseWhileExcluded(sample(true));
+      } catch (VirtualMachineError e) {
+        // A shortage loses no outcome, and the program may yet free some memory.
       }
-      sampledAt = now;
-      long pause = entered ? stepAndLeave(caller) : pauseWhileExcluded(now);
       slept = pause > 0;
       if (slept) {
         // An interrupt would turn every later pause into a spin.
@@ -80,6 +79,16 @@ public final class Engine implements Runnable {
       }
     }
     Counters.setEngineCpuNanos(SystemCalls.threadCpuNanos());
+  }
+
+  /**
+   * Counts the time since the last look, if the program is blocked in MPI, and returns the time.
+   */
+  private long sample(boolean blocked) {
+    long now = System.nanoTime();
+    Counters.blocked(blocked ? now - sampledAt : 0);
+    sampledAt = now;
+    return now;
   }
 
   private boolean enter(Caller caller) {
@@ -103,6 +112,7 @@ public final class Engine implements Runnable {
         return 0;
       }
       exclusions = 0;
+      sample(Waiter.anyWaiting());
       long cpuBefore = SystemCalls.threadCpuNanos();
       boolean moved = Poller.step();
       long cpu = SystemCalls.threadCpuNanos();
@@ -134,12 +144,11 @@ public final class Engine implements Runnable {
       }
       // A parked thread must wake as soon as one that polls for itself.
       return Waiter.anyWaiting() ? Math.min(pause, Backoff.LONGEST_NAP_NANOS) : pause;
-    } catch (OutOfMemoryError e) {
-      // No outcome is lost by this, and the program may yet free some memory.
-      return pace.interval();
     } catch (RuntimeException | Error e) {
-      fail(e);
-      return 0;
+      if (!RequestState.isShortage(e)) {
+        fail(e);
+      }
+      return pace.interval();
     } finally {
       Gate.leave(caller);
     }

@@ -50,6 +50,11 @@ public final class Gate {
   private static boolean multiple;
   private static int away;
 
+  static {
+    // The first use of a variable handle allocates, which must not fail once threads queue.
+    setWanted(0);
+  }
+
   private Gate() {}
 
   /** Takes the gate for an MPI call, or throws if the call is not allowed now. */
@@ -228,7 +233,7 @@ public final class Gate {
   private static void admitOrLeave(Caller caller, String operation) {
     try {
       admit(caller, operation, true);
-    } catch (MpiException refusal) {
+    } catch (RuntimeException | Error refusal) {
       leave(caller);
       throw refusal;
     }

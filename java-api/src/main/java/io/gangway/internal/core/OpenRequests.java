@@ -171,13 +171,17 @@ public final class OpenRequests {
       TABLE.sweep(focus == null ? RequestTable.NO_FOCUS : focus.slot, polls);
       return;
     }
+    boolean others = probeCount() > 0;
     for (int i = 0; i < requests.size(); i++) {
       RequestState request = requests.get(i);
-      if (!request.isDone()
-          && (request.slot != RequestState.UNLISTED || request instanceof JoinedRequest)) {
+      if (request.slot == RequestState.UNLISTED && !(request instanceof JoinedRequest)) {
+        others |= !request.isDone();
+      } else if (!request.isDone()) {
         test(request, 1);
       }
     }
-    poll(1);
+    if (others) {
+      poll(1);
+    }
   }
 }

@@ -1,8 +1,8 @@
 package io.gangway.internal.core;
 
-import io.gangway.Buffers;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.PointToPointCalls;
+import io.gangway.internal.memory.NativeMemory;
 import java.nio.ByteBuffer;
 
 /** Reads the shim's {@code gw_outcome} records, its one form of {@code MPI_Status}. */
@@ -15,7 +15,7 @@ public final class Outcomes {
   public static final int VERDICT = 24;
 
   /** Room for the record of a receive or probe, for whoever holds the gate. */
-  private static final ByteBuffer ONE = Buffers.bytes(BYTES);
+  private static final ByteBuffer ONE = NativeMemory.buffer(BYTES);
 
   private Outcomes() {}
 

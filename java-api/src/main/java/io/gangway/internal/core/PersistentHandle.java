@@ -182,9 +182,11 @@ public class PersistentHandle extends Handle {
 
   /** Notes that the operation has failed, and that the library has freed it, as Open MPI does. */
   public final void freedByLibrary() {
-    freed = true;
-    markFreed();
-    releaseMemory();
+    if (!freed) {
+      freed = true;
+      markFreed();
+      releaseMemory();
+    }
   }
 
   public final boolean isFreedByLibrary() {

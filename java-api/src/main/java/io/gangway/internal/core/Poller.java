@@ -58,7 +58,10 @@ public final class Poller {
   public static boolean step() {
     Observation.observer().starting();
     // Fewer polls leave queued sends stalled on MPICH, which serves its queues only now and then.
-    int polls = burst() && burst() ? 2 * BURST : 0;
+    int polls = 0;
+    while (polls < 2 * BURST && burst()) {
+      polls += BURST;
+    }
     int completed = OpenRequests.poll(1);
     Counters.stepped(polls + 1, completed);
     Observation.observer().stepped();

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operation that may finish later. Guarded by the gate; {@link #isDone} publishes the outcome.
- * Finishing with success allocates nothing, so a full heap cannot lose a message.
  */
 public class RequestState {
   static final int UNLISTED = -1;
 
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It is for when no other can be made.
   private static final RuntimeException NO_MEMORY =
       Errors.refuse("MPI_Test", ErrorClass.NO_MEMORY, "the heap was full as the request ended");
 
@@ -133,8 +133,11 @@ public class RequestState {
     OpenRequests.cancel(this);
   }
 
-  /** Finishes with what the shim reported. It never throws, since MPI has freed the request. */
-  final void complete(long size, long envelope, long verdict) {
+  /**
+   * Takes in what the shim reported, ahead of {@link #finish}. If the JVM runs short of memory or
+   * stack, as it can when it first loads some class, this throws and can be repeated.
+   */
+  final void accept(long size, long envelope, long verdict) {
     try {
       if (Outcomes.error(verdict) != 0) {
         throw failureOf(verdict);
@@ -144,9 +147,17 @@ public class RequestState {
         attachment.succeeded(received);
       }
     } catch (RuntimeException | Error e) {
+      if (isShortage(e)) {
+        throw e;
+      }
       noteFailure(e);
     }
-    finish();
+  }
+
+  /** Whether the JVM lacked memory or stack. Linking a lambda wraps that in an InternalError. */
+  static boolean isShortage(Throwable thrown) {
+    Throwable cause = thrown instanceof InternalError ? thrown.getCause() : thrown;
+    return cause instanceof OutOfMemoryError || cause instanceof StackOverflowError;
   }
 
   private MpiException failureOf(long verdict) {
@@ -194,7 +205,7 @@ public class RequestState {
     try {
       failure = cause instanceof RuntimeException known ? known : unexpected(cause);
       Ending.noteFailure(this);
-    } catch (OutOfMemoryError e) {
+    } catch (VirtualMachineError e) {
       failure = failure != null ? failure : NO_MEMORY;
     }
   }
@@ -218,7 +229,7 @@ public class RequestState {
       Observation.observer().finished(this);
     } catch (RuntimeException e) {
       noteFailure(e);
-    } catch (OutOfMemoryError e) {
+    } catch (VirtualMachineError e) {
       // The message is whole. Only a pooled block or a record of the trace is lost.
     }
     publish();

@@ -1,6 +1,6 @@
 package io.gangway.internal.core;
 
-import io.gangway.Buffers;
+import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -44,8 +44,8 @@ final class RequestTable {
   private static final long REQUEST_BYTES = 4096;
 
   private final Tester tester;
-  private final ByteBuffer outcomes = Buffers.bytes((PIECE + 1) * Outcomes.BYTES);
-  private ByteBuffer handles = Buffers.bytes(PIECE * Long.BYTES);
+  private final ByteBuffer outcomes = NativeMemory.buffer((PIECE + 1) * Outcomes.BYTES);
+  private ByteBuffer handles = NativeMemory.buffer(PIECE * Long.BYTES);
   private @Nullable RequestState[] requests = new RequestState[PIECE];
   private int first;
   private int end;
@@ -54,6 +54,10 @@ final class RequestTable {
 
   /** Whether outcomes are being handed out. Slots must not move then, nor be tested. */
   private boolean settling;
+
+  // Where the outcomes that are not yet handed out begin and end. Only a throw leaves any.
+  private int unread;
+  private int written;
 
   // In a long table: where requests last finished, and where the search for others has got to.
   private int near;
@@ -102,7 +106,7 @@ final class RequestTable {
   /** Forgets a request that the library has not completed. */
   void remove(RequestState request) {
     handles.putLong(request.slot * Long.BYTES, 0);
-    unlist(request.slot);
+    unlist(request);
     trim();
   }
 
@@ -176,44 +180,39 @@ final class RequestTable {
 
   private int test(int from, int most, int focus, int polls) {
     int count = Math.max(0, Math.min(most, end - from));
-    if (settling || (count == 0 && focus == NO_FOCUS)) {
-      return 0;
+    if (unread == written && (count > 0 || focus != NO_FOCUS) && !settling) {
+      int done = (int) Errors.result(tester.test(from, count, focus, polls), "MPI_Test");
+      unread = 0;
+      written = done * Outcomes.BYTES;
     }
-    int done = (int) Errors.result(tester.test(from, count, focus, polls), "MPI_Test");
-    if (done > 0) {
-      settle(done);
-    }
-    return done;
+    return unread == written || settling ? 0 : settle();
   }
 
-  private void settle(int done) {
+  private int settle() {
     ByteBuffer records = outcomes;
-    Error lost = null;
+    int start = unread;
     settling = true;
-    for (int at = 0; at < done * Outcomes.BYTES; at += Outcomes.BYTES) {
-      long verdict = records.getLong(at + Outcomes.VERDICT);
-      RequestState request = unlist(Outcomes.slot(verdict));
-      try {
-        Observation.observer().completing(request, at == 0);
-        request.complete(records.getLong(at), records.getLong(at + Outcomes.ENVELOPE), verdict);
-      } catch (Error e) {
-        // The library has freed the others too, so they must get their outcomes first.
-        lost = e;
+    try {
+      for (int at = start; at < written; at = unread) {
+        long verdict = records.getLong(at + Outcomes.VERDICT);
+        RequestState request = Objects.requireNonNull(requests[Outcomes.slot(verdict)]);
+        Observation.observer().completing(request, at == start);
+        request.accept(records.getLong(at), records.getLong(at + Outcomes.ENVELOPE), verdict);
+        unlist(request);
+        unread = at + Outcomes.BYTES;
+        request.finish();
       }
+    } finally {
+      settling = false;
+      trim();
     }
-    settling = false;
-    trim();
-    if (lost != null) {
-      throw lost;
-    }
+    return (written - start) / Outcomes.BYTES;
   }
 
-  private RequestState unlist(int slot) {
-    RequestState request = Objects.requireNonNull(requests[slot]);
-    requests[slot] = null;
+  private void unlist(RequestState request) {
+    requests[request.slot] = null;
     request.slot = RequestState.UNLISTED;
     size--;
-    return request;
   }
 
   private void trim() {
@@ -241,7 +240,7 @@ final class RequestTable {
     ByteBuffer room =
         capacity <= handles.capacity() / Long.BYTES
             ? handles
-            : Buffers.bytes(Math.multiplyExact(capacity, 2 * Long.BYTES));
+            : NativeMemory.buffer(Math.multiplyExact(capacity, 2 * Long.BYTES));
     int next = 0;
     for (int slot = settling ? 0 : first; slot < end; slot++) {
       RequestState request = requests[slot];

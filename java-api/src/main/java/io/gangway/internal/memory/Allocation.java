@@ -33,17 +33,21 @@ public final class Allocation extends PhantomReference<Object> {
   private Allocation(Object user, long bytes, boolean keepsAnother, Runnable free) {
     super(user, null);
     this.keepsAnother = keepsAnother;
-    end =
-        CLEANER.register(
-            user,
-            () -> {
-              free.run();
-              ALL.remove(this);
-              HELD_BYTES.accumulateAndGet(TOTAL_BYTES.addAndGet(-bytes - RECORD_BYTES), Math::min);
-            });
-    TOTAL_BYTES.addAndGet(bytes + RECORD_BYTES);
-    ALL.add(this);
-    Reference.reachabilityFence(user);
+    try {
+      end =
+          CLEANER.register(
+              user,
+              () -> {
+                free.run();
+                ALL.remove(this);
+                HELD_BYTES.accumulateAndGet(
+                    TOTAL_BYTES.addAndGet(-bytes - RECORD_BYTES), Math::min);
+              });
+      TOTAL_BYTES.addAndGet(bytes + RECORD_BYTES);
+      ALL.add(this);
+    } finally {
+      Reference.reachabilityFence(user);
+    }
   }
 
   /** Counts the memory until {@code user} is unreachable, and then frees it, on any thread. */

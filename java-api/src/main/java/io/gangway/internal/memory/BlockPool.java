@@ -65,13 +65,14 @@ public final class BlockPool {
       return;
     }
     int sizeClass = sizeClass(block.capacity());
-    int depth = DEPTHS[sizeClass]++;
+    int depth = DEPTHS[sizeClass];
     if (depth == FREE[sizeClass].length) {
       FREE[sizeClass] = Arrays.copyOf(FREE[sizeClass], 2 * depth);
     }
     if (FREE[sizeClass][depth] != block) {
       FREE[sizeClass][depth] = block;
     }
+    DEPTHS[sizeClass]++;
     keptBytes += block.capacity();
   }
 

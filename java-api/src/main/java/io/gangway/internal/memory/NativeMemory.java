@@ -27,6 +27,11 @@ public final class NativeMemory extends Memory {
     Allocation.track(owner, bytes, () -> MemoryCalls.free(start));
   }
 
+  /** A zeroed buffer in native order, for the runtime's own use. */
+  public static ByteBuffer buffer(int bytes) {
+    return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+  }
+
   @Override
   public Object owner() {
     return owner;

@@ -109,17 +109,14 @@ public final class Partitions implements Attachment {
 
   /** Copies a partition to or from its stage, once in each start. */
   void settle(int index) {
-    settled.set(index);
-    if (stage == null) {
-      return;
-    }
     long items = data.count / count;
     long bytes = data.bytes / count;
-    if (!sends) {
+    if (stage != null && !sends) {
       Staging.copyOut(data, stage, index * items, bytes);
-    } else if (bytes > 0) {
+    } else if (stage != null && bytes > 0) {
       Staging.copyIn(data, stage, index * items, bytes);
     }
+    settled.set(index);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.gangway.internal.types;
 
-import io.gangway.Buffers;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.DatatypeCalls;
@@ -10,6 +9,7 @@ import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Pinning;
+import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -152,7 +152,7 @@ public final class JavaReduction {
     int second = (bytes + Long.BYTES - 1) & -Long.BYTES;
     ByteBuffer copies = COPIES.get();
     if (copies == null || copies.capacity() < 2 * second) {
-      copies = Buffers.bytes(2 * second);
+      copies = NativeMemory.buffer(2 * second);
       COPIES.set(copies);
     }
     int origin = (int) Math.max(0, -map.first);

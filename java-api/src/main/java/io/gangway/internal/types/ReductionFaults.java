@@ -1,9 +1,9 @@
 package io.gangway.internal.types;
 
-import io.gangway.Buffers;
 import io.gangway.bridge.ReductionCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.NativeMemory;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class ReductionFaults {
       OpHandle.ItemReducer correct = (in, inOut, at) -> combine(op, width, in, inOut, at);
       Block input = call.reserve(PROBE_BYTES);
       Block result = call.reserve(PROBE_BYTES);
-      ByteBuffer expected = Buffers.bytes(PROBE_BYTES);
+      ByteBuffer expected = NativeMemory.buffer(PROBE_BYTES);
       for (int at = 0; at < PROBE_BYTES; at++) {
         input.bytes().put(at, (byte) (signed ? 0x70 : 0xF0));
         result.bytes().put(at, (byte) 0x70);

@@ -181,7 +181,33 @@ class RequestTableTest {
         };
     library.complete.addAll(List.of(1L, 2L));
     assertSame(thrown, assertThrows(OutOfMemoryError.class, () -> table.poll(1)));
+    table.poll(1);
     assertTrue(started.get(1L).isDone() && started.get(2L).isDone());
+    assertEquals(0, table.size());
+  }
+
+  @Test
+  void outcomeThatMeetsAFullHeapIsHandedOutByALaterPoll() {
+    start(3);
+    int[] shortages = {2};
+    started.get(2L).attachment =
+        new Attachment() {
+          @Override
+          public void succeeded(long received) {
+            if (shortages[0]-- > 0) {
+              throw new OutOfMemoryError("planted");
+            }
+          }
+
+          @Override
+          public void release() {}
+        };
+    library.complete.addAll(List.of(1L, 2L, 3L));
+    assertThrows(OutOfMemoryError.class, () -> table.poll(1));
+    assertThrows(OutOfMemoryError.class, () -> table.reserve(5 * RequestTable.PIECE));
+    assertFalse(started.get(2L).isDone());
+    table.test(started.get(3L), 1);
+    started.forEach((handle, request) -> assertEquals(handle, request.collect().byteSize()));
     assertEquals(0, table.size());
   }
 }

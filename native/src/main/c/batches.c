@@ -1,6 +1,6 @@
 #include "batches.h"
 
-#include "gate.h"
+#include "waits.h"
 
 #define CHAPTER RequestCalls
 
@@ -64,7 +64,7 @@ int gw_batch_test(gw_batch *batch, int polls) {
       for (int first = 0; first < last && error == MPI_SUCCESS; first += PIECE) {
         error = test_piece(batch, first, last - first < PIECE ? last - first : PIECE);
       }
-    } else if (error == MPI_SUCCESS && (--polls <= 0 || gw_gate_wanted())) {
+    } else if (error == MPI_SUCCESS && !gw_poll_again(&polls)) {
       return 0;
     }
     if (error != MPI_SUCCESS) {

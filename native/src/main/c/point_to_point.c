@@ -143,7 +143,7 @@ SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls) {
     if (error != MPI_SUCCESS) {
       return -error;
     }
-  } while (!found && --polls > 0 && !gw_gate_wanted());
+  } while (!found && gw_poll_again(&polls));
   if (found) {
     gw_describe(&status, outcome);
     outcome->handle = HANDLE(message);

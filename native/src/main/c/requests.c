@@ -1,7 +1,7 @@
 /* Completing, starting and cancelling requests. */
 #include "batches.h"
-#include "gate.h"
 #include "outcome.h"
+#include "waits.h"
 
 #include <stdlib.h>
 
@@ -42,7 +42,7 @@ static inline int test_one(int slot, int polls, gw_outcome *outcome) {
   int error = MPI_SUCCESS;
   do {
     error = MPI_Test(&request, &done, &status);
-  } while (error == MPI_SUCCESS && !done && --polls > 0 && !gw_gate_wanted());
+  } while (error == MPI_SUCCESS && !done && gw_poll_again(&polls));
   /* An error that leaves the request running is the library's, and not this operation's. */
   if (!done && request != MPI_REQUEST_NULL) {
     return -error;
@@ -58,7 +58,7 @@ static int test_list(int count, int polls, gw_outcome *results) {
   int error = MPI_SUCCESS;
   do {
     error = MPI_Testsome(count, list.requests, &done, list.indices, list.statuses);
-  } while (error == MPI_SUCCESS && done == 0 && --polls > 0 && !gw_gate_wanted());
+  } while (error == MPI_SUCCESS && done == 0 && gw_poll_again(&polls));
   if (error != MPI_SUCCESS && done <= 0) {
     return -error;
   }
@@ -93,7 +93,7 @@ static int test_range(int from, int count, int polls, gw_outcome *results) {
     if (listed > 0) {
       done = sum(done, test_list(listed, alone ? 1 : polls, results + done));
     }
-  } while (alone && done == 0 && --polls > 0 && !gw_gate_wanted());
+  } while (alone && done == 0 && gw_poll_again(&polls));
   return done;
 }
 

@@ -5,8 +5,6 @@
 #define _GNU_SOURCE
 #include "waits.h"
 
-#include "gate.h"
-
 #include <sys/resource.h>
 #include <time.h>
 
@@ -33,9 +31,10 @@ enum {
   CREEP_DIVISOR = 256,
 };
 
-/* The quickest burst, and the end of the latest. Only the holder of the gate uses these. */
+/* The quickest burst, and the latest's end and allowance. Only the gate's holder uses these. */
 static int64_t quickest = INT32_MAX;
 static int64_t latest;
+static int64_t idle;
 
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 
@@ -51,10 +50,8 @@ static int64_t preemptions(void) {
   return usage.ru_nivcsw;
 }
 
-/* Returns the nanoseconds that went into moving data, or the negated error code. */
-static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status *status) {
-  int64_t preempted = preemptions();
-  int64_t cpu = nanos(CLOCK_THREAD_CPUTIME_ID);
+/* Returns the nanoseconds beyond those of an idle burst, or the negated error code. */
+static int64_t timed_burst(MPI_Request *request, int share_gate, int *done, MPI_Status *status) {
   int64_t start = nanos(CLOCK_MONOTONIC);
   int polls = 0;
   do {
@@ -68,20 +65,38 @@ static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status
   if (polls == BURST) {
     quickest = least(latest - start, quickest + quickest / CREEP_DIVISOR + 1);
   }
-  int64_t idle = 2 * quickest + JITTER_NANOS + least(gap / 4, COLD_NANOS) + gap / COLD_DIVISOR;
-  int64_t work = latest - start - idle;
-  if (work > 0) {
-    /* With more ranks than cores, Open MPI gives the core away in every idle poll. */
-    int64_t lost = (preemptions() - preempted) * PREEMPTION_NANOS;
-    work = least(work, nanos(CLOCK_THREAD_CPUTIME_ID) - cpu - lost - idle);
+  idle = 2 * quickest + JITTER_NANOS + least(gap / 4, COLD_NANOS) + gap / COLD_DIVISOR;
+  return latest - start > idle ? latest - start - idle : 0;
+}
+
+/* The same, less the time that this thread did not have the core. */
+static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status *status) {
+  int64_t preempted = preemptions();
+  int64_t cpu = nanos(CLOCK_THREAD_CPUTIME_ID);
+  int64_t work = timed_burst(request, share_gate, done, status);
+  if (work <= 0) {
+    return work;
   }
+  /* With more ranks than cores, Open MPI gives the core away in every idle poll. */
+  int64_t lost = (preemptions() - preempted) * PREEMPTION_NANOS;
+  work = least(work, nanos(CLOCK_THREAD_CPUTIME_ID) - cpu - lost - idle);
   return work > 0 ? work : 0;
 }
 
-SHIM(jlong, burst, jlong standing) {
-  MPI_Request request = REQUEST(standing);
+/* The receive that never matches. Java asks for a burst on it before each series of naps. */
+static MPI_Request standing;
+
+SHIM(jlong, burst, jlong handle) {
+  standing = REQUEST(handle);
   int done = 0;
-  return burst(&request, 1, &done, MPI_STATUS_IGNORE);
+  return burst(&standing, 1, &done, MPI_STATUS_IGNORE);
+}
+
+int gw_doze(void) {
+  gw_rest(LONGEST_NAP_NANOS);
+  int done = 0;
+  return timed_burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0 ||
+         burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0;
 }
 
 int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status) {

@@ -2,7 +2,18 @@
 #ifndef GANGWAY_WAITS_H
 #define GANGWAY_WAITS_H
 
-#include "gangway.h"
+#include "gate.h"
+
+/* Naps with the gate held, and tells whether the library is still idle afterwards. */
+int gw_doze(void);
+
+/* Counts a poll, and tells whether to make another. A negative count asks for naps between them. */
+static inline int gw_poll_again(int *polls) {
+  if (gw_gate_wanted()) {
+    return 0;
+  }
+  return *polls > 0 ? --*polls > 0 : ++*polls < 0 && gw_doze();
+}
 
 /*
  * Polls until the request is complete, and frees the core as Backoff.java does. Other threads may

@@ -26,11 +26,6 @@ public final class OpenRequestsSuite {
   /** After this time a figure is taken from the requests that have completed. */
   private static final long LIMIT_NANOS = 400_000_000;
 
-  /**
-   * A size that costs more for each request is not followed by a larger one, which would not end.
-   */
-  private static final double HOPELESS_MICROS = 50;
-
   /** Open receives, with the way to complete one by its index, and the way to complete the rest. */
   private record Receives(IntConsumer complete, IntConsumer completeFrom) {}
 
@@ -68,13 +63,8 @@ public final class OpenRequestsSuite {
     // Two runs let the compiler finish, whose CPU time would count too.
     double unused = micros.applyAsDouble(SIZES[0]) + micros.applyAsDouble(SIZES[0]);
     double first = 0;
-    double latest = 0;
     for (int i = 0; i < SIZES.length; i++) {
-      if (latest > HOPELESS_MICROS) {
-        table.line("cell", rows.get(i), "", "too slow to run");
-        continue;
-      }
-      latest = micros.applyAsDouble(SIZES[i]);
+      double latest = micros.applyAsDouble(SIZES[i]);
       first = i == 0 ? latest : first;
       table.cell(
           rows.get(i), Table.NO_TARGET, latest, i == 0 ? "" : Table.decimal(latest / first), "");

@@ -16,6 +16,7 @@ public final class Backoff {
 
   private static final long SPIN_NANOS = 3_000_000;
   private static final int NAP_DIVISOR = 32;
+  private static final int NAPS_IN_SHIM = 64;
 
   /** A yield that takes this long has run another thread, which has work to do on this core. */
   private static final long CONTENDED_YIELD_NANOS = 500_000;
@@ -30,9 +31,20 @@ public final class Backoff {
     since = now;
   }
 
-  /** Begins a round, and tells how often it should poll. Hold the gate. */
-  int polls() {
-    return watch(since) ? 1 : Waiter.POLLS;
+  /**
+   * Begins a round, and tells how often it should poll. A negative number has the shim nap between
+   * polls, which costs less than napping here but keeps other threads out. Hold the gate.
+   */
+  int polls(long leftNanos) {
+    if (!watch(since)) {
+      return Waiter.POLLS;
+    }
+    long now = System.nanoTime();
+    boolean dozes =
+        nap(now - since, Poller.isMoving(now)) == LONGEST_NAP_NANOS
+            && leftNanos > 2 * NAPS_IN_SHIM * LONGEST_NAP_NANOS
+            && !OtherThreads.exist();
+    return dozes ? -NAPS_IN_SHIM : 1;
   }
 
   /** A round has ended, and may have finished some request. Hold the gate. */

@@ -3,6 +3,7 @@ package io.gangway.internal.core;
 import io.gangway.MpiInterruptedException;
 import io.gangway.Status;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The future of one request. */
 public final class RequestFuture extends DrivenFuture<Status> {
@@ -17,6 +18,9 @@ public final class RequestFuture extends DrivenFuture<Status> {
 
   /** Whether its outcome is the request's. */
   private volatile boolean settled;
+
+  /** A thread in {@link #drive}, which sees to the future if it completes the request itself. */
+  private volatile @Nullable Thread joiner;
 
   private RequestFuture(RequestState request) {
     this.request = request;
@@ -53,7 +57,9 @@ public final class RequestFuture extends DrivenFuture<Status> {
   /** Called under the gate, where no callback may run. */
   void requestFinished() {
     PENDING.decrementAndGet();
-    Callbacks.submit(settler);
+    if (!Thread.currentThread().equals(joiner)) {
+      Callbacks.submit(settler);
+    }
   }
 
   private void settle() {
@@ -72,14 +78,24 @@ public final class RequestFuture extends DrivenFuture<Status> {
 
   @Override
   public void drive(long timeoutNanos, boolean interruptible) {
+    joiner = Thread.currentThread();
     try {
       // Polling here is quicker than the engine, and shows the wait to the watchdog.
-      if (!isDone() && Gate.admits(Caller.current())) {
-        Completion.await(request, Math.max(0, timeoutNanos), interruptible);
+      if (!isDone()
+          && Gate.admits(Caller.current())
+          && Completion.await(request, Math.max(0, timeoutNanos), interruptible)
+          && getNumberOfDependents() == 0) {
+        // With no callback to run, this thread need not wait for another.
+        settle();
       }
     } catch (MpiInterruptedException e) {
       // The flag is set, so the future's own wait throws InterruptedException.
       return;
+    } finally {
+      joiner = null;
+      if (request.isDone() && !isDone()) {
+        Callbacks.submit(settler);
+      }
     }
     Callbacks.runDue();
   }

@@ -128,7 +128,7 @@ public final class Waiter {
             awaited = awaited(requests, all);
             if (awaited != null) {
               Gate.admitToWait(me, operation, interruptible);
-              drives = takeTurn(me, requests, awaited, all);
+              drives = takeTurn(me, requests, awaited, all, left);
               awaited = awaited(requests, all);
             }
             if (awaited == null) {
@@ -206,7 +206,7 @@ public final class Waiter {
 
   /** Polls if it is this thread's turn, and otherwise arranges to be woken. */
   private boolean takeTurn(
-      Caller me, List<RequestState> requests, RequestState awaited, boolean all) {
+      Caller me, List<RequestState> requests, RequestState awaited, boolean all, long leftNanos) {
     // Inside callNative this thread keeps the gate, so nobody else can poll for it.
     boolean alone = me.holds() > 1;
     if (driver == null && !alone && !(me.isVirtual() && Engine.isRunning())) {
@@ -220,7 +220,7 @@ public final class Waiter {
     }
     if (alone || equals(driver)) {
       place.leave();
-      drive(awaited, all);
+      drive(awaited, all, backoff.polls(leftNanos));
       return true;
     }
     if (!place.isLinked()) {
@@ -238,8 +238,7 @@ public final class Waiter {
     request.waiter = request.waiter == null || equals(request.waiter) ? this : EVERYONE;
   }
 
-  private void drive(RequestState awaited, boolean all) {
-    int polls = backoff.polls();
+  private void drive(RequestState awaited, boolean all, int polls) {
     boolean listed = awaited.slot != RequestState.UNLISTED;
     boolean focused = all && listed && waiting == 1 && !OpenRequests.othersNeedPolls();
     if (listed) {

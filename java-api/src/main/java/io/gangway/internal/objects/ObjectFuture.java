@@ -2,8 +2,10 @@ package io.gangway.internal.objects;
 
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.DrivenFuture;
 import io.gangway.internal.core.RequestFuture;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.Probe;
 import io.gangway.internal.report.Ranks;
@@ -53,7 +55,10 @@ public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture
     MessageHandle message = Objects.requireNonNull(probe.message);
     byte[] bytes = format.roomFor(message);
     int source = message.status().source();
-    RequestFuture.of(message.receiveAsync(Span.of(bytes)))
+    RequestState request = message.receiveAsync(Span.of(bytes));
+    // A short message is there already, and need not wait for the engine's next step.
+    Completion.await(request, 0, false);
+    RequestFuture.of(request)
         .whenComplete(
             (status, failure) -> next(failure, () -> complete(format.unpack(source, bytes))));
   }

@@ -51,7 +51,7 @@ public final class Blocks {
 
   /** The items in all parts together. */
   public long total() {
-    return table.total();
+    return table.total;
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -166,7 +165,7 @@ public final class Cartesian implements Topology {
   }
 
   private MpiException missing(String operation, ErrorClass kind, String what) {
-    return Errors.refuse(operation, kind, "there is no " + what + " in " + this);
+    return new MpiException(operation, kind, "there is no " + what + " in " + this);
   }
 
   private boolean reaches(int dimension, long coordinate) {

@@ -10,7 +10,6 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
 import java.util.Map;
@@ -61,7 +60,7 @@ public sealed interface Constructors permits Communicator {
   default Communicator split(int color, int key) {
     if (color < 0) {
       String reason = "the colour is " + color + "; to be left out, call splitWithout()";
-      throw Errors.refuse("MPI_Comm_split", ErrorClass.ARGUMENT, reason);
+      throw new MpiException("MPI_Comm_split", ErrorClass.ARGUMENT, reason);
     }
     return part("MPI_Comm_split", splitBy(color, key));
   }
@@ -225,7 +224,7 @@ public sealed interface Constructors permits Communicator {
   /** The outcome of a split for a rank that asked for a part. */
   private static Communicator part(String operation, Optional<Communicator> made) {
     String reason = "no rank on the other side of the inter-communicator is in this rank's part";
-    return made.orElseThrow(() -> Errors.refuse(operation, ErrorClass.COMMUNICATOR, reason));
+    return made.orElseThrow(() -> new MpiException(operation, ErrorClass.COMMUNICATOR, reason));
   }
 
   /** The group's handle, if every member is on this side of the communicator. */

@@ -3,7 +3,6 @@ package io.gangway;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.DatatypeCalls;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.DerivedTypes;
 import io.gangway.internal.types.SubarrayTypes;
 import io.gangway.internal.types.SubarrayTypes.Spread;
@@ -228,7 +227,7 @@ public final class Datatype implements AutoCloseable {
         amount < 0 || amount > TypeMap.LIMIT / 16 ? -1 : type.map.convert(amount, toElements);
     if (result < 0) {
       String end = amount + (toElements ? " bytes" : " elements");
-      throw Errors.refuse(
+      throw new MpiException(
           operation, ErrorClass.TYPE, "a message of " + this + " cannot end after " + end);
     }
     return result;
@@ -270,7 +269,7 @@ public final class Datatype implements AutoCloseable {
   @Override
   public void close() {
     if (isPredefined()) {
-      throw Errors.refuse("MPI_Type_free", ErrorClass.TYPE, this + " cannot be closed");
+      throw new MpiException("MPI_Type_free", ErrorClass.TYPE, this + " cannot be closed");
     }
     attributes.deleteAllThen(type::close);
   }

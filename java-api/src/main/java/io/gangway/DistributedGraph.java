@@ -4,7 +4,7 @@ import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 
 /**
  * This rank's edges in a directed graph that no rank needs to know in full ({@code
@@ -12,41 +12,29 @@ import org.jspecify.annotations.Nullable;
  */
 public record DistributedGraph(Neighbors sources, Neighbors destinations) implements Topology {
   static DistributedGraph read(Call call, CommHandle comm) {
-    Block in = call.out();
-    Block out = call.out();
-    Block weighted = call.out();
-    call.check(TopologyCalls.degrees(comm.handle, in.address(), out.address(), weighted.address()));
-    Side from = new Side(call, in.asInt(), weighted.asInt() != 0);
-    Side to = new Side(call, out.asInt(), weighted.asInt() != 0);
+    Block sources = call.out();
+    Block destinations = call.out();
+    Block flag =
+        call.ask(
+            at ->
+                TopologyCalls.degrees(comm.handle, sources.address(), destinations.address(), at));
+    boolean weighted = flag.asInt() != 0;
+    int in = sources.asInt();
+    int out = destinations.asInt();
+    // Each side has its ranks, and then room for as many weights.
+    Block from = call.reserve(2 * in * Integer.BYTES);
+    Block to = call.reserve(2 * out * Integer.BYTES);
+    long fromWeights = weighted ? from.address() + (long) in * Integer.BYTES : 0;
+    long toWeights = weighted ? to.address() + (long) out * Integer.BYTES : 0;
     call.check(
         TopologyCalls.neighbors(
-            comm.handle,
-            from.count(),
-            from.ranks().address(),
-            from.weightsAddress(),
-            to.count(),
-            to.ranks().address(),
-            to.weightsAddress()));
-    return new DistributedGraph(from.neighbors(), to.neighbors());
+            comm.handle, in, from.address(), fromWeights, out, to.address(), toWeights));
+    return new DistributedGraph(side(from, in, weighted), side(to, out, weighted));
   }
 
-  /** Room for the library to list the edges in one direction. */
-  private record Side(int count, Block ranks, @Nullable Block weights) {
-    Side(Call call, int count, boolean weighted) {
-      this(
-          count,
-          call.reserve(count * Integer.BYTES),
-          weighted ? call.reserve(count * Integer.BYTES) : null);
-    }
-
-    long weightsAddress() {
-      return weights == null ? 0 : weights.address();
-    }
-
-    Neighbors neighbors() {
-      return weights == null
-          ? Neighbors.of(ranks.asInts(count))
-          : Neighbors.weighted(ranks.asInts(count), weights.asInts(count));
-    }
+  private static Neighbors side(Block room, int count, boolean weighted) {
+    int[] weights = Arrays.copyOfRange(room.asInts(2 * count), count, 2 * count);
+    int[] ranks = room.asInts(count);
+    return weighted ? Neighbors.weighted(ranks, weights) : Neighbors.of(ranks);
   }
 }

@@ -1,6 +1,5 @@
 package io.gangway;
 
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.SubarrayTypes.Deal;
 import io.gangway.internal.types.SubarrayTypes.Spread;
 
@@ -39,7 +38,7 @@ public final class Distribution {
 
   private static int positive(String what, int value) {
     if (value < 1) {
-      throw Errors.refuse(
+      throw new MpiException(
           "MPI_Type_create_darray", ErrorClass.ARGUMENT, what + " is " + value + ", below 1");
     }
     return value;

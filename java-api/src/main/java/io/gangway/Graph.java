@@ -4,7 +4,6 @@ import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
@@ -44,9 +43,8 @@ public final class Graph implements Topology {
     comm.requireIntra(call.operation());
     if (adjacency.length > comm.size()) {
       String graph = "a graph of " + adjacency.length + " nodes";
-      throw call.refuse(
-          ErrorClass.ARGUMENT,
-          graph + " needs more than the " + comm.size() + " ranks that there are");
+      String reason = graph + " needs more than the " + comm.size() + " ranks that there are";
+      throw call.refuse(ErrorClass.ARGUMENT, reason);
     }
     int[] ends = Arrays.stream(adjacency).mapToInt(row -> row.length).toArray();
     Arrays.parallelPrefix(ends, Math::addExact);
@@ -64,10 +62,8 @@ public final class Graph implements Topology {
 
   private static void requireNode(String operation, int node, int nodes) {
     if (node < 0 || node >= nodes) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.RANK,
-          "there is no node " + node + " in a graph of " + nodes + " nodes");
+      String reason = "there is no node " + node + " in a graph of " + nodes + " nodes";
+      throw new MpiException(operation, ErrorClass.RANK, reason);
     }
   }
 

@@ -2,7 +2,6 @@ package io.gangway;
 
 import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.communicators.GroupHandle;
-import io.gangway.internal.report.Errors;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -27,7 +26,7 @@ public final class Group implements AutoCloseable {
 
   /** The number of members ({@code MPI_Group_size}). */
   public int size() {
-    return group.size();
+    return group.size;
   }
 
   /** This process's rank in the group, if it is a member ({@code MPI_Group_rank}). */
@@ -108,7 +107,7 @@ public final class Group implements AutoCloseable {
     for (Range range : ranges) {
       long span = (long) range.last() - range.first();
       if (range.stride() == 0 || span * Integer.signum(range.stride()) < 0) {
-        throw Errors.refuse(
+        throw new MpiException(
             operation, ErrorClass.ARGUMENT, "the stride of " + range + " does not lead to its end");
       }
       for (long step = 0; step <= span / range.stride(); step++) {

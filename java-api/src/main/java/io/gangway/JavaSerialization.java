@@ -1,6 +1,5 @@
 package io.gangway;
 
-import io.gangway.internal.report.Errors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -153,10 +152,8 @@ public final class JavaSerialization implements Codec {
 
   private static int positive(String method, int limit) {
     if (limit <= 0) {
-      throw Errors.refuse(
-          "JavaSerialization." + method,
-          ErrorClass.ARGUMENT,
-          "the limit must be positive, not " + limit);
+      String reason = "the limit must be positive, not " + limit;
+      throw new MpiException("JavaSerialization." + method, ErrorClass.ARGUMENT, reason);
     }
     return limit;
   }

@@ -19,17 +19,17 @@ public final class Library {
 
   /** Everything that the library says about its version ({@code MPI_Get_library_version}). */
   public String description() {
-    return Vendor.load().description();
+    return Vendor.load().description;
   }
 
   /** The product, such as {@code Open MPI}, {@code MPICH} or {@code MVAPICH}. */
   public String name() {
-    return Vendor.load().name();
+    return Vendor.load().name;
   }
 
   /** The product's version, such as {@code 4.1.4}, or an empty string if it gives none. */
   public String version() {
-    return Vendor.load().version();
+    return Vendor.load().version;
   }
 
   /** The MPI standard that it claims, such as {@code 3.1} ({@code MPI_Get_version}). */

@@ -6,7 +6,6 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Pinning;
-import io.gangway.internal.job.RunningJob;
 import io.gangway.internal.job.Startup;
 import io.gangway.internal.messages.SendBuffer;
 import io.gangway.internal.quirks.Vendor;
@@ -42,9 +41,9 @@ public final class Mpi implements BufferedSends {
   private final Communicator world;
   private final Communicator self;
   private final Progress progress;
-  private final RunningJob job;
+  private final Startup.Started job;
 
-  private Mpi(RunningJob job) {
+  private Mpi(Startup.Started job) {
     this.job = job;
     world = new Communicator(job.world());
     self = new Communicator(job.self());
@@ -128,7 +127,7 @@ public final class Mpi implements BufferedSends {
 
   /** The level asked for, or the library's if that is lower ({@code MPI_Query_thread}). */
   public ThreadLevel threadLevel() {
-    return job.threadLevel();
+    return job.level();
   }
 
   /** The progress engine's step and counters. */

@@ -5,7 +5,6 @@ import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.report.Errors;
 
 /**
  * The library's own handles, for native code in this process. That code must use the same MPI
@@ -138,7 +137,7 @@ public final class NativeHandles {
 
   private static Handle inLibrary(Op op) {
     if (op.op.reducer != null) {
-      throw Errors.refuse(
+      throw new MpiException(
           "NativeHandles", ErrorClass.OP, "a reduction written in Java has no native handle");
     }
     return op.op;

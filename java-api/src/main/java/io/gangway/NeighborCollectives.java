@@ -11,7 +11,6 @@ import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLTOALLW;
 import io.gangway.internal.collectives.CollectiveKind;
 import io.gangway.internal.collectives.Form;
 import io.gangway.internal.collectives.Neighborhood;
-import io.gangway.internal.report.Errors;
 
 /**
  * A {@link Communicator}'s collectives in which each rank exchanges data only with its neighbours
@@ -38,11 +37,11 @@ public sealed interface NeighborCollectives permits Communicator {
     Topology topology = self.topology().orElse(null);
     if (topology == null) {
       String cure = "use one that createCartesian, createGraph or createDistributedGraph returns";
-      throw Errors.refuse(operation, ErrorClass.TOPOLOGY, self + " has no neighbours; " + cure);
+      throw new MpiException(operation, ErrorClass.TOPOLOGY, self + " has no neighbours; " + cure);
     }
     if (topology instanceof Graph graph && !graph.symmetric) {
       String fault = " lacks its reverse; use createDistributedGraph for one-way edges";
-      throw Errors.refuse(operation, ErrorClass.TOPOLOGY, "some edge of " + graph + fault);
+      throw new MpiException(operation, ErrorClass.TOPOLOGY, "some edge of " + graph + fault);
     }
     return topology;
   }

@@ -2,7 +2,6 @@ package io.gangway;
 
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ public final class Neighbors {
   }
 
   private static MpiException refuse(String reason) {
-    return Errors.refuse("Neighbors.weighted", ErrorClass.ARGUMENT, reason);
+    return new MpiException("Neighbors.weighted", ErrorClass.ARGUMENT, reason);
   }
 
   /** The number of neighbours. A rank counts once for each edge. */

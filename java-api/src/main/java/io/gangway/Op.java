@@ -76,7 +76,6 @@ public final class Op {
     return constant;
   }
 
-  /** The constant with this handle, if there is one. */
   static Optional<Op> predefined(long handle) {
     return PREDEFINED.stream().filter(constant -> constant.op.handle == handle).findFirst();
   }
@@ -130,7 +129,7 @@ public final class Op {
 
   /** Whether MPI may swap the operands ({@code MPI_Op_commutative}). */
   public boolean isCommutative() {
-    return op.isCommutative();
+    return op.commutes;
   }
 
   /** Whether this is one of the constants, and not a lambda or native code's. */

@@ -134,7 +134,7 @@ public final class Peruse {
      * for it. Some of them may have been other communicators'.
      */
     public long lost() {
-      return cursor.lost();
+      return cursor.lost;
     }
 
     /**

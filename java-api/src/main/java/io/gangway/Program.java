@@ -2,7 +2,6 @@ package io.gangway;
 
 import io.gangway.internal.core.Call;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.report.Errors;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ public final class Program {
       main.getMethod("main", String[].class);
     } catch (NoSuchMethodException e) {
       // Its JVM would end before MPI starts, and the launcher would then end or hang this job.
-      throw Errors.refuse(
+      throw new MpiException(
           "Program.java", ErrorClass.SPAWN, main.getName() + " has no public main(String[])");
     }
     List<String> line = new ArrayList<>();
@@ -85,7 +84,7 @@ public final class Program {
   /** The same program on this many ranks. */
   public Program ranks(int ranks) {
     if (ranks < 1) {
-      throw Errors.refuse(
+      throw new MpiException(
           "Program.ranks", ErrorClass.ARGUMENT, "a program cannot run on " + ranks + " ranks");
     }
     return new Program(command, arguments, ranks, info);

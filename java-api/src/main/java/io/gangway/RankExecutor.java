@@ -75,7 +75,7 @@ public final class RankExecutor extends AbstractExecutorService {
   public static <E extends Exception> void run(Communicator comm, Body<E> body) throws E {
     comm.comm.requireIntra(OPERATION);
     if (Mpi.current().orElseThrow().threadLevel().compareTo(ThreadLevel.SERIALIZED) < 0) {
-      throw Errors.refuse(
+      throw new MpiException(
           OPERATION, ErrorClass.OTHER, "it needs thread level SERIALIZED or MULTIPLE");
     }
     try (Communicator own = comm.duplicate()) {

@@ -4,7 +4,6 @@ import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.NativeMemory;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.LibraryMemory;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.RecordLayout;
@@ -115,7 +114,7 @@ public final class RecordType<R extends Record> {
   /** All records in data of this type. */
   public R[] toArray(Data data) {
     if (data.count() > Integer.MAX_VALUE) {
-      throw Errors.refuse("RecordType", ErrorClass.COUNT, data + " is too long for an array");
+      throw new MpiException("RecordType", ErrorClass.COUNT, data + " is too long for an array");
     }
     return read(data, 0, (int) data.count());
   }
@@ -126,12 +125,10 @@ public final class RecordType<R extends Record> {
    */
   public Op reduction(BinaryOperator<R> function) {
     Objects.requireNonNull(function, "function");
-    return new Op(
-        OpHandle.ofItems(
-            "a Java reduction of " + type.getSimpleName(),
-            this::describes,
-            (input, inOut, at) ->
-                layout.write(inOut, at, function.apply(read(input, at), read(inOut, at)))));
+    OpHandle.ItemReducer each =
+        (in, out, at) -> layout.write(out, at, function.apply(read(in, at), read(out, at)));
+    String name = "a Java reduction of " + type.getSimpleName();
+    return new Op(OpHandle.ofItems(name, this::describes, each));
   }
 
   private boolean describes(TypeHandle other) {
@@ -155,10 +152,8 @@ public final class RecordType<R extends Record> {
 
   private void visit(Data data, long start, int count, Visitor visitor) {
     if (!describes(data.span.type)) {
-      throw Errors.refuse(
-          "RecordType",
-          ErrorClass.TYPE,
-          data + " does not hold " + type.getSimpleName() + " records");
+      String reason = data + " does not hold " + type.getSimpleName() + " records";
+      throw new MpiException("RecordType", ErrorClass.TYPE, reason);
     }
     Span chosen = data.span.slice(start, count);
     int most = Integer.MAX_VALUE / layout.size;
@@ -185,7 +180,7 @@ public final class RecordType<R extends Record> {
     if (data.memory instanceof ArrayMemory && data.memory.owner() instanceof byte[] array) {
       return ByteBuffer.wrap(array, (int) data.offset, bytes).slice();
     }
-    throw Errors.refuse(
+    throw new MpiException(
         "RecordType", ErrorClass.BUFFER, "records must lie in native memory or in a byte[]");
   }
 }

@@ -8,7 +8,6 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
-import io.gangway.internal.report.Errors;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -65,7 +64,8 @@ public sealed interface Topologies permits Communicator {
     Topology found = topology().orElse(null);
     if (!kind.isInstance(found)) {
       String cure = "use the one that " + maker + " returns";
-      throw Errors.refuse(operation, ErrorClass.TOPOLOGY, this + " has no such topology; " + cure);
+      throw new MpiException(
+          operation, ErrorClass.TOPOLOGY, this + " has no such topology; " + cure);
     }
     return kind.cast(Objects.requireNonNull(found));
   }

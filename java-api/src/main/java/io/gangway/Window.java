@@ -4,7 +4,6 @@ import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.collectives.CommCollectives;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.windows.WindowHandle;
 import io.gangway.internal.windows.WindowRegions;
 import java.util.Map;
@@ -139,7 +138,7 @@ public final class Window implements RemoteAccess, WindowSynchronization {
   /** Like {@link #dynamic(Communicator)}, with hints. The bounds are declared or unchecked. */
   public static Window dynamic(Communicator comm, WindowBounds bounds, Map<String, String> hints) {
     if (bounds != WindowBounds.DECLARED && bounds != WindowBounds.UNCHECKED) {
-      throw Errors.refuse(
+      throw new MpiException(
           "MPI_Win_create_dynamic",
           ErrorClass.ARGUMENT,
           "bounds cannot be " + bounds + " before there is memory: use DECLARED or UNCHECKED");

@@ -1,7 +1,6 @@
 package io.gangway;
 
 import io.gangway.internal.memory.Block;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.windows.MemoryLease;
@@ -201,7 +200,7 @@ public final class WindowMemory {
   }
 
   private MpiException outside(String what) {
-    return Errors.refuse(
+    return new MpiException(
         "WindowMemory", ErrorClass.RMA_RANGE, what + " reaches outside the " + bytes + " bytes");
   }
 }

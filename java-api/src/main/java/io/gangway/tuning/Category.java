@@ -37,11 +37,9 @@ public final class Category {
 
   /** Returns its own performance variables ({@code MPI_T_category_get_pvars}). */
   public List<PerformanceVariable> performanceVariables() {
+    IntSupplier size = () -> size(1);
     return members(
-        () -> size(1),
-        ToolCalls::categoryPerformances,
-        PerformanceCalls::info,
-        PerformanceVariable::new);
+        size, ToolCalls::categoryPerformances, PerformanceCalls::info, PerformanceVariable::new);
   }
 
   /** Returns the categories directly within it ({@code MPI_T_category_get_categories}). */

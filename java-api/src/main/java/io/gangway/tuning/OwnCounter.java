@@ -13,12 +13,8 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/**
- * One of Gangway's own counters.
- *
- * @param totals its elements since init; nanoseconds for a timer
- */
-record OwnCounter(String name, PerformanceClass kind, String description, Supplier<long[]> totals) {
+/** One of Gangway's own counters. Its totals count from init, in nanoseconds for a timer. */
+record OwnCounter(String name, String description, Supplier<long[]> totals) {
   static final List<OwnCounter> ALL =
       List.of(
           byPeer("messages_sent", "messages sent to", Counters::messagesSent),
@@ -27,62 +23,56 @@ record OwnCounter(String name, PerformanceClass kind, String description, Suppli
           byPeer("bytes_received", "bytes received from", Counters::bytesReceived),
           single(
               "blocked_seconds",
-              TIMER,
               "Time during which some thread was blocked in MPI, as the progress engine samples it."
                   + " It stays 0 unless progress is auto.",
               Counters::blockedNanos),
-          single(
-              "progress_polls",
-              COUNTER,
-              "Polls of the library by progress steps.",
-              Counters::polls),
+          single("progress_polls", "Polls of the library by progress steps.", Counters::polls),
           single(
               "progress_completions",
-              COUNTER,
               "Requests that progress steps completed.",
               Counters::completions),
           single(
               "progress_cpu_seconds",
-              TIMER,
               "CPU time of the progress engine's thread.",
               Counters::engineCpuNanos));
 
   private static OwnCounter byPeer(String name, String what, IntToLongFunction count) {
+    String peers = " each rank of the world. One more element counts all processes outside it.";
     return new OwnCounter(
         "gangway_" + name,
-        name.startsWith("bytes") ? AGGREGATE : COUNTER,
-        "Point-to-point "
-            + what
-            + " each rank of the world. One more element counts all processes outside it.",
+        "Point-to-point " + what + peers,
         () -> IntStream.rangeClosed(0, Counters.peers()).mapToLong(count).toArray());
   }
 
-  private static OwnCounter single(
-      String name, PerformanceClass kind, String description, LongSupplier count) {
-    return new OwnCounter(
-        "gangway_" + name, kind, description, () -> new long[] {count.getAsLong()});
+  private static OwnCounter single(String name, String description, LongSupplier count) {
+    return new OwnCounter("gangway_" + name, description, () -> new long[] {count.getAsLong()});
+  }
+
+  /** The unit in its name tells what it measures. */
+  private PerformanceClass kind() {
+    return name.endsWith("_seconds") ? TIMER : name.contains("_bytes_") ? AGGREGATE : COUNTER;
   }
 
   /** Describes it as the library would an atomic variable that can be written and stopped. */
   PerformanceVariable variable(Lifetime tuning) {
     int verbosity = Verbosity.USER_BASIC.ordinal();
     long[] numbers = {
-      verbosity, Binding.NONE.ordinal(), 0, type().ordinal(), kind.ordinal(), 0, 0, 1
+      verbosity, Binding.NONE.ordinal(), 0, type().ordinal(), kind().ordinal(), 0, 0, 1
     };
     return new PerformanceVariable(new Reply(tuning, -1, name, description, numbers), this);
   }
 
   private ValueType type() {
-    return kind == TIMER ? ValueType.DOUBLE : ValueType.LONG;
+    return kind() == TIMER ? ValueType.DOUBLE : ValueType.LONG;
   }
 
   Value value(long[] counts) {
-    return kind == TIMER
+    return kind() == TIMER
         ? new Value(type(), Double.doubleToLongBits(counts[0] / 1e9))
         : new Value(type(), counts.clone());
   }
 
   long[] counts(Value value) {
-    return kind == TIMER ? new long[] {Math.round(value.asDouble() * 1e9)} : value.asLongs();
+    return kind() == TIMER ? new long[] {Math.round(value.asDouble() * 1e9)} : value.asLongs();
   }
 }

@@ -56,10 +56,9 @@ public final class PerformanceHandle implements AutoCloseable {
           variable + " cannot be read: its component is not in use, or its type is unknown");
     }
     int index = variable.reply.index();
-    return ToolInterface.ask(
-        call,
-        variable.name(),
-        out -> PerformanceCalls.open(session.address, index, object, out, elements));
+    LongToIntFunction open =
+        out -> PerformanceCalls.open(session.address, index, object, out, elements);
+    return ToolInterface.ask(call, variable.name(), open);
   }
 
   /** PSM2 starts only under the cm layer, and the layers that lose withdraw their variables. */
@@ -140,9 +139,8 @@ public final class PerformanceHandle implements AutoCloseable {
       update(call);
       int elements = own == null ? count : counted.length;
       if (value.type() != variable.type() || value.count() != elements) {
-        throw call.refuse(
-            ErrorClass.ARGUMENT,
-            variable + " takes " + elements + " elements of type " + variable.type());
+        String reason = variable + " takes " + elements + " elements of type " + variable.type();
+        throw call.refuse(ErrorClass.ARGUMENT, reason);
       }
       requireWritable(call);
       if (own != null) {
@@ -150,9 +148,8 @@ public final class PerformanceHandle implements AutoCloseable {
       } else if (Quirk.RDMA_VARIABLES_CRASH.applies() && variable.name().startsWith("osc_rdma_")) {
         throw call.refuse(ErrorClass.READ_ONLY, variable + " can be reset, but not written");
       } else {
-        check(
-            call,
-            PerformanceCalls.write(session.address, handle, value.reading.store(call, count)));
+        long copy = value.reading.store(call, count);
+        check(call, PerformanceCalls.write(session.address, handle, copy));
       }
     }
   }

@@ -51,11 +51,7 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns the control variables ({@code MPI_T_cvar_get_num}). */
   public List<ControlVariable> controlVariables() {
-    return all(
-        "MPI_T_cvar_get_info",
-        ToolCalls::controlCount,
-        ToolCalls::controlInfo,
-        ControlVariable::of);
+    return all("cvar", ToolCalls::controlCount, ToolCalls::controlInfo, ControlVariable::of);
   }
 
   /** Returns the control variable of this name, if there is one ({@code MPI_T_cvar_get_index}). */
@@ -75,11 +71,7 @@ public final class Tuning implements AutoCloseable {
   /** Returns the library's performance variables, then Gangway's ({@code MPI_T_pvar_get_num}). */
   public List<PerformanceVariable> performanceVariables() {
     List<PerformanceVariable> found =
-        all(
-            "MPI_T_pvar_get_info",
-            PerformanceCalls::count,
-            PerformanceCalls::info,
-            PerformanceVariable::new);
+        all("pvar", PerformanceCalls::count, PerformanceCalls::info, PerformanceVariable::new);
     return Stream.concat(found.stream(), OwnCounter.ALL.stream().map(own -> own.variable(lifetime)))
         .toList();
   }
@@ -101,11 +93,7 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns all categories, nested ones too ({@code MPI_T_category_get_num}). */
   public List<Category> categories() {
-    return all(
-        "MPI_T_category_get_info",
-        ToolCalls::categoryCount,
-        ToolCalls::categoryInfo,
-        Category::new);
+    return all("category", ToolCalls::categoryCount, ToolCalls::categoryInfo, Category::new);
   }
 
   /** Returns a number that changes whenever a category does ({@code MPI_T_category_changed}). */
@@ -122,7 +110,7 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns the event types; none before MPI 4 ({@code MPI_T_event_get_num}). */
   public List<EventType> eventTypes() {
-    return all("MPI_T_event_get_info", EventCalls::count, EventCalls::info, EventType::new);
+    return all("event", EventCalls::count, EventCalls::info, EventType::new);
   }
 
   /** Returns the event type of this name, or throws with the nearest names. */
@@ -132,8 +120,7 @@ public final class Tuning implements AutoCloseable {
 
   /** Returns the sources of events; none before MPI 4 ({@code MPI_T_source_get_num}). */
   public List<EventSource> eventSources() {
-    return all(
-        "MPI_T_source_get_info", EventCalls::sourceCount, EventCalls::sourceInfo, EventSource::new);
+    return all("source", EventCalls::sourceCount, EventCalls::sourceInfo, EventSource::new);
   }
 
   /** Returns what came of each setting from the profile and the builder. */
@@ -144,8 +131,8 @@ public final class Tuning implements AutoCloseable {
   }
 
   private <T> List<T> all(
-      String operation, LongToIntFunction count, Reply.Query query, Function<Reply, T> item) {
-    try (Call unused = lifetime.call(operation)) {
+      String kind, LongToIntFunction count, Reply.Query query, Function<Reply, T> item) {
+    try (Call unused = lifetime.call("MPI_T_" + kind + "_get_info")) {
       return Reply.all(lifetime, count, query).map(item).toList();
     }
   }

@@ -123,8 +123,8 @@ public final class DoctorCommand implements Callable<Integer> {
   }
 
   private static Diagnosis.Workaround workaround(Quirk quirk) {
-    String report = quirk.report().isEmpty() ? null : quirk.report();
-    return new Diagnosis.Workaround(quirk.name(), quirk.reason(), quirk.cure(), report);
+    String report = quirk.report.isEmpty() ? null : quirk.report;
+    return new Diagnosis.Workaround(quirk.name(), quirk.reason, quirk.cure, report);
   }
 
   private static @Nullable String launcherOf(Path library, List<Installation> installations)

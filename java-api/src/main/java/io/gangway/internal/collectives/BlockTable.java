@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class BlockTable {
   private final long[] counts;
   private final long[] displacements;
-  private final long total;
+  public final long total;
   private final long end;
 
   /** The items in the largest part. */
@@ -96,10 +96,6 @@ public final class BlockTable {
 
   public long displacement(int rank) {
     return displacements[rank];
-  }
-
-  public long total() {
-    return total;
   }
 
   /** The greatest number that a library may work out from these blocks. */

@@ -32,7 +32,7 @@ record CollectiveArguments(
 
   @Nullable Object run() {
     Supplier<@Nullable Object> unchecked = () -> LargeCounts.run(op == null ? this : reducible(op));
-    return CollectiveCheck.isOn() ? CollectiveCheck.of(this).around(unchecked) : unchecked.get();
+    return CollectiveCheck.on ? CollectiveCheck.of(this).around(unchecked) : unchecked.get();
   }
 
   /** The same reduction, on a type that the operation is defined on and gets right. */

@@ -46,7 +46,7 @@ public final class CollectiveCheck {
   private static final int LISTED = 8;
   private static final Amount NOTHING = new Amount(0, 0, false, "nothing");
 
-  private static boolean on;
+  static boolean on;
 
   /** Some items. Untyped bytes match any items of the same size. */
   private record Amount(long bytes, long signature, boolean untyped, String text) {
@@ -114,14 +114,9 @@ public final class CollectiveCheck {
         operation + (root >= 0 && !comm.inter ? " with root " + root : inPlace ? " in place" : "");
   }
 
-  /** Reads the setting. */
   public static void configure() {
     Switch chosen = Settings.choice("check.collectives", Switch.OFF);
     on = chosen == Switch.ON || chosen == Switch.TRUE;
-  }
-
-  static boolean isOn() {
-    return on;
   }
 
   static CollectiveCheck of(CollectiveArguments given) {
@@ -129,7 +124,7 @@ public final class CollectiveCheck {
     CollectiveCheck check =
         new CollectiveCheck(given.runner(), given.kind(), given.root(), inPlace);
     if (given.op() != null) {
-      check.call += " by " + given.op() + (given.op().isCommutative() ? "" : " (not commutative)");
+      check.call += " by " + given.op() + (given.op().commutes ? "" : " (not commutative)");
     }
     if (check.comparable) {
       check.expect(given.kind(), given.out(), given.in(), given.source(), given.root());
@@ -165,9 +160,7 @@ public final class CollectiveCheck {
     expected = peer -> fromRoot && peer != root ? NOTHING : Amount.of(in, peer);
   }
 
-  /**
-   * Runs the collective if the ranks agree. An asynchronous one starts at once, and fails later.
-   */
+  /** Runs the collective if the ranks agree. An asynchronous one starts now, and fails later. */
   @Nullable Object around(Supplier<@Nullable Object> collective) {
     RequestState verdict = start();
     if (form == Form.ASYNC) {

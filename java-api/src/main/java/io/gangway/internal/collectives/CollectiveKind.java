@@ -38,7 +38,6 @@ public enum CollectiveKind {
     names = new String[] {blocking, "MPI_I".concat(lower), blocking.concat("_init")};
   }
 
-  /** The MPI function for this operation in that form. */
   public String function(Form form) {
     return names[form.ordinal()];
   }

@@ -62,7 +62,7 @@ public class CollectiveRunner {
       @Nullable BlockTable inBlocks,
       @Nullable OpHandle op,
       int root) {
-    if (CollectiveCheck.isOn()
+    if (CollectiveCheck.on
         || (op != null && !(out.type.reducesPlainly && in.type.reducesPlainly))
         || LargeCounts.mayApply(comm, outCount | inCount, outBlocks, inBlocks)) {
       Side send = new Side(out, outCount, outBlocks);

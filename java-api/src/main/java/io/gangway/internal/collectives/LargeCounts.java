@@ -57,7 +57,7 @@ final class LargeCounts {
     if (!mayApply(call.runner().comm, count, call.out().blocks(), blocks)) {
       return call.execute(false);
     }
-    long gathered = call.kind() == CollectiveKind.ALLGATHERV && blocks != null ? blocks.total() : 0;
+    long gathered = call.kind() == CollectiveKind.ALLGATHERV && blocks != null ? blocks.total : 0;
     if (isNative() && !(gathered > Integer.MAX_VALUE && Quirk.LONG_ALL_GATHER_HANGS.applies())) {
       return call.execute(true);
     }
@@ -121,7 +121,7 @@ final class LargeCounts {
     CommHandle comm = call.runner().comm;
     BlockTable given = call.out().blocks();
     BlockTable blocks = given != null ? given : BlockTable.equal(call.in().count(), comm.size());
-    if (blocks.total() <= limit) {
+    if (blocks.total <= limit) {
       return call.execute(false);
     }
     if (call.runner().form == Form.PERSISTENT || comm.inter) {
@@ -182,12 +182,10 @@ final class LargeCounts {
 
   /** Whether a gather or scatter with these blocks must be {@link #exchangeRooted}. */
   static boolean exceedsRooted(BlockTable blocks) {
-    return (blocks.largest > limit || blocks.total() > 2 * limit) && !isNative();
+    return (blocks.largest > limit || blocks.total > 2 * limit) && !isNative();
   }
 
-  /**
-   * A gather or scatter as an {@code MPI_Alltoallw}. Only the root has the whole and its blocks.
-   */
+  /** A gather or scatter as an {@code MPI_Alltoallw}. Only the root has the whole and blocks. */
   static @Nullable Object exchangeRooted(
       CommCollectives via,
       boolean gathers,

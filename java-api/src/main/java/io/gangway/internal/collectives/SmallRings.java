@@ -24,16 +24,12 @@ import org.jspecify.annotations.Nullable;
  * older code swaps the two parts: Open MPI 4.1 in its non-blocking forms, MPICH 4.0 in its v and w
  * forms. Each form is tried once on this rank alone, which involves no other rank and needs no list
  * of versions.
+ *
+ * @param order for each part, the place that cancels the library's swap
  */
-final class SmallRings {
+@SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes it.
+record SmallRings(int[] order) {
   private static final Map<String, Boolean> SWAPS = new ConcurrentHashMap<>();
-
-  /** For each part, the place that cancels the library's swap. */
-  private final int[] order;
-
-  private SmallRings(int[] order) {
-    this.order = order;
-  }
 
   /** Null if the grid has no small ring. */
   static @Nullable SmallRings of(Cartesian grid) {

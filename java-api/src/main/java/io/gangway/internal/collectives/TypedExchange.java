@@ -52,7 +52,7 @@ final class TypedExchange implements Attachment {
     List<Span> in = onePerPeer(receive, sources);
     List<Span> out = send == null ? null : onePerPeer(send, destinations);
     in.forEach(part -> part.requireWritable(operation));
-    return CollectiveCheck.isOn()
+    return CollectiveCheck.on
         ? CollectiveCheck.of(runner, kind, out, in).around(() -> start(out, in))
         : start(out, in);
   }

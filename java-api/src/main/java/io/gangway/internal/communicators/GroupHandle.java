@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** A group, with its size and the rank of this process in it. */
 public final class GroupHandle extends Handle implements AutoCloseable {
 
-  private final int size;
+  public final int size;
   private final int rank;
 
   private GroupHandle(long handle, int size, int rank) {
@@ -38,10 +38,6 @@ public final class GroupHandle extends Handle implements AutoCloseable {
   public static GroupHandle empty() {
     Vendor.load();
     return new GroupHandle(Constants.value("MPI_GROUP_EMPTY"), 0, Constants.UNDEFINED);
-  }
-
-  public int size() {
-    return size;
   }
 
   public OptionalInt rank() {

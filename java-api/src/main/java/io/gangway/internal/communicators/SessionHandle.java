@@ -4,7 +4,6 @@ import io.gangway.ErrorClass;
 import io.gangway.bridge.SessionCalls;
 import io.gangway.internal.core.Handle;
 
-/** A session. */
 public final class SessionHandle extends Handle {
   /** Whether native code made it, and will finalize it. */
   private final boolean borrowed;

@@ -41,7 +41,6 @@ final class FileModes {
     return (bits & both) == both ? bits - both + bit("RDWR") : bits;
   }
 
-  /** The reverse of {@link #encode}. */
   static Set<FileMode> decode(int bits) {
     int all = (bits & bit("RDWR")) == 0 ? bits : bits | bit(READ) | bit(WRITE);
     return Arrays.stream(FileMode.values()).filter(mode -> (all & bit(mode)) != 0).collect(toSet());

@@ -137,10 +137,8 @@ public final class FilePointers {
       throw file.refuse(operation, ErrorClass.TYPE, pattern + " does not ascend from 0");
     }
     if (!REPRESENTATIONS.contains(wanted.representation())) {
-      throw file.refuse(
-          operation,
-          ErrorClass.UNSUPPORTED_REPRESENTATION,
-          "\"" + wanted.representation() + "\" is not native, internal or external32");
+      String reason = "\"" + wanted.representation() + "\" is not native, internal or external32";
+      throw file.refuse(operation, ErrorClass.UNSUPPORTED_REPRESENTATION, reason);
     }
   }
 
@@ -173,10 +171,8 @@ public final class FilePointers {
   /** Throws unless the data is whole elements of a view that has some. */
   void requireWholeElements(String operation, Span data) {
     if (elementBytes != 1 && data.bytes % elementBytes != 0) {
-      throw file.refuse(
-          operation,
-          ErrorClass.TYPE,
-          data + " is not a whole number of the view's " + view.elementType());
+      String reason = data + " is not a whole number of the view's " + view.elementType();
+      throw file.refuse(operation, ErrorClass.TYPE, reason);
     }
     if (lastOffset == 0 && data.bytes > 0) {
       throw file.refuse(operation, ErrorClass.COUNT, "this rank's view is empty");

@@ -21,18 +21,12 @@ import org.jspecify.annotations.Nullable;
  * other languages are simply absent. They form a binary tree, in which a rank withdraws its name
  * once its children have.
  */
-final class Departure {
+record Departure(int rank) {
   private static final String WORKING = "gangway-working-";
   private static final String POLLING = "gangway-polling-";
   private static final String PLACEHOLDER = "none";
   private static final long FIRST_PAUSE_NANOS = 200_000;
   private static final long LONGEST_PAUSE_NANOS = 50_000_000;
-
-  private final int rank;
-
-  private Departure(int rank) {
-    this.rank = rank;
-  }
 
   /** Tells the other ranks to wait for this one. Returns null if that is needless or impossible. */
   static @Nullable Departure announce(CommHandle world) {

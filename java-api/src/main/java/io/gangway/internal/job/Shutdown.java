@@ -140,7 +140,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
       try (Call unused = Call.openAnytime("MPI_Finalize")) {
         OpenRequests.poll(Backoff.watch(start) ? 1 : Waiter.POLLS);
         OpenRequests.sweep();
-        if (!Gate.isAnyoneAway() && onlyReceivesAreOpen()) {
+        if (!Gate.isAnyoneAway() && OpenRequests.snapshot().stream().allMatch(Shutdown::receives)) {
           return;
         }
       }
@@ -157,8 +157,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     left.forEach(RequestState::withdrawIfReceive);
     long start = System.nanoTime();
     while (System.nanoTime() - start < CANCEL_NANOS
-        && left.stream()
-            .anyMatch(open -> open.kind == RequestState.Kind.RECEIVE && !open.isDone())) {
+        && left.stream().anyMatch(open -> receives(open) && !open.isDone())) {
       OpenRequests.poll(Waiter.POLLS);
       OpenRequests.sweep();
     }
@@ -172,12 +171,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     Ending.reportUnseenFailures();
   }
 
-  private static boolean onlyReceivesAreOpen() {
-    for (RequestState request : OpenRequests.snapshot()) {
-      if (request.kind != RequestState.Kind.RECEIVE) {
-        return false;
-      }
-    }
-    return true;
+  private static boolean receives(RequestState request) {
+    return request.kind == RequestState.Kind.RECEIVE;
   }
 }

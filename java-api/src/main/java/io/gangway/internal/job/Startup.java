@@ -40,15 +40,23 @@ public final class Startup {
 
   private static boolean attempted;
 
+  /** What start-up has made. */
+  public record Started(
+      CommHandle world,
+      CommHandle self,
+      ThreadLevel level,
+      ProgressMode progress,
+      Shutdown shutdown) {}
+
   private Startup() {}
 
-  public static synchronized RunningJob start(
+  public static synchronized Started start(
       Map<String, String> settings, Map<String, String> variables) {
     if (attempted) {
       throw Errors.refuse(OPERATION, ErrorClass.OTHER, "MPI can start only once in a process");
     }
     try {
-      RunningJob job = attempt(settings, variables);
+      Started job = attempt(settings, variables);
       FailedStart.forget();
       return job;
     } catch (RuntimeException | Error e) {
@@ -57,7 +65,7 @@ public final class Startup {
     }
   }
 
-  private static RunningJob attempt(Map<String, String> settings, Map<String, String> variables) {
+  private static Started attempt(Map<String, String> settings, Map<String, String> variables) {
     // Read every setting first: after MPI_Init, a failure would leave the other ranks waiting.
     Settings.override(settings);
     ThreadLevel wanted = Settings.choice("thread.level", ThreadLevel.SERIALIZED);
@@ -73,7 +81,7 @@ public final class Startup {
     Vendor.load(Settings.text("libmpi"));
     attempted = true;
 
-    RunningJob job;
+    Started job;
     try (Call call = Call.openAnytime(OPERATION)) {
       boolean ours = initialise(call, wanted);
       Block provided = call.out();
@@ -108,7 +116,7 @@ public final class Startup {
       Departure departure = ours ? Departure.announce(world) : null;
       Ending.prepare();
       Shutdown shutdown = new Shutdown(ours, shutdownNanos, watchdog, departure);
-      job = new RunningJob(world, self, level, progress, shutdown);
+      job = new Started(world, self, level, progress, shutdown);
     }
     if (progress == ProgressMode.AUTO) {
       Engine.start(pace);

@@ -114,10 +114,8 @@ final class Trial extends Applier {
     Setting asked = question.setting;
     String name = asked.name();
     if (!question.isValid()) {
-      String reason =
-          question.refusal.isEmpty()
-              ? "the library has no " + name
-              : asked.origin() + ": " + question.refusal;
+      String refusal = asked.origin() + ": " + question.refusal;
+      String reason = question.refusal.isEmpty() ? "the library has no " + name : refusal;
       print("answer", name, asked.value(), Verdict.INVALID, reason, "", "");
       return;
     }

@@ -8,7 +8,6 @@ import io.gangway.internal.tools.Control;
 import io.gangway.internal.tools.Lifetime;
 import io.gangway.internal.tools.Reading;
 import io.gangway.internal.tools.ToolInterface;
-import io.gangway.internal.tuning.Literals;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.tuning.AppliedSetting;
 import io.gangway.tuning.AppliedSetting.Outcome;
@@ -73,7 +72,7 @@ final class Wish {
     if (!setting.isEnvironment() && explicit().isEmpty()) {
       // 4k is a name, not a number, to the variables that choose an MTU.
       Optional<BigInteger> number =
-          setting.name().endsWith("_mtu") ? Optional.empty() : Literals.integer(setting.value());
+          setting.name().endsWith("_mtu") ? Optional.empty() : Setting.integer(setting.value());
       NativeEnvironment.set(
           environmentName(), number.map(Object::toString).orElse(setting.value()));
     }

@@ -6,9 +6,6 @@ import static io.gangway.internal.quirks.Versions.MPICH_FAMILY;
 import static io.gangway.internal.quirks.Versions.MVAPICH;
 import static io.gangway.internal.quirks.Versions.OPEN_MPI;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-
 /**
  * Where libraries go wrong, and what Gangway does about it. A cure that is cheap also covers
  * versions on which the fault was not seen. {@code gangway doctor} and docs/quirks.md print these.
@@ -131,10 +128,13 @@ public enum Quirk {
       "Reads and writes are refused.",
       OPEN_MPI);
 
-  private final String reason;
-  private final String cure;
-  private final String report;
-  private final Versions[] libraries;
+  public final String reason;
+  public final String cure;
+
+  /** The address of the report to the library's authors; empty if none is known. */
+  public final String report;
+
+  final Versions[] libraries;
 
   /** Written before the loaded library is published. */
   private boolean applies;
@@ -168,23 +168,5 @@ public enum Quirk {
       }
     }
     return false;
-  }
-
-  /** The libraries and versions that get the cure, in words. */
-  public String libraries() {
-    return Arrays.stream(libraries).map(Versions::toString).collect(Collectors.joining("; "));
-  }
-
-  public String reason() {
-    return reason;
-  }
-
-  public String cure() {
-    return cure;
-  }
-
-  /** The address of the report to the library's authors; empty if none is known. */
-  public String report() {
-    return report;
   }
 }

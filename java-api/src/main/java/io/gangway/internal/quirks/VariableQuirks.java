@@ -118,7 +118,7 @@ public final class VariableQuirks {
       return List.of(name);
     }
     String bare = name.substring(MPICH_PREFIX.length());
-    String third = Vendor.load().name().startsWith("MVAPICH") ? "MVP_" : "MPIR_PARAM_";
+    String third = Vendor.load().name.startsWith("MVAPICH") ? "MVP_" : "MPIR_PARAM_";
     return List.of(name, "MPICH_" + bare, third + bare);
   }
 }

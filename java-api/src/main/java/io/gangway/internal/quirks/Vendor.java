@@ -30,9 +30,9 @@ public final class Vendor {
   /** The major and the minor version in one number. A library that states none counts as new. */
   final int release;
 
-  private final String description;
-  private final String name;
-  private final String version;
+  public final String description;
+  public final String name;
+  public final String version;
   private final Map<Feature, Boolean> features = new ConcurrentHashMap<>();
 
   /** Parses what {@code MPI_Get_library_version} says, by hand, since a regex slows init. */
@@ -45,7 +45,6 @@ public final class Vendor {
         dot < 0 ? Integer.MAX_VALUE - 1 : release(numberAt(version, 0), numberAt(version, dot + 1));
   }
 
-  /** Loads the library, unless that has been done. */
   public static Vendor load() {
     Vendor library = loaded;
     return library != null ? library : load(Settings.text("libmpi"));
@@ -78,7 +77,6 @@ public final class Vendor {
     return failure;
   }
 
-  /** Throws unless the library has the feature. */
   public void require(Feature feature, String operation) {
     if (!supports(feature)) {
       throw Errors.refuse(
@@ -92,21 +90,9 @@ public final class Vendor {
     return Loader.load(null).path();
   }
 
-  public String name() {
-    return name;
-  }
-
-  public String version() {
-    return version;
-  }
-
   @Override
   public String toString() {
     return name + " " + version;
-  }
-
-  public String description() {
-    return description;
   }
 
   public boolean supports(Feature feature) {

@@ -41,18 +41,7 @@ record Versions(String library, int first, int end, boolean ucx) {
     boolean named =
         library.equals(MPICH_FAMILY.library)
             ? !vendor.isOpenMpi()
-            : library.equals(ALL.library) || library.equals(vendor.name());
+            : library.equals(ALL.library) || library.equals(vendor.name);
     return named && first <= vendor.release && vendor.release < end && (!ucx || vendor.hasUcx());
-  }
-
-  @Override
-  public String toString() {
-    String from = first > 0 ? " from " + dotted(first) : "";
-    String before = end < Integer.MAX_VALUE ? " before " + dotted(end) : "";
-    return library + from + before + (ucx ? " on UCX" : "");
-  }
-
-  private static String dotted(int release) {
-    return release / Vendor.MINORS + "." + release % Vendor.MINORS;
   }
 }

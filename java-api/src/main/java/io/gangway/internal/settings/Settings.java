@@ -109,7 +109,6 @@ public final class Settings {
     throw invalid(name, value, "a share above 0 and at most 100%, such as 5% or 0.05");
   }
 
-  /** The error for a setting that cannot be understood. */
   public static MpiException invalid(String name, String value, String expected) {
     String found = "%s (or gangway.%s) is \"%s\"".formatted(variable(name), name, value);
     return Errors.refuse("Mpi.init", ErrorClass.ARGUMENT, found + ", but must be " + expected);

@@ -141,9 +141,8 @@ public record Control(Reply reply, Map<String, Long> labels, @Nullable Object ow
   private void requireStorage(Call call) {
     if (Quirk.FT_VERBOSE_HAS_NO_STORAGE.applies() && name().equals("mpi_ft_verbose")) {
       String instead = VariableQuirks.environmentNames(name()).get(0);
-      throw call.refuse(
-          ErrorClass.UNSUPPORTED_OPERATION,
-          "the library keeps no value for " + name() + "; set " + instead + " instead");
+      String reason = "the library keeps no value for " + name() + "; set " + instead + " instead";
+      throw call.refuse(ErrorClass.UNSUPPORTED_OPERATION, reason);
     }
   }
 

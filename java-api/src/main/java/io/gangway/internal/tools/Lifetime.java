@@ -7,9 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/**
- * How long something of MPI_T's may be used: until it or its parent closes. Guarded by the gate.
- */
+/** Something of MPI_T's may be used until it or its parent closes. Guarded by the gate. */
 public final class Lifetime {
   private final String subject;
   private final Runnable free;

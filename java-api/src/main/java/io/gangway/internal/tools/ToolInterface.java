@@ -54,11 +54,9 @@ public final class ToolInterface {
       }
       int code = ToolCalls.initThread(hasStarted(call));
       if (code != 0) {
-        throw call.refuse(
-            ErrorClass.OTHER,
-            "the library's tool interface did not start ("
-                + explain(code)
-                + "); a bad value in one of the library's environment variables has this effect");
+        String failure = "the library's tool interface did not start (" + explain(code) + "); ";
+        String hint = "a bad value in one of the library's environment variables has this effect";
+        throw call.refuse(ErrorClass.OTHER, failure + hint);
       }
       started = true;
       // Open MPI 4.1 unloads these helpers with the components that lose the selection, yet keeps
@@ -75,7 +73,6 @@ public final class ToolInterface {
     return call.ask(JobCalls::initialized).asInt() != 0;
   }
 
-  /** Tells whether MPI_Finalize has been called. */
   public static boolean isFinished(Call call) {
     return call.ask(JobCalls::finalized).asInt() != 0;
   }
@@ -94,7 +91,6 @@ public final class ToolInterface {
     return result.asLong();
   }
 
-  /** Returns an MPI_T error code in words. */
   static String explain(int code) {
     return ERRORS.entrySet().stream()
         .filter(error -> ToolCalls.constant(error.getKey()) == code)

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.tuning.Literals;
+import io.gangway.internal.tuning.Setting;
 import io.gangway.tuning.ValueType;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -44,7 +44,7 @@ record ValueParser(String name, ValueType type, int count, Map<String, Long> cho
           ? Optional.of(Double.doubleToLongBits(Double.parseDouble(text)))
           : Optional.empty();
     }
-    return named(text).or(() -> Literals.integer(text).filter(this::fits).map(Number::longValue));
+    return named(text).or(() -> Setting.integer(text).filter(this::fits).map(Number::longValue));
   }
 
   private Optional<Long> named(String text) {
@@ -91,10 +91,8 @@ record ValueParser(String name, ValueType type, int count, Map<String, Long> cho
 
   private MpiException refusal(String text) {
     String shown = text.length() > 60 ? text.substring(0, 60) + "..." : text;
-    return Errors.refuse(
-        "ControlVariable.parse",
-        ErrorClass.ARGUMENT,
-        name + " cannot be '" + shown + "'. It takes " + allowed());
+    String reason = name + " cannot be '" + shown + "'. It takes " + allowed();
+    return Errors.refuse("ControlVariable.parse", ErrorClass.ARGUMENT, reason);
   }
 
   private String allowed() {

@@ -56,7 +56,6 @@ final class CallLog implements AutoCloseable {
     return ring.count();
   }
 
-  /** How many records there have been. */
   long count() {
     return ring.count();
   }

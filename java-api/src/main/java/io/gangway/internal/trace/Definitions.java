@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The area of a file that gives the ids in its records their meaning. Any thread may add to it. */
 final class Definitions {
@@ -16,6 +18,16 @@ final class Definitions {
   private static final int COMMUNICATOR_NAME = 5;
   private static final int DROPPED_AT = 60;
   private static final int LONGEST_TEXT = 1000;
+  private static final int FUNCTION_SLOTS = 1024;
+
+  /**
+   * What the trace says about an MPI function.
+   *
+   * @param id its name in the file
+   * @param callFlags those of its {@code CALL} records
+   * @param synchronousFrom the least size at which it cannot end before its peers have begun
+   */
+  record Function(String name, int id, int callFlags, long synchronousFrom) {}
 
   private final ByteBuffer file;
   private final ByteBuffer area;
@@ -25,6 +37,7 @@ final class Definitions {
   private final int labelRoom;
 
   private final Map<String, Integer> names = new ConcurrentHashMap<>();
+  private final @Nullable Function[] functions = new Function[FUNCTION_SLOTS];
   private int dropped;
 
   Definitions(ByteBuffer file, int entry, int start, int bytes) {
@@ -47,6 +60,37 @@ final class Definitions {
   /** The id of a region's name or a site, or 0 if there is no room for it. */
   int label(String text) {
     return idOf(text, labelRoom);
+  }
+
+  /** Threads may race here, which is harmless because the entries are immutable. */
+  Function function(String name) {
+    int slot = name.hashCode() & (FUNCTION_SLOTS - 1);
+    Function function = functions[slot];
+    if (function == null || !function.name.equals(name)) {
+      function = describe(name);
+      functions[slot] = function;
+    }
+    return function;
+  }
+
+  private Function describe(String name) {
+    // A persistent operation keeps the name of the function that prepared it.
+    boolean persistent = name.endsWith("_init") && !name.equals("MPI_Session_init");
+    String stem = name.toLowerCase(Locale.ROOT).replace("_init", "").replace("mpi_i", "mpi_");
+    int callFlags =
+        switch (name) {
+          case "MPI_Finalize" -> Format.FINALIZE;
+          case "Mpi.callNative" -> Format.NATIVE;
+          default -> 0;
+        };
+    long synchronousFrom =
+        switch (stem) {
+          case "mpi_ssend", "mpi_barrier" -> Long.MIN_VALUE;
+          case "mpi_allreduce", "mpi_allgather", "mpi_alltoall" -> 1;
+          default -> Long.MAX_VALUE;
+        };
+    int id = name(persistent ? "MPI_Start" : name);
+    return new Function(name, id, callFlags, synchronousFrom);
   }
 
   void thread(int id, String name) {

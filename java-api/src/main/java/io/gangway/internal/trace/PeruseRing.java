@@ -79,7 +79,9 @@ public final class PeruseRing {
     private final Ring area;
     private final int channel;
     private long next;
-    private volatile long lost;
+
+    /** How many events were overwritten before this reader came to them. */
+    public volatile long lost;
 
     private Cursor(Ring area, int channel) {
       this.area = area;
@@ -93,11 +95,6 @@ public final class PeruseRing {
       long count = area.memory.getLong(area.countAt);
       VarHandle.acquireFence();
       return count;
-    }
-
-    /** How many events were overwritten before this reader came to them. */
-    public long lost() {
-      return lost;
     }
 
     /** Takes the next event before number {@code end}, and tells whether there was one. */

@@ -23,7 +23,6 @@ public final class Recorder {
 
   private final TraceFile file;
   private final CallLog log;
-  private final Functions functions;
   private final Sites sites;
   private final Sampler sampler;
   private final AtomicInteger threads = new AtomicInteger();
@@ -33,7 +32,6 @@ public final class Recorder {
   private Recorder(TraceFile file) {
     this.file = file;
     log = new CallLog(file.calls, file.anchor);
-    functions = new Functions(file.definitions);
     sites = new Sites(file.definitions);
     sampler = new Sampler(file, sites);
     main = newTrack();
@@ -54,8 +52,7 @@ public final class Recorder {
       Notices.print(failure + ". The job goes on without");
       return;
     }
-    LaunchProperties.write(file.definitions, progress);
-    file.publish();
+    file.publish(progress);
     Recorder recorder = new Recorder(file);
     if (peruse) {
       PeruseRing.recordInto(file.peruse);
@@ -91,7 +88,7 @@ public final class Recorder {
 
   private Track newTrack() {
     int id = threads.get() < LAST_THREAD ? threads.incrementAndGet() : LAST_THREAD;
-    Track track = new Track(Math.min(id, LAST_THREAD), log, functions, file.definitions, sites);
+    Track track = new Track(Math.min(id, LAST_THREAD), log, file.definitions, sites);
     if (id < LAST_THREAD) {
       file.definitions.thread(id, track.thread.getName());
       sampler.follow(track);
@@ -99,21 +96,18 @@ public final class Recorder {
     return track;
   }
 
-  /** Describes a new communicator. */
   public static void define(Channel channel, @Nullable Channel parent, String creationTag) {
     if (active != null) {
       active.file.definitions.communicator(channel, parent == null ? 0 : parent.id, creationTag);
     }
   }
 
-  /** Notes the name that the program gave a communicator. */
   public static void name(Channel channel, String name) {
     if (active != null) {
       active.file.definitions.communicatorName(channel, name);
     }
   }
 
-  /** Notes that this rank is ending the job. */
   public static void aborting() {
     if (active != null) {
       active.file.setState(TraceFile.ABORTED);

@@ -33,12 +33,10 @@ final class Sites {
     for (StackTraceElement frame : thread.getStackTrace()) {
       if (CallSite.isUsers(frame.getClassName())) {
         // The frame's own text would begin with its class loader and module.
+        String type = frame.getClassName();
+        String method = frame.getMethodName();
         return definitions.label(
-            new StackTraceElement(
-                    frame.getClassName(),
-                    frame.getMethodName(),
-                    frame.getFileName(),
-                    frame.getLineNumber())
+            new StackTraceElement(type, method, frame.getFileName(), frame.getLineNumber())
                 .toString());
       }
     }

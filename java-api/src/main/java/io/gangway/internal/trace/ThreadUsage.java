@@ -37,13 +37,9 @@ final class ThreadUsage {
     long cpu = scheduled ? fields[0] : -1;
     long runnable = scheduled ? fields[1] : -1;
     boolean counted = read(stat);
-    ring.add(
-        time,
-        Format.head(Format.USAGE, thread, 0),
-        cpu,
-        runnable,
-        counted ? fields[KERNEL_TICKS] * TICK_NANOS : -1,
-        counted ? Format.pair((int) fields[MINOR_FAULTS], (int) fields[MAJOR_FAULTS]) : 0);
+    long kernel = counted ? fields[KERNEL_TICKS] * TICK_NANOS : -1;
+    long faults = counted ? Format.pair((int) fields[MINOR_FAULTS], (int) fields[MAJOR_FAULTS]) : 0;
+    ring.add(time, Format.head(Format.USAGE, thread, 0), cpu, runnable, kernel, faults);
   }
 
   /** Reads the numbers that follow the name in brackets, or all if there is no name. */

@@ -2,6 +2,9 @@ package io.gangway.internal.trace;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.gangway.ProgressMode;
+import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.report.Host;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.invoke.VarHandle;
@@ -11,6 +14,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
 
 /** One rank's file: its name, its header and the layout of its areas. */
 final class TraceFile {
@@ -21,6 +26,10 @@ final class TraceFile {
   private static final int STATE = 20;
   private static final int ALIVE = 48;
   private static final int LEAST_DEFINITION_BYTES = 64 << 10;
+
+  /** The programs that start ranks. A rank's parent may be a wrapper script of its own. */
+  private static final String DAEMONS =
+      ".*/(hydra_pmi_proxy|mpispawn|orted|orterun|prted?|prterun)";
 
   final Definitions definitions;
   final Ring samples;
@@ -43,8 +52,8 @@ final class TraceFile {
     }
     String start = Instant.ofEpochSecond(wall / 1_000_000_000).toString().replaceAll("[-:]", "");
     long pid = ProcessHandle.current().pid();
-    Path path =
-        Files.createFile(folder.resolve("rank-" + rank + "." + start + "." + pid + ".gwtrace"));
+    String name = "rank-" + rank + "." + start + "." + pid + ".gwtrace";
+    Path path = Files.createFile(folder.resolve(name));
     int bytes = wholePages(settings.bytes());
     // Unlike a channel, this survives an interrupt of the thread that finishes MPI.
     file = new RandomAccessFile(path.toFile(), "rw");
@@ -89,9 +98,36 @@ final class TraceFile {
   }
 
   /** Makes the file a trace, once everything that tells its run is in it. */
-  void publish() {
+  void publish(ProgressMode progress) {
+    describeLaunch(progress);
     VarHandle.releaseFence();
     memory.put(0, "GANGWAYT".getBytes(US_ASCII));
+  }
+
+  /** This tells one launch's files from another's without a message between ranks. */
+  private void describeLaunch(ProgressMode progress) {
+    definitions.property("progress", progress.name().toLowerCase(Locale.ROOT));
+    definitions.property("library", Vendor.load().toString());
+    definitions.property("java", Runtime.version().toString());
+    definitions.property("host", Host.name());
+    String namespace = System.getenv("PMIX_NAMESPACE");
+    String slurmJob = System.getenv("SLURM_JOB_ID");
+    if (namespace != null) {
+      definitions.property("job", namespace);
+    } else if (slurmJob != null) {
+      definitions.property(
+          "job", slurmJob + "." + System.getenv().getOrDefault("SLURM_STEP_ID", ""));
+    }
+    Optional<ProcessHandle> process = ProcessHandle.current().parent();
+    while (process.isPresent()) {
+      ProcessHandle.Info info = process.get().info();
+      if (info.command().orElse("").matches(DAEMONS)) {
+        definitions.property(
+            "launcher", process.get().pid() + " " + info.startInstant().orElse(Instant.EPOCH));
+        break;
+      }
+      process = process.get().parent();
+    }
   }
 
   void setAlive(long time) {

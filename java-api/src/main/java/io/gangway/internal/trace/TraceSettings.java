@@ -8,12 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What is settled before MPI starts.
- *
- * @param bytes the size of each rank's file
- * @param wallBeforeInit nanoseconds since 1970
- */
+/** What is settled before MPI starts: each rank's file, and the time in nanoseconds since 1970. */
 public record TraceSettings(String folder, int bytes, long wallBeforeInit) {
   private static final String SIZE = "trace.size";
   private static final int DEFAULT_BYTES = 32 << 20;

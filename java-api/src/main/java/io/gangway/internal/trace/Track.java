@@ -3,7 +3,7 @@ package io.gangway.internal.trace;
 import static io.gangway.internal.trace.Format.pair;
 
 import io.gangway.internal.report.Ranks;
-import io.gangway.internal.trace.Functions.Function;
+import io.gangway.internal.trace.Definitions.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Records what one thread does. Only that thread may call it. */
@@ -23,7 +23,6 @@ public final class Track {
   final int id;
 
   private final CallLog log;
-  private final Functions functions;
   private final Definitions definitions;
   private final Sites sites;
 
@@ -47,10 +46,9 @@ public final class Track {
   private long completedAt;
   private long recordsAtCompletion = -1;
 
-  Track(int id, CallLog log, Functions functions, Definitions definitions, Sites sites) {
+  Track(int id, CallLog log, Definitions definitions, Sites sites) {
     this.id = id;
     this.log = log;
-    this.functions = functions;
     this.definitions = definitions;
     this.sites = sites;
   }
@@ -61,7 +59,7 @@ public final class Track {
 
   /** Begins a call that has no peer. */
   public void call(long time, String operation) {
-    Function function = functions.of(operation);
+    Function function = definitions.function(operation);
     enter(time);
     add(time, Format.CALL | function.callFlags(), function.id(), 0, 0);
   }
@@ -82,7 +80,7 @@ public final class Track {
       int peer,
       int tag,
       long bytes) {
-    Function function = functions.of(operation);
+    Function function = definitions.function(operation);
     int flags = bytes >= function.synchronousFrom() ? Format.SYNCHRONOUS : 0;
     if (inside) {
       flags |= Format.INSIDE;
@@ -99,13 +97,10 @@ public final class Track {
         sequence = channel.countCollective();
       }
       int rank = peer == Ranks.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
+      long head = Format.head((Format.FIRST_POST + post.ordinal()) | flags, id, function.id());
+      long envelope = pair(rank, Math.max(tag, Format.WILDCARD));
       held.add(
-          time,
-          Format.head((Format.FIRST_POST + post.ordinal()) | flags, id, function.id()),
-          pair(channel.id, request),
-          pair(rank, Math.max(tag, Format.WILDCARD)),
-          Math.max(0, bytes),
-          pair(sequence, 0));
+          time, head, pair(channel.id, request), envelope, Math.max(0, bytes), pair(sequence, 0));
       return request;
     }
   }
@@ -134,7 +129,7 @@ public final class Track {
       enter(time);
     }
     int flags = (inside ? Format.INSIDE : 0) | (any ? Format.ANY : 0);
-    add(time, Format.WAIT | flags, functions.of(operation).id(), request, 0);
+    add(time, Format.WAIT | flags, definitions.function(operation).id(), request, 0);
   }
 
   /** Begins a test, and writes nothing yet. */
@@ -160,10 +155,10 @@ public final class Track {
     if (depth == 0) {
       since = now;
     }
-    repeat(Format.head(Format.POLLS, id, functions.of(operation).id()), began, now, POLL_GAP_NANOS);
+    int name = definitions.function(operation).id();
+    repeat(Format.head(Format.POLLS, id, name), began, now, POLL_GAP_NANOS);
   }
 
-  /** Counts a progress step. */
   public void stepped(long began) {
     repeat(Format.head(Format.ENGINE, id, 0), began, System.nanoTime(), STEP_GAP_NANOS);
   }
@@ -192,7 +187,6 @@ public final class Track {
     return recordsAtCompletion == log.count() ? completedAt : System.nanoTime();
   }
 
-  /** Ends the innermost call. */
   public void leave(long time) {
     leave(time, false);
   }

@@ -26,7 +26,9 @@ public final class Channels {
   private static final Map<RequestState, Channel> PLANNED = new HashMap<>();
 
   private static @Nullable Channel arriving;
-  private static boolean watchesAll;
+
+  /** Whether PERUSE reports on every communicator. */
+  static boolean watchesAll;
 
   private Channels() {}
 
@@ -36,12 +38,6 @@ public final class Channels {
     return channel != null ? channel : define(comm, null, "");
   }
 
-  /** Has PERUSE report on every communicator from now on. */
-  static void watchAll() {
-    watchesAll = true;
-  }
-
-  /** Defines a new communicator. */
   static void created(Track track, CommHandle comm, @Nullable CommHandle parent, String tag) {
     long began = System.nanoTime();
     if (arriving != null) {
@@ -95,10 +91,10 @@ public final class Channels {
     int[] ranks = IntStream.range(0, count).toArray();
     if (comm.handle != Constants.COMM_WORLD) {
       Block found = call.reserve(count * Integer.BYTES);
+      long own = call.ints(ranks);
       boolean known =
           !comm.isClosed()
-              && CommunicatorCalls.worldRanks(
-                      comm.handle, remote, count, call.ints(ranks), found.address())
+              && CommunicatorCalls.worldRanks(comm.handle, remote, count, own, found.address())
                   == 0;
       Arrays.setAll(ranks, i -> known ? Math.max(-1, found.ints().get(i)) : -1);
     }

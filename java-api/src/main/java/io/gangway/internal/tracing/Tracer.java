@@ -64,9 +64,7 @@ public final class Tracer implements Observer {
     boolean peruse = Vendor.load().supports(Feature.PERUSE);
     Recorder.start(settings, world.rank(), world.size(), peruse, progress);
     if (Recorder.track() != null) {
-      if (peruse) {
-        Channels.watchAll();
-      }
+      Channels.watchesAll = peruse;
       Observation.start(Tracer::new);
       Observation.observer().created(world, null);
       Observation.observer().created(self, null);
@@ -314,17 +312,10 @@ public final class Tracer implements Observer {
       int messageTag = post == Post.COLLECTIVE ? 0 : request.tag;
       long from = began == 0 ? now : began;
       Channel on = Channels.of(comm);
+      String function = request.operation;
       request.traceId =
           track.post(
-              from,
-              post,
-              request.operation,
-              false,
-              true,
-              on,
-              request.peer,
-              messageTag,
-              request.bytes);
+              from, post, function, false, true, on, request.peer, messageTag, request.bytes);
     } else {
       track.call(now, request.operation);
     }

@@ -20,11 +20,7 @@ public record Profile(@Nullable String library, List<Setting> settings) {
   public static final String LIBRARY_KEY = "profile.library";
   public static final String FORMAT = "1";
 
-  /**
-   * Reads a profile.
-   *
-   * @throws IllegalArgumentException naming the file and the line of the first fault
-   */
+  /** Throws an {@link IllegalArgumentException} with the file and the line of the first fault. */
   public static Profile read(Path file) throws IOException {
     return parse(Line.read(file));
   }
@@ -72,7 +68,6 @@ public record Profile(@Nullable String library, List<Setting> settings) {
     return Map.entry(name, unquote(value));
   }
 
-  /** Removes one pair of quotes around a value. */
   public static String unquote(String value) {
     return value.matches("\".*\"|'.*'") ? value.substring(1, value.length() - 1) : value;
   }

@@ -3,7 +3,11 @@ package io.gangway.internal.tuning;
 import static io.gangway.internal.quirks.VariableQuirks.MPICH_PREFIX;
 import static io.gangway.internal.quirks.VariableQuirks.OPEN_MPI_PREFIX;
 
+import java.math.BigInteger;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One wish for a variable's value, not yet checked against a library.
@@ -17,6 +21,10 @@ public record Setting(String name, String value, String origin) {
 
   /** Linux refuses longer environment strings, so no longer value reaches a C job. */
   private static final int LONGEST_VALUE = 100_000;
+
+  /** A leading zero is left out on purpose: Open MPI reads it as octal, and MPICH as decimal. */
+  private static final Pattern INTEGER =
+      Pattern.compile("0x(\\p{XDigit}{1,16})|([+-]?(?:0|[1-9]\\d{0,19}))(?: ?([kmg])(?:i?b)?)?");
 
   /**
    * Checks what can be checked without a library, and gives the name its library's spelling.
@@ -48,12 +56,31 @@ public record Setting(String name, String value, String origin) {
         : name.replaceFirst("(?i)^" + OPEN_MPI_PREFIX, "").toLowerCase(Locale.ROOT);
   }
 
+  /** Reads {@code 4096}, {@code 0x1000}, {@code 4k}, {@code 4 KiB}, or a truth value as 1 or 0. */
+  public static Optional<BigInteger> integer(String text) {
+    String lower = text.strip().toLowerCase(Locale.ROOT);
+    if (lower.matches("true|yes|on")) {
+      return Optional.of(BigInteger.ONE);
+    }
+    if (lower.matches("false|no|off")) {
+      return Optional.of(BigInteger.ZERO);
+    }
+    Matcher number = INTEGER.matcher(lower);
+    if (!number.matches()) {
+      return Optional.empty();
+    }
+    if (number.group(1) != null) {
+      return Optional.of(new BigInteger(number.group(1), 16));
+    }
+    int power = number.group(3) == null ? 0 : "kmg".indexOf(number.group(3)) + 1;
+    return Optional.of(new BigInteger(number.group(2)).shiftLeft(10 * power));
+  }
+
   /** Tells whether this sets an environment variable that MPI_T knows nothing of. */
   public boolean isEnvironment() {
     return name.startsWith(ENVIRONMENT);
   }
 
-  /** Returns the environment variable of an {@code env.} setting. */
   public String environmentName() {
     return name.substring(ENVIRONMENT.length());
   }

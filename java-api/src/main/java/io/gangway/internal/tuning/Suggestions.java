@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Finds the names that a user may have meant. */
 public final class Suggestions {
@@ -36,10 +37,7 @@ public final class Suggestions {
 
   /** Counts single-letter edits. A name that holds the typed one whole counts as two away. */
   private static int distance(String typed, String known) {
-    int[] row = new int[known.length() + 1];
-    for (int j = 0; j < row.length; j++) {
-      row[j] = j;
-    }
+    int[] row = IntStream.rangeClosed(0, known.length()).toArray();
     for (int i = 1; i <= typed.length(); i++) {
       int diagonal = row[0];
       row[0] = i;

@@ -6,10 +6,7 @@ import java.lang.reflect.Array;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The primitive array types. Their order is part of the format of the headers that size a
- * collective.
- */
+/** The primitive array types. The headers that size a collective depend on their order. */
 public enum ArrayKind {
   BYTE(byte[].class, TypeHandle.INT8),
   BOOLEAN(boolean[].class, TypeHandle.BOOLEAN),
@@ -43,10 +40,8 @@ public enum ArrayKind {
         return kind;
       }
     }
-    throw Errors.refuse(
-        operation,
-        ErrorClass.TYPE,
-        type.getTypeName() + " is not a primitive array type, such as double[]");
+    String reason = type.getTypeName() + " is not a primitive array type, such as double[]";
+    throw Errors.refuse(operation, ErrorClass.TYPE, reason);
   }
 
   public static ArrayKind ofArray(String operation, @Nullable Object array) {

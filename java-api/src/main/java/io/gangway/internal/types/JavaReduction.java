@@ -68,7 +68,7 @@ public final class JavaReduction {
       throw Errors.refuse(
           operation, ErrorClass.TYPE, "a Java reduction cannot take items that span over 512 MiB");
     }
-    int index = op.isCommutative() ? 1 : 0;
+    int index = op.commutes ? 1 : 0;
     if (OPERATIONS[index] == 0) {
       ReductionCalls.handleWith(JavaReduction::called);
       OPERATIONS[index] = make("MPI_Op_create", out -> ReductionCalls.create(index == 1, out));
@@ -161,16 +161,13 @@ public final class JavaReduction {
     long covered = map.highest(count) - map.first;
     MemoryCalls.copy(input + map.first, inputCopy + map.first, covered);
     MemoryCalls.copy(inOut + map.first, inOutCopy + map.first, covered);
-    reducer.combine(
-        copies.slice(0, bytes).order(ByteOrder.nativeOrder()).position(origin),
-        copies.slice(second, bytes).order(ByteOrder.nativeOrder()).position(origin),
-        count,
-        type);
+    ByteBuffer lower = copies.slice(0, bytes).order(ByteOrder.nativeOrder());
+    ByteBuffer upper = copies.slice(second, bytes).order(ByteOrder.nativeOrder());
+    reducer.combine(lower.position(origin), upper.position(origin), count, type);
     // The gaps may be the program's own memory.
-    map.walk(
-        0,
-        count * map.size,
-        (offset, position, length) -> MemoryCalls.copy(inOutCopy + offset, inOut + offset, length));
+    TypeMap.Runs copyBack =
+        (at, position, length) -> MemoryCalls.copy(inOutCopy + at, inOut + at, length);
+    map.walk(0, count * map.size, copyBack);
   }
 
   /** The bytes of a lambda's buffer, which also holds the origin and the last item's padding. */

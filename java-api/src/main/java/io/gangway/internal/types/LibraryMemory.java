@@ -43,10 +43,8 @@ public final class LibraryMemory {
   /** Throws if the memory is the library's, which no buffer may view. */
   public static void requireOurs(String operation, NativeMemory memory) {
     if (!LIVE.isEmpty() && LIVE.contains(memory.address())) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.BUFFER,
-          "a buffer could outlive the library's memory: reach it with Data.copyTo");
+      String reason = "a buffer could outlive the library's memory: reach it with Data.copyTo";
+      throw Errors.refuse(operation, ErrorClass.BUFFER, reason);
     }
   }
 }

@@ -38,15 +38,13 @@ public final class LocalReduction {
             : Staging.stageIfNeeded(input, true);
     Block inOutStage = Staging.stageIfNeeded(inOut, true);
     JavaReduction lambda = JavaReduction.begin(op, type, call.operation());
+    long wire = lambda == null ? type.handle : lambda.typeHandle;
     int error = 0;
     for (long done = 0; done < input.count && error == 0; done += PIECE_ITEMS) {
-      error =
-          ReductionCalls.reduceLocal(
-              Staging.address(input, inputStage) + done * type.extent(),
-              Staging.address(inOut, inOutStage) + done * type.extent(),
-              (int) Math.min(PIECE_ITEMS, input.count - done),
-              lambda == null ? type.handle : lambda.typeHandle,
-              handle);
+      long from = Staging.address(input, inputStage) + done * type.extent();
+      long to = Staging.address(inOut, inOutStage) + done * type.extent();
+      int count = (int) Math.min(PIECE_ITEMS, input.count - done);
+      error = ReductionCalls.reduceLocal(from, to, count, wire, handle);
     }
     RuntimeException thrown = lambda == null ? null : lambda.end();
     Staging.finish(input, inputStage, 0);

@@ -59,17 +59,17 @@ public final class OpHandle extends Handle {
   /** The lambda, or null if the library or native code does the work. */
   public final @Nullable Lambda reducer;
 
-  private final boolean commutative;
+  public final boolean commutes;
   private final String name;
 
   /** A bit for each category of datatype that the standard defines this operation on. */
   private final int categories;
 
-  private OpHandle(String name, int categories, boolean commutative, @Nullable Lambda reducer) {
+  private OpHandle(String name, int categories, boolean commutes, @Nullable Lambda reducer) {
     super(ErrorClass.OP);
     this.name = name;
     this.categories = categories;
-    this.commutative = commutative;
+    this.commutes = commutes;
     this.reducer = reducer;
   }
 
@@ -102,14 +102,10 @@ public final class OpHandle extends Handle {
   }
 
   public OpHandle commutative() {
-    if (reducer == null && !commutative) {
+    if (reducer == null && !commutes) {
       throw Errors.refuse("MPI_Op_create", ErrorClass.OP, name + " is not commutative");
     }
     return reducer == null ? this : new OpHandle(name, 0, true, reducer);
-  }
-
-  public boolean isCommutative() {
-    return commutative;
   }
 
   public boolean isPredefined() {

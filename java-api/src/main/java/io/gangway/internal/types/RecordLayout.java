@@ -144,11 +144,10 @@ public final class RecordLayout {
   }
 
   public TypeHandle makeDatatype() {
-    try (TypeHandle struct =
-        DerivedTypes.struct(
-            leaves.stream().mapToInt(leaf -> 1).toArray(),
-            leaves.stream().mapToLong(Leaf::offset).toArray(),
-            leaves.stream().map(Leaf::type).toList())) {
+    int[] ones = leaves.stream().mapToInt(leaf -> 1).toArray();
+    long[] places = leaves.stream().mapToLong(Leaf::offset).toArray();
+    List<TypeHandle> types = leaves.stream().map(Leaf::type).toList();
+    try (TypeHandle struct = DerivedTypes.struct(ones, places, types)) {
       TypeHandle padded = DerivedTypes.resized(struct, 0, size);
       // Only Java gets this name, which may be too long for the library.
       padded.name = type.getSimpleName();

@@ -129,7 +129,6 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     }
   }
 
-  /** The constant with this handle, if there is one. */
   static Optional<TypeHandle> predefined(long handle) {
     return PREDEFINED.values().stream().filter(type -> type.handle == handle).findFirst();
   }

@@ -22,9 +22,7 @@ public final class TypeMap {
 
   /** Takes runs of data in the order of the message. */
   public interface Runs {
-    /**
-     * The {@code bytes} at {@code offset} in memory are those at {@code position} in the message.
-     */
+    /** The {@code bytes} at {@code offset} in memory are at {@code position} in the message. */
     void run(long offset, long position, long bytes);
   }
 

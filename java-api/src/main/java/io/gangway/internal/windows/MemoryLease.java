@@ -66,9 +66,7 @@ public final class MemoryLease {
       !System.getProperty("java.vm.name", "").endsWith("Server VM")
           || ModuleLayer.boot().findModule("jdk.internal.vm.ci").isPresent();
 
-  /**
-   * Compiled code takes the target for a constant, and is discarded, even in use, if it changes.
-   */
+  /** Compiled code takes the target for a constant. A change discards it, even while in use. */
   private static final MutableCallSite COMPILED_CHECKS =
       new MutableCallSite(MethodHandles.constant(Object.class, new Object()));
 

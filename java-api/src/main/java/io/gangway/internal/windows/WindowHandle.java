@@ -59,7 +59,7 @@ public final class WindowHandle extends CollectiveHandle {
     call.check(WindowCalls.returnErrors(win));
     try (GroupHandle group = group()) {
       rank = group.rank().orElseThrow();
-      size = group.size();
+      size = group.size;
     }
     regions = new WindowRegions(this, bounds, bytes, unit);
     epochs = new WindowEpochs(this);
@@ -89,11 +89,9 @@ public final class WindowHandle extends CollectiveHandle {
       call.use(comm);
       int alignment = Quirk.UNALIGNED_WINDOWS_SHIFT.applies() ? 16 : 1;
       if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
-        throw call.refuse(
-            ErrorClass.BUFFER,
-            "this library misplaces accesses unless the memory starts at a multiple of "
-                + alignment
-                + " bytes: expose a whole buffer, not a slice");
+        String fault = "this library misplaces accesses unless the memory starts at a multiple of ";
+        String cure = "expose a whole buffer, not a slice";
+        throw call.refuse(ErrorClass.BUFFER, fault + alignment + " bytes: " + cure);
       }
       long padded = flavor == Flavor.ALLOCATED ? (bytes + alignment - 1) & -alignment : bytes;
       Block base = call.out();

@@ -158,19 +158,16 @@ public final class WindowRegions {
           || (allowsUnknown && rank != window.rank && regionsOf(rank).isEmpty())) {
         return;
       }
-      reason =
-          "lie in no region that rank "
-              + rank
-              + " is known to have attached: see exchangeRegions() and declareRegion()";
+      String cure = "see exchangeRegions() and declareRegion()";
+      reason = "lie in no region that rank " + rank + " is known to have attached: " + cure;
     } else if (sizes[rank] != UNKNOWN) {
       reason = "reach outside the " + sizes[rank] + " bytes that rank " + rank + " exposes";
     } else if (allowsUnknown) {
       return;
     } else {
+      String cure = "call declareMemory(), or use WindowBounds.EXCHANGED";
       reason =
-          "cannot be checked, since the size of rank "
-              + rank
-              + "'s memory is not known: call declareMemory(), or use WindowBounds.EXCHANGED";
+          "cannot be checked, since the size of rank " + rank + "'s memory is not known: " + cure;
     }
     throw Errors.refuse(
         operation, ErrorClass.RMA_RANGE, "bytes " + from + " to " + (to - 1) + " " + reason);

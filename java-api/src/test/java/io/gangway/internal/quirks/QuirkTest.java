@@ -86,8 +86,20 @@ class QuirkTest {
   }
 
   private static String row(Quirk quirk) {
-    String report = quirk.report().isEmpty() ? "" : "<" + quirk.report() + "> ";
+    String libraries =
+        Stream.of(quirk.libraries).map(QuirkTest::inWords).collect(Collectors.joining("; "));
+    String report = quirk.report.isEmpty() ? "" : "<" + quirk.report + "> ";
     return "| `%s` | %s | %s | %s | %s|\n"
-        .formatted(quirk, quirk.libraries(), quirk.reason(), quirk.cure(), report);
+        .formatted(quirk, libraries, quirk.reason, quirk.cure, report);
+  }
+
+  private static String inWords(Versions versions) {
+    String from = versions.first() > 0 ? " from " + dotted(versions.first()) : "";
+    String before = versions.end() < Integer.MAX_VALUE ? " before " + dotted(versions.end()) : "";
+    return versions.library() + from + before + (versions.ucx() ? " on UCX" : "");
+  }
+
+  private static String dotted(int release) {
+    return release / Vendor.MINORS + "." + release % Vendor.MINORS;
   }
 }

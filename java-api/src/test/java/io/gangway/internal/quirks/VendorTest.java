@@ -27,8 +27,8 @@ class VendorTest {
       String name, String version, int major, int minor, boolean ucx, String banner) {
     Vendor vendor = new Vendor(banner);
 
-    assertThat(vendor.name()).isEqualTo(name);
-    assertThat(vendor.version()).isEqualTo(version);
+    assertThat(vendor.name).isEqualTo(name);
+    assertThat(vendor.version).isEqualTo(version);
     assertThat(vendor.release).isEqualTo(Vendor.release(major, minor));
     assertThat(vendor.hasUcx()).isEqualTo(ucx);
     assertThat(vendor.isOpenMpi()).isEqualTo(name.equals("Open MPI"));
@@ -39,8 +39,8 @@ class VendorTest {
   void aLibraryWithoutAVersionCountsAsNew() {
     Vendor vendor = new Vendor("Site MPI, built in 2026");
 
-    assertThat(vendor.name()).isEqualTo("Site MPI");
-    assertThat(vendor.version()).isEmpty();
+    assertThat(vendor.name).isEqualTo("Site MPI");
+    assertThat(vendor.version).isEmpty();
     assertThat(vendor.release).isGreaterThan(Vendor.release(99, 0));
   }
 

@@ -45,7 +45,7 @@ public final class Cartesian implements Topology {
             comm.handle, count, dimensions.address(), flags.address(), coordinates));
     boolean[] periodic = new boolean[count];
     for (int i = 0; i < count; i++) {
-      periodic[i] = flags.ints().get(i) != 0;
+      periodic[i] = flags.ints.get(i) != 0;
     }
     return new Cartesian(dimensions.asInts(count), periodic, comm.size(), comm.rank());
   }
@@ -72,7 +72,7 @@ public final class Cartesian implements Topology {
         return Arrays.stream(given).map(length -> Math.max(length, 1)).toArray();
       }
       Block result = call.reserve(given.length * Integer.BYTES);
-      result.ints().put(0, given);
+      result.ints.put(0, given);
       call.check(TopologyCalls.balance(ranks, given.length, result.address()));
       return result.asInts(given.length);
     }

@@ -2,10 +2,11 @@ package io.gangway;
 
 import io.gangway.internal.types.Compaction;
 import io.gangway.internal.types.Span;
-import io.gangway.internal.types.Spans;
 import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.Wrapping;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * What a message is sent from or received into: memory, a datatype and a count of items. It refers
@@ -24,11 +25,7 @@ public final class Data {
   }
 
   static Span[] spans(Data[] parts) {
-    Span[] spans = new Span[parts.length];
-    for (int i = 0; i < spans.length; i++) {
-      spans[i] = parts[i].span;
-    }
-    return spans;
+    return Arrays.stream(parts).map(part -> part.span).toArray(Span[]::new);
   }
 
   /** The empty message. */
@@ -81,42 +78,42 @@ public final class Data {
    * now, so swapping or replacing rows later has no effect here.
    */
   public static Data of(double[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.DOUBLE));
+    return new Data(Wrapping.rows(rows, TypeHandle.DOUBLE));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(boolean[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.BOOLEAN));
+    return new Data(Wrapping.rows(rows, TypeHandle.BOOLEAN));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(byte[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.INT8));
+    return new Data(Wrapping.rows(rows, TypeHandle.INT8));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(char[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.CHAR));
+    return new Data(Wrapping.rows(rows, TypeHandle.CHAR));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(short[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.SHORT));
+    return new Data(Wrapping.rows(rows, TypeHandle.SHORT));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(int[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.INT));
+    return new Data(Wrapping.rows(rows, TypeHandle.INT));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(long[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.LONG));
+    return new Data(Wrapping.rows(rows, TypeHandle.LONG));
   }
 
   /** The rows of a rectangular array, as {@link #of(double[][])} explains. */
   public static Data of(float[][] rows) {
-    return new Data(Spans.ofRows(rows, TypeHandle.FLOAT));
+    return new Data(Wrapping.rows(rows, TypeHandle.FLOAT));
   }
 
   /**
@@ -124,15 +121,15 @@ public final class Data {
    * them later has no effect here. A direct typed view must be in native byte order.
    */
   public static Data of(Buffer buffer) {
-    return new Data(Spans.of(buffer));
+    return new Data(Wrapping.buffer(buffer));
   }
 
   /** The buffer's remaining bytes as items of a type. The buffer must be in native byte order. */
   public static Data of(ByteBuffer buffer, Datatype type) {
     if (type.size() > 1) {
-      Spans.requireNativeOrder(buffer.order());
+      Wrapping.requireNativeOrder(buffer.order());
     }
-    return new Data(Spans.of(buffer).as(type.type));
+    return new Data(Wrapping.buffer(buffer).as(type.type));
   }
 
   /**

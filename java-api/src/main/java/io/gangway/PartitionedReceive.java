@@ -7,7 +7,7 @@ public final class PartitionedReceive extends PersistentRequest {
   private final Partitions partitions;
 
   PartitionedReceive(Partitions partitions) {
-    super(partitions.prepared());
+    super(partitions.prepared);
     this.partitions = partitions;
   }
 

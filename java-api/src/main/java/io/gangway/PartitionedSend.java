@@ -10,21 +10,16 @@ public final class PartitionedSend extends PersistentRequest {
   private final Partitions partitions;
 
   PartitionedSend(Partitions partitions) {
-    super(partitions.prepared());
+    super(partitions.prepared);
     this.partitions = partitions;
   }
 
-  /**
-   * Lets these partitions go ({@code MPI_Pready}, {@code MPI_Pready_list}). Leave them alone now.
-   */
+  /** Lets these partitions go ({@code MPI_Pready}, {@code MPI_Pready_list}): leave them alone. */
   public void ready(int... indices) {
     partitions.ready(indices);
   }
 
-  /**
-   * Lets the partitions from {@code first} to {@code last}, inclusive, go ({@code
-   * MPI_Pready_range}).
-   */
+  /** Lets partitions {@code first} to {@code last}, inclusive, go ({@code MPI_Pready_range}). */
   public void readyRange(int first, int last) {
     partitions.readyRange(first, last);
   }

@@ -53,7 +53,7 @@ public sealed interface PointToPoint permits Communicator {
    */
   default PersistentRequest sendInit(Data data, int destination, int tag, SendMode mode) {
     return new PersistentRequest(
-        PersistentMessage.ofSend(comm(), data.span, destination, tag, mode));
+        PersistentMessage.of(true, comm(), data.span, destination, tag, mode));
   }
 
   /**
@@ -77,7 +77,8 @@ public sealed interface PointToPoint permits Communicator {
 
   /** Prepares a receive that can be started many times ({@code MPI_Recv_init}). */
   default PersistentRequest receiveInit(Data data, int source, int tag) {
-    return new PersistentRequest(PersistentMessage.ofReceive(comm(), data.span, source, tag));
+    return new PersistentRequest(
+        PersistentMessage.of(false, comm(), data.span, source, tag, SendMode.STANDARD));
   }
 
   /** Sends and receives at once, so that a ring of ranks cannot deadlock ({@code MPI_Sendrecv}). */

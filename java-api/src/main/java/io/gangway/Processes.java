@@ -132,7 +132,7 @@ public sealed interface Processes permits Communicator {
   private static List<RequestState> requestsToAwait(CommHandle comm) {
     try (Call call = Call.open("MPI_Comm_disconnect")) {
       comm.live(call);
-      if (comm.origin == Provenance.BORROWED) {
+      if (comm.provenance == Provenance.BORROWED) {
         throw call.refuse(ErrorClass.COMMUNICATOR, comm + " belongs to native code");
       }
       if (PersistentHandle.anyOpenOn(comm)) {

@@ -40,23 +40,23 @@ public final class Progress {
     } finally {
       Gate.leave(caller);
     }
-    Callbacks.runDue();
+    Callbacks.POOL.runDue();
     return moved;
   }
 
   /** How often steps have polled the library. */
   public long polls() {
-    return Counters.polls();
+    return Counters.POLLS.get();
   }
 
   /** How many requests steps have completed. */
   public long completions() {
-    return Counters.completions();
+    return Counters.COMPLETIONS.get();
   }
 
   /** The CPU time that the engine's thread has used, up to its latest step. */
   public Duration engineCpuTime() {
-    return Duration.ofNanos(Counters.engineCpuNanos());
+    return Duration.ofNanos(Counters.ENGINE_CPU_NANOS.get());
   }
 
   /** How many requests have started and not finished. */

@@ -19,7 +19,6 @@ import java.time.temporal.ChronoUnit;
  * <p>Scopes nest, and a request belongs to the innermost. Only the opening thread may use one.
  */
 public final class RequestScope implements AutoCloseable {
-
   private final Scope scope = new Scope();
 
   RequestScope() {}

@@ -106,7 +106,7 @@ public final class Session implements BufferedSends {
         Block length = call.out();
         call.check(SessionCalls.setName(session.handle, i, length.address(), call.out().address()));
         Block name = call.reserve(length.asInt() + 1);
-        length.ints().put(0, length.asInt() + 1);
+        length.ints.put(0, length.asInt() + 1);
         call.check(SessionCalls.setName(session.handle, i, length.address(), name.address()));
         names.add(name.asText());
       }

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known about a message that was received or probed ({@code MPI_Status}). Immutable. */
 public final class Status {
-
   static final Status CANCELLED =
       new Status(Communicator.ANY_SOURCE, Communicator.ANY_TAG, 0, 1, true);
 

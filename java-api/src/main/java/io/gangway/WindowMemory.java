@@ -58,98 +58,98 @@ public final class WindowMemory {
   /** The {@code byte} with this index, counted in {@code byte}s. */
   public byte getByteAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Byte.BYTES).bytes().get(within(index, Byte.BYTES));
+      return block(index, Byte.BYTES).bytes.get(within(index, Byte.BYTES));
     }
   }
 
   /** Sets the {@code byte} with this index, counted in {@code byte}s. */
   public void setByteAt(long index, byte value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Byte.BYTES).bytes().put(within(index, Byte.BYTES), value);
+      block(index, Byte.BYTES).bytes.put(within(index, Byte.BYTES), value);
     }
   }
 
   /** The {@code short} with this index, counted in {@code short}s. */
   public short getShortAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Short.BYTES).shorts().get(within(index, Short.BYTES));
+      return block(index, Short.BYTES).shorts.get(within(index, Short.BYTES));
     }
   }
 
   /** Sets the {@code short} with this index, counted in {@code short}s. */
   public void setShortAt(long index, short value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Short.BYTES).shorts().put(within(index, Short.BYTES), value);
+      block(index, Short.BYTES).shorts.put(within(index, Short.BYTES), value);
     }
   }
 
   /** The {@code char} with this index, counted in {@code char}s. */
   public char getCharAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Character.BYTES).chars().get(within(index, Character.BYTES));
+      return block(index, Character.BYTES).chars.get(within(index, Character.BYTES));
     }
   }
 
   /** Sets the {@code char} with this index, counted in {@code char}s. */
   public void setCharAt(long index, char value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Character.BYTES).chars().put(within(index, Character.BYTES), value);
+      block(index, Character.BYTES).chars.put(within(index, Character.BYTES), value);
     }
   }
 
   /** The {@code int} with this index, counted in {@code int}s. */
   public int getIntAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Integer.BYTES).ints().get(within(index, Integer.BYTES));
+      return block(index, Integer.BYTES).ints.get(within(index, Integer.BYTES));
     }
   }
 
   /** Sets the {@code int} with this index, counted in {@code int}s. */
   public void setIntAt(long index, int value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Integer.BYTES).ints().put(within(index, Integer.BYTES), value);
+      block(index, Integer.BYTES).ints.put(within(index, Integer.BYTES), value);
     }
   }
 
   /** The {@code long} with this index, counted in {@code long}s. */
   public long getLongAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Long.BYTES).longs().get(within(index, Long.BYTES));
+      return block(index, Long.BYTES).longs.get(within(index, Long.BYTES));
     }
   }
 
   /** Sets the {@code long} with this index, counted in {@code long}s. */
   public void setLongAt(long index, long value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Long.BYTES).longs().put(within(index, Long.BYTES), value);
+      block(index, Long.BYTES).longs.put(within(index, Long.BYTES), value);
     }
   }
 
   /** The {@code float} with this index, counted in {@code float}s. */
   public float getFloatAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Float.BYTES).floats().get(within(index, Float.BYTES));
+      return block(index, Float.BYTES).floats.get(within(index, Float.BYTES));
     }
   }
 
   /** Sets the {@code float} with this index, counted in {@code float}s. */
   public void setFloatAt(long index, float value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Float.BYTES).floats().put(within(index, Float.BYTES), value);
+      block(index, Float.BYTES).floats.put(within(index, Float.BYTES), value);
     }
   }
 
   /** The {@code double} with this index, counted in {@code double}s. */
   public double getDoubleAt(long index) {
     try (ElementAccess unused = lease.forElement()) {
-      return block(index, Double.BYTES).doubles().get(within(index, Double.BYTES));
+      return block(index, Double.BYTES).doubles.get(within(index, Double.BYTES));
     }
   }
 
   /** Sets the {@code double} with this index, counted in {@code double}s. */
   public void setDoubleAt(long index, double value) {
     try (ElementAccess unused = lease.forElement()) {
-      block(index, Double.BYTES).doubles().put(within(index, Double.BYTES), value);
+      block(index, Double.BYTES).doubles.put(within(index, Double.BYTES), value);
     }
   }
 

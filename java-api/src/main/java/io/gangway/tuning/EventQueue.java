@@ -74,7 +74,7 @@ public final class EventQueue implements AutoCloseable {
   private Event decode(Block event) {
     List<Value> elements = new ArrayList<>();
     for (ValueType kind : type.elementTypes()) {
-      long element = Reading.element(event.bytes(), (HEAD + elements.size()) * Long.BYTES, kind);
+      long element = Reading.element(event.bytes, (HEAD + elements.size()) * Long.BYTES, kind);
       elements.add(
           kind == ValueType.STRING
               ? new Value(new Reading(kind, Character.toString((int) element & 0xff), Map.of()))
@@ -85,7 +85,7 @@ public final class EventQueue implements AutoCloseable {
             event.asInt(),
             index ->
                 Reply.to(type.reply.tuning(), index, EventCalls::sourceInfo).map(EventSource::new));
-    long ticks = event.longs().get(1);
+    long ticks = event.longs.get(1);
     return new Event(
         source.map(EventSource::name).orElse(""),
         source.map(known -> known.inSeconds(ticks)).orElse(Double.NaN),

@@ -8,10 +8,8 @@ import io.gangway.internal.core.Counters;
 import io.gangway.internal.tools.Lifetime;
 import io.gangway.internal.tools.Reply;
 import java.util.List;
-import java.util.function.IntToLongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * One of Gangway's own counters.
@@ -21,40 +19,40 @@ import java.util.stream.IntStream;
 record OwnCounter(String name, PerformanceClass kind, String description, Supplier<long[]> totals) {
   static final List<OwnCounter> ALL =
       List.of(
-          byPeer("messages_sent", "messages sent to", Counters::messagesSent),
-          byPeer("bytes_sent", "bytes sent to", Counters::bytesSent),
-          byPeer("messages_received", "messages received from", Counters::messagesReceived),
-          byPeer("bytes_received", "bytes received from", Counters::bytesReceived),
+          byPeer("messages_sent", "messages sent to", Counters.MESSAGES_SENT),
+          byPeer("bytes_sent", "bytes sent to", Counters.BYTES_SENT),
+          byPeer("messages_received", "messages received from", Counters.MESSAGES_RECEIVED),
+          byPeer("bytes_received", "bytes received from", Counters.BYTES_RECEIVED),
           single(
               "blocked_seconds",
               TIMER,
               "Time during which some thread was blocked in MPI, as the progress engine samples it."
                   + " It stays 0 unless progress is auto.",
-              Counters::blockedNanos),
+              Counters.BLOCKED_NANOS::get),
           single(
               "progress_polls",
               COUNTER,
               "Polls of the library by progress steps.",
-              Counters::polls),
+              Counters.POLLS::get),
           single(
               "progress_completions",
               COUNTER,
               "Requests that progress steps completed.",
-              Counters::completions),
+              Counters.COMPLETIONS::get),
           single(
               "progress_cpu_seconds",
               TIMER,
               "CPU time of the progress engine's thread.",
-              Counters::engineCpuNanos));
+              Counters.ENGINE_CPU_NANOS::get));
 
-  private static OwnCounter byPeer(String name, String what, IntToLongFunction count) {
+  private static OwnCounter byPeer(String name, String what, int counted) {
     return new OwnCounter(
         "gangway_" + name,
         name.startsWith("bytes") ? AGGREGATE : COUNTER,
         "Point-to-point "
             + what
             + " each rank of the world. One more element counts all processes outside it.",
-        () -> IntStream.rangeClosed(0, Counters.peers()).mapToLong(count).toArray());
+        () -> Counters.traffic(counted));
   }
 
   private static OwnCounter single(

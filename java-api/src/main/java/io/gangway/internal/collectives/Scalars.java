@@ -3,8 +3,8 @@ package io.gangway.internal.collectives;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
-import io.gangway.internal.types.Spans;
 import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.types.Wrapping;
 import java.nio.ByteBuffer;
 
 /** A thread's room for reducing one number without allocating. */
@@ -21,7 +21,7 @@ public final class Scalars {
   private final Span doubleResult = at(RESULT, TypeHandle.DOUBLE);
 
   private Span at(int offset, TypeHandle type) {
-    return Spans.of(room).slice(offset, type.size()).as(type);
+    return Wrapping.buffer(room).slice(offset, type.size()).as(type);
   }
 
   public static int allReduce(CommCollectives blocking, int value, OpHandle op) {

@@ -115,7 +115,7 @@ final class TypedExchange implements Attachment {
         boolean copy = copied.test(part);
         // A copy has no strides for a wire type to describe.
         boolean compacted = copy && WireType.describesStrides(part);
-        items[i] = compacted ? part.count : WireType.count(part);
+        items[i] = compacted ? part.count : part.wireCount;
         types[i] = compacted ? part.type.handle : WireType.of(part, operation);
         keep(compacted ? part.type : WireType.behind(part));
         Block block = copy ? Staging.stage(part, false) : Staging.stageMessage(part, false);
@@ -138,7 +138,7 @@ final class TypedExchange implements Attachment {
     long lowest = Arrays.stream(addresses).filter(at -> at != 0).min().orElse(table.address());
     // Libraries take equal bases for an attempt to work in place.
     long base = lowest == otherBase ? lowest - Long.BYTES : lowest;
-    table.longs().put(0, base).put(1, peers);
+    table.longs.put(0, base).put(1, peers);
     for (int i = 0; i < peers; i++) {
       long displacement = addresses[i] == 0 ? 0 : addresses[i] - base;
       if (kind == CollectiveKind.ALLTOALLW && displacement != (int) displacement) {
@@ -156,9 +156,9 @@ final class TypedExchange implements Attachment {
   /** Writes to the array that starts at a word of the table. */
   private static void put(Block table, int word, int index, long value, boolean asLong) {
     if (asLong) {
-      table.longs().put(word + index, value);
+      table.longs.put(word + index, value);
     } else {
-      table.ints().put(2 * word + index, (int) value);
+      table.ints.put(2 * word + index, (int) value);
     }
   }
 

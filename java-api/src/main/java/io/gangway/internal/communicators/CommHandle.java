@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator, with what each call checks its ranks and tags against. */
 public final class CommHandle extends Handle {
-
   private static int maxTag;
   private static @Nullable CommHandle self;
 
@@ -38,7 +37,7 @@ public final class CommHandle extends Handle {
   /** How many ranks can be addressed: the remote group's on an inter-communicator. */
   public final int peers;
 
-  public final Provenance origin;
+  public final Provenance provenance;
 
   /** Whether it may hold processes that came through a port or socket. Set once, by adopt. */
   public boolean connected;
@@ -58,34 +57,30 @@ public final class CommHandle extends Handle {
   /** Each peer's world rank, once one has been needed. */
   private int @Nullable [] worldRanks;
 
-  private CommHandle(Call call, long handle, Provenance origin, @Nullable String predefinedName) {
+  private CommHandle(
+      Call call, long handle, Provenance provenance, @Nullable String predefinedName) {
     super(ErrorClass.COMMUNICATOR);
     this.handle = handle;
-    this.origin = origin;
+    this.provenance = provenance;
     this.predefinedName = predefinedName;
     this.isWorld = handle == Constants.COMM_WORLD;
-    Block answer = call.out();
     call.check(CommunicatorCalls.returnErrors(handle));
-    call.check(CommunicatorCalls.rank(handle, answer.address()));
-    rank = answer.asInt();
-    call.check(CommunicatorCalls.testInter(handle, answer.address()));
-    inter = answer.asInt() != 0;
-    call.check(CommunicatorCalls.size(handle, answer.address()));
-    size = answer.asInt();
-    if (inter) {
-      call.check(CommunicatorCalls.remoteSize(handle, answer.address()));
-    }
-    peers = answer.asInt();
+    rank = call.ask(out -> CommunicatorCalls.rank(handle, out)).asInt();
+    inter = call.ask(out -> CommunicatorCalls.testInter(handle, out)).asInt() != 0;
+    size = call.ask(out -> CommunicatorCalls.size(handle, out)).asInt();
+    peers = inter ? call.ask(out -> CommunicatorCalls.remoteSize(handle, out)).asInt() : size;
   }
 
   /** Wraps a communicator. Every one but the world and self passes through here, under the gate. */
   public static CommHandle adopt(
-      Call call, long handle, Provenance origin, @Nullable CommHandle parent) {
-    CommHandle made = new CommHandle(call, handle, origin, null);
-    made.connected = origin.isConnected(made, parent);
+      Call call, long handle, Provenance provenance, @Nullable CommHandle parent) {
+    CommHandle made = new CommHandle(call, handle, provenance, null);
+    made.connected = provenance.isConnected(made, parent);
     made.session = parent == null ? null : parent.session;
     // What was chosen for trusted ranks must not apply to strangers.
-    if (parent != null && origin != Provenance.CONNECTED && made.connected == parent.connected) {
+    if (parent != null
+        && provenance != Provenance.CONNECTED
+        && made.connected == parent.connected) {
       made.codec.set(parent.codec.get());
     }
     Observation.observer().created(made, parent);
@@ -119,7 +114,6 @@ public final class CommHandle extends Handle {
     return maxTag;
   }
 
-  /** The local or the remote group. */
   public GroupHandle group(boolean remote) {
     try (Call call = Call.open(remote ? "MPI_Comm_remote_group" : "MPI_Comm_group")) {
       if (remote) {
@@ -253,7 +247,7 @@ public final class CommHandle extends Handle {
       // A message may yet be counted, and the handle will be gone by then.
       worldRank(0);
     }
-    return origin == Provenance.BORROWED ? 0 : CommunicatorCalls.free(handle);
+    return provenance == Provenance.BORROWED ? 0 : CommunicatorCalls.free(handle);
   }
 
   @Override

@@ -38,7 +38,7 @@ public final class DuplicateRequest extends RequestState {
       long taken = hinted ? info : Constants.INFO_NULL;
       OpenRequests.admit(0);
       DuplicateRequest request = new DuplicateRequest(operation, original);
-      request.result.longs().put(0, 0);
+      request.result.longs.put(0, 0);
       long started = CommunicatorCalls.duplicateAsync(comm, taken, request.result.address());
       if (started < 0) {
         request.release();

@@ -59,7 +59,7 @@ public final class GroupHandle extends Handle implements AutoCloseable {
               live(call), members.length, call.ints(members), other.live(call), result.address()));
       for (int i = 0, next = 0; i < given.length; i++) {
         if (given[i] != Ranks.NO_RANK) {
-          int found = result.ints().get(next++);
+          int found = result.ints.get(next++);
           given[i] = found == Constants.UNDEFINED ? Ranks.NO_RANK : found;
         }
       }

@@ -13,8 +13,10 @@ public final class Activity {
   /** Notes a call that may leave work in the library. Hold the gate. */
   public static void stir() {
     stirs++;
-    if (dozing != null) {
-      wake();
+    Thread sleeper = dozing;
+    if (sleeper != null) {
+      dozing = null;
+      LockSupport.unpark(sleeper);
     }
   }
 
@@ -26,11 +28,5 @@ public final class Activity {
   /** Asks that the next {@link #stir} wake the given thread, or nobody. */
   static void wakeOnStir(@Nullable Thread thread) {
     dozing = thread;
-  }
-
-  private static void wake() {
-    Thread sleeper = dozing;
-    dozing = null;
-    LockSupport.unpark(sleeper);
   }
 }

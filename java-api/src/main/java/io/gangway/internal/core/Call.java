@@ -48,7 +48,6 @@ public final class Call implements AutoCloseable {
     return call;
   }
 
-  /** The name that errors carry. */
   public String operation() {
     return operation;
   }
@@ -62,21 +61,21 @@ public final class Call implements AutoCloseable {
   public Block reserve(int bytes) {
     Block block = BlockPool.take(bytes);
     borrowed.add(block);
-    block.bytes().put(0, new byte[bytes]);
+    block.bytes.put(0, new byte[bytes]);
     return block;
   }
 
   /** The address of a C copy of the array. */
   public long ints(int... values) {
     Block block = reserve(Math.multiplyExact(values.length, Integer.BYTES));
-    block.ints().put(0, values);
+    block.ints.put(0, values);
     return block.address();
   }
 
   /** The address of a C copy of the array, for {@code MPI_Aint}s, counts or pointers. */
   public long longs(long... values) {
     Block block = reserve(Math.multiplyExact(values.length, Long.BYTES));
-    block.longs().put(0, values);
+    block.longs.put(0, values);
     return block.address();
   }
 
@@ -94,7 +93,7 @@ public final class Call implements AutoCloseable {
     }
     byte[] encoded = value.getBytes(StandardCharsets.UTF_8);
     Block block = reserve(encoded.length + 1);
-    block.bytes().put(0, encoded);
+    block.bytes.put(0, encoded);
     return block.address();
   }
 
@@ -139,7 +138,6 @@ public final class Call implements AutoCloseable {
     return result.asText();
   }
 
-  /** Throws unless the code is {@code MPI_SUCCESS}. */
   public void check(int code) {
     Errors.check(code, operation);
   }

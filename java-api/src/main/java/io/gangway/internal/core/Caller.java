@@ -2,29 +2,31 @@ package io.gangway.internal.core;
 
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Ranks;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Queue;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** What the runtime knows about one thread that calls MPI. */
-public final class Caller {
+/** What the runtime knows about one thread that calls MPI. Closing it leaves the gate once. */
+public final class Caller implements AutoCloseable {
   /** The peer or tag of a call that has none. */
   public static final int NONE = Integer.MIN_VALUE;
 
+  /** Every thread that has called MPI, and some that have since ended. */
+  static final Queue<Caller> ALL = new ConcurrentLinkedQueue<>();
+
   private static final AtomicInteger IDS = new AtomicInteger();
-  private static final Queue<Caller> ALL = new ConcurrentLinkedQueue<>();
   private static final ThreadLocal<Caller> CURRENT = new ThreadLocal<>();
   private static final int LEAST_SWEEP_INTERVAL = 16;
 
   /** New threads until ended ones are dropped. It grows with the list, so sweeps stay cheap. */
   private static final AtomicInteger UNTIL_SWEEP = new AtomicInteger(LEAST_SWEEP_INTERVAL);
 
-  final int id;
-  private final Thread thread = Thread.currentThread();
+  /** The lowest bit keeps it from ever being 0, which is the free gate. */
+  final int id = IDS.incrementAndGet() << 1 | 1;
+
+  final Thread thread = Thread.currentThread();
   private final boolean virtual = Host.isVirtual(thread);
 
   /** How many times this thread has entered the gate and not yet left. */
@@ -47,16 +49,13 @@ public final class Caller {
   // They only ever sample them for a report, so a stale value costs nothing.
   private boolean blocked;
   private long serial;
-  private String operation = "";
+  String operation = "";
   private int peer;
   private int tag;
   private long bytes;
 
-  private Caller(int id) {
-    this.id = id;
-  }
+  private Caller() {}
 
-  /** The calling thread's record. */
   public static Caller current() {
     return Thread.currentThread().equals(First.THREAD) ? First.CALLER : lookUp();
   }
@@ -72,15 +71,8 @@ public final class Caller {
     static final Caller CALLER = lookUp();
   }
 
-  /** Every thread that has called MPI, and some that have since ended. */
-  static List<Caller> all() {
-    return new ArrayList<>(ALL);
-  }
-
   private static Caller register() {
-    // The lowest bit keeps the id from ever being 0, which is the free gate.
-    int number = IDS.incrementAndGet();
-    Caller caller = new Caller(number << 1 | 1);
+    Caller caller = new Caller();
     if (UNTIL_SWEEP.decrementAndGet() == 0) {
       ALL.removeIf(other -> !other.thread.isAlive());
       UNTIL_SWEEP.set(LEAST_SWEEP_INTERVAL + ALL.size());
@@ -90,17 +82,15 @@ public final class Caller {
     return caller;
   }
 
-  /** The thread itself. */
-  Thread thread() {
-    return thread;
+  @Override
+  public void close() {
+    Gate.leave(this);
   }
 
-  /** Whether it is a virtual thread. */
   boolean isVirtual() {
     return virtual;
   }
 
-  /** How many times this thread holds the gate. */
   public int holds() {
     return holds;
   }
@@ -130,7 +120,6 @@ public final class Caller {
     this.bytes = bytes;
   }
 
-  /** Notes that the call has returned. */
   public void unblock() {
     if (enclosing == null) {
       blocked = false;
@@ -139,9 +128,7 @@ public final class Caller {
     }
   }
 
-  /**
-   * Names the blocked call inside which this thread makes others, or none. Returns the old name.
-   */
+  /** Names the blocked call inside which this thread makes others, or none. Returns the old. */
   public @Nullable String enclose(@Nullable String operation) {
     String old = enclosing;
     enclosing = operation;
@@ -151,11 +138,6 @@ public final class Caller {
   /** A number that identifies the call this thread is blocked in, or 0 if there is none. */
   long blockedCall() {
     return blocked ? serial : 0;
-  }
-
-  /** The name of the latest call that could block. */
-  String operation() {
-    return operation;
   }
 
   /** The latest call that could block, with its peer, tag and size. */
@@ -179,7 +161,6 @@ public final class Caller {
     return operation + details;
   }
 
-  /** The thread's name, for people. */
   String describeThread() {
     String name = thread.getName();
     return name.isEmpty() ? "a virtual thread" : "thread \"" + name + "\"";

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * collector cannot take memory that other ranks still use. Guarded by the gate.
  */
 public abstract class CollectiveHandle extends Handle {
-
   private static final Deque<CollectiveHandle> OPEN = new ArrayDeque<>();
 
   static {

@@ -18,7 +18,7 @@ public final class Completion {
     }
     Caller caller = Caller.current();
     // Filling the list costs a fence, which a short wait can do without.
-    List<RequestState> one = Observation.isOn() ? caller.waiter.listOf(request) : List.of();
+    List<RequestState> one = Observation.ON ? caller.waiter.listOf(request) : List.of();
     String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Observer observer = Observation.observer();
     observer.awaiting(operation, one, false, timeoutNanos == 0);
@@ -154,11 +154,8 @@ public final class Completion {
           && anyOpen
           && caller.waiter.await(requests, false, timeoutNanos, true)) {
         anyOpen = lastPending(requests, requests.size() - 1) >= 0;
-        Gate.lock(caller, operation);
-        try {
+        try (Caller unused = Gate.lock(operation)) {
           found = caller.waiter.finder.take(requests, most, true);
-        } finally {
-          Gate.leave(caller);
         }
       }
       return found;

@@ -1,27 +1,34 @@
 package io.gangway.internal.core;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
 /**
  * What this rank has done so far. Writers hold the gate; readers need not, and may see values that
  * are slightly behind.
  */
 public final class Counters {
+  // What is counted for each peer, of its point-to-point messages.
+  public static final int MESSAGES_SENT = 0;
+  public static final int BYTES_SENT = 1;
+  public static final int MESSAGES_RECEIVED = 2;
+  public static final int BYTES_RECEIVED = 3;
   private static final int PER_PEER = 4;
-  private static final int SENT = 0;
-  private static final int RECEIVED = 2;
 
-  /** Messages and bytes, sent and received, by world rank. The last peer is everyone else. */
+  // The polls of the library by progress steps, and the requests that those completed.
+  public static final AtomicLong POLLS = new AtomicLong();
+  public static final AtomicLong COMPLETIONS = new AtomicLong();
+
+  /** Time during which some thread was blocked in MPI, as sampled by the engine. */
+  public static final AtomicLong BLOCKED_NANOS = new AtomicLong();
+
+  public static final AtomicLong ENGINE_CPU_NANOS = new AtomicLong();
+
+  /** By world rank. The last peer is everyone else. */
   private static long[] traffic = new long[PER_PEER];
-
-  private static final AtomicLong POLLS = new AtomicLong();
-  private static final AtomicLong COMPLETIONS = new AtomicLong();
-  private static final AtomicLong BLOCKED_NANOS = new AtomicLong();
-  private static volatile long engineCpuNanos;
 
   private Counters() {}
 
-  /** Makes room for a world of this size. */
   public static void start(int worldSize) {
     traffic = new long[(worldSize + 1) * PER_PEER];
   }
@@ -31,14 +38,12 @@ public final class Counters {
     return traffic.length / PER_PEER - 1;
   }
 
-  /** Counts a point-to-point message to a world rank. */
   public static void sent(int peer, long bytes) {
-    count(peer * PER_PEER + SENT, bytes);
+    count(peer * PER_PEER + MESSAGES_SENT, bytes);
   }
 
-  /** Counts a point-to-point message from a world rank. */
   public static void received(int peer, long bytes) {
-    count(peer * PER_PEER + RECEIVED, bytes);
+    count(peer * PER_PEER + MESSAGES_RECEIVED, bytes);
   }
 
   private static void count(int at, long bytes) {
@@ -47,59 +52,8 @@ public final class Counters {
     counts[at + 1] += bytes;
   }
 
-  /** Counts one progress step. */
-  static void stepped(int polls, int completions) {
-    POLLS.addAndGet(polls);
-    COMPLETIONS.addAndGet(completions);
-  }
-
-  /** Adds a sample of time that some thread spent blocked in MPI. */
-  static void blocked(long nanos) {
-    BLOCKED_NANOS.addAndGet(nanos);
-  }
-
-  /** Notes the CPU time that the engine's thread has used. */
-  static void setEngineCpuNanos(long nanos) {
-    engineCpuNanos = nanos;
-  }
-
-  /** Point-to-point messages sent to a world rank. */
-  public static long messagesSent(int peer) {
-    return traffic[peer * PER_PEER + SENT];
-  }
-
-  /** Their bytes. */
-  public static long bytesSent(int peer) {
-    return traffic[peer * PER_PEER + SENT + 1];
-  }
-
-  /** Point-to-point messages received from a world rank. */
-  public static long messagesReceived(int peer) {
-    return traffic[peer * PER_PEER + RECEIVED];
-  }
-
-  /** Their bytes. */
-  public static long bytesReceived(int peer) {
-    return traffic[peer * PER_PEER + RECEIVED + 1];
-  }
-
-  /** Polls of the library by progress steps. */
-  public static long polls() {
-    return POLLS.get();
-  }
-
-  /** Requests that progress steps completed. */
-  public static long completions() {
-    return COMPLETIONS.get();
-  }
-
-  /** Time during which some thread was blocked in MPI, as sampled by the engine. */
-  public static long blockedNanos() {
-    return BLOCKED_NANOS.get();
-  }
-
-  /** The CPU time of the engine's thread. */
-  public static long engineCpuNanos() {
-    return engineCpuNanos;
+  /** One of the counts, for each of the {@link #peers} and then for everyone else. */
+  public static long[] traffic(int what) {
+    return IntStream.rangeClosed(0, peers()).mapToLong(i -> traffic[i * PER_PEER + what]).toArray();
   }
 }

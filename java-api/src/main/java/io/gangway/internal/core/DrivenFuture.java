@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * or for a stage derived from it, drives the library meanwhile.
  */
 public class DrivenFuture<T extends @Nullable Object> extends CompletableFuture<T> {
-
   @Override
   public final <U> CompletableFuture<U> newIncompleteFuture() {
     return new DrivenFuture<>();
@@ -42,7 +41,7 @@ public class DrivenFuture<T extends @Nullable Object> extends CompletableFuture<
   public void drive(long timeoutNanos, boolean interruptible) {
     long start = System.nanoTime();
     while (!isDone() && !Engine.isRunning() && Poller.stepIfAllowed()) {
-      Callbacks.runDue();
+      Callbacks.POOL.runDue();
       if (isDone()
           || System.nanoTime() - start >= timeoutNanos
           || (interruptible && Thread.currentThread().isInterrupted())) {
@@ -50,6 +49,6 @@ public class DrivenFuture<T extends @Nullable Object> extends CompletableFuture<
       }
       Backoff.rest(start, timeoutNanos);
     }
-    Callbacks.runDue();
+    Callbacks.POOL.runDue();
   }
 }

@@ -46,9 +46,7 @@ public final class Ending {
   }
 
   public static void runHooks() {
-    for (Runnable hook : HOOKS) {
-      hook.run();
-    }
+    HOOKS.forEach(Runnable::run);
   }
 
   static void noteFailure(RequestState request) {

@@ -78,7 +78,7 @@ public final class Engine implements Runnable {
         Thread.yield();
       }
     }
-    Counters.setEngineCpuNanos(SystemCalls.threadCpuNanos());
+    Counters.ENGINE_CPU_NANOS.set(SystemCalls.threadCpuNanos());
   }
 
   /**
@@ -86,7 +86,7 @@ public final class Engine implements Runnable {
    */
   private long sample(boolean blocked) {
     long now = System.nanoTime();
-    Counters.blocked(blocked ? now - sampledAt : 0);
+    Counters.BLOCKED_NANOS.addAndGet(blocked ? now - sampledAt : 0);
     sampledAt = now;
     return now;
   }
@@ -116,7 +116,7 @@ public final class Engine implements Runnable {
       long cpuBefore = SystemCalls.threadCpuNanos();
       boolean moved = Poller.step();
       long cpu = SystemCalls.threadCpuNanos();
-      Counters.setEngineCpuNanos(cpu);
+      Counters.ENGINE_CPU_NANOS.set(cpu);
       long now = System.nanoTime();
       int calls = takeCalls();
       if (calls > 0 || OpenRequests.size() > 0) {
@@ -187,7 +187,7 @@ public final class Engine implements Runnable {
     for (RequestState request : OpenRequests.snapshot()) {
       RequestFuture future = request.future;
       if (future != null) {
-        Callbacks.submit(() -> future.completeExceptionally(failure));
+        Callbacks.POOL.submit(() -> future.completeExceptionally(failure));
       }
     }
   }

@@ -1,7 +1,6 @@
 package io.gangway.internal.core;
 
 import io.gangway.ErrorClass;
-import io.gangway.MpiException;
 import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.report.Errors;
@@ -93,7 +92,13 @@ public final class Gate {
   }
 
   /** Takes the gate whether or not MPI is running. */
-  public static void lock(Caller caller, String operation) {
+  public static Caller lock(String operation) {
+    Caller caller = Caller.current();
+    lock(caller, operation);
+    return caller;
+  }
+
+  static void lock(Caller caller, String operation) {
     if (caller.holds == 0 && (wanted == STARVING || !seize(caller))) {
       queue(caller, operation, Long.MAX_VALUE, false);
     }
@@ -137,9 +142,7 @@ public final class Gate {
     return holds;
   }
 
-  /**
-   * Runs the task once, before the next call that keeps other threads from polling. Hold the gate.
-   */
+  /** Runs the task once, before the next call that keeps others from polling. Hold the gate. */
   public static void beforeNextBlocking(Runnable task) {
     beforeBlocking = multiple ? null : task;
   }
@@ -149,14 +152,13 @@ public final class Gate {
     Observation.observer().unblocked();
     caller.unblock();
     if (multiple) {
-      lock(caller, caller.operation());
+      lock(caller, caller.operation);
       caller.holds = holds;
       away--;
     }
     Activity.stir();
   }
 
-  /** Whether a thread is waiting for the gate. */
   static boolean isWanted() {
     return wanted != 0;
   }
@@ -218,7 +220,7 @@ public final class Gate {
 
   /** Whether the rules on threads let this one call MPI. */
   public static boolean admits(Caller caller) {
-    return caller.barred == null && (onlyThread == null || onlyThread.equals(caller.thread()));
+    return caller.barred == null && (onlyThread == null || onlyThread.equals(caller.thread));
   }
 
   /** The engine's failure, if no call has thrown it yet. Hold the gate. */
@@ -241,20 +243,16 @@ public final class Gate {
 
   private static void admit(Caller caller, String operation, boolean reportsFailure) {
     String reason = closedBecause != null ? closedBecause : caller.barred;
-    if (reason == null && onlyThread != null && !onlyThread.equals(caller.thread())) {
-      reason =
-          "below thread level SERIALIZED, only thread \""
-              + onlyThread.getName()
-              + "\" may call MPI";
+    if (reason == null && onlyThread != null && !onlyThread.equals(caller.thread)) {
+      String only = "only thread \"" + onlyThread.getName() + "\" may call MPI";
+      reason = "below thread level SERIALIZED, " + only;
     }
     Throwable cause = reason == null && reportsFailure ? takeBackgroundFailure() : null;
     if (cause != null) {
       reason = "the progress engine failed and has stopped: " + cause;
     }
     if (reason != null) {
-      MpiException refusal = Errors.refuse(operation, ErrorClass.OTHER, reason);
-      refusal.initCause(cause);
-      throw refusal;
+      throw Errors.refuse(operation, ErrorClass.OTHER, reason, cause);
     }
   }
 
@@ -292,7 +290,7 @@ public final class Gate {
     boolean interrupted = false;
     boolean reported = false;
     try {
-      head = caller.thread();
+      head = caller.thread;
       for (long round = 0; !seize(caller); round++) {
         long waited = System.nanoTime() - since;
         if (waited > limitNanos || (interrupted && interruptible && waited > PATIENCE_NANOS)) {
@@ -306,7 +304,7 @@ public final class Gate {
           LockSupport.parkNanos(Math.min(20_000 + waited / 8, 5_000_000));
         }
         if (waited > stuckNanos && !reported) {
-          reported = StuckReport.print(caller, operation, waited, QUEUE.getQueueLength());
+          reported = Watchdog.reportStuck(caller, operation, waited, QUEUE.getQueueLength());
         }
       }
       return true;
@@ -315,7 +313,7 @@ public final class Gate {
       head = null;
       QUEUE.unlock();
       if (interrupted) {
-        caller.thread().interrupt();
+        caller.thread.interrupt();
       }
     }
   }

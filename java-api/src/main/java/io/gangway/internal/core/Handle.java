@@ -8,7 +8,6 @@ import io.gangway.internal.report.Errors;
  * freed only when no call outside the gate and no open request depends on it. Guarded by the gate.
  */
 public abstract class Handle {
-  /** The library's handle. */
   public long handle;
 
   private boolean closed;
@@ -58,9 +57,7 @@ public abstract class Handle {
 
   /** Closes this object. Does nothing the second time, or once MPI has finished. */
   public final void closeHandle(String operation) {
-    Caller caller = Caller.current();
-    Gate.lock(caller, operation);
-    try {
+    try (Caller unused = Gate.lock(operation)) {
       if (!closed && Gate.isOpen()) {
         // Entering again applies the rules on which thread may call.
         Gate.leave(Gate.enter(operation));
@@ -69,8 +66,6 @@ public abstract class Handle {
           free(operation);
         }
       }
-    } finally {
-      Gate.leave(caller);
     }
   }
 

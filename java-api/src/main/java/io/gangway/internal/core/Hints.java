@@ -55,7 +55,7 @@ public final class Hints {
       Block key = call.reserve(Constants.number("MPI_MAX_INFO_KEY") + 1);
       Block value = call.reserve(most + 1);
       for (int i = 0; i < count; i++) {
-        value.bytes().put(0, (byte) 0);
+        value.bytes.put(0, (byte) 0);
         call.check(HintCalls.key(info, i, key.address()));
         call.check(HintCalls.value(info, key.address(), most, value.address()));
         entries.put(key.asText(), value.asText());

@@ -25,7 +25,7 @@ public final class Link<T> {
     return !equals(next);
   }
 
-  /** Joins the end of a ring. */
+  /** Joins a ring before the given link, and so at its end if that is the ring itself. */
   public void join(Link<T> ring) {
     previous = ring.previous;
     next = ring;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a thread's {@link Observer}. While nobody watches, the compiler leaves nothing of it. */
 public final class Observation {
-  private static final boolean ON = Recorder.ON;
+  public static final boolean ON = Recorder.ON;
   private static final Observer NOBODY = new Observer() {};
 
   private static volatile @Nullable Supplier<Observer> factory;
@@ -29,9 +29,5 @@ public final class Observation {
       caller.observer = perThread.get();
     }
     return caller.observer != null ? caller.observer : NOBODY;
-  }
-
-  public static boolean isOn() {
-    return ON;
   }
 }

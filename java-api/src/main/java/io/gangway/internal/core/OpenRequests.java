@@ -24,33 +24,25 @@ public final class OpenRequests {
   /** A transfer this long is worth waking the engine for. */
   private static final long URGENT_BYTES = 8 << 20;
 
-  private static final RequestTable TABLE = new RequestTable(new Shim());
+  private static final RequestTable TABLE = new RequestTable(OpenRequests::testInShim);
   private static final List<RequestState> ABANDONED = new ArrayList<>();
 
   private static @Nullable Source probes;
 
-  private static final class Shim implements RequestTable.Tester {
-    private @Nullable ByteBuffer handles;
-    private @Nullable ByteBuffer outcomes;
-
-    @Override
-    public void use(ByteBuffer newHandles, ByteBuffer newOutcomes) {
-      handles = newHandles;
-      outcomes = newOutcomes;
-    }
-
-    @Override
-    public int test(int from, int count, int focus, int polls) {
-      // The table can exist before the library is loaded.
-      if (handles != null && outcomes != null) {
-        RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
-        handles = null;
-      }
-      return RequestCalls.test(from, count, focus, polls);
-    }
-  }
+  /** Where the shim believes the table's handles to be. */
+  private static @Nullable ByteBuffer shared;
 
   private OpenRequests() {}
+
+  @SuppressWarnings("ReferenceEquality") // The question is whether the table has moved.
+  private static int testInShim(
+      ByteBuffer handles, ByteBuffer outcomes, int from, int count, int focus, int polls) {
+    if (handles != shared) {
+      RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
+      shared = handles;
+    }
+    return RequestCalls.test(from, count, focus, polls);
+  }
 
   public static void alsoPoll(Source source) {
     probes = source;

@@ -40,7 +40,7 @@ final class OtherThreads {
   static boolean exist() {
     Thread self = Thread.currentThread();
     // A callback may start a thread, so it must have ended before the search.
-    if (!Callbacks.isIdle() || (found != null && !found.equals(self) && found.isAlive())) {
+    if (!Callbacks.POOL.isIdle() || (found != null && !found.equals(self) && found.isAlive())) {
       return true;
     }
     found = null;

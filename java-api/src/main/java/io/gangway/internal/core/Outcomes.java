@@ -24,17 +24,15 @@ public final class Outcomes {
     PointToPointCalls.useOutcome(MemoryCalls.addressOf(ONE));
   }
 
-  /** The size in the one record. */
+  // The size, the matched message and the envelope in the one record.
   public static long bytes() {
     return ONE.getLong(0);
   }
 
-  /** The matched message in the one record. */
   public static long handle() {
     return ONE.getLong(HANDLE);
   }
 
-  /** The envelope in the one record. */
   public static long envelope() {
     return ONE.getLong(ENVELOPE);
   }

@@ -9,9 +9,9 @@ import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Statuses;
 import java.nio.LongBuffer;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public class PersistentHandle extends Handle {
   /** What each start's request is like. It is never started itself. */
   public final RequestState pattern;
 
-  private final @Nullable Attachment memory;
+  private final Attachment memory;
   private final Attachment activation = new Activation();
   private final boolean testedAlone;
   private boolean active;
@@ -40,26 +40,39 @@ public class PersistentHandle extends Handle {
   /** The last {@link #startEach} that listed this. */
   private long listedIn;
 
-  /** Takes over the handle, which is 0 if there is no peer, and the pattern's attachment. */
+  /**
+   * Takes over the handle, which is 0 without a peer or before init, and the pattern's attachment.
+   */
   public PersistentHandle(RequestState pattern, long handle) {
     super(ErrorClass.REQUEST);
     this.pattern = pattern;
     this.handle = handle;
-    this.memory = pattern.attachment;
+    this.memory = Objects.requireNonNullElse(pattern.attachment, () -> {});
     testedAlone =
         pattern.kind != RequestState.Kind.SEND && Quirk.LISTS_HIDE_PERSISTENT_FAILURES.applies();
     OPEN.add(this);
   }
 
-  /** Has a shim function make a new handle for each start, from objects that are kept for it. */
-  public final void renewForEachStart(LongSupplier init, Handle... needed) {
-    renewal = init;
-    retained = List.of(needed);
-    retained.forEach(Handle::retain);
+  /**
+   * Has a shim function make the handle, and gives up the memory if that fails.
+   *
+   * @param renews whether it must make a new one for each start, for which these objects are kept
+   */
+  public final void init(LongSupplier function, boolean renews, Handle... needed) {
+    long result = function.getAsLong();
+    if (result < 0) {
+      releaseMemory();
+    }
+    handle = Errors.result(result, pattern.operation);
+    if (renews) {
+      renewal = function;
+      retained = List.of(needed);
+      retained.forEach(Handle::retain);
+    }
   }
 
   /** The request for the next start. Refuses a start that cannot be made, and fills the stage. */
-  final RequestState prepare() {
+  private RequestState prepare() {
     requireInactive();
     RequestState request = newStart();
     if (renewal != null && used) {
@@ -68,7 +81,7 @@ public class PersistentHandle extends Handle {
       used = false;
       Errors.check(RequestCalls.free(old), pattern.operation);
     }
-    if (handle != 0 && memory != null) {
+    if (handle != 0) {
       memory.refill();
     }
     return request;
@@ -88,26 +101,20 @@ public class PersistentHandle extends Handle {
   protected void countStart() {}
 
   public final RequestState start() {
-    Caller caller = Gate.enter("MPI_Start");
-    try {
+    try (Caller unused = Gate.enter("MPI_Start")) {
       live("MPI_Start");
       OpenRequests.admit(0);
       RequestState request = prepare();
       return started(request, handle == 0 ? 0 : RequestCalls.start(handle));
-    } finally {
-      Gate.leave(caller);
     }
   }
 
   public static RequestState[] startAll(PersistentHandle[] operations) {
-    Caller caller = Gate.enter("MPI_Startall");
-    try {
+    try (Caller unused = Gate.enter("MPI_Startall")) {
       for (PersistentHandle operation : operations) {
         operation.live("MPI_Startall");
       }
       return startEach(operations);
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -119,7 +126,7 @@ public class PersistentHandle extends Handle {
     OpenRequests.reserve(operations.length);
     Block handles = BlockPool.take((long) operations.length * Long.BYTES);
     try {
-      LongBuffer list = handles.longs();
+      LongBuffer list = handles.longs;
       for (int i = 0; i < operations.length; i++) {
         PersistentHandle operation = operations[i];
         if (operation.listedIn == batch) {
@@ -169,9 +176,7 @@ public class PersistentHandle extends Handle {
   }
 
   public static void closeAll() {
-    for (PersistentHandle operation : new ArrayList<>(OPEN)) {
-      operation.closeHandle("MPI_Request_free");
-    }
+    List.copyOf(OPEN).forEach(operation -> operation.closeHandle("MPI_Request_free"));
   }
 
   public final void requireInactive() {
@@ -209,9 +214,7 @@ public class PersistentHandle extends Handle {
   private final class Activation implements Attachment {
     @Override
     public void succeeded(long received) {
-      if (memory != null) {
-        memory.succeeded(received);
-      }
+      memory.succeeded(received);
     }
 
     @Override
@@ -229,9 +232,7 @@ public class PersistentHandle extends Handle {
   private void releaseMemory() {
     OPEN.remove(this);
     retained.forEach(Handle::release);
-    if (memory != null) {
-      memory.release();
-    }
+    memory.release();
   }
 
   @Override

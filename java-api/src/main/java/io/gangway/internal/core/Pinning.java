@@ -2,7 +2,6 @@ package io.gangway.internal.core;
 
 import io.gangway.ArrayPinning;
 import io.gangway.internal.settings.Settings;
-import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 
 /** Decides whether a blocking call gives MPI the array itself, instead of a copy. */
@@ -12,6 +11,8 @@ public final class Pinning {
 
   private static final int FIRST_JDK_WITH_REGION_PINNING = 22;
 
+  private static volatile ArrayPinning policy = ArrayPinning.AUTO;
+
   // Guarded by the gate.
   private static int javaReductions;
 
@@ -19,23 +20,12 @@ public final class Pinning {
 
   /** Asking the JVM for its collector takes tens of milliseconds, so do it only on demand. */
   private static final class Collector {
-    static final boolean PINS_SINGLE_OBJECTS = detect();
-
-    private static boolean detect() {
-      if (Runtime.version().feature() >= FIRST_JDK_WITH_REGION_PINNING) {
-        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-          if (collector.getName().startsWith("G1 ")) {
-            return true;
-          }
-        }
-      }
-      return false;
-    }
+    static final boolean PINS_SINGLE_OBJECTS =
+        Runtime.version().feature() >= FIRST_JDK_WITH_REGION_PINNING
+            && ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .anyMatch(collector -> collector.getName().startsWith("G1 "));
   }
 
-  private static volatile ArrayPinning policy = ArrayPinning.AUTO;
-
-  /** Reads the setting. */
   public static void configure() {
     policy = Settings.choice("pinning", ArrayPinning.AUTO);
   }

@@ -63,7 +63,8 @@ public final class Poller {
       polls += BURST;
     }
     int completed = OpenRequests.poll(1);
-    Counters.stepped(polls + 1, completed);
+    Counters.POLLS.addAndGet(polls + 1);
+    Counters.COMPLETIONS.addAndGet(completed);
     Observation.observer().stepped();
     long now = System.nanoTime();
     if (completed > 0 && OpenRequests.size() == 0) {

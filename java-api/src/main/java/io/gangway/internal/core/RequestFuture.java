@@ -6,14 +6,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The future of one request. */
 public final class RequestFuture extends DrivenFuture<Status> {
-
   /** How many wait for their requests. Written under the gate. */
   private static final AtomicInteger PENDING = new AtomicInteger();
 
   private final RequestState request;
 
   /** Made beforehand, since the heap may be full when the request finishes. */
-  private final Runnable settler = Callbacks.prepare(this::settle);
+  private final Link<Runnable> settler = Callbacks.POOL.prepare(this::settle);
 
   /** Whether its outcome is the request's. */
   private volatile boolean settled;
@@ -23,9 +22,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
   }
 
   public static RequestFuture of(RequestState request) {
-    Caller caller = Caller.current();
-    Gate.lock(caller, "Request.toFuture");
-    try {
+    try (Caller unused = Gate.lock("Request.toFuture")) {
       RequestFuture future = request.future;
       // The program may have completed it, as orTimeout does, while the request goes on.
       if (future == null || (future.isDone() && !future.settled)) {
@@ -41,8 +38,6 @@ public final class RequestFuture extends DrivenFuture<Status> {
         }
       }
       return future;
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -53,7 +48,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
   /** Called under the gate, where no callback may run. */
   void requestFinished() {
     PENDING.decrementAndGet();
-    Callbacks.submit(settler);
+    Callbacks.POOL.submit(settler);
   }
 
   private void settle() {
@@ -81,7 +76,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
       // The flag is set, so the future's own wait throws InterruptedException.
       return;
     }
-    Callbacks.runDue();
+    Callbacks.POOL.runDue();
   }
 
   @Override

@@ -11,9 +11,7 @@ import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An operation that may finish later. Guarded by the gate; {@link #isDone} publishes the outcome.
- */
+/** An operation that may finish later. Guarded by the gate; {@link #isDone} publishes its end. */
 public class RequestState {
   static final int UNLISTED = -1;
 
@@ -203,18 +201,14 @@ public class RequestState {
 
   private void noteFailure(Throwable cause) {
     try {
-      failure = cause instanceof RuntimeException known ? known : unexpected(cause);
+      failure =
+          cause instanceof RuntimeException known
+              ? known
+              : Errors.refuse(operation, ErrorClass.OTHER, "completing it threw " + cause, cause);
       Ending.noteFailure(this);
     } catch (VirtualMachineError e) {
       failure = failure != null ? failure : NO_MEMORY;
     }
-  }
-
-  private MpiException unexpected(Throwable cause) {
-    MpiException wrapped =
-        Errors.refuse(operation, ErrorClass.OTHER, "completing it threw " + cause);
-    wrapped.initCause(cause);
-    return wrapped;
   }
 
   /** Gives up the memory and publishes the outcome. */

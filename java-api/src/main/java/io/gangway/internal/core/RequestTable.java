@@ -16,15 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class RequestTable {
   /** The library's side of the table. */
   interface Tester {
-    /** Says where the handles are, and where outcomes go. */
-    void use(ByteBuffer handles, ByteBuffer outcomes);
-
     /**
      * Polls the slot {@code focus} until it is complete, and then the range once. Without a focus
      * it polls the range until something is complete. Clears the handles of those, and returns how
      * many outcomes it has written, or the negated error code.
      */
-    int test(int from, int count, int focus, int polls);
+    int test(ByteBuffer handles, ByteBuffer outcomes, int from, int count, int focus, int polls);
   }
 
   /** The most slots in one range, as in {@code requests.c}. */
@@ -66,7 +63,6 @@ final class RequestTable {
 
   RequestTable(Tester tester) {
     this.tester = tester;
-    tester.use(handles, outcomes);
   }
 
   int size() {
@@ -132,7 +128,6 @@ final class RequestTable {
     return false;
   }
 
-  /** Polls one listed request. */
   int test(RequestState request, int polls) {
     return test(0, 0, request.slot, polls);
   }
@@ -181,9 +176,9 @@ final class RequestTable {
   private int test(int from, int most, int focus, int polls) {
     int count = Math.max(0, Math.min(most, end - from));
     if (unread == written && (count > 0 || focus != NO_FOCUS) && !settling) {
-      int done = (int) Errors.result(tester.test(from, count, focus, polls), "MPI_Test");
+      int done = tester.test(handles, outcomes, from, count, focus, polls);
+      written = (int) Errors.result(done, "MPI_Test") * Outcomes.BYTES;
       unread = 0;
-      written = done * Outcomes.BYTES;
     }
     return unread == written || settling ? 0 : settle();
   }
@@ -257,6 +252,5 @@ final class RequestTable {
     first = 0;
     end = next;
     credit = Math.max(CREDIT_BYTES, size * REQUEST_BYTES);
-    tester.use(handles, outcomes);
   }
 }

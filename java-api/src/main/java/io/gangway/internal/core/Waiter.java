@@ -76,7 +76,7 @@ public final class Waiter {
     }
     watching = false;
     if (place.isLinked()) {
-      LockSupport.unpark(caller.thread());
+      LockSupport.unpark(caller.thread);
     }
   }
 
@@ -159,7 +159,7 @@ public final class Waiter {
         giveUp(me, requests, operation);
       }
       if (interrupted) {
-        me.thread().interrupt();
+        me.thread.interrupt();
       }
     }
   }
@@ -181,12 +181,11 @@ public final class Waiter {
     }
     me.waiter = new Waiter(me);
     List<RequestState> awaited = List.copyOf(requests);
-    Callbacks.submit(
+    Callbacks.POOL.submit(
         () -> {
-          Caller deputy = Caller.current();
-          Gate.lock(deputy, operation);
-          resign(awaited);
-          Gate.leave(deputy);
+          try (Caller unused = Gate.lock(operation)) {
+            resign(awaited);
+          }
         });
   }
 

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** Reports calls that block for too long, while they are still blocked. */
+/** Reports calls that block for too long, or keep others out of MPI, while they still do. */
 public final class Watchdog implements Runnable {
   /** The process's totals at one moment. */
   private record Sample(long nanos, long pageFaults, long collectorMillis) {
@@ -43,7 +43,6 @@ public final class Watchdog implements Runnable {
     return new Watchdog(Settings.nanos("shutdown.timeout", 10_000_000_000L));
   }
 
-  /** Stops watching. */
   public void stop() {
     thread.interrupt();
   }
@@ -51,13 +50,31 @@ public final class Watchdog implements Runnable {
   /** One line for each blocked thread, with its call site. Empty if there is none. */
   public static String blockedCalls() {
     StringBuilder lines = new StringBuilder();
-    for (Caller caller : Caller.all()) {
+    for (Caller caller : Caller.ALL) {
       if (caller.blockedCall() != 0) {
         lines.append('\n').append(caller.describeThread()).append(" is blocked in ");
-        lines.append(caller.describeCall()).append(CallSite.of(caller.thread()));
+        lines.append(caller.describeCall()).append(CallSite.of(caller.thread));
       }
     }
     return lines.toString();
+  }
+
+  /** If a blocked call holds the gate, tells why a thread is stuck and what cures it. */
+  static boolean reportStuck(Caller stuck, String operation, long nanos, int othersWaiting) {
+    for (Caller holder : Caller.ALL) {
+      if (Gate.isHeldBy(holder) && holder.blockedCall() != 0) {
+        String who = stuck.describeThread() + " has waited " + Notices.seconds(nanos);
+        String behind = othersWaiting > 0 ? ", with " + othersWaiting + " more behind it," : "";
+        String why = " because " + holder.describeThread() + " is in " + holder.describeCall();
+        String cure =
+            ", which keeps other threads out of MPI. Use that call's non-blocking form, or"
+                + " set GANGWAY_THREAD_LEVEL=multiple.";
+        Notices.print(
+            who + " to call " + operation + behind + why + cure + CallSite.of(holder.thread));
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -67,7 +84,7 @@ public final class Watchdog implements Runnable {
       LockSupport.parkNanos(period);
       Sample now = Sample.now();
       Map<Caller, Sighting> stillBlocked = new HashMap<>();
-      for (Caller caller : Caller.all()) {
+      for (Caller caller : Caller.ALL) {
         long call = caller.blockedCall();
         if (call != 0) {
           stillBlocked.put(caller, follow(caller, call, now));
@@ -86,18 +103,12 @@ public final class Watchdog implements Runnable {
     if (seen.reported || now.nanos - seen.seenNanos < limitNanos) {
       return seen;
     }
+    String what = Notices.seconds(now.nanos - seen.seenNanos) + " in " + caller.describeCall();
+    long faults = now.pageFaults - seen.before.pageFaults;
+    long millis = now.collectorMillis - seen.before.collectorMillis;
     String report =
-        caller.describeThread()
-            + " has been blocked for "
-            + Notices.seconds(now.nanos - seen.seenNanos)
-            + " in "
-            + caller.describeCall()
-            + "; since it began: "
-            + (now.pageFaults - seen.before.pageFaults)
-            + " page faults, "
-            + (now.collectorMillis - seen.before.collectorMillis)
-            + " ms in the collector"
-            + CallSite.of(caller.thread());
+        "%s has been blocked for %s; since it began: %s page faults, %s ms in the collector%s"
+            .formatted(caller.describeThread(), what, faults, millis, CallSite.of(caller.thread));
     if (caller.blockedCall() == call) {
       Notices.print(report);
     }

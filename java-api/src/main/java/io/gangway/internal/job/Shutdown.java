@@ -130,7 +130,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
       watchdog.stop();
     }
     initialiser.setUncaughtExceptionHandler(earlierHandler);
-    Callbacks.runDue();
+    Callbacks.POOL.runDue();
   }
 
   /** Polls until the open sends and collectives have finished, or the time is up. */

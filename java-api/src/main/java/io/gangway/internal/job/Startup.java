@@ -82,7 +82,7 @@ public final class Startup {
       ThreadLevel level = granted.compareTo(wanted) < 0 ? granted : wanted;
       boolean oneThread = level.compareTo(ThreadLevel.SERIALIZED) < 0;
       if (oneThread) {
-        Callbacks.keepOnCallersThread();
+        Callbacks.POOL.keepOnCallersThread();
         progress = progress == ProgressMode.AUTO ? ProgressMode.MANUAL : progress;
       }
       TypeHandle.bind();

@@ -7,89 +7,75 @@ public final class ArrayMemory extends Memory {
   /** Up to this size, a bulk copy's checks cost more than copying element by element. */
   private static final int FEW_BYTES = 32;
 
-  private final Object array;
-
-  /** Wraps an array whose elements have this size. */
   public ArrayMemory(Object array, int elementBytes) {
-    super(elementBytes);
-    this.array = array;
-  }
-
-  @Override
-  public Object owner() {
-    return array;
+    super(array, elementBytes);
   }
 
   @Override
   void copyInView(boolean toBlock, long offset, Block block, int at, int bytes) {
-    if (bytes <= FEW_BYTES && copyFew(toBlock, (int) (offset >> shift), block, at, bytes)) {
-      return;
-    }
-    if (toBlock) {
-      read((int) (offset >> shift), block, at >> shift, bytes >> shift);
+    int first = (int) (offset >> shift);
+    if (bytes <= FEW_BYTES && owner() instanceof double[] values) {
+      copyFew(toBlock, values, first, block.bytes, at, bytes);
+    } else if (toBlock) {
+      read(owner(), first, block, at >> shift, bytes >> shift);
     } else {
-      write((int) (offset >> shift), block, at >> shift, bytes >> shift);
+      write(owner(), first, block, at >> shift, bytes >> shift);
     }
   }
 
-  /** Copies the commonest types one by one, and tells whether the array has such a type. */
-  private boolean copyFew(boolean toBlock, int first, Block block, int at, int bytes) {
-    ByteBuffer view = block.bytes();
-    if (array instanceof double[] values) {
-      for (int i = 0; i < bytes; i += Double.BYTES) {
-        if (toBlock) {
-          view.putDouble(at + i, values[first + (i >> 3)]);
-        } else {
-          values[first + (i >> 3)] = view.getDouble(at + i);
-        }
-      }
-      return true;
-    }
-    return false;
-  }
-
-  private void read(int from, Block block, int at, int count) {
-    if (array instanceof double[] values) {
-      block.doubles().put(at, values, from, count);
-    } else if (array instanceof int[] values) {
-      block.ints().put(at, values, from, count);
-    } else if (array instanceof byte[] values) {
-      block.bytes().put(at, values, from, count);
-    } else if (array instanceof long[] values) {
-      block.longs().put(at, values, from, count);
-    } else if (array instanceof float[] values) {
-      block.floats().put(at, values, from, count);
-    } else if (array instanceof short[] values) {
-      block.shorts().put(at, values, from, count);
-    } else if (array instanceof char[] values) {
-      block.chars().put(at, values, from, count);
-    } else {
-      boolean[] values = (boolean[]) array;
-      for (int i = 0; i < count; i++) {
-        block.bytes().put(at + i, (byte) (values[from + i] ? 1 : 0));
+  private static void copyFew(
+      boolean toBlock, double[] values, int first, ByteBuffer view, int at, int bytes) {
+    for (int i = 0; i < bytes; i += Double.BYTES) {
+      if (toBlock) {
+        view.putDouble(at + i, values[first + (i >> 3)]);
+      } else {
+        values[first + (i >> 3)] = view.getDouble(at + i);
       }
     }
   }
 
-  private void write(int to, Block block, int at, int count) {
+  private static void read(Object array, int from, Block block, int at, int count) {
     if (array instanceof double[] values) {
-      block.doubles().get(at, values, to, count);
+      block.doubles.put(at, values, from, count);
     } else if (array instanceof int[] values) {
-      block.ints().get(at, values, to, count);
+      block.ints.put(at, values, from, count);
     } else if (array instanceof byte[] values) {
-      block.bytes().get(at, values, to, count);
+      block.bytes.put(at, values, from, count);
     } else if (array instanceof long[] values) {
-      block.longs().get(at, values, to, count);
+      block.longs.put(at, values, from, count);
     } else if (array instanceof float[] values) {
-      block.floats().get(at, values, to, count);
+      block.floats.put(at, values, from, count);
     } else if (array instanceof short[] values) {
-      block.shorts().get(at, values, to, count);
+      block.shorts.put(at, values, from, count);
     } else if (array instanceof char[] values) {
-      block.chars().get(at, values, to, count);
+      block.chars.put(at, values, from, count);
     } else {
       boolean[] values = (boolean[]) array;
       for (int i = 0; i < count; i++) {
-        values[to + i] = block.bytes().get(at + i) != 0;
+        block.bytes.put(at + i, (byte) (values[from + i] ? 1 : 0));
+      }
+    }
+  }
+
+  private static void write(Object array, int to, Block block, int at, int count) {
+    if (array instanceof double[] values) {
+      block.doubles.get(at, values, to, count);
+    } else if (array instanceof int[] values) {
+      block.ints.get(at, values, to, count);
+    } else if (array instanceof byte[] values) {
+      block.bytes.get(at, values, to, count);
+    } else if (array instanceof long[] values) {
+      block.longs.get(at, values, to, count);
+    } else if (array instanceof float[] values) {
+      block.floats.get(at, values, to, count);
+    } else if (array instanceof short[] values) {
+      block.shorts.get(at, values, to, count);
+    } else if (array instanceof char[] values) {
+      block.chars.get(at, values, to, count);
+    } else {
+      boolean[] values = (boolean[]) array;
+      for (int i = 0; i < count; i++) {
+        values[to + i] = block.bytes.get(at + i) != 0;
       }
     }
   }

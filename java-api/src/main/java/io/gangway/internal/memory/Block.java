@@ -19,14 +19,16 @@ public final class Block {
   public static final int VIEW_BYTES = 1 << VIEW_SHIFT;
 
   private final long address;
-  private final long capacity;
-  private final ByteBuffer bytes;
-  private final CharBuffer chars;
-  private final ShortBuffer shorts;
-  private final IntBuffer ints;
-  private final LongBuffer longs;
-  private final FloatBuffer floats;
-  private final DoubleBuffer doubles;
+  public final long capacity;
+
+  // Views of up to the first GiB. Use only absolute accessors on them.
+  public final ByteBuffer bytes;
+  public final CharBuffer chars;
+  public final ShortBuffer shorts;
+  public final IntBuffer ints;
+  public final LongBuffer longs;
+  public final FloatBuffer floats;
+  public final DoubleBuffer doubles;
 
   // How many sends read this as one of the SharedCopies, and where it is listed there.
   int readers;
@@ -47,17 +49,10 @@ public final class Block {
     doubles = bytes.asDoubleBuffer();
   }
 
-  /** Where it starts. */
   public long address() {
     return address;
   }
 
-  /** Its size in bytes. */
-  public long capacity() {
-    return capacity;
-  }
-
-  /** The first {@code int}. */
   public int asInt() {
     return bytes.getInt(0);
   }
@@ -67,14 +62,12 @@ public final class Block {
     return bytes.getLong(0);
   }
 
-  /** The first {@code count} {@code int}s. */
   public int[] asInts(int count) {
     int[] values = new int[count];
     ints.get(0, values);
     return values;
   }
 
-  /** The first {@code count} {@code long}s. */
   public long[] asLongs(int count) {
     long[] values = new long[count];
     longs.get(0, values);
@@ -90,36 +83,5 @@ public final class Block {
     byte[] encoded = new byte[length];
     bytes.get(0, encoded);
     return new String(encoded, StandardCharsets.UTF_8);
-  }
-
-  /** A view of up to the first GiB. Use only absolute accessors on it. */
-  public ByteBuffer bytes() {
-    return bytes;
-  }
-
-  /** The same memory as {@code int}s. */
-  public IntBuffer ints() {
-    return ints;
-  }
-
-  /** The same memory as {@code long}s. */
-  public LongBuffer longs() {
-    return longs;
-  }
-
-  public CharBuffer chars() {
-    return chars;
-  }
-
-  public ShortBuffer shorts() {
-    return shorts;
-  }
-
-  public FloatBuffer floats() {
-    return floats;
-  }
-
-  public DoubleBuffer doubles() {
-    return doubles;
   }
 }

@@ -45,7 +45,7 @@ public final class BlockPool {
       return new Block(allocate(capacity), capacity);
     }
     Block block = FREE[sizeClass][--DEPTHS[sizeClass]];
-    keptBytes -= block.capacity();
+    keptBytes -= block.capacity;
     return block;
   }
 
@@ -60,11 +60,11 @@ public final class BlockPool {
 
   @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   private static void push(Block block) {
-    if (keptBytes + block.capacity() > KEPT_BYTES && !makeRoom(block.capacity())) {
+    if (keptBytes + block.capacity > KEPT_BYTES && !makeRoom(block.capacity)) {
       MemoryCalls.free(block.address());
       return;
     }
-    int sizeClass = sizeClass(block.capacity());
+    int sizeClass = sizeClass(block.capacity);
     int depth = DEPTHS[sizeClass];
     if (depth == FREE[sizeClass].length) {
       FREE[sizeClass] = Arrays.copyOf(FREE[sizeClass], 2 * depth);
@@ -73,7 +73,7 @@ public final class BlockPool {
       FREE[sizeClass][depth] = block;
     }
     DEPTHS[sizeClass]++;
-    keptBytes += block.capacity();
+    keptBytes += block.capacity;
   }
 
   /** Frees blocks of other sizes, the largest first, since the program has moved on from them. */
@@ -81,7 +81,7 @@ public final class BlockPool {
     for (int other = Long.SIZE - 1; other >= 0 && bytes <= KEPT_BYTES; other--) {
       while (other != sizeClass(bytes) && DEPTHS[other] > 0 && keptBytes + bytes > KEPT_BYTES) {
         Block old = FREE[other][--DEPTHS[other]];
-        keptBytes -= old.capacity();
+        keptBytes -= old.capacity;
         MemoryCalls.free(old.address());
       }
     }

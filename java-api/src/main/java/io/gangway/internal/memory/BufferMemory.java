@@ -14,22 +14,14 @@ import java.nio.ShortBuffer;
  * the buffer also puts its byte order right.
  */
 public final class BufferMemory extends Memory {
-  private final Buffer buffer;
-
   /** Wraps the buffer's remaining elements, which have this size. */
   public BufferMemory(Buffer buffer, int elementBytes) {
-    super(elementBytes);
-    this.buffer = buffer.slice();
-  }
-
-  @Override
-  public Object owner() {
-    return buffer;
+    super(buffer.slice(), elementBytes);
   }
 
   @Override
   void copyInView(boolean toBlock, long offset, Block block, int at, int bytes) {
-    Buffer mine = buffer.slice((int) (offset >> shift), bytes >> shift);
+    Buffer mine = ((Buffer) owner()).slice((int) (offset >> shift), bytes >> shift);
     Buffer staged = viewLikeMine(block).slice(at >> shift, bytes >> shift);
     Buffer from = toBlock ? mine : staged;
     Buffer to = toBlock ? staged : mine;
@@ -52,10 +44,10 @@ public final class BufferMemory extends Memory {
 
   private Buffer viewLikeMine(Block block) {
     return switch (granularity()) {
-      case Byte.BYTES -> block.bytes();
-      case Short.BYTES -> buffer instanceof CharBuffer ? block.chars() : block.shorts();
-      case Integer.BYTES -> buffer instanceof IntBuffer ? block.ints() : block.floats();
-      default -> buffer instanceof LongBuffer ? block.longs() : block.doubles();
+      case Byte.BYTES -> block.bytes;
+      case Short.BYTES -> owner() instanceof CharBuffer ? block.chars : block.shorts;
+      case Integer.BYTES -> owner() instanceof IntBuffer ? block.ints : block.floats;
+      default -> owner() instanceof LongBuffer ? block.longs : block.doubles;
     };
   }
 }

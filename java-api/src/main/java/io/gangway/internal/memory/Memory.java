@@ -5,7 +5,10 @@ public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMem
   /** An element has {@code 1 << shift} bytes. */
   final int shift;
 
-  Memory(int elementBytes) {
+  private final Object owner;
+
+  Memory(Object owner, int elementBytes) {
+    this.owner = owner;
     shift = Integer.numberOfTrailingZeros(elementBytes);
   }
 
@@ -15,7 +18,9 @@ public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMem
   }
 
   /** The array or buffer behind this memory. */
-  public abstract Object owner();
+  public final Object owner() {
+    return owner;
+  }
 
   /** Copies between this memory and a block, in the direction that {@code toBlock} gives. */
   public final void copy(boolean toBlock, long offset, Block block, long at, long bytes) {

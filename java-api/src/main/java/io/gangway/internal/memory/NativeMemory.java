@@ -8,23 +8,24 @@ import java.nio.ByteOrder;
 
 /** Memory that never moves, so that MPI can use it directly. It lives as long as this object. */
 public final class NativeMemory extends Memory {
-  private final Buffer owner;
   private long address;
 
   /** Wraps a direct buffer from its element 0. */
   public NativeMemory(Buffer buffer) {
-    super(1);
-    owner = buffer;
+    super(buffer, 1);
   }
 
   /** Allocates zeroed memory of any size. The library must be loaded. */
   public NativeMemory(long bytes) {
-    super(1);
+    this(allocate(bytes));
+  }
+
+  private static Buffer allocate(long bytes) {
     Allocation.collectIfGrown();
     long start = BlockPool.allocate(bytes);
-    address = start;
-    owner = MemoryCalls.view(start, (int) Math.min(bytes, Integer.MAX_VALUE));
-    Allocation.track(owner, bytes, () -> MemoryCalls.free(start));
+    Buffer view = MemoryCalls.view(start, (int) Math.min(bytes, Integer.MAX_VALUE));
+    Allocation.track(view, bytes, () -> MemoryCalls.free(start));
+    return view;
   }
 
   /** A zeroed buffer in native order, for the runtime's own use. */
@@ -32,15 +33,10 @@ public final class NativeMemory extends Memory {
     return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
   }
 
-  @Override
-  public Object owner() {
-    return owner;
-  }
-
   /** Where it starts. The library must be loaded. */
   public long address() {
     if (address == 0) {
-      address = MemoryCalls.addressOf(owner);
+      address = MemoryCalls.addressOf((Buffer) owner());
     }
     return address;
   }
@@ -48,11 +44,11 @@ public final class NativeMemory extends Memory {
   /** A buffer in native order over a part of this memory, which it keeps alive. */
   public ByteBuffer view(long offset, int bytes) {
     // Slices and typed views refer to the buffer that they came from.
-    if (owner instanceof ByteBuffer whole && offset + bytes <= whole.capacity()) {
+    if (owner() instanceof ByteBuffer whole && offset + bytes <= whole.capacity()) {
       return whole.duplicate().clear().slice((int) offset, bytes).order(ByteOrder.nativeOrder());
     }
     ByteBuffer view = MemoryCalls.view(address() + offset, bytes);
-    Allocation.keep(owner, view);
+    Allocation.keep(owner(), view);
     return view.order(ByteOrder.nativeOrder());
   }
 

@@ -25,7 +25,7 @@ public final class SharedCopies {
     int place = Math.floorMod(System.identityHashCode(from.owner()) + offset, IN_USE.length);
     Block shared = IN_USE[place];
     if (shared != null
-        && shared.capacity() >= bytes
+        && shared.capacity >= bytes
         && MemoryCalls.equal(shared.address(), copy.address(), bytes)) {
       BlockPool.give(copy);
     } else {

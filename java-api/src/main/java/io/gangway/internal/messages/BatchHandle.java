@@ -1,7 +1,7 @@
 package io.gangway.internal.messages;
 
 import io.gangway.ErrorClass;
-import io.gangway.SendMode;
+import io.gangway.MpiException;
 import io.gangway.Status;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
@@ -12,7 +12,6 @@ import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.report.Errors;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -20,40 +19,20 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Persistent operations that are started and awaited as one. */
-public final class BatchHandle extends Handle {
+/** Persistent operations that are started and awaited as one. Here each has its own request. */
+public sealed class BatchHandle extends Handle permits NativeBatch {
   static final String OPERATION = "MPI_Startall";
 
   /** Keeps those that the program dropped alive, and lets shutdown free them. */
   private static final Set<BatchHandle> OPEN = new HashSet<>();
 
-  private final PersistentHandle[] members;
-
-  /** The shim's copy of the members, unless they need a request each. */
-  private final @Nullable NativeBatch direct;
-
+  final PersistentHandle[] members;
   private RequestState[] parts = {};
   private @Nullable RequestState latest;
 
-  private BatchHandle(PersistentHandle[] members) {
+  BatchHandle(PersistentHandle[] members) {
     super(ErrorClass.REQUEST);
     this.members = members;
-    boolean plain =
-        !Observation.isOn()
-            && Arrays.stream(members)
-                .allMatch(
-                    one ->
-                        one instanceof PersistentMessage message
-                            && message.mode != SendMode.BUFFERED);
-    direct =
-        plain
-            ? new NativeBatch(Arrays.copyOf(members, members.length, PersistentMessage[].class))
-            : null;
-    for (PersistentHandle member : members) {
-      member.retain();
-      member.closeHandle("MPI_Request_free");
-    }
-    OPEN.add(this);
   }
 
   public static BatchHandle of(PersistentHandle[] members) {
@@ -65,34 +44,45 @@ public final class BatchHandle extends Handle {
         member.live(call);
         member.requireInactive();
       }
-      return new BatchHandle(members);
+      boolean plain = !Observation.ON && Arrays.stream(members).allMatch(NativeBatch::canHold);
+      BatchHandle batch =
+          plain
+              ? new NativeBatch(Arrays.copyOf(members, members.length, PersistentMessage[].class))
+              : new BatchHandle(members);
+      for (PersistentHandle member : members) {
+        member.retain();
+        member.closeHandle("MPI_Request_free");
+      }
+      OPEN.add(batch);
+      return batch;
     }
   }
 
   public RequestState start() {
-    Caller caller = Gate.enter(OPERATION);
-    try {
+    try (Caller unused = Gate.enter(OPERATION)) {
       live(OPERATION);
       if (latest != null && !latest.isDone()) {
         throw Errors.refuse(
             OPERATION, ErrorClass.REQUEST, "await the previous start of " + this + " first");
       }
-      RequestState request = direct != null ? direct.start() : startEach();
-      latest = request;
-      return request;
-    } finally {
-      Gate.leave(caller);
+      latest = startMembers();
+      return latest;
     }
   }
 
-  private RequestState startEach() {
+  RequestState startMembers() {
     for (PersistentHandle member : members) {
       if (member.isFreedByLibrary()) {
-        throw NativeBatch.broken();
+        throw broken();
       }
     }
     parts = PersistentHandle.startEach(members);
     return JoinedRequest.of(OPERATION, List.of(parts));
+  }
+
+  static MpiException broken() {
+    String reason = "the library has freed an operation that failed: make a new batch";
+    return Errors.refuse(OPERATION, ErrorClass.REQUEST, reason);
   }
 
   public Status status(int index) {
@@ -102,8 +92,13 @@ public final class BatchHandle extends Handle {
       if (latest == null || !latest.isDone() || latest.failure() != null) {
         throw call.refuse(ErrorClass.REQUEST, "the latest start of " + this + " has not succeeded");
       }
-      return direct != null ? direct.status(index) : parts[index].status();
+      return statusOf(index);
     }
+  }
+
+  /** The status of a member after a start that succeeded. */
+  Status statusOf(int member) {
+    return parts[member].status();
   }
 
   public void close() {
@@ -111,15 +106,12 @@ public final class BatchHandle extends Handle {
   }
 
   public static void closeAll() {
-    new ArrayList<>(OPEN).forEach(BatchHandle::close);
+    List.copyOf(OPEN).forEach(BatchHandle::close);
   }
 
   @Override
   public int freeHandle() {
     OPEN.remove(this);
-    if (direct != null) {
-      direct.close();
-    }
     Arrays.stream(members).forEach(PersistentHandle::release);
     return 0;
   }

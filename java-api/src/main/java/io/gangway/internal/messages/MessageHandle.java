@@ -22,7 +22,7 @@ public final class MessageHandle {
   public final CommHandle communicator;
 
   /** The place among the messages that are claimed and not yet received. */
-  final Link<MessageHandle> unreceived = new Link<>(this);
+  private final Link<MessageHandle> unreceived = new Link<>(this);
 
   private int source = Ranks.NO_RANK;
   private int tag = Ranks.ANY_TAG;
@@ -43,32 +43,23 @@ public final class MessageHandle {
     return this;
   }
 
-  /** Describes the next message that fits, if one comes within these polls. Hold the gate. */
-  boolean peek(String operation, int from, int withTag, int polls) {
-    return look(operation, from, withTag, false, polls);
-  }
-
-  /** Like {@link #peek}, and takes the message out of every other receive's reach. */
-  boolean claim(String operation, int from, int withTag, int polls) {
-    if (!look(operation, from, withTag, true, polls)) {
+  /**
+   * Describes the next message that fits, if one comes within these polls. A match also takes it
+   * out of every other receive's reach. Hold the gate.
+   */
+  boolean look(String operation, int from, int withTag, boolean match, int polls) {
+    if (!Probe.look(operation, communicator, from, withTag, match, polls)) {
       return false;
     }
-    handle = Outcomes.handle();
-    communicator.retain();
-    UnreceivedMessages.claimed(this);
-    traceId = Observation.observer().matched(communicator, source, tag, bytes);
-    return true;
-  }
-
-  private boolean look(String operation, int from, int withTag, boolean match, int polls) {
-    boolean found = Probe.look(operation, communicator, from, withTag, match, polls);
-    if (found) {
-      describe(
-          Outcomes.source(Outcomes.envelope()),
-          Outcomes.tag(Outcomes.envelope()),
-          Outcomes.bytes());
+    long envelope = Outcomes.envelope();
+    describe(Outcomes.source(envelope), Outcomes.tag(envelope), Outcomes.bytes());
+    if (match) {
+      handle = Outcomes.handle();
+      communicator.retain();
+      unreceived.join(UnreceivedMessages.CLAIMED);
+      traceId = Observation.observer().matched(communicator, source, tag, bytes);
     }
-    return found;
+    return true;
   }
 
   public Status status() {

@@ -1,13 +1,14 @@
 package io.gangway.internal.messages;
 
-import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Counters;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
@@ -23,14 +24,13 @@ import org.jspecify.annotations.Nullable;
  * Persistent messages that the shim starts and tests as one request ({@code batches.c}). Its block
  * holds the count, how many are open, an outcome for each, and room for MPI's list. Hold the gate.
  */
-final class NativeBatch implements Attachment {
+final class NativeBatch extends BatchHandle {
   /** Marks a handle as a batch's address, as in {@code batches.h}. */
   private static final long MARK = 1L << 62;
 
   private static final int HEAD_WORDS = 2;
   private static final int WORDS = Outcomes.BYTES / Long.BYTES;
-
-  private final PersistentMessage[] members;
+  private static final int ENVELOPE = Outcomes.ENVELOPE / Long.BYTES;
 
   /** The members that have a real peer, and each one's index among all. */
   private final PersistentMessage[] messages;
@@ -41,12 +41,11 @@ final class NativeBatch implements Attachment {
   private final Block block;
   private final long[] records;
   private final long largest;
-  private boolean running;
+  private final Attachment activation = new Activation();
   private boolean broken;
-  private boolean closed;
 
   NativeBatch(PersistentMessage[] members) {
-    this.members = members;
+    super(members);
     indices = IntStream.range(0, members.length).filter(i -> members[i].handle != 0).toArray();
     messages = Arrays.stream(indices).mapToObj(i -> members[i]).toArray(PersistentMessage[]::new);
     worldRanks =
@@ -61,64 +60,66 @@ final class NativeBatch implements Attachment {
     int count = messages.length;
     records = new long[count * WORDS];
     block = BlockPool.take((HEAD_WORDS + (long) records.length + count) * Long.BYTES);
-    block.longs().put(0, count);
+    block.longs.put(0, count);
     for (int i = 0; i < count; i++) {
-      block.longs().put(HEAD_WORDS + i * WORDS + Outcomes.HANDLE / Long.BYTES, messages[i].handle);
-      messages[i].retain();
+      block.longs.put(HEAD_WORDS + i * WORDS + Outcomes.HANDLE / Long.BYTES, messages[i].handle);
     }
   }
 
-  static MpiException broken() {
-    return Errors.refuse(
-        BatchHandle.OPERATION,
-        ErrorClass.REQUEST,
-        "the library has freed an operation that failed: make a new batch");
+  static boolean canHold(PersistentHandle member) {
+    return member instanceof PersistentMessage message && message.mode != SendMode.BUFFERED;
   }
 
-  RequestState start() {
+  @Override
+  RequestState startMembers() {
     if (broken) {
       throw broken();
     }
-    RequestState request = new RequestState(BatchHandle.OPERATION, RequestState.Kind.OTHER);
     if (messages.length == 0) {
-      request.succeed(Statuses.EMPTY);
-      return request;
+      return RequestState.finished(OPERATION);
     }
+    RequestState request = new RequestState(OPERATION, RequestState.Kind.OTHER);
     for (PersistentMessage send : stagedSends) {
       Staging.copyIn(send.data, Objects.requireNonNull(send.stage));
     }
     OpenRequests.admit(0);
     // After a failure here some may be running, so their memory stays for ever.
-    running = true;
+    retain();
     int error = RequestCalls.startBatch(block.address());
     broken = error != 0;
-    Errors.check(error, BatchHandle.OPERATION);
+    Errors.check(error, OPERATION);
     request.bytes = largest;
-    request.attachment = this;
-
+    request.attachment = activation;
     return OpenRequests.started(request, -(MARK | block.address()));
   }
 
-  @Override
-  public void succeeded(long received) {
-    long[] words = records;
-    block.longs().get(HEAD_WORDS, words);
-    MpiException failure = null;
-    for (int i = 0; i < messages.length; i++) {
-      MpiException own = settle(i, words, i * WORDS);
-      failure = failure == null ? own : failure;
+  private final class Activation implements Attachment {
+    @Override
+    public void succeeded(long received) {
+      block.longs.get(HEAD_WORDS, records);
+      MpiException failure = null;
+      for (int i = 0; i < messages.length; i++) {
+        MpiException own = settle(i, records, i * WORDS);
+        failure = failure == null ? own : failure;
+      }
+      if (failure != null) {
+        throw failure;
+      }
     }
-    if (failure != null) {
-      throw failure;
+
+    @Override
+    public void release() {
+      NativeBatch.this.release();
     }
   }
 
   private @Nullable MpiException settle(int index, long[] words, int at) {
     PersistentMessage message = messages[index];
-    int error = Outcomes.error(words[at + Outcomes.VERDICT / Long.BYTES]);
+    long verdict = words[at + Outcomes.VERDICT / Long.BYTES];
+    int error = Outcomes.error(verdict);
     long bytes = words[at];
     if (error != 0) {
-      if (Outcomes.isFreed(words[at + Outcomes.VERDICT / Long.BYTES])) {
+      if (Outcomes.isFreed(verdict)) {
         broken = true;
         message.freedByLibrary();
       }
@@ -134,16 +135,15 @@ final class NativeBatch implements Attachment {
       if (worldRanks[index] >= 0) {
         Counters.received(worldRanks[index], bytes);
       } else {
-        message.comm.countReceived(
-            Outcomes.source(words[at + Outcomes.ENVELOPE / Long.BYTES]), bytes);
+        message.comm.countReceived(Outcomes.source(words[at + ENVELOPE]), bytes);
       }
     }
     return null;
   }
 
-  /** The status of a member after a start that succeeded. */
-  Status status(int member) {
-    if (members[member].sends()) {
+  @Override
+  Status statusOf(int member) {
+    if (members[member].pattern.kind == RequestState.Kind.SEND) {
       return Statuses.EMPTY;
     }
     int index = Arrays.binarySearch(indices, member);
@@ -151,24 +151,12 @@ final class NativeBatch implements Attachment {
       return Statuses.FROM_NO_RANK;
     }
     int at = index * WORDS;
-    return messages[index].data.status(records[at + Outcomes.ENVELOPE / Long.BYTES], records[at]);
+    return messages[index].data.status(records[at + ENVELOPE], records[at]);
   }
 
   @Override
-  public void release() {
-    running = false;
-    freeIfUnused();
-  }
-
-  void close() {
-    closed = true;
-    freeIfUnused();
-  }
-
-  private void freeIfUnused() {
-    if (closed && !running) {
-      BlockPool.give(block);
-      Arrays.stream(messages).forEach(PersistentMessage::release);
-    }
+  public int freeHandle() {
+    BlockPool.give(block);
+    return super.freeHandle();
   }
 }

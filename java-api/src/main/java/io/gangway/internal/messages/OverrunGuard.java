@@ -37,7 +37,6 @@ public final class OverrunGuard {
 
   private OverrunGuard() {}
 
-  /** Reads the setting. */
   public static void configure() {
     wanted = Settings.choice("overrun.guard", Switch.ON) == Switch.ON;
   }

@@ -13,23 +13,20 @@ import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Compaction;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import java.util.BitSet;
-import java.util.Objects;
-import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The memory of a partitioned message, which is staged partition by partition. Hold the gate. */
 public final class Partitions implements Attachment {
+  public final PersistentHandle prepared;
 
   private final boolean sends;
-  private final RequestState pattern;
   private final CommHandle comm;
   private final Span data;
   private final int count;
@@ -38,15 +35,14 @@ public final class Partitions implements Attachment {
   /** The partitions of this start that are ready, or that have arrived. */
   private final BitSet settled = new BitSet();
 
-  private @Nullable PersistentHandle prepared;
-
   private Partitions(boolean sends, RequestState pattern, CommHandle comm, Span data, int count) {
     this.sends = sends;
-    this.pattern = pattern;
     this.comm = comm;
     this.data = data;
     this.count = count;
-    this.stage = Staging.stageIfNeeded(data, false);
+    stage = Staging.stageIfNeeded(data, false);
+    pattern.attachment = this;
+    prepared = new PersistentHandle(pattern, 0);
     comm.retain();
     data.type.retain();
   }
@@ -60,7 +56,6 @@ public final class Partitions implements Attachment {
       long on = comm.checkSend(operation, peer, tag);
       given.type.live(call);
       Span data = withoutGaps(given);
-      long type = data.type.handle;
       if (!sends) {
         data.requireWritable(operation);
       }
@@ -70,21 +65,16 @@ public final class Partitions implements Attachment {
       // These can be neither cancelled nor shorter than expected, so their status says nothing.
       RequestState pattern =
           new RequestState(operation, RequestState.Kind.OTHER, comm, peer, tag, data.bytes);
-      Partitions partitions = new Partitions(sends, pattern, comm, data, count);
-      pattern.attachment = partitions;
-      long address = Staging.address(data, partitions.stage);
-      LongSupplier init =
-          () -> PartitionCalls.init(sends, address, count, data.count / count, type, peer, tag, on);
-      long result = peer == Ranks.NO_RANK ? 0 : init.getAsLong();
-      if (result < 0) {
-        partitions.release();
+      Partitions made = new Partitions(sends, pattern, comm, data, count);
+      long address = Staging.address(data, made.stage);
+      long items = data.count / count;
+      if (peer != Ranks.NO_RANK) {
+        made.prepared.init(
+            () ->
+                PartitionCalls.init(sends, address, count, items, data.type.handle, peer, tag, on),
+            Quirk.PARTITIONS_DO_NOT_RESTART.applies());
       }
-      PersistentHandle made = new PersistentHandle(pattern, Errors.result(result, operation));
-      partitions.prepared = made;
-      if (Quirk.PARTITIONS_DO_NOT_RESTART.applies()) {
-        made.renewForEachStart(init);
-      }
-      return partitions;
+      return made;
     }
   }
 
@@ -96,25 +86,18 @@ public final class Partitions implements Attachment {
         : Compaction.as(data, element != null && element.map.gapless ? element : TypeHandle.BYTE);
   }
 
-  void requireIndex(Call call, int index) {
+  private void requireIndex(Call call, int index) {
     if (index < 0 || index >= count) {
       throw call.refuse(
           ErrorClass.ARGUMENT, "there is no partition " + index + ": use 0 to " + (count - 1));
     }
   }
 
-  boolean isSettled(int index) {
-    return settled.get(index);
-  }
-
   /** Copies a partition to or from its stage, once in each start. */
-  void settle(int index) {
-    long items = data.count / count;
+  private void settle(int index) {
     long bytes = data.bytes / count;
-    if (stage != null && !sends) {
-      Staging.copyOut(data, stage, index * items, bytes);
-    } else if (stage != null && bytes > 0) {
-      Staging.copyIn(data, stage, index * items, bytes);
+    if (stage != null && bytes > 0) {
+      Staging.copy(sends, data, stage, index * (data.count / count), bytes);
     }
     settled.set(index);
   }
@@ -127,13 +110,13 @@ public final class Partitions implements Attachment {
   @Override
   public void succeeded(long received) {
     if (sends) {
-      comm.countSent(pattern.peer, data.bytes);
+      comm.countSent(prepared.pattern.peer, data.bytes);
       return;
     }
     for (int i = settled.nextClearBit(0); i < count; i = settled.nextClearBit(i)) {
       settle(i);
     }
-    comm.countReceived(pattern.peer, data.bytes);
+    comm.countReceived(prepared.pattern.peer, data.bytes);
   }
 
   @Override
@@ -143,48 +126,42 @@ public final class Partitions implements Attachment {
     comm.release();
   }
 
-  public PersistentHandle prepared() {
-    return Objects.requireNonNull(prepared);
-  }
-
   public boolean hasArrived(int index) {
     try (Call call = Call.open("MPI_Parrived")) {
-      prepared().live(call);
+      prepared.live(call);
       requireIndex(call, index);
-      if (!prepared().isActive() || isSettled(index)) {
+      if (!prepared.isActive() || settled.get(index)) {
         return true;
       }
       if (Quirk.PARTITIONS_ARRIVE_EARLY.applies()) {
         OpenRequests.poll(1);
-        return !prepared().isActive();
+        return !prepared.isActive();
       }
-      Block arrived = call.out();
-      call.check(PartitionCalls.arrived(prepared().handle, index, arrived.address()));
-      if (arrived.asInt() != 0) {
+      if (call.ask(out -> PartitionCalls.arrived(prepared.handle, index, out)).asInt() != 0) {
         settle(index);
       }
-      return arrived.asInt() != 0;
+      return settled.get(index);
     }
   }
 
   public void ready(int... indices) {
     int[] chosen = indices.clone();
     try (Call call = Call.open("MPI_Pready")) {
-      prepared().live(call);
-      if (prepared().handle != 0 && !prepared().isActive()) {
-        throw call.refuse(ErrorClass.REQUEST, "start " + prepared() + " first");
+      prepared.live(call);
+      if (prepared.handle != 0 && !prepared.isActive()) {
+        throw call.refuse(ErrorClass.REQUEST, "start " + prepared + " first");
       }
       BitSet listed = new BitSet();
       for (int index : chosen) {
         requireIndex(call, index);
-        if (isSettled(index) || listed.get(index)) {
+        if (settled.get(index) || listed.get(index)) {
           throw call.refuse(ErrorClass.ARGUMENT, "partition " + index + " is ready already");
         }
         listed.set(index);
       }
-      for (int i = 0; i < chosen.length && prepared().handle != 0; i++) {
+      for (int i = 0; i < chosen.length && prepared.handle != 0; i++) {
         settle(chosen[i]);
-        call.check(PartitionCalls.ready(chosen[i], prepared().handle));
+        call.check(PartitionCalls.ready(chosen[i], prepared.handle));
       }
       Activity.stir();
     }

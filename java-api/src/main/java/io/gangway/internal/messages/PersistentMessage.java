@@ -4,18 +4,18 @@ import io.gangway.SendMode;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
-import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.RequestState.Kind;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.quirks.Quirk;
-import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.WireType;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that is prepared once and started many times. Guarded by the gate. */
@@ -45,81 +45,53 @@ public final class PersistentMessage extends PersistentHandle {
   }
 
   private PersistentMessage(
-      RequestState pattern,
-      long handle,
-      CommHandle comm,
-      Span data,
-      @Nullable Block stage,
-      SendMode mode) {
-    super(pattern, handle);
+      RequestState pattern, CommHandle comm, Span data, @Nullable Block stage, SendMode mode) {
+    super(pattern, 0);
     this.comm = comm;
     this.data = data;
     this.stage = stage;
     this.mode = mode;
   }
 
-  public static PersistentMessage ofSend(
-      CommHandle comm, Span data, int peer, int tag, SendMode mode) {
-    try (Call call = Call.open(Sends.persistentName(mode))) {
-      comm.checkSend(call.operation(), peer, tag);
-      return of(
-          new RequestState(call.operation(), RequestState.Kind.SEND), comm, data, peer, tag, mode);
+  /** Prepares a send in this mode, or a receive, whose mode is the standard one. */
+  public static PersistentMessage of(
+      boolean sends, CommHandle comm, Span data, int peer, int tag, SendMode mode) {
+    String operation = sends ? Sends.persistentName(mode) : "MPI_Recv_init";
+    try (Caller unused = Gate.enter(operation)) {
+      if (sends) {
+        comm.checkSend(operation, peer, tag);
+      } else {
+        comm.checkReceive(operation, peer, tag);
+        data.requireWritable(operation);
+      }
+      long type = WireType.of(data, operation);
+      RequestState pattern = new RequestState(operation, sends ? Kind.SEND : Kind.RECEIVE);
+      if (peer == Ranks.NO_RANK) {
+        return new PersistentMessage(pattern, comm, data, null, mode);
+      }
+      Block stage = Staging.stageMessage(data, false);
+      pattern.address(comm, peer, tag, data.bytes);
+      pattern.attachment = stage == null ? null : new Staged(data, stage, sends);
+      PersistentMessage message = new PersistentMessage(pattern, comm, data, stage, mode);
+      boolean renews = mode == SendMode.BUFFERED && Quirk.BUFFERED_SENDS_DO_NOT_RESTART.applies();
+      message.init(() -> message.make(type), renews, comm, WireType.behind(data));
+      return message;
     }
   }
 
-  public static PersistentMessage ofReceive(CommHandle comm, Span data, int source, int tag) {
-    try (Call call = Call.open("MPI_Recv_init")) {
-      comm.checkReceive(call.operation(), source, tag);
-      data.requireWritable(call.operation());
-      return of(
-          new RequestState(call.operation(), RequestState.Kind.RECEIVE),
-          comm,
-          data,
-          source,
-          tag,
-          SendMode.STANDARD);
-    }
-  }
-
-  private static PersistentMessage of(
-      RequestState pattern, CommHandle comm, Span data, int peer, int tag, SendMode mode) {
-    long type = WireType.of(data, pattern.operation);
-    if (peer == Ranks.NO_RANK) {
-      return new PersistentMessage(pattern, 0, comm, data, null, mode);
-    }
-    boolean sends = pattern.kind == RequestState.Kind.SEND;
-    Block stage = Staging.stageMessage(data, false);
+  private long make(long type) {
     long address = Staging.address(data, stage);
-    LongSupplier init =
-        () ->
-            sends
-                ? PointToPointCalls.sendInit(
-                    address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal())
-                : PointToPointCalls.receiveInit(
-                    address,
-                    OverrunGuard.count(data),
-                    type,
-                    Ranks.nativeRank(peer),
-                    Ranks.nativeTag(tag),
-                    comm.handle,
-                    OverrunGuard.of(data));
-    long result = init.getAsLong();
-    if (result < 0) {
-      Staging.finish(data, stage, 0);
-    }
-    pattern.address(comm, peer, tag, data.bytes);
-    pattern.attachment = stage == null ? null : new Staged(data, stage, sends);
-    PersistentMessage message =
-        new PersistentMessage(
-            pattern, Errors.result(result, pattern.operation), comm, data, stage, mode);
-    if (mode == SendMode.BUFFERED && Quirk.BUFFERED_SENDS_DO_NOT_RESTART.applies()) {
-      message.renewForEachStart(init, comm, WireType.behind(data));
-    }
-    return message;
+    int peer = Ranks.nativeRank(pattern.peer);
+    int tag = Ranks.nativeTag(pattern.tag);
+    return sends()
+        ? PointToPointCalls.sendInit(
+            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal())
+        : PointToPointCalls.receiveInit(
+            address, OverrunGuard.count(data), type, peer, tag, comm.handle, OverrunGuard.of(data));
   }
 
   boolean sends() {
-    return pattern.kind == RequestState.Kind.SEND;
+    return pattern.kind == Kind.SEND;
   }
 
   @Override

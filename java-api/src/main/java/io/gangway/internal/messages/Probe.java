@@ -38,9 +38,7 @@ public final class Probe extends RequestState {
     this.message = message;
   }
 
-  /**
-   * Starts waiting for a message. Probes get theirs in the order of their starts. Hold the gate.
-   */
+  /** Starts waiting for a message. Probes get theirs in order of starting. Hold the gate. */
   public static Probe start(String operation, CommHandle on, int source, int tag, boolean match) {
     return new Probe(operation, match ? new MessageHandle(on) : null).begin(on, source, tag, -1);
   }
@@ -100,7 +98,7 @@ public final class Probe extends RequestState {
   boolean takeSeen() {
     int source = Outcomes.source(Outcomes.envelope());
     int seenTag = Outcomes.tag(Outcomes.envelope());
-    if (message != null && !message.claim(operation, source, seenTag, 1)) {
+    if (message != null && !message.look(operation, source, seenTag, true, 1)) {
       return false;
     }
     PendingProbes.ALL.remove(this);

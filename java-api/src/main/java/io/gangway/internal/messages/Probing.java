@@ -40,18 +40,14 @@ public final class Probing {
       String operation, CommHandle comm, int source, int tag, boolean match, boolean wait) {
     MessageHandle found = new MessageHandle(comm);
     Probe probe;
-    Caller caller = Gate.enter(operation);
-    try {
+    try (Caller unused = Gate.enter(operation)) {
       comm.checkReceive(operation, source, tag);
       if (source == Ranks.NO_RANK) {
         return found;
       }
       // Probes that were started earlier have the first claim.
       if (PendingProbes.ALL.size() == 0) {
-        int polls = wait ? Waiter.POLLS : 1;
-        if (match
-            ? found.claim(operation, source, tag, polls)
-            : found.peek(operation, source, tag, polls)) {
+        if (found.look(operation, source, tag, match, wait ? Waiter.POLLS : 1)) {
           return found;
         } else if (!wait) {
           return null;
@@ -62,8 +58,6 @@ public final class Probing {
       if (!wait) {
         probe.withdrawIfReceive();
       }
-    } finally {
-      Gate.leave(caller);
     }
     if (!wait && probe.isCancelled()) {
       return null;

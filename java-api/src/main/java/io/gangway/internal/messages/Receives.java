@@ -1,5 +1,7 @@
 package io.gangway.internal.messages;
 
+import static io.gangway.internal.core.Waiter.POLLS;
+
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Status;
@@ -65,7 +67,7 @@ public final class Receives {
       // An array is pinned only once its message is there, so an idle receive pins nothing.
       boolean pins = !plain && Staging.shouldPin(data, caller);
       boolean probes = pins || OverrunGuard.prefersProbe(data);
-      if (probes && !Probe.look(RECEIVE, comm, source, tag, false, Waiter.POLLS)) {
+      if (probes && !Probe.look(RECEIVE, comm, source, tag, false, POLLS)) {
         pending = Probe.standIn(caller, RECEIVE, comm, data, source, tag);
       } else {
         boolean fits = probes && Outcomes.bytes() <= data.bytes;
@@ -84,7 +86,7 @@ public final class Receives {
                 Ranks.nativeTag(with),
                 comm.handle,
                 fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
-                Waiter.POLLS);
+                POLLS);
         if (result == 0) {
           return received(comm, data, stage, from, with);
         }
@@ -149,36 +151,24 @@ public final class Receives {
   /** Receives the message that a probe has just seen. */
   private static Status receivePinned(
       Caller caller, CommHandle comm, Span data, long type, int source, int tag) {
+    Object array = data.memory.owner();
+    boolean shares = Pinning.sharesGate();
     Gate.beginPinned(caller, RECEIVE, source, tag, data.bytes);
     long result =
         PointToPointCalls.receivePinned(
-            data.memory.owner(),
-            data.offset,
-            data.wireCount,
-            type,
-            source,
-            tag,
-            comm.handle,
-            Waiter.POLLS,
-            Pinning.sharesGate());
+            array, data.offset, data.wireCount, type, source, tag, comm.handle, POLLS, shares);
     Gate.endPinned(caller);
     Errors.result(result, RECEIVE);
     return received(comm, data, null, source, tag);
   }
 
-  /**
-   * Waits for a blocking call's receive. An interrupt withdraws it, unless a message came first.
-   */
+  /** Waits for a blocking receive. An interrupt withdraws it, unless a message came first. */
   static void awaitOrWithdraw(RequestState request) {
     try {
       Completion.await(request, Waiter.FOREVER, true);
     } catch (MpiException | OutOfMemoryError e) {
-      Caller caller = Caller.current();
-      Gate.lock(caller, request.operation);
-      try {
+      try (Caller unused = Gate.lock(request.operation)) {
         request.withdrawIfReceive();
-      } finally {
-        Gate.leave(caller);
       }
       Completion.await(request, Waiter.FOREVER, false);
       if (request.isCancelled()) {

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -35,27 +36,14 @@ import org.jspecify.annotations.Nullable;
 public final class SendBuffer {
   private static final int SPARE_BYTES = 64 << 20;
 
-  /** In the order of {@code send_buffers.c}. */
-  private enum Level {
-    PROCESS("MPI_Buffer_%s"),
-    COMMUNICATOR("MPI_Comm_%s_buffer"),
-    SESSION("MPI_Session_%s_buffer");
-
-    private final String pattern;
-
-    Level(String pattern) {
-      this.pattern = pattern;
-    }
-
-    static Level of(@Nullable Handle holder) {
-      return holder == null ? PROCESS : holder instanceof SessionHandle ? SESSION : COMMUNICATOR;
-    }
-  }
+  /** The functions of each level, in the order of {@code send_buffers.c}. */
+  private static final List<String> LEVELS =
+      List.of("MPI_Buffer_%s", "MPI_Comm_%s_buffer", "MPI_Session_%s_buffer");
 
   /** By communicator or session. The process's has the key null. */
   private static final Map<@Nullable Handle, SendBuffer> ATTACHED = new LinkedHashMap<>();
 
-  private final Level level;
+  private final int level;
   private final @Nullable Handle holder;
   private final long handle;
   private final int promisedBytes;
@@ -66,7 +54,7 @@ public final class SendBuffer {
   private final List<RequestState> flushes = new ArrayList<>();
 
   private SendBuffer(Call call, @Nullable Handle owner, int bytes) {
-    level = Level.of(owner);
+    level = levelOf(owner);
     holder = owner;
     handle = holder == null ? 0 : holder.live(call);
     promisedBytes = bytes;
@@ -74,8 +62,12 @@ public final class SendBuffer {
     block = BlockPool.take(size);
   }
 
+  private static int levelOf(@Nullable Handle owner) {
+    return owner == null ? 0 : owner instanceof CommHandle ? 1 : 2;
+  }
+
   private static Call open(@Nullable Handle owner, String verb) {
-    return Call.open(Level.of(owner).pattern.formatted(verb));
+    return Call.open(LEVELS.get(levelOf(owner)).formatted(verb));
   }
 
   private static @Nullable SendBuffer of(Call call, @Nullable Handle owner) {
@@ -99,7 +91,7 @@ public final class SendBuffer {
   }
 
   private void lend(Call call) {
-    int code = SendBufferCalls.attach(level.ordinal(), handle, block.address(), size);
+    int code = SendBufferCalls.attach(level, handle, block.address(), size);
     if (code != 0) {
       BlockPool.give(block);
     }
@@ -112,12 +104,9 @@ public final class SendBuffer {
 
   /** Throws if the send is a buffered one that the attached space could never hold. */
   static void requireRoom(String operation, CommHandle comm, SendMode mode, long bytes) {
-    if (mode == SendMode.BUFFERED) {
-      requireRoom(operation, comm, bytes);
+    if (mode != SendMode.BUFFERED) {
+      return;
     }
-  }
-
-  private static void requireRoom(String operation, CommHandle comm, long bytes) {
     SendBuffer used =
         ATTACHED.getOrDefault(comm, ATTACHED.getOrDefault(comm.session, ATTACHED.get(null)));
     if (used == null || bytes > used.promisedBytes) {
@@ -163,7 +152,7 @@ public final class SendBuffer {
 
   private RequestState startFlush(String operation) {
     RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
-    long started = Errors.result(SendBufferCalls.startFlush(level.ordinal(), handle), operation);
+    long started = Errors.result(SendBufferCalls.startFlush(level, handle), operation);
     OpenRequests.add(request, started);
     flushes.add(request);
     request.follower = this::flushed;
@@ -175,7 +164,7 @@ public final class SendBuffer {
     if (flushes.isEmpty() && request.failure() == null && holder != null && holder.isClosed()) {
       // The space is empty, so this does not wait.
       ATTACHED.remove(holder);
-      Errors.check(SendBufferCalls.detach(level.ordinal(), handle), request.operation);
+      Errors.check(SendBufferCalls.detach(level, handle), request.operation);
       free();
     }
   }
@@ -196,7 +185,7 @@ public final class SendBuffer {
     try (Call call = open(owner, "detach")) {
       of(call, owner);
     }
-    detachWhere(owner, holder -> holder.equals(owner));
+    detachWhere(owner, holder -> Objects.equals(holder, owner));
   }
 
   /** Detaches the spaces of a session and of its communicators. Do not hold the gate. */
@@ -208,13 +197,13 @@ public final class SendBuffer {
                 || (owner instanceof CommHandle comm && session.equals(comm.session)));
   }
 
-  private static void detachWhere(@Nullable Handle caller, Predicate<Object> chosen) {
+  private static void detachWhere(@Nullable Handle caller, Predicate<@Nullable Handle> chosen) {
     while (true) {
       List<RequestState> unfinished;
       try (Call call = open(caller, "detach")) {
         SendBuffer buffer =
             ATTACHED.values().stream()
-                .filter(one -> one.holder == null ? caller == null : chosen.test(one.holder))
+                .filter(one -> chosen.test(one.holder))
                 .findFirst()
                 .orElse(null);
         if (buffer == null) {
@@ -244,7 +233,7 @@ public final class SendBuffer {
 
   private void withdraw(Call call) {
     ATTACHED.remove(holder);
-    call.checkBlocking(() -> SendBufferCalls.detach(level.ordinal(), handle));
+    call.checkBlocking(() -> SendBufferCalls.detach(level, handle));
   }
 
   private void free() {

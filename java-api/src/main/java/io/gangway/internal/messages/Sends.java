@@ -1,5 +1,7 @@
 package io.gangway.internal.messages;
 
+import static io.gangway.internal.core.Waiter.POLLS;
+
 import io.gangway.SendMode;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -11,7 +13,6 @@ import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Pinning;
 import io.gangway.internal.core.RequestState;
-import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
@@ -59,23 +60,17 @@ public final class Sends {
 
   /** Returns the send's request if a short wait has not seen it through. */
   private static @Nullable RequestState transmit(
-      Caller caller,
-      String operation,
-      CommHandle comm,
-      Span data,
-      int peer,
-      int tag,
-      SendMode mode) {
+      Caller caller, String name, CommHandle comm, Span data, int peer, int tag, SendMode mode) {
     long type = data.plainType;
     long address = data.address;
     Block stage = null;
     reserve(caller);
     if (!isPlain(comm, data, peer, tag, mode)) {
-      type = check(operation, comm, data, peer, tag, mode);
+      type = check(name, comm, data, peer, tag, mode);
       if (peer == Ranks.NO_RANK) {
         return null;
       } else if (Staging.shouldPin(data, caller)) {
-        sendPinned(caller, operation, comm, data, type, peer, tag, mode);
+        sendPinned(name, comm, data, type, peer, tag, mode);
         return null;
       }
       stage = Staging.stageMessage(data, true);
@@ -83,8 +78,8 @@ public final class Sends {
     }
     long result =
         PointToPointCalls.send(
-            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal(), Waiter.POLLS);
-    return settle(caller, operation, comm, data, stage, peer, tag, result);
+            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal(), POLLS);
+    return settle(caller, name, comm, data, stage, peer, tag, result);
   }
 
   /** Whether the arguments are known to be valid, and the library can take them as they are. */
@@ -141,29 +136,17 @@ public final class Sends {
   }
 
   private static void sendPinned(
-      Caller caller,
-      String operation,
-      CommHandle comm,
-      Span data,
-      long type,
-      int peer,
-      int tag,
-      SendMode mode) {
-    Gate.beginPinned(caller, operation, peer, tag, data.bytes);
+      String name, CommHandle comm, Span data, long type, int peer, int tag, SendMode mode) {
+    Caller caller = Caller.current();
+    Object array = data.memory.owner();
+    int count = data.wireCount;
+    boolean shares = Pinning.sharesGate();
+    Gate.beginPinned(caller, name, peer, tag, data.bytes);
     long result =
         PointToPointCalls.sendPinned(
-            data.memory.owner(),
-            data.offset,
-            data.wireCount,
-            type,
-            peer,
-            tag,
-            comm.handle,
-            mode.ordinal(),
-            Waiter.POLLS,
-            Pinning.sharesGate());
+            array, data.offset, count, type, peer, tag, comm.handle, mode.ordinal(), POLLS, shares);
     Gate.endPinned(caller);
-    Errors.result(result, operation);
+    Errors.result(result, name);
     comm.countSent(peer, data.bytes);
   }
 
@@ -172,33 +155,21 @@ public final class Sends {
    * #await}, if there is one. Hold the gate.
    */
   static @Nullable RequestState startHalf(
-      Caller caller,
-      String operation,
-      CommHandle comm,
-      Span data,
-      int peer,
-      int tag,
-      boolean copy) {
-    long handle = comm.checkSend(operation, peer, tag);
+      Caller caller, String name, CommHandle comm, Span data, int peer, int tag, boolean copy) {
+    long handle = comm.checkSend(name, peer, tag);
     // A copy has no gaps for a wire type to describe.
     boolean compacted = copy && WireType.describesStrides(data);
-    long type = compacted ? data.type.live(operation) : WireType.of(data, operation);
+    long type = compacted ? data.type.live(name) : WireType.of(data, name);
     if (peer == Ranks.NO_RANK) {
       return null;
     }
     reserve(caller);
     int count = compacted ? (int) data.count : data.wireCount;
     Block stage = copy ? Staging.stage(data, true) : Staging.stageMessage(data, true);
-    long result =
-        PointToPointCalls.startSend(
-            Staging.address(data, stage),
-            count,
-            type,
-            peer,
-            tag,
-            handle,
-            SendMode.STANDARD.ordinal());
-    return settle(caller, operation, comm, data, stage, peer, tag, result);
+    long address = Staging.address(data, stage);
+    int mode = SendMode.STANDARD.ordinal();
+    long result = PointToPointCalls.startSend(address, count, type, peer, tag, handle, mode);
+    return settle(caller, name, comm, data, stage, peer, tag, result);
   }
 
   /** A request for {@link #start}. */

@@ -18,13 +18,9 @@ import java.util.List;
 /** Reports and discards messages that the program has left where they would do harm. */
 public final class UnreceivedMessages {
   /** Those that a matched probe took, whose senders may be waiting. Guarded by the gate. */
-  private static final Link<MessageHandle> CLAIMED = new Link<>(null);
+  static final Link<MessageHandle> CLAIMED = new Link<>(null);
 
   private UnreceivedMessages() {}
-
-  static void claimed(MessageHandle message) {
-    message.unreceived.join(CLAIMED);
-  }
 
   /** Closes a communicator, and what messages have left on it. */
   public static void close(CommHandle comm) {
@@ -35,7 +31,7 @@ public final class UnreceivedMessages {
 
   /** Discards what the library could not cope with when it frees the communicator. */
   private static void beforeClosing(CommHandle comm) {
-    if (comm.origin == Provenance.BORROWED || !Quirk.FREE_WITH_MESSAGES_FAILS.applies()) {
+    if (comm.provenance == Provenance.BORROWED || !Quirk.FREE_WITH_MESSAGES_FAILS.applies()) {
       return;
     }
     try (Call call = Call.openAnytime("MPI_Comm_free")) {
@@ -62,7 +58,7 @@ public final class UnreceivedMessages {
   private static List<MessageHandle> arrived(Call call, CommHandle comm) {
     List<MessageHandle> found = new ArrayList<>();
     MessageHandle next = new MessageHandle(comm);
-    while (next.claim(call.operation(), Ranks.ANY_SOURCE, Ranks.ANY_TAG, 1)) {
+    while (next.look(call.operation(), Ranks.ANY_SOURCE, Ranks.ANY_TAG, true, 1)) {
       found.add(next);
       next = new MessageHandle(comm);
     }

@@ -49,7 +49,7 @@ final class Bundle implements AutoCloseable {
     try (Call unused = Call.open(operation)) {
       block = BlockPool.take(end);
     }
-    data = new Span(new NativeMemory(block.bytes()), 0, TypeHandle.BYTE, end, true);
+    data = new Span(new NativeMemory(block.bytes), 0, TypeHandle.BYTE, end, true);
   }
 
   /** Where the announced parts lie, in bytes. Parts of one kind have no gaps between them. */

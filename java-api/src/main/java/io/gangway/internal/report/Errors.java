@@ -9,6 +9,7 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the exceptions for what MPI reports and for what Gangway refuses. */
 public final class Errors {
@@ -37,13 +38,17 @@ public final class Errors {
     long address = MemoryCalls.addressOf(answer);
     JobCalls.errorClass(code, address);
     JobCalls.errorString(code, address + Integer.BYTES);
-    ErrorClass errorClass = ErrorClass.ofCode(answer.getInt());
-    return refuse(operation, errorClass, textOf(answer));
+    return refuse(operation, ErrorClass.ofCode(answer.getInt()), textOf(answer));
   }
 
   /** The exception for a call that Gangway does not pass to MPI. */
   public static MpiException refuse(String operation, ErrorClass errorClass, String reason) {
     return new MpiException(operation, errorClass, reason);
+  }
+
+  public static MpiException refuse(
+      String operation, ErrorClass errorClass, String reason, @Nullable Throwable cause) {
+    return (MpiException) refuse(operation, errorClass, reason).initCause(cause);
   }
 
   /** The C string from the buffer's position on, without the space around it. */

@@ -17,7 +17,6 @@ public final class Host {
     }
   }
 
-  /** Whether the thread is a virtual one. */
   public static boolean isVirtual(Thread thread) {
     // Thread.isVirtual() is newer than the JDK that Gangway is compiled for.
     return thread.getClass().getName().equals("java.lang.VirtualThread");

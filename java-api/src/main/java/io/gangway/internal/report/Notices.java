@@ -40,7 +40,6 @@ public final class Notices {
     System.err.flush();
   }
 
-  /** Prints to standard error, with a stack trace. */
   public static void print(String text, Throwable cause) {
     StringWriter trace = new StringWriter();
     cause.printStackTrace(new PrintWriter(trace));

@@ -29,7 +29,7 @@ public record Reading(ValueType type, String text, Map<String, Long> labels, lon
       return new Reading(type, memory.asText(), Map.of());
     }
     long[] elements = new long[count];
-    Arrays.setAll(elements, i -> element(memory.bytes(), i * bytes(type), type));
+    Arrays.setAll(elements, i -> element(memory.bytes, i * bytes(type), type));
     return new Reading(type, "", labels, elements);
   }
 
@@ -46,10 +46,10 @@ public record Reading(ValueType type, String text, Map<String, Long> labels, lon
   /** Returns the address of a copy for a variable of so many elements. */
   public long store(Call call, int count) {
     Block memory = room(call, type, count);
-    memory.bytes().put(0, text.getBytes(UTF_8));
+    memory.bytes.put(0, text.getBytes(UTF_8));
     for (int i = 0; i < elements.length; i++) {
       // The machine is little-endian, so each element overwrites the excess of the one before.
-      memory.bytes().putLong(i * bytes(type), elements[i]);
+      memory.bytes.putLong(i * bytes(type), elements[i]);
     }
     return memory.address();
   }

@@ -57,9 +57,8 @@ public record Reply(Lifetime tuning, int index, String name, String description,
       if (query.ask(index, block.address()) != 0) {
         return Optional.empty();
       }
-      String name = Errors.textOf(block.bytes().slice(NAME_AT, DESCRIPTION_AT - NAME_AT));
-      String description =
-          Errors.textOf(block.bytes().slice(DESCRIPTION_AT, BYTES - DESCRIPTION_AT));
+      String name = Errors.textOf(block.bytes.slice(NAME_AT, DESCRIPTION_AT - NAME_AT));
+      String description = Errors.textOf(block.bytes.slice(DESCRIPTION_AT, BYTES - DESCRIPTION_AT));
       return Optional.of(new Reply(tuning, index, name, description, block.asLongs(NUMBERS)));
     }
   }

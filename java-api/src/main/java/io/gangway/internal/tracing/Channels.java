@@ -48,7 +48,7 @@ public final class Channels {
       attach(comm, arriving);
       arriving = null;
     } else {
-      boolean shared = comm.origin == Provenance.DERIVED;
+      boolean shared = comm.provenance == Provenance.DERIVED;
       define(comm, parent != null && shared ? of(parent) : null, tag);
     }
     if (System.nanoTime() - began > NOTABLE_PAUSE_NANOS) {
@@ -100,7 +100,7 @@ public final class Channels {
               && CommunicatorCalls.worldRanks(
                       comm.handle, remote, count, call.ints(ranks), found.address())
                   == 0;
-      Arrays.setAll(ranks, i -> known ? Math.max(-1, found.ints().get(i)) : -1);
+      Arrays.setAll(ranks, i -> known ? Math.max(-1, found.ints.get(i)) : -1);
     }
     return ranks;
   }

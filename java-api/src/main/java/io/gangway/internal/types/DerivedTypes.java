@@ -133,7 +133,7 @@ public final class DerivedTypes {
       try {
         Block bounds = call.reserve(2 * Long.BYTES);
         call.check(DatatypeCalls.commit(handle, bounds.address()));
-        TypeMap map = new TypeMap(parts, bounds.longs().get(0), bounds.longs().get(1));
+        TypeMap map = new TypeMap(parts, bounds.longs.get(0), bounds.longs.get(1));
         TypeHandle type = new TypeHandle(handle, map, recipe, element(recipe.types(), empty));
         OPEN.add(type);
         return type;

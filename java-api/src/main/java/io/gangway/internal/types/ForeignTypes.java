@@ -48,7 +48,7 @@ public final class ForeignTypes {
   /** A constant, or a new type with the same layout. */
   public static TypeHandle copy(Call call, long handle) {
     Block envelope = envelope(call, handle);
-    int combiner = (int) envelope.longs().get(COMBINER);
+    int combiner = (int) envelope.longs.get(COMBINER);
     if (combiner < 0) {
       throw call.refuse(ErrorClass.TYPE, "Java has no counterpart of this type's constructor");
     }
@@ -59,7 +59,7 @@ public final class ForeignTypes {
 
   /** Gives up a handle that a query returned. */
   public static void release(Call call, long handle) {
-    if (envelope(call, handle).longs().get(COMBINER) > Combiner.NAMED.ordinal()) {
+    if (envelope(call, handle).longs.get(COMBINER) > Combiner.NAMED.ordinal()) {
       call.check(WireTypeCalls.free(handle));
     }
   }

@@ -48,17 +48,17 @@ public final class ReductionFaults {
       Block result = call.reserve(PROBE_BYTES);
       ByteBuffer expected = NativeMemory.buffer(PROBE_BYTES);
       for (int at = 0; at < PROBE_BYTES; at++) {
-        input.bytes().put(at, (byte) (signed ? 0x70 : 0xF0));
-        result.bytes().put(at, (byte) 0x70);
+        input.bytes.put(at, (byte) (signed ? 0x70 : 0xF0));
+        result.bytes.put(at, (byte) 0x70);
         expected.put(at, (byte) 0x70);
       }
       for (int at = 0; at < PROBE_BYTES; at += width) {
-        correct.combine(input.bytes(), expected, at);
+        correct.combine(input.bytes, expected, at);
       }
       call.check(
           ReductionCalls.reduceLocal(
               input.address(), result.address(), PROBE_BYTES / width, type.handle, op.handle));
-      if (!expected.equals(result.bytes().slice(0, PROBE_BYTES))) {
+      if (!expected.equals(result.bytes.slice(0, PROBE_BYTES))) {
         standIns.put(op, OpHandle.ofItems(op.toString(), type::equals, correct).commutative());
       }
     }

@@ -118,10 +118,6 @@ public final class Span {
     return new Span(source.apply(before + after), before, type, count, true);
   }
 
-  public long byteSize() {
-    return bytes;
-  }
-
   public Span slice(long start, long length) {
     requireUnstrided("Data.slice");
     if (start < 0 || length < 0 || length > count - start) {

@@ -71,11 +71,6 @@ public final class Staging {
     copy(true, data, block, 0, data.bytes);
   }
 
-  /** Copies in {@code bytes} of the message, from item {@code start}. */
-  public static void copyIn(Span data, Block block, long start, long bytes) {
-    copy(true, data, block, start, bytes);
-  }
-
   /** Copies back the first {@code bytes} of a message that starts at item {@code start}. */
   public static void copyOut(Span data, Block block, long start, long bytes) {
     if (bytes > 0) {
@@ -123,7 +118,8 @@ public final class Staging {
         : (data.count / data.blockLength - 1) * data.stride + data.blockLength;
   }
 
-  private static void copy(boolean toBlock, Span data, Block block, long start, long bytes) {
+  /** Copies {@code bytes} of the message, from item {@code start}, to or from the block. */
+  public static void copy(boolean toBlock, Span data, Block block, long start, long bytes) {
     if (data.plain && start == 0) {
       data.memory.copy(toBlock, data.offset, block, 0, bytes);
       return;

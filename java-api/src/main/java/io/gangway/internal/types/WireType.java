@@ -38,18 +38,11 @@ public final class WireType extends Handle {
     this.handle = handle;
   }
 
-  /**
-   * Whether a point-to-point call can describe the data's gaps to MPI, and so need not stage it.
-   */
+  /** Whether a point-to-point call can describe the data's gaps, and so need not stage it. */
   public static boolean describesStrides(Span data) {
     return data.stride != 0
         && data.memory instanceof NativeMemory
         && data.count <= Integer.MAX_VALUE;
-  }
-
-  /** The count that goes with {@link #of}. */
-  public static int count(Span data) {
-    return data.wireCount;
   }
 
   /** The handle for the data in a point-to-point call. */
@@ -88,27 +81,19 @@ public final class WireType extends Handle {
       if (RECENT.size() == KEPT) {
         RECENT.remove(RECENT.keySet().iterator().next()).closeHandle(operation);
       }
-      type = create(shape, operation);
+      try (Call call = Call.open(operation)) {
+        type = new WireType(call.ask(out -> shape.make(shape.item.live(call), out)).asLong());
+      }
       RECENT.put(shape, type);
     }
     return type;
   }
 
-  private static WireType create(Shape shape, String operation) {
-    try (Call call = Call.open(operation)) {
-      return new WireType(call.ask(out -> shape.make(shape.item.live(call), out)).asLong());
-    }
-  }
-
-  /**
-   * Frees every type that Gangway has made, since some libraries list leaked types as they finish.
-   */
+  /** Frees every type that Gangway has made, since some libraries list leaks as they finish. */
   public static void closeAll() {
     List<Handle> open = new ArrayList<>(RECENT.values());
     open.addAll(DerivedTypes.OPEN);
-    for (Handle type : open) {
-      type.closeHandle("MPI_Finalize");
-    }
+    open.forEach(type -> type.closeHandle("MPI_Finalize"));
     RECENT.clear();
     JavaReduction.closeAll();
   }

@@ -98,7 +98,7 @@ public final class WindowHandle extends CollectiveHandle {
       long padded = flavor == Flavor.ALLOCATED ? (bytes + alignment - 1) & -alignment : bytes;
       Block base = call.out();
       Block made = call.out();
-      base.longs().put(0, WindowRegions.addressOf(memory));
+      base.longs.put(0, WindowRegions.addressOf(memory));
       int kind = flavor.ordinal();
       try {
         call.checkBlocking(

@@ -84,7 +84,7 @@ public final class WindowTransfers {
       long there = target.live(operation);
       int items = huge ? 1 : (int) targetCount;
       long type = WireType.of(local, operation);
-      int count = WireType.count(local);
+      int count = local.wireCount;
       Block stage = Staging.stageMessage(local, !gets);
       long at = Staging.address(local, stage);
       long win = window.handle;

@@ -3,7 +3,6 @@ package io.gangway.internal.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.gangway.internal.core.Callbacks.Pool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -28,10 +27,10 @@ class CallbacksTest {
   private final AtomicInteger ran = new AtomicInteger();
   private final CompletableFuture<Void> release = new CompletableFuture<>();
   private volatile boolean gateIsWanted;
-  private Pool pool = poolThatKeepsThreads(200 * MILLISECOND);
+  private Callbacks pool = poolThatKeepsThreads(200 * MILLISECOND);
 
-  private Pool poolThatKeepsThreads(long nanos) {
-    return new Pool(this::newThread, () -> gateIsWanted, nanos);
+  private Callbacks poolThatKeepsThreads(long nanos) {
+    return new Callbacks(this::newThread, () -> gateIsWanted, nanos);
   }
 
   private Thread newThread(Runnable task) {
@@ -81,7 +80,7 @@ class CallbacksTest {
 
   @Test
   void isIdleOnlyWhileNothingIsQueuedOrRunning() {
-    Runnable prepared =
+    Link<Runnable> prepared =
         pool.prepare(() -> until(() -> ran.incrementAndGet() > 0 && release.isDone()));
     assertThat(pool.isIdle()).isTrue();
     pool.submit(prepared);
@@ -96,46 +95,46 @@ class CallbacksTest {
   void callbacksThatBlockBrieflyShareFewThreads() {
     submit(1_000, () -> LockSupport.parkNanos(5 * MILLISECOND));
     assertAllRun(1_000);
-    assertThat(workers()).hasSizeBetween(2, 4 * Pool.EAGER);
+    assertThat(workers()).hasSizeBetween(2, 4 * Callbacks.EAGER);
   }
 
   @Test
   void callbacksThatWaitAtTheGateShareFewThreads() throws InterruptedException {
     gateIsWanted = true;
     submit(2_000, release::join);
-    until(() -> workers().size() >= Pool.EAGER);
+    until(() -> workers().size() >= Callbacks.EAGER);
     Thread.sleep(300);
-    assertThat(workers()).hasSizeLessThan(2 * Pool.EAGER);
+    assertThat(workers()).hasSizeLessThan(2 * Callbacks.EAGER);
     release.complete(null);
     assertAllRun(2_000);
   }
 
   @Test
   void callbacksMayWaitForALaterOne() {
-    blockUntilTheLastRuns(4 * Pool.EAGER);
+    blockUntilTheLastRuns(4 * Callbacks.EAGER);
   }
 
   @Test
   void callbacksMayWaitForALaterOneWhileTheGateIsHeld() {
     gateIsWanted = true;
-    blockUntilTheLastRuns(Pool.EAGER);
+    blockUntilTheLastRuns(Callbacks.EAGER);
   }
 
   @Test
   void surplusThreadsEndBesideATrickleOfWorkAndTheRestAfterIt() {
-    blockUntilTheLastRuns(2 * Pool.EAGER);
+    blockUntilTheLastRuns(2 * Callbacks.EAGER);
     while (liveWorkers() > 2) {
       pool.submit(() -> {});
       until(pool::isIdle);
     }
     until(() -> liveWorkers() == 0);
     submit(1, () -> {});
-    assertAllRun(2 * Pool.EAGER + 1);
+    assertAllRun(2 * Callbacks.EAGER + 1);
   }
 
   @Test
   void aCallbackRunsAlthoughThreadsCannotBeMadeAtFirst() {
-    Runnable prepared = pool.prepare(ran::incrementAndGet);
+    Link<Runnable> prepared = pool.prepare(ran::incrementAndGet);
     refusals.set(3);
     pool.submit(prepared);
     assertAllRun(1);
@@ -169,12 +168,12 @@ class CallbacksTest {
 
   @Test
   void callbacksThatThrowAreReportedAndStopNoOthers() {
-    for (int i = 0; i < 2 * Pool.EAGER; i++) {
+    for (int i = 0; i < 2 * Callbacks.EAGER; i++) {
       pool.submit(() -> List.of().get(0));
       submit(1, () -> {});
     }
-    assertAllRun(2 * Pool.EAGER);
-    until(() -> uncaught.size() == 2 * Pool.EAGER);
+    assertAllRun(2 * Callbacks.EAGER);
+    until(() -> uncaught.size() == 2 * Callbacks.EAGER);
   }
 
   @Test
@@ -192,7 +191,7 @@ class CallbacksTest {
   void onTheCallersThreadCallbacksRunInOrderAndNoneIsLost() {
     pool.keepOnCallersThread();
     List<Integer> order = new ArrayList<>();
-    Runnable twice = pool.prepare(() -> order.add(1));
+    Link<Runnable> twice = pool.prepare(() -> order.add(1));
     pool.submit(twice);
     pool.submit(twice);
     submit(1, lackingMemory(1));

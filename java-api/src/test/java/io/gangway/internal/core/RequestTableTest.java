@@ -25,13 +25,10 @@ class RequestTableTest {
     private ByteBuffer outcomes;
 
     @Override
-    public void use(ByteBuffer newHandles, ByteBuffer newOutcomes) {
+    public int test(
+        ByteBuffer newHandles, ByteBuffer newOutcomes, int from, int count, int focus, int polls) {
       handles = newHandles;
       outcomes = newOutcomes;
-    }
-
-    @Override
-    public int test(int from, int count, int focus, int polls) {
       assertTrue(count <= RequestTable.PIECE, "the shim has no room for so long a range");
       int done = focus == RequestTable.NO_FOCUS ? 0 : report(focus, 0);
       for (int slot = from; slot < from + count; slot++) {

@@ -62,7 +62,7 @@ class StagingTest {
       int first = random.nextInt(message.length + 1);
       int count = random.nextInt(message.length - first + 1);
       Block stage = Staging.stage(part.span, false);
-      stage.longs().put(0, message);
+      stage.longs.put(0, message);
       Staging.copyOut(part.span, stage, first, (long) count * Long.BYTES);
       BlockPool.give(stage);
 
@@ -117,7 +117,7 @@ class StagingTest {
       } else {
         BlockPool.give(open.remove(random.nextInt(open.size())).copy);
       }
-      assertThat(open).allMatch(send -> send.copy.ints().get(last) == send.value);
+      assertThat(open).allMatch(send -> send.copy.ints.get(last) == send.value);
       assertThat(open.stream().map(Send::copy).distinct().count())
           .isEqualTo(open.stream().map(Send::value).distinct().count());
     }
@@ -131,7 +131,7 @@ class StagingTest {
       if (taken.isEmpty() || random.nextBoolean()) {
         long bytes = random.nextInt(1 << random.nextInt(12));
         Block block = BlockPool.take(bytes);
-        assertThat(block.capacity()).isGreaterThanOrEqualTo(bytes);
+        assertThat(block.capacity).isGreaterThanOrEqualTo(bytes);
         assertThat(taken).noneMatch(other -> other.address() == block.address());
         taken.add(block);
       } else {

@@ -20,11 +20,10 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
 /** Turns a buffer or an array of rows into a {@link Span}, or says why it cannot be used. */
-public final class Spans {
+public final class Wrapping {
+  private Wrapping() {}
 
-  private Spans() {}
-
-  public static Span of(Buffer buffer) {
+  public static Span buffer(Buffer buffer) {
     if (!buffer.hasRemaining() && buffer.position() > 0) {
       throw refuse(
           "the buffer has nothing remaining: call flip() after filling it, or use Data.empty()");
@@ -88,7 +87,7 @@ public final class Spans {
   }
 
   /** The rows of a rectangular array, presented as one run of elements. */
-  public static Span ofRows(Object[] arrays, TypeHandle type) {
+  public static Span rows(Object[] arrays, TypeHandle type) {
     int elementBytes = (int) type.size();
     Memory[] rows = new Memory[arrays.length];
     int columns = rows.length == 0 || arrays[0] == null ? 0 : Array.getLength(arrays[0]);

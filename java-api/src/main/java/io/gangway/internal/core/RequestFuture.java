@@ -3,29 +3,30 @@ package io.gangway.internal.core;
 import io.gangway.MpiInterruptedException;
 import io.gangway.Status;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The future of one request. */
 public final class RequestFuture extends DrivenFuture<Status> {
-
   /** How many wait for their requests. Written under the gate. */
   private static final AtomicInteger PENDING = new AtomicInteger();
 
   private final RequestState request;
 
   /** Made beforehand, since the heap may be full when the request finishes. */
-  private final Runnable settler = Callbacks.prepare(this::settle);
+  private final Link<Runnable> settler = Callbacks.POOL.prepare(this::settle);
 
   /** Whether its outcome is the request's. */
   private volatile boolean settled;
+
+  /** A thread in {@link #drive}, which sees to the future if it completes the request itself. */
+  private volatile @Nullable Thread joiner;
 
   private RequestFuture(RequestState request) {
     this.request = request;
   }
 
   public static RequestFuture of(RequestState request) {
-    Caller caller = Caller.current();
-    Gate.lock(caller, "Request.toFuture");
-    try {
+    try (Caller unused = Gate.lock("Request.toFuture")) {
       RequestFuture future = request.future;
       // The program may have completed it, as orTimeout does, while the request goes on.
       if (future == null || (future.isDone() && !future.settled)) {
@@ -41,8 +42,6 @@ public final class RequestFuture extends DrivenFuture<Status> {
         }
       }
       return future;
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -53,7 +52,9 @@ public final class RequestFuture extends DrivenFuture<Status> {
   /** Called under the gate, where no callback may run. */
   void requestFinished() {
     PENDING.decrementAndGet();
-    Callbacks.submit(settler);
+    if (!Thread.currentThread().equals(joiner)) {
+      Callbacks.POOL.submit(settler);
+    }
   }
 
   private void settle() {
@@ -72,16 +73,26 @@ public final class RequestFuture extends DrivenFuture<Status> {
 
   @Override
   public void drive(long timeoutNanos, boolean interruptible) {
+    joiner = Thread.currentThread();
     try {
       // Polling here is quicker than the engine, and shows the wait to the watchdog.
-      if (!isDone() && Gate.admits(Caller.current())) {
-        Completion.await(request, Math.max(0, timeoutNanos), interruptible);
+      if (!isDone()
+          && Gate.admits(Caller.current())
+          && Completion.await(request, Math.max(0, timeoutNanos), interruptible)
+          && getNumberOfDependents() == 0) {
+        // With no callback to run, this thread need not wait for another.
+        settle();
       }
     } catch (MpiInterruptedException e) {
       // The flag is set, so the future's own wait throws InterruptedException.
       return;
+    } finally {
+      joiner = null;
+      if (request.isDone() && !isDone()) {
+        Callbacks.POOL.submit(settler);
+      }
     }
-    Callbacks.runDue();
+    Callbacks.POOL.runDue();
   }
 
   @Override

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** A group, with its size and the rank of this process in it. */
 public final class GroupHandle extends Handle implements AutoCloseable {
 
-  private final int size;
+  public final int size;
   private final int rank;
 
   private GroupHandle(long handle, int size, int rank) {
@@ -40,10 +40,6 @@ public final class GroupHandle extends Handle implements AutoCloseable {
     return new GroupHandle(Constants.value("MPI_GROUP_EMPTY"), 0, Constants.UNDEFINED);
   }
 
-  public int size() {
-    return size;
-  }
-
   public OptionalInt rank() {
     return rank == Constants.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(rank);
   }
@@ -59,7 +55,7 @@ public final class GroupHandle extends Handle implements AutoCloseable {
               live(call), members.length, call.ints(members), other.live(call), result.address()));
       for (int i = 0, next = 0; i < given.length; i++) {
         if (given[i] != Ranks.NO_RANK) {
-          int found = result.ints().get(next++);
+          int found = result.ints.get(next++);
           given[i] = found == Constants.UNDEFINED ? Ranks.NO_RANK : found;
         }
       }

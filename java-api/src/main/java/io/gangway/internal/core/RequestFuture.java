@@ -7,14 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The future of one request. */
 public final class RequestFuture extends DrivenFuture<Status> {
-
   /** How many wait for their requests. Written under the gate. */
   private static final AtomicInteger PENDING = new AtomicInteger();
 
   private final RequestState request;
 
   /** Made beforehand, since the heap may be full when the request finishes. */
-  private final Runnable settler = Callbacks.prepare(this::settle);
+  private final Link<Runnable> settler = Callbacks.POOL.prepare(this::settle);
 
   /** Whether its outcome is the request's. */
   private volatile boolean settled;
@@ -27,9 +26,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
   }
 
   public static RequestFuture of(RequestState request) {
-    Caller caller = Caller.current();
-    Gate.lock(caller, "Request.toFuture");
-    try {
+    try (Caller unused = Gate.lock("Request.toFuture")) {
       RequestFuture future = request.future;
       // The program may have completed it, as orTimeout does, while the request goes on.
       if (future == null || (future.isDone() && !future.settled)) {
@@ -45,8 +42,6 @@ public final class RequestFuture extends DrivenFuture<Status> {
         }
       }
       return future;
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -58,7 +53,7 @@ public final class RequestFuture extends DrivenFuture<Status> {
   void requestFinished() {
     PENDING.decrementAndGet();
     if (!Thread.currentThread().equals(joiner)) {
-      Callbacks.submit(settler);
+      Callbacks.POOL.submit(settler);
     }
   }
 
@@ -94,10 +89,10 @@ public final class RequestFuture extends DrivenFuture<Status> {
     } finally {
       joiner = null;
       if (request.isDone() && !isDone()) {
-        Callbacks.submit(settler);
+        Callbacks.POOL.submit(settler);
       }
     }
-    Callbacks.runDue();
+    Callbacks.POOL.runDue();
   }
 
   @Override

@@ -136,7 +136,8 @@ class SelfSizingTest {
   /** Lowers what an {@code int} can count, so that small parts take the paths of huge ones. */
   @MpiTest(ranks = {2, 3})
   void totalsPastAnIntAgreeWithTheModel(Communicator world) throws ReflectiveOperationException {
-    Field limit = Class.forName("io.gangway.internal.collectives.LargeCounts").getDeclaredField("limit");
+    Field limit =
+        Class.forName("io.gangway.internal.collectives.LargeCounts").getDeclaredField("limit");
     limit.setAccessible(true);
     limit.setLong(null, 100);
     try {

@@ -8,7 +8,8 @@ final class Checks {
 
   /** Runs the body as if an {@code int} could count only so far, to test large counts cheaply. */
   static void withCountLimit(long items, Runnable body) throws ReflectiveOperationException {
-    Field limit = Class.forName("io.gangway.internal.collectives.LargeCounts").getDeclaredField("limit");
+    Field limit =
+        Class.forName("io.gangway.internal.collectives.LargeCounts").getDeclaredField("limit");
     limit.setAccessible(true);
     limit.setLong(null, items);
     try {

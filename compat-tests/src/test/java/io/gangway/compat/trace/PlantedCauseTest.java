@@ -127,9 +127,10 @@ class PlantedCauseTest {
         .environment("GANGWAY_TRACE_SIZE", "16m")
         .run()
         .assertSuccess();
+    // Both ranks do the same, so either may have more open.
     onBothClocks(
         verdict ->
-            assertThat(first(verdict, "pending-traffic 0 .*").get("site").getAsString())
+            assertThat(first(verdict, "pending-traffic [01] .*").get("site").getAsString())
                 .contains("barrierInsideHalo"));
   }
 

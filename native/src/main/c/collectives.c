@@ -187,7 +187,7 @@ SHIM(jint, callPlain, jint kind, jlong send, jint sendCount, jlong sendType, jlo
 
 /* The three arrays in the description of a side of a w form. */
 #define ARRAYS(s) \
-  (const void *)(s + 2), (const void *)(s + 2 + s[1]), (const void *)(s + 2 + 2 * s[1])
+  (const void *)((s) + 2), (const void *)((s) + 2 + (s)[1]), (const void *)((s) + 2 + 2 * (s)[1])
 #define TYPED send ? PTR(out[0]) : MPI_IN_PLACE, ARRAYS(out), PTR(in[0]), ARRAYS(in), COMM(comm)
 
 SHIM(jlong, exchange, jint kind, jint form, jboolean wide, jlong send, jlong receive, jlong comm) {

@@ -15,7 +15,7 @@ typedef struct {
 
 /* The position of a value in a list, which follows a Java enum; past the end if it is not there. */
 int gw_position(int value, const int *list, size_t count);
-#define POSITION(value, list) gw_position(value, list, sizeof list / sizeof list[0])
+#define POSITION(value, list) gw_position(value, list, sizeof(list) / sizeof((list)[0]))
 
 /* Fills in the first three numbers, which variables and event types have in common. */
 void gw_describe(gw_reply *reply, int verbosity, int binding, MPI_T_enum enumeration);

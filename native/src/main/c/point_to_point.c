@@ -23,7 +23,32 @@ enum { STANDARD, SYNCHRONOUS, BUFFERED, READY };
 /* Where a receive or probe is described. Only the holder of the gate uses it. */
 static gw_outcome *outcome;
 
-SHIM(void, useOutcome, jlong address) { outcome = PTR(address); }
+#ifdef GW_ABI_OPENMPI
+static MPI_Request empty_request;
+#endif
+
+SHIM(void, useOutcome, jlong address) {
+  outcome = PTR(address);
+#ifdef GW_ABI_OPENMPI
+  empty_request = gw_symbol("ompi_request_empty");
+#endif
+}
+
+/*
+ * Whether this is the constant request that the library gives to every send that was complete at
+ * once. It needs no freeing, and so no test.
+ */
+static inline int is_constant(MPI_Request request) {
+#if defined(GW_ABI_OPENMPI)
+  return request == empty_request;
+#elif defined(GW_ABI_MPICH)
+  enum { KIND_SHIFT = 30, BUILT_IN = 1 };
+  return (uint32_t)request >> KIND_SHIFT == BUILT_IN;
+#else
+  (void)request;
+  return 0;
+#endif
+}
 
 /* Returns 0 once the request is complete, the request if it is not, or the negated error code. */
 static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI_Status *status) {
@@ -41,6 +66,12 @@ static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI
   return -(jlong)error;
 }
 
+static inline jlong poll_send(int error, MPI_Request *request, int polls) {
+  return error == MPI_SUCCESS && is_constant(*request)
+             ? 0
+             : poll_request(error, request, polls, MPI_STATUS_IGNORE);
+}
+
 /* A pinned array must stay within one JNI call, so this waits here instead of returning to Java. */
 static jlong finish_pinned(int error, MPI_Request *request, int polls, jboolean shareGate,
                            MPI_Status *status) {
@@ -52,7 +83,7 @@ SHIM(jlong, send, jlong data, jint count, jlong type, jint peer, jint tag, jlong
      jint polls) {
   MPI_Request request;
   int error = ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
-  return poll_request(error, &request, polls, MPI_STATUS_IGNORE);
+  return poll_send(error, &request, polls);
 }
 
 SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
@@ -100,7 +131,7 @@ SHIM(jlong, startSend, jlong data, jint count, jlong type, jint peer, jint tag, 
      jint mode) {
   MPI_Request request;
   int error = ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
-  return poll_request(error, &request, 1, MPI_STATUS_IGNORE);
+  return poll_send(error, &request, 1);
 }
 
 SHIM(jlong, startReceive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,

@@ -5,7 +5,7 @@
 #include "gangway.h"
 
 typedef struct {
-  /* The holder's id, or 0. */
+  /* The holder's id, or 0. It counts only during a call that may lend the gate. */
   int32_t holder;
   /* Not 0 while another thread waits for the gate. */
   int32_t wanted;

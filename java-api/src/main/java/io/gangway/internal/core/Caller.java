@@ -23,7 +23,7 @@ public final class Caller implements AutoCloseable {
   /** New threads until ended ones are dropped. It grows with the list, so sweeps stay cheap. */
   private static final AtomicInteger UNTIL_SWEEP = new AtomicInteger(LEAST_SWEEP_INTERVAL);
 
-  /** The lowest bit keeps it from ever being 0, which is the free gate. */
+  /** It is odd, since the gate gives even numbers other meanings. */
   final int id = IDS.incrementAndGet() << 1 | 1;
 
   final Thread thread = Thread.currentThread();

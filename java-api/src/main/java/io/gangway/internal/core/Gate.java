@@ -1,14 +1,9 @@
 package io.gangway.internal.core;
 
 import io.gangway.ErrorClass;
-import io.gangway.bridge.JobCalls;
-import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.report.Errors;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +11,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets one thread at a time into MPI, and guards the runtime's own state.
  *
- * <p>Its two words are in native memory, where the shim's polling loops see that another thread
- * wants in. Waiting threads form a queue whose head competes for the gate. Short calls may overtake
- * the head for up to a millisecond, since a strict order would cost a context switch per call.
+ * <p>Waiting threads form a queue whose head competes for the gate, and the shim's polling loops
+ * end when they see that. Short calls may overtake the head for up to a millisecond, since a strict
+ * order would cost a context switch per call.
  */
 public final class Gate {
-  private static final ByteBuffer WORDS = ByteBuffer.allocateDirect(128).alignedSlice(64);
-  private static final VarHandle WORD =
-      MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
-  private static final int HOLDER = 0;
-  private static final int WANTED = 4;
+  /** The holder's id, 0, or {@link #LENT}. Java reaches this much faster than native memory. */
+  private static final AtomicInteger HOLDER = new AtomicInteger();
+
+  /**
+   * Says that the native word names the holder, since a call with a pinned array cannot return to
+   * Java to let others in. At all other times that word is not 0, so nobody can take it late.
+   */
+  private static final int LENT = 2;
+
   private static final int ASKING = 1;
   private static final int STARVING = 2;
   private static final long STARVING_NANOS = 1_000_000;
@@ -48,11 +47,7 @@ public final class Gate {
   private static @Nullable Runnable beforeBlocking;
   private static boolean multiple;
   private static int away;
-
-  static {
-    // The first use of a variable handle allocates, which must not fail once threads queue.
-    setWanted(0);
-  }
+  private static int lenders;
 
   private Gate() {}
 
@@ -169,13 +164,22 @@ public final class Gate {
   }
 
   /** Begins a call with a pinned array, in which the shim may lend the gate. Hold the gate. */
-  public static void beginPinned(Caller caller, String operation, int peer, int tag, long bytes) {
+  public static void beginPinned(
+      Caller caller, String operation, int peer, int tag, long bytes, boolean lends) {
+    if (lends) {
+      GateWords.Holder.set(caller.id);
+      HOLDER.set(LENT);
+      lenders++;
+    }
     caller.block(operation, peer, tag, bytes);
     away++;
   }
 
   /** Ends what {@link #beginPinned} began. */
-  public static void endPinned(Caller caller) {
+  public static void endPinned(Caller caller, boolean lent) {
+    if (lent && --lenders == 0) {
+      HOLDER.set(caller.id);
+    }
     away--;
     caller.unblock();
     Activity.stir();
@@ -188,7 +192,8 @@ public final class Gate {
 
   /** Whether this thread has the gate. For reports from other threads. */
   static boolean isHeldBy(Caller caller) {
-    return (int) WORD.getVolatile(WORDS, HOLDER) == caller.id;
+    int holder = HOLDER.get();
+    return (holder == LENT ? GateWords.Holder.get() : holder) == caller.id;
   }
 
   /** Starts admitting calls: from every thread, or only from the given one. Hold the gate. */
@@ -258,16 +263,21 @@ public final class Gate {
 
   private static void setWanted(int urgency) {
     wanted = urgency;
-    WORD.setVolatile(WORDS, WANTED, urgency);
+    GateWords.setWanted(urgency);
   }
 
   private static boolean seize(Caller caller) {
-    return WORD.compareAndSet(WORDS, HOLDER, 0, caller.id);
+    return HOLDER.compareAndSet(0, caller.id)
+        || (HOLDER.get() == LENT && GateWords.Holder.seize(caller.id));
   }
 
   private static void release() {
     // No fence: the head may miss this wake-up, and therefore parks only for short times.
-    WORD.setRelease(WORDS, HOLDER, 0);
+    if (lenders == 0) {
+      HOLDER.setRelease(0);
+    } else {
+      GateWords.Holder.set(0);
+    }
     if (wanted != 0) {
       LockSupport.unpark(head);
     }
@@ -334,10 +344,5 @@ public final class Gate {
         Thread.currentThread().interrupt();
       }
     }
-  }
-
-  /** Tells the shim where the gate is. */
-  public static void share() {
-    JobCalls.shareGate(MemoryCalls.addressOf(WORDS));
   }
 }

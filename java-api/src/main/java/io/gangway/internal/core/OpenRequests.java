@@ -4,7 +4,7 @@ import io.gangway.ErrorClass;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.report.Errors;
-import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +30,13 @@ public final class OpenRequests {
   private static @Nullable Source probes;
 
   /** Where the shim believes the table's handles to be. */
-  private static @Nullable ByteBuffer shared;
+  private static @Nullable LongBuffer shared;
 
   private OpenRequests() {}
 
   @SuppressWarnings("ReferenceEquality") // The question is whether the table has moved.
   private static int testInShim(
-      ByteBuffer handles, ByteBuffer outcomes, int from, int count, int focus, int polls) {
+      LongBuffer handles, LongBuffer outcomes, int from, int count, int focus, int polls) {
     if (handles != shared) {
       RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
       shared = handles;

@@ -3,19 +3,19 @@ package io.gangway.internal.core;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.memory.NativeMemory;
-import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 
 /** Reads the shim's {@code gw_outcome} records, its one form of {@code MPI_Status}. */
 public final class Outcomes {
-  public static final int BYTES = 32;
+  public static final int WORDS = 4;
 
   // Where the words of a record are. The first is the size.
-  public static final int HANDLE = 8;
-  public static final int ENVELOPE = 16;
-  public static final int VERDICT = 24;
+  public static final int HANDLE = 1;
+  public static final int ENVELOPE = 2;
+  public static final int VERDICT = 3;
 
   /** Room for the record of a receive or probe, for whoever holds the gate. */
-  private static final ByteBuffer ONE = NativeMemory.buffer(BYTES);
+  private static final LongBuffer ONE = NativeMemory.longs(WORDS);
 
   private Outcomes() {}
 
@@ -26,15 +26,19 @@ public final class Outcomes {
 
   // The size, the matched message and the envelope in the one record.
   public static long bytes() {
-    return ONE.getLong(0);
+    return ONE.get(0);
   }
 
   public static long handle() {
-    return ONE.getLong(HANDLE);
+    return ONE.get(HANDLE);
   }
 
   public static long envelope() {
-    return ONE.getLong(ENVELOPE);
+    return ONE.get(ENVELOPE);
+  }
+
+  public static long envelope(int source, int tag) {
+    return (long) tag << 32 | Integer.toUnsignedLong(source);
   }
 
   public static int source(long envelope) {

@@ -2,7 +2,7 @@ package io.gangway.internal.core;
 
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
-import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +21,7 @@ final class RequestTable {
      * it polls the range until something is complete. Clears the handles of those, and returns how
      * many outcomes it has written, or the negated error code.
      */
-    int test(ByteBuffer handles, ByteBuffer outcomes, int from, int count, int focus, int polls);
+    int test(LongBuffer handles, LongBuffer outcomes, int from, int count, int focus, int polls);
   }
 
   /** The most slots in one range, as in {@code requests.c}. */
@@ -41,8 +41,8 @@ final class RequestTable {
   private static final long REQUEST_BYTES = 4096;
 
   private final Tester tester;
-  private final ByteBuffer outcomes = NativeMemory.buffer((PIECE + 1) * Outcomes.BYTES);
-  private ByteBuffer handles = NativeMemory.buffer(PIECE * Long.BYTES);
+  private final LongBuffer outcomes = NativeMemory.longs((PIECE + 1) * Outcomes.WORDS);
+  private LongBuffer handles = NativeMemory.longs(PIECE);
   private @Nullable RequestState[] requests = new RequestState[PIECE];
   private int first;
   private int end;
@@ -88,7 +88,7 @@ final class RequestTable {
   void add(RequestState request, long handle) {
     reserve(1);
     int slot = end++;
-    handles.putLong(slot * Long.BYTES, handle);
+    handles.put(slot, handle);
     requests[slot] = request;
     request.slot = slot;
     size++;
@@ -96,12 +96,12 @@ final class RequestTable {
 
   /** The handle of a listed request, or 0 if the library has just completed it. */
   long handle(RequestState request) {
-    return Math.abs(handles.getLong(request.slot * Long.BYTES));
+    return Math.abs(handles.get(request.slot));
   }
 
   /** Forgets a request that the library has not completed. */
   void remove(RequestState request) {
-    handles.putLong(request.slot * Long.BYTES, 0);
+    handles.put(request.slot, 0);
     unlist(request);
     trim();
   }
@@ -168,7 +168,7 @@ final class RequestTable {
 
   private int follow(int done) {
     if (done > 0) {
-      near = Outcomes.slot(outcomes.getLong(done / 2 * Outcomes.BYTES + Outcomes.VERDICT));
+      near = Outcomes.slot(outcomes.get(done / 2 * Outcomes.WORDS + Outcomes.VERDICT));
     }
     return done;
   }
@@ -177,31 +177,31 @@ final class RequestTable {
     int count = Math.max(0, Math.min(most, end - from));
     if (unread == written && (count > 0 || focus != NO_FOCUS) && !settling) {
       int done = tester.test(handles, outcomes, from, count, focus, polls);
-      written = (int) Errors.result(done, "MPI_Test") * Outcomes.BYTES;
+      written = (int) Errors.result(done, "MPI_Test") * Outcomes.WORDS;
       unread = 0;
     }
     return unread == written || settling ? 0 : settle();
   }
 
   private int settle() {
-    ByteBuffer records = outcomes;
+    LongBuffer records = outcomes;
     int start = unread;
     settling = true;
     try {
       for (int at = start; at < written; at = unread) {
-        long verdict = records.getLong(at + Outcomes.VERDICT);
+        long verdict = records.get(at + Outcomes.VERDICT);
         RequestState request = Objects.requireNonNull(requests[Outcomes.slot(verdict)]);
         Observation.observer().completing(request, at == start);
-        request.accept(records.getLong(at), records.getLong(at + Outcomes.ENVELOPE), verdict);
+        request.accept(records.get(at), records.get(at + Outcomes.ENVELOPE), verdict);
         unlist(request);
-        unread = at + Outcomes.BYTES;
+        unread = at + Outcomes.WORDS;
         request.finish();
       }
     } finally {
       settling = false;
       trim();
     }
-    return (written - start) / Outcomes.BYTES;
+    return (written - start) / Outcomes.WORDS;
   }
 
   private void unlist(RequestState request) {
@@ -232,10 +232,7 @@ final class RequestTable {
     sweep(NO_FOCUS, 1);
     int capacity = Math.max(PIECE, 2 * (settling ? end : size) + wanted);
     RequestState[] fresh = new RequestState[capacity];
-    ByteBuffer room =
-        capacity <= handles.capacity() / Long.BYTES
-            ? handles
-            : NativeMemory.buffer(Math.multiplyExact(capacity, 2 * Long.BYTES));
+    LongBuffer room = capacity <= handles.capacity() ? handles : NativeMemory.longs(2 * capacity);
     int next = 0;
     for (int slot = settling ? 0 : first; slot < end; slot++) {
       RequestState request = requests[slot];
@@ -244,7 +241,7 @@ final class RequestTable {
         fresh[next] = request;
       }
       if (request != null || settling) {
-        room.putLong(next++ * Long.BYTES, handles.getLong(slot * Long.BYTES));
+        room.put(next++, handles.get(slot));
       }
     }
     requests = fresh;

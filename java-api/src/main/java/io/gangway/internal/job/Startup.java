@@ -15,6 +15,7 @@ import io.gangway.internal.core.Counters;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.GateWords;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pace;
 import io.gangway.internal.core.Pinning;
@@ -96,7 +97,7 @@ public final class Startup {
       TypeHandle.bind();
       OpHandle.bind();
       OverrunGuard.start();
-      Gate.share();
+      GateWords.share();
       Outcomes.share();
       Gate.open(
           level == ThreadLevel.MULTIPLE, oneThread ? Thread.currentThread() : null, watchdogNanos);

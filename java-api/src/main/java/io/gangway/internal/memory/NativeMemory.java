@@ -5,6 +5,7 @@ import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /** Memory that never moves, so that MPI can use it directly. It lives as long as this object. */
 public final class NativeMemory extends Memory {
@@ -31,6 +32,11 @@ public final class NativeMemory extends Memory {
   /** A zeroed buffer in native order, for the runtime's own use. */
   public static ByteBuffer buffer(int bytes) {
     return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+  }
+
+  /** The same for words, which are quicker to reach through a buffer of their own type. */
+  public static LongBuffer longs(int count) {
+    return buffer(Math.multiplyExact(count, Long.BYTES)).asLongBuffer();
   }
 
   /** Where it starts. The library must be loaded. */

@@ -77,7 +77,7 @@ public final class MessageHandle {
   private RequestState start(String operation, Span data) {
     try (Call call = Call.open(operation)) {
       MessageRequest request =
-          new MessageRequest(operation, RequestState.Kind.RECEIVE, communicator, data, source, tag);
+          MessageRequest.of(operation, RequestState.Kind.RECEIVE, communicator, data, source, tag);
       if (source == Ranks.NO_RANK) {
         request.succeed(Statuses.FROM_NO_RANK);
         return request;

@@ -21,9 +21,17 @@ public final class MessageRequest extends RequestState {
     super(operation, kind);
   }
 
-  MessageRequest(String operation, Kind kind, CommHandle comm, Span data, int peer, int tag) {
-    super(operation, kind, comm, peer, tag, data.bytes);
+  private MessageRequest(
+      String operation, Kind kind, CommHandle comm, Span data, int peer, int tag, long bytes) {
+    super(operation, kind, comm, peer, tag, bytes);
     this.data = data;
+  }
+
+  static MessageRequest of(
+      String operation, Kind kind, CommHandle comm, Span data, int peer, int tag) {
+    // A check for null between the allocation and its stores would bring back their barriers.
+    long bytes = data.bytes;
+    return new MessageRequest(operation, kind, comm, data, peer, tag, bytes);
   }
 
   /** Ties a message to a spare request. */
@@ -54,7 +62,7 @@ public final class MessageRequest extends RequestState {
     } else if (cancelled) {
       setStatus(Statuses.CANCELLED);
       return 0;
-    } else if (size > room.bytes) {
+    } else if (size > bytes) {
       throw OverrunGuard.tooLong(operation, room);
     }
     if (stage != null) {

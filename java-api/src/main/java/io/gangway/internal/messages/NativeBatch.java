@@ -29,8 +29,6 @@ final class NativeBatch extends BatchHandle {
   private static final long MARK = 1L << 62;
 
   private static final int HEAD_WORDS = 2;
-  private static final int WORDS = Outcomes.BYTES / Long.BYTES;
-  private static final int ENVELOPE = Outcomes.ENVELOPE / Long.BYTES;
 
   /** The members that have a real peer, and each one's index among all. */
   private final PersistentMessage[] messages;
@@ -58,11 +56,11 @@ final class NativeBatch extends BatchHandle {
             .toArray(PersistentMessage[]::new);
     largest = Arrays.stream(messages).mapToLong(one -> one.data.bytes).max().orElse(0);
     int count = messages.length;
-    records = new long[count * WORDS];
+    records = new long[count * Outcomes.WORDS];
     block = BlockPool.take((HEAD_WORDS + (long) records.length + count) * Long.BYTES);
     block.longs.put(0, count);
     for (int i = 0; i < count; i++) {
-      block.longs.put(HEAD_WORDS + i * WORDS + Outcomes.HANDLE / Long.BYTES, messages[i].handle);
+      block.longs.put(HEAD_WORDS + i * Outcomes.WORDS + Outcomes.HANDLE, messages[i].handle);
     }
   }
 
@@ -99,7 +97,7 @@ final class NativeBatch extends BatchHandle {
       block.longs.get(HEAD_WORDS, records);
       MpiException failure = null;
       for (int i = 0; i < messages.length; i++) {
-        MpiException own = settle(i, records, i * WORDS);
+        MpiException own = settle(i, records, i * Outcomes.WORDS);
         failure = failure == null ? own : failure;
       }
       if (failure != null) {
@@ -115,7 +113,7 @@ final class NativeBatch extends BatchHandle {
 
   private @Nullable MpiException settle(int index, long[] words, int at) {
     PersistentMessage message = messages[index];
-    long verdict = words[at + Outcomes.VERDICT / Long.BYTES];
+    long verdict = words[at + Outcomes.VERDICT];
     int error = Outcomes.error(verdict);
     long bytes = words[at];
     if (error != 0) {
@@ -135,7 +133,7 @@ final class NativeBatch extends BatchHandle {
       if (worldRanks[index] >= 0) {
         Counters.received(worldRanks[index], bytes);
       } else {
-        message.comm.countReceived(Outcomes.source(words[at + ENVELOPE]), bytes);
+        message.comm.countReceived(Outcomes.source(words[at + Outcomes.ENVELOPE]), bytes);
       }
     }
     return null;
@@ -150,8 +148,8 @@ final class NativeBatch extends BatchHandle {
     if (index < 0) {
       return Statuses.FROM_NO_RANK;
     }
-    int at = index * WORDS;
-    return messages[index].data.status(records[at + ENVELOPE], records[at]);
+    int at = index * Outcomes.WORDS;
+    return messages[index].data.status(records[at + Outcomes.ENVELOPE], records[at]);
   }
 
   @Override

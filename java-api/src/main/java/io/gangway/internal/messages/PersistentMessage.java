@@ -99,7 +99,7 @@ public final class PersistentMessage extends PersistentHandle {
     if (handle != 0) {
       SendBuffer.requireRoom(pattern.operation, comm, mode, data.bytes);
     }
-    return new MessageRequest(
+    return MessageRequest.of(
         pattern.operation, pattern.kind, comm, data, pattern.peer, pattern.tag);
   }
 

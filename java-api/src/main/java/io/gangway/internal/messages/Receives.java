@@ -129,7 +129,7 @@ public final class Receives {
   /** Posts the receive of a blocking call that has so far only probed. Hold the gate. */
   static RequestState postInstead(CommHandle comm, Span data, int source, int tag) {
     MessageRequest request =
-        new MessageRequest(RECEIVE, RequestState.Kind.RECEIVE, comm, data, source, tag);
+        MessageRequest.of(RECEIVE, RequestState.Kind.RECEIVE, comm, data, source, tag);
     OpenRequests.reserve(1);
     OpenRequests.add(request, post(request, comm, data));
     return request;
@@ -138,7 +138,7 @@ public final class Receives {
   private static Status received(
       CommHandle comm, Span data, @Nullable Block stage, int source, int tag) {
     long bytes = Outcomes.bytes();
-    long envelope = (source | tag) < 0 ? Outcomes.envelope() : (long) tag << 32 | source;
+    long envelope = (source | tag) < 0 ? Outcomes.envelope() : Outcomes.envelope(source, tag);
     boolean fits = bytes <= data.bytes;
     Staging.finish(data, stage, fits ? bytes : 0);
     if (!fits) {
@@ -153,11 +153,11 @@ public final class Receives {
       Caller caller, CommHandle comm, Span data, long type, int source, int tag) {
     Object array = data.memory.owner();
     boolean shares = Pinning.sharesGate();
-    Gate.beginPinned(caller, RECEIVE, source, tag, data.bytes);
+    Gate.beginPinned(caller, RECEIVE, source, tag, data.bytes, shares);
     long result =
         PointToPointCalls.receivePinned(
             array, data.offset, data.wireCount, type, source, tag, comm.handle, POLLS, shares);
-    Gate.endPinned(caller);
+    Gate.endPinned(caller, shares);
     Errors.result(result, RECEIVE);
     return received(comm, data, null, source, tag);
   }
@@ -184,7 +184,7 @@ public final class Receives {
 
   /** A request for {@link #start}. */
   public static MessageRequest request(CommHandle comm, Span data, int source, int tag) {
-    return new MessageRequest("MPI_Irecv", RequestState.Kind.RECEIVE, comm, data, source, tag);
+    return MessageRequest.of("MPI_Irecv", RequestState.Kind.RECEIVE, comm, data, source, tag);
   }
 
   /** Starts the receive that a new request describes. */

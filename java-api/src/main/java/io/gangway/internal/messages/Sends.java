@@ -70,7 +70,7 @@ public final class Sends {
       if (peer == Ranks.NO_RANK) {
         return null;
       } else if (Staging.shouldPin(data, caller)) {
-        sendPinned(name, comm, data, type, peer, tag, mode);
+        sendPinned(caller, name, comm, data, type, peer, tag, mode);
         return null;
       }
       stage = Staging.stageMessage(data, true);
@@ -136,16 +136,22 @@ public final class Sends {
   }
 
   private static void sendPinned(
-      String name, CommHandle comm, Span data, long type, int peer, int tag, SendMode mode) {
-    Caller caller = Caller.current();
+      Caller caller,
+      String name,
+      CommHandle comm,
+      Span data,
+      long type,
+      int peer,
+      int tag,
+      SendMode mode) {
     Object array = data.memory.owner();
     int count = data.wireCount;
     boolean shares = Pinning.sharesGate();
-    Gate.beginPinned(caller, name, peer, tag, data.bytes);
+    Gate.beginPinned(caller, name, peer, tag, data.bytes, shares);
     long result =
         PointToPointCalls.sendPinned(
             array, data.offset, count, type, peer, tag, comm.handle, mode.ordinal(), POLLS, shares);
-    Gate.endPinned(caller);
+    Gate.endPinned(caller, shares);
     Errors.result(result, name);
     comm.countSent(peer, data.bytes);
   }
@@ -176,7 +182,7 @@ public final class Sends {
   public static MessageRequest request(
       CommHandle comm, Span data, int peer, int tag, SendMode mode) {
     String operation = mode == SendMode.STANDARD ? "MPI_Isend" : ASYNC[mode.ordinal()];
-    return new MessageRequest(operation, RequestState.Kind.SEND, comm, data, peer, tag);
+    return MessageRequest.of(operation, RequestState.Kind.SEND, comm, data, peer, tag);
   }
 
   /** Starts the send that a new request describes. */

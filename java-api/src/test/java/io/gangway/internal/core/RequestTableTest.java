@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,12 +21,12 @@ class RequestTableTest {
   private static final class FakeLibrary implements RequestTable.Tester {
     final Set<Long> complete = new HashSet<>();
     long slotsTested;
-    private ByteBuffer handles;
-    private ByteBuffer outcomes;
+    private LongBuffer handles;
+    private LongBuffer outcomes;
 
     @Override
     public int test(
-        ByteBuffer newHandles, ByteBuffer newOutcomes, int from, int count, int focus, int polls) {
+        LongBuffer newHandles, LongBuffer newOutcomes, int from, int count, int focus, int polls) {
       handles = newHandles;
       outcomes = newOutcomes;
       assertTrue(count <= RequestTable.PIECE, "the shim has no room for so long a range");
@@ -39,13 +39,13 @@ class RequestTableTest {
 
     private int report(int slot, int record) {
       slotsTested++;
-      long handle = Math.abs(handles.getLong(slot * Long.BYTES));
+      long handle = Math.abs(handles.get(slot));
       if (!complete.remove(handle)) {
         return 0;
       }
-      handles.putLong(slot * Long.BYTES, 0);
-      outcomes.putLong(record * Outcomes.BYTES, handle);
-      outcomes.putLong(record * Outcomes.BYTES + Outcomes.VERDICT, (long) slot << 34);
+      handles.put(slot, 0);
+      outcomes.put(record * Outcomes.WORDS, handle);
+      outcomes.put(record * Outcomes.WORDS + Outcomes.VERDICT, (long) slot << 34);
       return 1;
     }
   }

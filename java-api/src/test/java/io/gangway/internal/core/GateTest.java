@@ -36,6 +36,25 @@ class GateTest extends WithOpenGate {
   }
 
   @Test
+  void admitsOthersDuringPinnedCallsOnlyWhileTheShimLendsIt() throws Exception {
+    Caller caller = Gate.enter("pinned");
+    Gate.beginPinned(caller, "pinned", 0, 0, 0, true);
+    assertFalse(onAnotherThread(GateTest::tryOnce).get());
+    assertTrue(Gate.isHeldBy(caller));
+
+    // This is what gate.c does between two polls.
+    GateWords.Holder.set(0);
+    assertTrue(onAnotherThread(GateTest::tryOnce).get());
+    assertTrue(GateWords.Holder.seize(caller.id));
+
+    Gate.endPinned(caller, true);
+    assertFalse(onAnotherThread(GateTest::tryOnce).get());
+    assertFalse(GateWords.Holder.seize(-1), "a thread that saw the loan late must not get in");
+    Gate.leave(caller);
+    assertTrue(onAnotherThread(GateTest::tryOnce).get());
+  }
+
+  @Test
   void admitsOneThreadAtOnceHoweverTheyAsk() throws Exception {
     List<Future<Long>> threads = new ArrayList<>();
     for (int seed = 1; seed < 4; seed++) {

@@ -65,6 +65,40 @@ class TraceFolderTest {
     assertThat(Report.of(gathered).text()).doesNotContain("2 runs", "3 runs", "no trace of");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "a/%s,cut",
+    "z/%s,cut",
+    "a/%s,zeros",
+    "a/%s,earlier",
+    "m/copy-%s,cut",
+    "m/x-%s,earlier"
+  })
+  void readsTheWholeCopyOfAFile(String pattern, String flaw) throws IOException {
+    run(Clocks.SHARED, 0, "", 1);
+    String whole = Report.of(folder).text();
+    Path gathered = folder.resolve("gathered");
+    Path good = Files.createDirectories(gathered.resolve("m"));
+    for (int rank = 0; rank < 3; rank++) {
+      Files.copy(file(rank), good.resolve(file(rank).getFileName()));
+    }
+    byte[] bytes = Files.readAllBytes(file(1));
+    int cut = (int) callRecord(1, 30);
+    switch (flaw) {
+      case "cut" -> bytes = Arrays.copyOf(bytes, cut);
+      case "zeros" -> Arrays.fill(bytes, cut, bytes.length, (byte) 0);
+      default ->
+          ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(20, 0).putLong(208, 30);
+    }
+    Path copy = gathered.resolve(pattern.formatted(file(1).getFileName()));
+    Files.createDirectories(copy.getParent());
+    Files.write(copy, bytes);
+    assertThat(Report.of(gathered).text()).isEqualTo(whole);
+    if (copy.getParent().equals(good)) {
+      assertThat(Report.of(copy).text()).isEqualTo(whole);
+    }
+  }
+
   @Test
   void readsTheStoredSampleOfVersionOne() {
     Report report = Report.of(Path.of("src/test/resources/traces/version-1"));

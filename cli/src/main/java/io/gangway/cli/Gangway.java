@@ -8,8 +8,12 @@ import io.gangway.cli.vars.VarsCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,6 +21,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The gangway command. It exits with 0 on success, 1 on a failure and 2 on wrong usage. */
@@ -39,7 +44,13 @@ public final class Gangway {
 
   /** Runs one subcommand and exits with its status. */
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+    CommandLine command = commandLine();
+    // JSON is UTF-8 in every locale, and the C locale has no other way to show a name.
+    if (List.of(args).contains("--json")
+        || "ANSI_X3.4-1968".equals(System.getProperty("native.encoding"))) {
+      command.setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8));
+    }
+    System.exit(command.execute(args));
   }
 
   /** Returns the command with its error handling, for tests to give their own streams. */
@@ -47,6 +58,7 @@ public final class Gangway {
     return new CommandLine(new Gangway())
         // An @file among the arguments belongs to the java command that a subcommand starts.
         .setExpandAtFiles(false)
+        .registerConverter(Path.class, Gangway::path)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((error, args) -> wrongUsage(error, args.length == 0))
         .setExecutionExceptionHandler((error, command, parsed) -> failure(error, command));
@@ -56,6 +68,15 @@ public final class Gangway {
   public static String version() {
     return Objects.requireNonNullElse(
         Gangway.class.getPackage().getImplementationVersion(), "(unpackaged)");
+  }
+
+  private static Path path(String name) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new TypeConversionException(
+          "Java cannot name the file " + name + " in this locale. Set LC_ALL=C.UTF-8");
+    }
   }
 
   private static int wrongUsage(ParameterException error, boolean noArguments) {

@@ -23,6 +23,11 @@ public final class Scratch implements AutoCloseable {
     heapLeft = heapBytes;
   }
 
+  /** Takes this much less of the heap, which something else is using. */
+  public void leave(long bytes) {
+    heapLeft -= bytes;
+  }
+
   LongBuffer allocate(int words) {
     int bytes = words * Long.BYTES;
     if (bytes <= heapLeft) {

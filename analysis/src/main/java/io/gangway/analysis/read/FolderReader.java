@@ -54,7 +54,8 @@ public final class FolderReader {
     boolean oneFile = !Files.isDirectory(path);
     Path folder = oneFile ? path.toAbsolutePath().resolveSibling("") : path;
     List<String> notes = new ArrayList<>();
-    List<Run> runs = Run.group(withoutCopies(list(folder, notes)));
+    List<Run.Member> files = list(folder, notes);
+    List<Run> runs = Run.group(Copies.fullest(files, Ring.newBlock()));
     if (runs.isEmpty()) {
       throw new IOException(
           notes.isEmpty()
@@ -67,7 +68,7 @@ public final class FolderReader {
                   + OTHER_HOSTS
               : folder + " holds no readable trace. " + String.join(" ", notes));
     }
-    int index = oneFile ? runOf(runs, path) : age - 1;
+    int index = oneFile ? runOf(runs, files, path) : age - 1;
     if (index >= runs.size()) {
       throw new IOException(
           folder + " holds " + Words.count(runs.size(), "run") + ", so there is no run " + age);
@@ -89,20 +90,16 @@ public final class FolderReader {
     return reader.trace;
   }
 
-  /** A shared folder that was copied from each host gives every file several times. */
-  private static List<Run.Member> withoutCopies(List<Run.Member> files) {
-    Map<List<Object>, Run.Member> distinct = new LinkedHashMap<>();
-    for (Run.Member file : files) {
-      distinct.putIfAbsent(List.of(file.path().getFileName(), file.header()), file);
-    }
-    return List.copyOf(distinct.values());
-  }
-
-  private static int runOf(List<Run> runs, Path file) throws IOException {
-    for (int index = 0; index < runs.size(); index++) {
-      for (Run.Member member : runs.get(index).members()) {
-        if (Files.isSameFile(member.path(), file)) {
-          return index;
+  /** The file may be a copy that a fuller one has replaced. */
+  private static int runOf(List<Run> runs, List<Run.Member> files, Path file) throws IOException {
+    for (Run.Member named : files) {
+      if (Files.isSameFile(named.path(), file)) {
+        List<Number> origin = Copies.origin(named.header());
+        for (int index = 0; index < runs.size(); index++) {
+          if (runs.get(index).members().stream()
+              .anyMatch(member -> Copies.origin(member.header()).equals(origin))) {
+            return index;
+          }
         }
       }
     }
@@ -159,15 +156,14 @@ public final class FolderReader {
     try (FileChannel file = FileChannel.open(member.path())) {
       trace.beginRank(rank);
       Definitions defined = new Definitions(file, header, trace.names(), trace.communicators());
-      Ring calls = new Ring(file, block, header, Header.CALLS, Slot.CALL, Slot.VARIABLE);
+      Ring calls = Ring.calls(file, block, header);
       CallDecoder decoder = new CallDecoder(trace, rank, defined);
       calls.forEach(decoder);
-      Ring samples = new Ring(file, block, header, Header.SAMPLES, Slot.USAGE, Slot.STACK);
+      Ring samples = Ring.samples(file, block, header);
       SampleDecoder sampled = new SampleDecoder(defined);
       samples.forEach(sampled);
       sampled.store(trace, rank, header.samplePeriod());
-      Ring peruse =
-          new Ring(file, block, header, Header.PERUSE, Slot.FIRST_PERUSE, Slot.LAST_PERUSE);
+      Ring peruse = Ring.peruse(file, block, header);
       peruse.forEach(new PeruseDecoder(trace, rank, defined));
 
       Rank.Ending ending = calls.lostEnd() ? Rank.Ending.CUT : header.ending();

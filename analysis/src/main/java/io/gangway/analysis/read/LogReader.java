@@ -11,7 +11,8 @@ import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -36,6 +37,13 @@ import java.util.stream.Collectors;
 public final class LogReader {
   private static final long MAX_BYTES = 128L << 20;
   private static final int MAX_REMARK = 200;
+  private static final int PIECE_CHARS = 1 << 17;
+
+  /** More than the patterns below can match of one event. */
+  private static final int MAX_EVENT_CHARS = 2048;
+
+  /** What a {@link Line} takes of the heap, with its places in lists. */
+  private static final int LINE_BYTES = 64;
 
   /** Mail programs quote lines and fold them, so a gap may hold both. */
   private static final String GAP = "[\\h\\v>|]{0,80}+";
@@ -79,21 +87,14 @@ public final class LogReader {
 
   /** Reads a log, or says why the file is none. */
   public static Trace read(Path path, Scratch scratch) throws IOException {
-    byte[] bytes = new byte[0];
-    if (Files.size(path) <= MAX_BYTES) {
-      try (InputStream in = Files.newInputStream(path)) {
-        bytes = in.readNBytes((int) MAX_BYTES + 1);
-      }
-    }
-    if (Math.max(bytes.length, Files.size(path)) > MAX_BYTES) {
+    LogReader reader = new LogReader();
+    if (Files.size(path) > MAX_BYTES || !reader.scan(path)) {
       throw new IOException(
           path
               + " is larger than "
               + (MAX_BYTES >> 20)
               + " MiB, the limit for a text log; cut it down to the stretch in question");
     }
-    LogReader reader = new LogReader();
-    reader.scan(new String(bytes, StandardCharsets.UTF_8));
     if (reader.lines.isEmpty()) {
       throw new IOException(
           path
@@ -103,11 +104,30 @@ public final class LogReader {
     return reader.build(scratch);
   }
 
-  private void scan(String text) {
+  /** Reads a piece at a time. Returns false if the text passes the limit, as a pipe's may. */
+  private boolean scan(Path path) throws IOException {
+    try (Reader in = new InputStreamReader(Files.newInputStream(path), StandardCharsets.UTF_8)) {
+      char[] piece = new char[PIECE_CHARS];
+      String rest = "";
+      long total = 0;
+      for (int read = in.read(piece); read >= 0 && total <= MAX_BYTES; read = in.read(piece)) {
+        total += read;
+        String text = rest + new String(piece, 0, read);
+        int limit = Math.max(0, text.length() - MAX_EVENT_CHARS);
+        scan(text, limit);
+        rest = text.substring(limit);
+      }
+      scan(rest, rest.length());
+      return total <= MAX_BYTES;
+    }
+  }
+
+  /** Takes the lines that begin before the limit. */
+  private void scan(String text, int limit) {
     Matcher start = START.matcher(text);
     Matcher event = EVENT.matcher(text);
     Matcher rest = REST.matcher(text);
-    while (start.find()) {
+    while (start.find() && start.start() < limit) {
       int rank = Integer.parseInt(start.group(1));
       long time =
           new BigDecimal(start.group(2) + "." + Objects.requireNonNullElse(start.group(3), "0"))
@@ -153,6 +173,7 @@ public final class LogReader {
   }
 
   private Trace build(Scratch scratch) {
+    scratch.leave(LINE_BYTES * lines.values().stream().mapToLong(List::size).sum());
     Trace trace = new Trace(scratch, highestRank + 1, true);
     Group world = new Group(List.of(new Group.Run(0, 0, 1, trace.size())));
     int comm =

@@ -33,7 +33,20 @@ final class Ring {
     return ByteBuffer.allocateDirect(BLOCK_RECORDS * Slot.BYTES).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  Ring(FileChannel file, ByteBuffer block, Header header, int index, int firstType, int lastType)
+  static Ring calls(FileChannel file, ByteBuffer block, Header header) throws IOException {
+    return new Ring(file, block, header, Header.CALLS, Slot.CALL, Slot.VARIABLE);
+  }
+
+  static Ring samples(FileChannel file, ByteBuffer block, Header header) throws IOException {
+    return new Ring(file, block, header, Header.SAMPLES, Slot.USAGE, Slot.STACK);
+  }
+
+  static Ring peruse(FileChannel file, ByteBuffer block, Header header) throws IOException {
+    return new Ring(file, block, header, Header.PERUSE, Slot.FIRST_PERUSE, Slot.LAST_PERUSE);
+  }
+
+  private Ring(
+      FileChannel file, ByteBuffer block, Header header, int index, int firstType, int lastType)
       throws IOException {
     this.block = block;
     this.file = file;

@@ -72,6 +72,19 @@ public final class ExplainCommand implements Callable<Integer> {
     }
     checkOutput(html);
     checkOutput(chrome);
+    try {
+      report();
+    } catch (OutOfMemoryError e) {
+      long megabytes = Runtime.getRuntime().maxMemory() >> 20;
+      throw new IOException(
+          "%s needs more than Java's heap of %s MiB. Give it more, as with JAVA_TOOL_OPTIONS=-Xmx%sg"
+              .formatted(path, megabytes, 1 + megabytes / 256),
+          e);
+    }
+    return ExitCode.OK;
+  }
+
+  private void report() throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     try (Explanation explanation = explain()) {
       if (json.enabled()) {
@@ -91,7 +104,6 @@ public final class ExplainCommand implements Callable<Integer> {
         }
       }
     }
-    return ExitCode.OK;
   }
 
   private Explanation explain() throws IOException {

@@ -176,6 +176,9 @@ class StartupSettingsTest {
     String size = openMpi ? "btl_tcp_eager_limit" : "MPIR_CVAR_BCAST_SHORT_MSG_SIZE";
     String foreign = openMpi ? "MPIR_CVAR_NOLOCAL" : "btl_tcp_eager_limit";
 
+    String rules =
+        openMpi ? "coll_tuned_dynamic_rules_filename" : "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE";
+
     JobResult result =
         launcher
             .job()
@@ -187,7 +190,14 @@ class StartupSettingsTest {
                 Files.writeString(folder.resolve("name"), "\n" + size + "x = 1").toString(),
                 Files.writeString(folder.resolve("value"), "#\n\n" + size + " = big").toString(),
                 Files.writeString(folder.resolve("foreign"), foreign + " = 1").toString(),
-                folder.resolve("missing").toString())
+                folder.resolve("missing").toString(),
+                Files.writeString(
+                        folder.resolve("rules"),
+                        "profile.library = Other MPI 1.0\n"
+                            + rules
+                            + " = "
+                            + folder.resolve("absent"))
+                    .toString())
             .run()
             .assertSuccess();
 
@@ -196,6 +206,7 @@ class StartupSettingsTest {
         .containsPattern("/value:3: " + size + " cannot be 'big'. It takes an integer from")
         .containsPattern("/foreign:1: .* The name is for " + (openMpi ? "MPICH" : "Open MPI"))
         .contains("/missing does not exist")
+        .containsPattern("ARGUMENT .*/rules:2: " + rules + " names .*/absent, which does not exist")
         .contains(openMpi ? "UNUSED, reason=it needs coll_tuned_use_dynamic_rules" : "VERIFIED")
         .contains(openMpi ? "NOT_TAKEN, reason=the library has '65536'. It had" : "=VERIFIED");
   }

@@ -81,7 +81,8 @@ sealed class Applier permits Trial {
     applied = true;
     for (Wish wish : wishes.values()) {
       if (!wish.resolve()
-          && !(isForAnotherLibrary() && profile.settings().contains(wish.setting))) {
+          && (wish.lacksFile
+              || !(isForAnotherLibrary() && profile.settings().contains(wish.setting)))) {
         throw refusal(wish.setting.origin() + ": " + wish.refusal);
       }
     }

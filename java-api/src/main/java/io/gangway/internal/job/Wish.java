@@ -4,6 +4,7 @@ import io.gangway.MpiException;
 import io.gangway.bridge.load.NativeEnvironment;
 import io.gangway.internal.quirks.VariableQuirks;
 import io.gangway.internal.quirks.Vendor;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.tools.Control;
 import io.gangway.internal.tools.Lifetime;
 import io.gangway.internal.tools.Reading;
@@ -12,6 +13,7 @@ import io.gangway.internal.tuning.Setting;
 import io.gangway.tuning.AppliedSetting;
 import io.gangway.tuning.AppliedSetting.Outcome;
 import io.gangway.tuning.Scope;
+import java.io.File;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +30,9 @@ final class Wish {
   /** Why the library does not have the setting; empty if nothing is known against it. */
   String refusal = "";
 
+  /** Whether the setting names a file that this rank cannot read. */
+  boolean lacksFile;
+
   Wish(Setting setting) {
     this.setting = setting;
   }
@@ -35,12 +40,15 @@ final class Wish {
   /** Checks the name and the value against the library, and tells whether it takes them. */
   boolean resolve() {
     if (setting.isEnvironment()) {
-      return true;
+      return findsItsFile();
     }
     Lifetime tuning = ToolInterface.open();
     try {
       Control found = Control.named(tuning, setting.name());
       if (found.scope() != Scope.CONSTANT) {
+        if (!findsItsFile()) {
+          return false;
+        }
         value = found.parse(setting.value());
         variable = found;
         return true;
@@ -53,9 +61,26 @@ final class Wish {
     return false;
   }
 
+  /** Reading a file's name back shows nothing of whether the library could open the file. */
+  private boolean findsItsFile() {
+    if (VariableQuirks.namesRulesFile(setting.name())
+        && !setting.value().isEmpty()
+        && explicit().isEmpty()) {
+      File file = new File(setting.value()).getAbsoluteFile();
+      lacksFile = !file.isFile() || !file.canRead();
+      if (lacksFile) {
+        String fault = file.exists() ? "is not a readable file" : "does not exist";
+        refusal =
+            "%s names %s, which %s on %s. Every rank's host must have it"
+                .formatted(setting.name(), file, fault, Host.name());
+      }
+    }
+    return !lacksFile;
+  }
+
   /** Whether this is an {@code env.} setting, or the library has accepted it. */
   boolean isValid() {
-    return setting.isEnvironment() || variable != null;
+    return !lacksFile && (setting.isEnvironment() || variable != null);
   }
 
   /** Returns the user's own environment entry for the variable, as {@code NAME=value}. */

@@ -71,6 +71,11 @@ public final class VariableQuirks {
     return name.matches("coll_tuned_\\w+_algorithm(_\\w+)?|coll_tuned_dynamic_rules_filename");
   }
 
+  /** Tells whether a setting names a file of rules, which Open MPI silently does without. */
+  public static boolean namesRulesFile(String name) {
+    return name.matches(".*(_dynamic_rules_filename|_TUNING_JSON_FILE(_GPU)?|_JSON_TUNING_FILE)");
+  }
+
   /** Returns a variable that can be set to its own value with no harm. */
   public static String harmless() {
     return Vendor.load().isOpenMpi() ? "mpi_param_check" : "MPIR_CVAR_PRINT_ERROR_STACK";

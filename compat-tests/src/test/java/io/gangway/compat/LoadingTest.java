@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +62,13 @@ class LoadingTest {
   public static final class OnlyLoad {
     public static void main(String[] args) {
       Loader.load(null);
+    }
+  }
+
+  /** Starts MPI and ends it. */
+  public static final class OnlyStart {
+    public static void main(String[] args) {
+      Mpi.run(mpi -> mpi.world().barrier());
     }
   }
 
@@ -117,6 +125,20 @@ class LoadingTest {
         .noneMatch(name -> name.matches("io\\.gangway\\..*\\$\\$Lambda.*|com\\.sun\\.jna\\..*"))
         .noneMatch(name -> name.matches("java\\.util\\.(logging\\.|regex\\.|Formatter).*"))
         .doesNotContain("java.security.SecureRandom", "java.lang.ProcessHandleImpl");
+  }
+
+  /** ImageJ, for one, brings its own. This one has none of the methods that a later one has. */
+  @Test
+  void oldJnaMayComeFirstOnTheClassPath(@TempDir Path folder) throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("Native.java"), "package com.sun.jna; public class Native {}");
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-d", folder.toString(), source.toString()))
+        .isZero();
+    String classPath = folder + ":" + System.getProperty("java.class.path");
+    any().job().classPath(classPath).java(1, OnlyStart.class).run().assertSuccess();
   }
 
   @MpiTest

@@ -9,9 +9,11 @@ import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -91,11 +93,28 @@ public sealed interface Constructors permits Communicator {
   /**
    * The ranks that are bound to the same piece of hardware as this one, if there is one ({@code
    * MPI_Comm_split_type} with {@code MPI_COMM_TYPE_HW_GUIDED}). Needs {@link
-   * Feature#HARDWARE_SPLITS}.
+   * Feature#HARDWARE_SPLITS}, or Open MPI 4.
    *
-   * @param resource {@code mpi_shared_memory}, or the library's name for a kind of hardware
+   * @param resource {@code mpi_shared_memory}, or the library's name for a kind of hardware, such
+   *     as {@code core}, {@code socket} or {@code numanode}
    */
   default Optional<Communicator> splitByHardware(String resource, int key) {
+    // In the order of Open MPI's numbers for them.
+    int ownType =
+        List.of(
+                "mpi_shared_memory",
+                "hwthread",
+                "core",
+                "l1cache",
+                "l2cache",
+                "l3cache",
+                "socket",
+                "numanode")
+            .indexOf(resource);
+    if (ownType >= 0 && Quirk.HARDWARE_HAS_OWN_SPLIT_TYPES.applies()) {
+      self().comm.requireIntra("MPI_Comm_split_type");
+      return splitByType(ownType, key, Map.of());
+    }
     return splitHardware("MPI_COMM_TYPE_HW_GUIDED", key, Map.of("mpi_hw_resource_type", resource));
   }
 
@@ -207,10 +226,13 @@ public sealed interface Constructors permits Communicator {
 
   /** Splits by the type that the header defines under this name. */
   private Optional<Communicator> splitByType(String type, int key, Map<String, String> hints) {
+    return splitByType(Constants.number(type), key, hints);
+  }
+
+  private Optional<Communicator> splitByType(int by, int key, Map<String, String> hints) {
     try (Call call = Call.open("MPI_Comm_split_type")) {
       long comm = self().comm.handle;
       long info = Hints.of(call, hints);
-      int by = Constants.number(type);
       return self().derive(call, out -> CommunicatorCalls.splitType(comm, by, key, info, out));
     }
   }

@@ -4,6 +4,7 @@ import io.gangway.ErrorClass;
 import io.gangway.FileMode;
 import io.gangway.MpiException;
 import io.gangway.bridge.FileCalls;
+import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
@@ -25,15 +26,18 @@ public final class FileHandle extends CollectiveHandle {
   public final Path path;
   public final Set<FileMode> modes;
 
-  private FileHandle(Path path, Set<FileMode> modes) {
+  final SharedSteps steps;
+
+  private FileHandle(Path path, Set<FileMode> modes, int ranks) {
     super(ErrorClass.FILE);
+    this.steps = new SharedSteps(this, ranks);
     this.path = path;
     this.modes = Set.copyOf(modes);
   }
 
   public static FileHandle open(
       CommHandle comm, Path path, Set<FileMode> modes, Map<String, String> hints) {
-    FileHandle file = new FileHandle(path, modes);
+    FileHandle file = new FileHandle(path, modes, comm.size());
     try (Call call = Call.open("MPI_File_open")) {
       long info = Hints.of(call, hints);
       long ranks = comm.intraHandle(call);
@@ -64,7 +68,10 @@ public final class FileHandle extends CollectiveHandle {
   public static FileHandle borrow(Call call, long handle) {
     call.check(FileCalls.returnErrors(handle));
     int modes = call.ask(out -> FileCalls.modes(handle, out)).asInt();
-    FileHandle file = new FileHandle(Path.of(""), FileModes.decode(modes));
+    long group = call.ask(out -> FileCalls.group(handle, out)).asLong();
+    call.atClose(() -> call.check(GroupCalls.free(group)));
+    int ranks = call.ask(out -> GroupCalls.size(group, out)).asInt();
+    FileHandle file = new FileHandle(Path.of(""), FileModes.decode(modes), ranks);
     file.borrowed = true;
     file.handle = handle;
     file.pointers.adoptView(call);
@@ -73,7 +80,7 @@ public final class FileHandle extends CollectiveHandle {
   }
 
   public static void delete(Path path, Map<String, String> hints) {
-    FileHandle file = new FileHandle(path, Set.of());
+    FileHandle file = new FileHandle(path, Set.of(), 1);
     try (Call call = Call.open("MPI_File_delete")) {
       long info = Hints.of(call, hints);
       file.check(FileCalls.delete(file.name(call, 1), info), call.operation());

@@ -107,6 +107,7 @@ public final class FilePointers {
     TypeHandle element = next.elementType();
     TypeHandle pattern = next.fileType();
     view = next;
+    file.steps.reset();
     elementBytes = element.size();
     gapless = pattern.map.gapless && pattern.map.first == 0;
     converts = next.representation().equals(PORTABLE);
@@ -181,14 +182,25 @@ public final class FilePointers {
 
   public long position(boolean shared) {
     String operation = shared ? "MPI_File_get_position_shared" : "MPI_File_get_position";
-    return file.ask(
-        operation,
-        (handle, out) -> {
-          if (!shared) {
-            file.requireSeekable(operation);
-          }
-          return FileCalls.position(handle, shared, out);
-        });
+    long position =
+        file.ask(
+            operation,
+            (handle, out) -> {
+              if (shared) {
+                file.steps.requireKnown(operation);
+              } else {
+                file.requireSeekable(operation);
+              }
+              return FileCalls.position(handle, shared, out);
+            });
+    if (shared && position < 0) {
+      throw file.steps.lostPointer(operation);
+    }
+    return position;
+  }
+
+  long elementBytes() {
+    return elementBytes;
   }
 
   /** Moves this rank's pointer to the end of some bytes that start at an element. */
@@ -200,6 +212,9 @@ public final class FilePointers {
   public void seek(boolean shared, long offset, SeekOrigin origin) {
     try (Call call = Call.open(shared ? "MPI_File_seek_shared" : "MPI_File_seek")) {
       file.requireSeekable(call.operation());
+      if (shared && origin == SeekOrigin.CURRENT) {
+        file.steps.requireKnown(call.operation());
+      }
       boolean absolute = !shared || origin == SeekOrigin.START;
       long target = offset;
       if (absolute) {
@@ -216,6 +231,9 @@ public final class FilePointers {
       int from = (int) FileCalls.constant(absolute ? "MPI_SEEK_SET" : whence);
       long by = target;
       file.checkBlocking(call, () -> FileCalls.seek(file.handle, shared, by, from));
+      if (shared) {
+        file.steps.reset();
+      }
     }
   }
 

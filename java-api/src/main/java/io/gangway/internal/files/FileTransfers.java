@@ -52,6 +52,9 @@ public final class FileTransfers {
     Caller caller = Gate.enter(operation);
     try {
       admit(operation, kind, writes, offset, data);
+      if (file.steps.needsPieces(kind, data.bytes)) {
+        return file.steps.inPieces(operation, data, piece -> run(kind, writes, offset, piece));
+      }
       Transfer transfer = new Transfer(file, operation, kind, writes, offset, data, true);
       Status status = transfer.complete(operation, FileCalls::access, kind, offset);
       if (kind.usesOwnPointer() && status.byteSize() < data.bytes) {
@@ -139,8 +142,8 @@ public final class FileTransfers {
       admit(operation, kind, writes, offset, data);
       FileAccess standIn =
           Quirk.SPLIT_FILE_COLLECTIVES_FAIL.applies() ? kind.standInForSplit(writes) : null;
-      if (standIn != null) {
-        Status early = run(standIn, writes, offset, data);
+      if (standIn != null || file.steps.needsPieces(kind, data.bytes)) {
+        Status early = run(standIn != null ? standIn : kind, writes, offset, data);
         split = () -> early;
         return;
       }
@@ -192,7 +195,9 @@ public final class FileTransfers {
   /** Throws unless the file allows this access. */
   private void admit(String operation, FileAccess kind, boolean writes, long offset, Span data) {
     file.live(operation);
-    if (!kind.usesSharedPointer()) {
+    if (kind.usesSharedPointer()) {
+      file.steps.requireKnown(operation);
+    } else {
       file.requireSeekable(operation);
     }
     file.requireMode(operation, writes);

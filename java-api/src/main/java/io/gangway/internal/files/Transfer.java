@@ -43,6 +43,7 @@ final class Transfer {
 
   private final boolean converts;
   private final boolean passesEnd;
+  private final boolean checksStep;
   private final int count;
   private final Handle type;
   private final @Nullable Block stage;
@@ -67,7 +68,9 @@ final class Transfer {
     given.type.live(operation);
     converts = view.converts && given.bytes > 0;
     data = converts ? toExternal(operation) : given;
-    start = kind.usesOwnPointer() && !(writes && blocking) ? view.position(false) : offset;
+    checksStep = file.steps.needsCheck(kind, data.bytes);
+    boolean asks = checksStep || (kind.usesOwnPointer() && !(writes && blocking));
+    start = asks ? view.position(checksStep) : offset;
     boolean trusted = blocking && !kind.isCollective() && view.gapless && data.type.map.gapless;
     boolean measured = !writes && !kind.usesSharedPointer() && !trusted && data.bytes > 0;
     long present = measured ? view.bytesInFile(start, data.bytes) : data.bytes;
@@ -115,6 +118,9 @@ final class Transfer {
     long most = passesEnd && outcome > 0 ? file.pointers.bytesInFile(start, bytes) : bytes;
     long moved = Math.min(outcome, most) & -data.type.map.granularity;
     Staging.finish(data, stage, writes ? 0 : moved);
+    if (checksStep && outcome >= 0) {
+      file.steps.check(start, bytes);
+    }
     if (outcome < 0) {
       throw file.named(Errors.fromCode((int) -outcome, operation));
     }

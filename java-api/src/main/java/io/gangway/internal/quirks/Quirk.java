@@ -67,6 +67,10 @@ public enum Quirk {
       "In MPI_Dist_graph_create, a rank that names one of its own edges waits for ever.",
       "The ranks exchange their edges, and call MPI_Dist_graph_create_adjacent.",
       MVAPICH.only(4)),
+  HARDWARE_HAS_OWN_SPLIT_TYPES(
+      "Open MPI 4 splits by hardware only through types of its own, such as OMPI_COMM_TYPE_CORE.",
+      "A split by one of those kinds of hardware uses its type.",
+      OPEN_MPI.only(4)),
   LOOK_UP_CRASHES_UNDER_SRUN(
       "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",
       "Looking up a name is refused under srun.",
@@ -106,6 +110,10 @@ public enum Quirk {
   SPLIT_FILE_COLLECTIVES_FAIL(
       "A split read that meets the end of the file hangs, and a failed write breaks later syncs.",
       "A blocking access takes its place.",
+      OPEN_MPI),
+  SHARED_POINTER_STEPS_WRAP(
+      "OMPIO moves a file's shared pointer by an int, which is wrong for 2 GiB or more in one call.",
+      "One rank's access is made in pieces. After such an ordered one, the pointer must be set anew.",
       OPEN_MPI),
   READ_AND_RESET_FAILS(
       "MPI_T_pvar_readreset always fails, even for atomic variables.",

@@ -26,12 +26,12 @@ SHIM(jboolean, usesOb1) {
 /* The whole buffer as one item of extent 0, so that two such items cover it twice. */
 static int wrap(int count, MPI_Datatype type, MPI_Datatype *wrapper) {
   MPI_Datatype whole;
-  int error = MPI_Type_contiguous(count, type, &whole);
+  int error = PMPI_Type_contiguous(count, type, &whole);
   if (error == MPI_SUCCESS) {
-    error = MPI_Type_create_resized(whole, 0, 0, wrapper);
-    MPI_Type_free(&whole);
+    error = PMPI_Type_create_resized(whole, 0, 0, wrapper);
+    PMPI_Type_free(&whole);
   }
-  return error == MPI_SUCCESS ? MPI_Type_commit(wrapper) : error;
+  return error == MPI_SUCCESS ? PMPI_Type_commit(wrapper) : error;
 }
 
 int gw_receive_guarded(gw_receive *post, int guard, void *data, int count, MPI_Datatype type,
@@ -51,7 +51,7 @@ int gw_receive_guarded(gw_receive *post, int guard, void *data, int count, MPI_D
       return error;
     }
     if (kept[slot].count != 0) {
-      MPI_Type_free(&kept[slot].wrapper);
+      PMPI_Type_free(&kept[slot].wrapper);
     }
     kept[slot].type = type;
     kept[slot].wrapper = wrapper;

@@ -1,5 +1,6 @@
 #include "batches.h"
 
+#include "profiler.h"
 #include "waits.h"
 
 #define CHAPTER RequestCalls
@@ -57,11 +58,11 @@ int gw_batch_test(gw_batch *batch, int polls) {
     MPI_Request *request = &requests_of(batch)[last];
     MPI_Status status = {0};
     int done = 0;
-    int error = MPI_Test(request, &done, &status);
+    int error = gw_test(request, polls, &done, &status);
     if (done || *request == MPI_REQUEST_NULL) {
       settle(batch, last, error, &status);
       error = MPI_SUCCESS;
-      for (int first = 0; first < last && error == MPI_SUCCESS; first += PIECE) {
+      for (int first = 0; first < last && error == MPI_SUCCESS && !gw_profiled; first += PIECE) {
         error = test_piece(batch, first, last - first < PIECE ? last - first : PIECE);
       }
     } else if (error == MPI_SUCCESS && !gw_poll_again(&polls)) {

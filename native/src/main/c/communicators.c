@@ -3,24 +3,26 @@
 
 #define CHAPTER CommunicatorCalls
 
-SHIM(jint, rank, jlong comm, jlong rank) { return MPI_Comm_rank(COMM(comm), PTR(rank)); }
+SHIM(jint, rank, jlong comm, jlong rank) { return PMPI_Comm_rank(COMM(comm), PTR(rank)); }
 
-SHIM(jint, size, jlong comm, jlong size) { return MPI_Comm_size(COMM(comm), PTR(size)); }
+SHIM(jint, size, jlong comm, jlong size) { return PMPI_Comm_size(COMM(comm), PTR(size)); }
 
-SHIM(jint, testInter, jlong comm, jlong flag) { return MPI_Comm_test_inter(COMM(comm), PTR(flag)); }
+SHIM(jint, testInter, jlong comm, jlong flag) {
+  return PMPI_Comm_test_inter(COMM(comm), PTR(flag));
+}
 
 SHIM(jint, remoteSize, jlong comm, jlong size) {
-  return MPI_Comm_remote_size(COMM(comm), PTR(size));
+  return PMPI_Comm_remote_size(COMM(comm), PTR(size));
 }
 
 SHIM(jint, returnErrors, jlong comm) {
-  return MPI_Comm_set_errhandler(COMM(comm), MPI_ERRORS_RETURN);
+  return PMPI_Comm_set_errhandler(COMM(comm), MPI_ERRORS_RETURN);
 }
 
 SHIM(jint, intAttribute, jlong comm, jint key, jlong value, jlong found) {
   const int *attribute = NULL;
   int *flag = PTR(found);
-  int error = MPI_Comm_get_attr(COMM(comm), key, (void *)&attribute, flag);
+  int error = PMPI_Comm_get_attr(COMM(comm), key, (void *)&attribute, flag);
   if (error == MPI_SUCCESS && *flag && attribute != NULL) {
     *(int *)PTR(value) = *attribute;
   }
@@ -31,16 +33,16 @@ SHIM(jint, worldRanks, jlong comm, jboolean remote, jint count, jlong ranks, jlo
   MPI_Group members;
   MPI_Group world;
   int error =
-      remote ? MPI_Comm_remote_group(COMM(comm), &members) : MPI_Comm_group(COMM(comm), &members);
+      remote ? PMPI_Comm_remote_group(COMM(comm), &members) : PMPI_Comm_group(COMM(comm), &members);
   if (error != MPI_SUCCESS) {
     return error;
   }
-  error = MPI_Comm_group(MPI_COMM_WORLD, &world);
+  error = PMPI_Comm_group(MPI_COMM_WORLD, &world);
   if (error == MPI_SUCCESS) {
-    error = MPI_Group_translate_ranks(members, count, PTR(ranks), world, PTR(translated));
-    MPI_Group_free(&world);
+    error = PMPI_Group_translate_ranks(members, count, PTR(ranks), world, PTR(translated));
+    PMPI_Group_free(&world);
   }
-  MPI_Group_free(&members);
+  PMPI_Group_free(&members);
   return error;
 }
 

@@ -64,7 +64,12 @@ SHIM(jint, commit, jlong handle, jlong bounds) {
   MPI_Datatype type = TYPE(handle);
   MPI_Aint *found = PTR(bounds);
   int error = MPI_Type_commit(&type);
-  return error == MPI_SUCCESS ? MPI_Type_get_extent(type, &found[0], &found[1]) : error;
+  return error == MPI_SUCCESS ? PMPI_Type_get_extent(type, &found[0], &found[1]) : error;
+}
+
+SHIM(jint, free, jlong handle) {
+  MPI_Datatype type = TYPE(handle);
+  return MPI_Type_free(&type);
 }
 
 SHIM(jint, setName, jlong type, jlong name) { return MPI_Type_set_name(TYPE(type), PTR(name)); }

@@ -32,7 +32,7 @@ SHIM(jint, open, jlong comm, jlong name, jint modes, jlong info, jlong result) {
 }
 
 SHIM(jint, returnErrors, jlong file) {
-  return MPI_File_set_errhandler(OPENED(file), MPI_ERRORS_RETURN);
+  return PMPI_File_set_errhandler(OPENED(file), MPI_ERRORS_RETURN);
 }
 
 SHIM(jint, close, jlong handle) {
@@ -42,7 +42,7 @@ SHIM(jint, close, jlong handle) {
 
 SHIM(jint, delete, jlong name, jlong info) { return MPI_File_delete(PTR(name), INFO(info)); }
 
-SHIM(jint, size, jlong file, jlong bytes) { return MPI_File_get_size(OPENED(file), PTR(bytes)); }
+SHIM(jint, size, jlong file, jlong bytes) { return PMPI_File_get_size(OPENED(file), PTR(bytes)); }
 
 SHIM(jint, setSize, jlong file, jlong bytes) { return MPI_File_set_size(OPENED(file), bytes); }
 
@@ -90,12 +90,12 @@ SHIM(jint, seek, jlong file, jboolean shared, jlong offset, jint whence) {
 }
 
 SHIM(jint, position, jlong file, jboolean shared, jlong offset) {
-  return shared ? MPI_File_get_position_shared(OPENED(file), PTR(offset))
-                : MPI_File_get_position(OPENED(file), PTR(offset));
+  return shared ? PMPI_File_get_position_shared(OPENED(file), PTR(offset))
+                : PMPI_File_get_position(OPENED(file), PTR(offset));
 }
 
 SHIM(jint, byteOffset, jlong file, jlong offset, jlong bytes) {
-  return MPI_File_get_byte_offset(OPENED(file), offset, PTR(bytes));
+  return PMPI_File_get_byte_offset(OPENED(file), offset, PTR(bytes));
 }
 
 /* The reading or the writing function whose name has this prefix and suffix. */

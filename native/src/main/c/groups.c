@@ -3,9 +3,9 @@
 
 #define CHAPTER GroupCalls
 
-SHIM(jint, size, jlong group, jlong size) { return MPI_Group_size(GROUP(group), PTR(size)); }
+SHIM(jint, size, jlong group, jlong size) { return PMPI_Group_size(GROUP(group), PTR(size)); }
 
-SHIM(jint, rank, jlong group, jlong rank) { return MPI_Group_rank(GROUP(group), PTR(rank)); }
+SHIM(jint, rank, jlong group, jlong rank) { return PMPI_Group_rank(GROUP(group), PTR(rank)); }
 
 SHIM(jint, translate, jlong from, jint count, jlong ranks, jlong to, jlong result) {
   return MPI_Group_translate_ranks(GROUP(from), count, PTR(ranks), GROUP(to), PTR(result));

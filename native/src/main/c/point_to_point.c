@@ -1,10 +1,11 @@
 /*
  * Sends, receives and probes. A blocking call is a non-blocking one that is polled, so that it can
- * stop when another thread wants the gate.
+ * stop when another thread wants the gate. Only for a profiler may Java ask for the blocking one.
  */
 #include "gate.h"
 #include "outcome.h"
 #include "overrun_guard.h"
+#include "profiler.h"
 #include "waits.h"
 
 #define CHAPTER PointToPointCalls
@@ -18,6 +19,7 @@ enum { STANDARD, SYNCHRONOUS, BUFFERED, READY };
    : (mode) == BUFFERED    ? buffered(__VA_ARGS__)                 \
                            : ready(__VA_ARGS__))
 
+#define SEND(mode, ...) IN_MODE(mode, MPI_Send, MPI_Ssend, MPI_Bsend, MPI_Rsend, __VA_ARGS__)
 #define ISEND(mode, ...) IN_MODE(mode, MPI_Isend, MPI_Issend, MPI_Ibsend, MPI_Irsend, __VA_ARGS__)
 
 /* Where a receive or probe is described. Only the holder of the gate uses it. */
@@ -54,7 +56,7 @@ static inline int is_constant(MPI_Request request) {
 static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI_Status *status) {
   while (error == MPI_SUCCESS) {
     int done = 0;
-    error = MPI_Test(request, &done, status);
+    error = gw_test(request, polls, &done, status);
     if (done) {
       break;
     }
@@ -67,7 +69,7 @@ static inline jlong poll_request(int error, MPI_Request *request, int polls, MPI
 }
 
 static inline jlong poll_send(int error, MPI_Request *request, int polls) {
-  return error == MPI_SUCCESS && is_constant(*request)
+  return error == MPI_SUCCESS && is_constant(*request) && !gw_profiled
              ? 0
              : poll_request(error, request, polls, MPI_STATUS_IGNORE);
 }
@@ -75,20 +77,37 @@ static inline jlong poll_send(int error, MPI_Request *request, int polls) {
 /* A pinned array must stay within one JNI call, so this waits here instead of returning to Java. */
 static jlong finish_pinned(int error, MPI_Request *request, int polls, jboolean shareGate,
                            MPI_Status *status) {
-  jlong result = poll_request(error, request, polls, status);
+  jlong result = gw_blocks(polls) ? -(jlong)error : poll_request(error, request, polls, status);
   return result > 0 ? -(jlong)gw_wait(request, polls, shareGate, status) : result;
 }
 
 SHIM(jlong, send, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm, jint mode,
      jint polls) {
+  if (gw_blocks(polls)) {
+    return -(jlong)SEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm));
+  }
   MPI_Request request;
   int error = ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
   return poll_send(error, &request, polls);
 }
 
+/* MPI_Recv in the shape of MPI_Irecv, which the guard needs. */
+static int receive_at_once(void *data, int count, MPI_Datatype type, int peer, int tag,
+                           MPI_Comm comm, MPI_Request *request) {
+  MPI_Status status = {0};
+  int error = MPI_Recv(data, count, type, peer, tag, comm, &status);
+  gw_describe(&status, outcome);
+  *request = MPI_REQUEST_NULL;
+  return error;
+}
+
 SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
      jint guard, jint polls) {
   MPI_Request request;
+  if (gw_blocks(polls)) {
+    return -(jlong)GUARDED(receive_at_once, guard, PTR(data), count, TYPE(type), peer, tag,
+                           COMM(comm), &request);
+  }
   MPI_Status status = {0};
   int error =
       GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
@@ -105,8 +124,10 @@ SHIM(jlong, sendPinned, jobject array, jlong offset, jint count, jlong type, jin
   if (data == NULL) {
     return -MPI_ERR_NO_MEM;
   }
-  MPI_Request request;
-  int error = ISEND(mode, data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
+  MPI_Request request = MPI_REQUEST_NULL;
+  int error = gw_blocks(polls)
+                  ? SEND(mode, data + offset, count, TYPE(type), peer, tag, COMM(comm))
+                  : ISEND(mode, data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
   jlong result = finish_pinned(error, &request, polls, shareGate, MPI_STATUS_IGNORE);
   (*env)->ReleasePrimitiveArrayCritical(env, array, data, JNI_ABORT);
   return result;
@@ -118,9 +139,11 @@ SHIM(jlong, receivePinned, jobject array, jlong offset, jint count, jlong type, 
   if (data == NULL) {
     return -MPI_ERR_NO_MEM;
   }
-  MPI_Request request;
+  MPI_Request request = MPI_REQUEST_NULL;
   MPI_Status status = {0};
-  int error = MPI_Irecv(data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
+  int error = gw_blocks(polls)
+                  ? MPI_Recv(data + offset, count, TYPE(type), peer, tag, COMM(comm), &status)
+                  : MPI_Irecv(data + offset, count, TYPE(type), peer, tag, COMM(comm), &request);
   jlong result = finish_pinned(error, &request, polls, shareGate, &status);
   (*env)->ReleasePrimitiveArrayCritical(env, array, data, 0);
   gw_describe(&status, outcome);
@@ -164,13 +187,29 @@ SHIM(jlong, receiveInit, jlong data, jint count, jlong type, jint peer, jint tag
       &request);
 }
 
+/* One of so many probes. Of those that only poll, a profiler sees the one that claims a message. */
+static inline int look(int peer, int tag, MPI_Comm comm, int polls, int *found, MPI_Message *claim,
+                       MPI_Status *status) {
+  if (gw_blocks(polls)) {
+    *found = 1;
+    return claim ? MPI_Mprobe(peer, tag, comm, claim, status) : MPI_Probe(peer, tag, comm, status);
+  }
+  if (gw_profiled && !gw_asks(polls)) {
+    int error = PMPI_Iprobe(peer, tag, comm, found, status);
+    if (error != MPI_SUCCESS || !*found || !claim) {
+      return error;
+    }
+  }
+  return claim ? MPI_Improbe(peer, tag, comm, found, claim, status)
+               : MPI_Iprobe(peer, tag, comm, found, status);
+}
+
 SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls) {
   MPI_Status status = {0};
   MPI_Message message = MPI_MESSAGE_NULL;
   int found = 0;
   do {
-    int error = match ? MPI_Improbe(peer, tag, COMM(comm), &found, &message, &status)
-                      : MPI_Iprobe(peer, tag, COMM(comm), &found, &status);
+    int error = look(peer, tag, COMM(comm), polls, &found, match ? &message : NULL, &status);
     if (error != MPI_SUCCESS) {
       return -error;
     }

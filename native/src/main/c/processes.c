@@ -1,6 +1,8 @@
 /* Starting processes, and connecting to other jobs. */
 #include "gangway.h"
 
+#include <string.h>
+
 #define CHAPTER ProcessCalls
 
 SHIM(jint, spawn, jlong command, jlong arguments, jint ranks, jlong info, jint root, jlong comm,
@@ -29,16 +31,20 @@ SHIM(jint, connect, jlong port, jlong info, jint root, jlong comm, jlong result)
   return MPI_Comm_connect(PTR(port), INFO(info), root, COMM(comm), PTR(result));
 }
 
+/* The function for a service's name, which may be one that Gangway itself publishes. */
+#define FOR_SERVICE(function) \
+  (strncmp(PTR(service), "gangway-", strlen("gangway-")) == 0 ? P##function : function)
+
 SHIM(jint, publish, jlong service, jlong info, jlong port) {
-  return MPI_Publish_name(PTR(service), INFO(info), PTR(port));
+  return FOR_SERVICE(MPI_Publish_name)(PTR(service), INFO(info), PTR(port));
 }
 
 SHIM(jint, unpublish, jlong service, jlong info, jlong port) {
-  return MPI_Unpublish_name(PTR(service), INFO(info), PTR(port));
+  return FOR_SERVICE(MPI_Unpublish_name)(PTR(service), INFO(info), PTR(port));
 }
 
 SHIM(jint, lookUp, jlong service, jlong info, jlong port) {
-  return MPI_Lookup_name(PTR(service), INFO(info), PTR(port));
+  return FOR_SERVICE(MPI_Lookup_name)(PTR(service), INFO(info), PTR(port));
 }
 
 SHIM(jint, descriptor, jobject channel) {

@@ -57,3 +57,7 @@ SHIM(jlong, lostCalls) { return __atomic_load_n(&lost_calls, __ATOMIC_SEQ_CST); 
 SHIM(jint, reduceLocal, jlong input, jlong inOut, jint count, jlong type, jlong op) {
   return MPI_Reduce_local(PTR(input), PTR(inOut), count, TYPE(type), OP(op));
 }
+
+SHIM(jint, tryOut, jlong input, jlong inOut, jint count, jlong type, jlong op) {
+  return PMPI_Reduce_local(PTR(input), PTR(inOut), count, TYPE(type), OP(op));
+}

@@ -1,6 +1,7 @@
 /* Completing, starting and cancelling requests. */
 #include "batches.h"
 #include "outcome.h"
+#include "profiler.h"
 #include "waits.h"
 
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static inline int test_one(int slot, int polls, gw_outcome *outcome) {
   int done = 0;
   int error = MPI_SUCCESS;
   do {
-    error = MPI_Test(&request, &done, &status);
+    error = gw_test(&request, polls, &done, &status);
   } while (error == MPI_SUCCESS && !done && gw_poll_again(&polls));
   /* An error that leaves the request running is the library's, and not this operation's. */
   if (!done && request != MPI_REQUEST_NULL) {
@@ -57,7 +58,9 @@ static int test_list(int count, int polls, gw_outcome *results) {
   int done = 0;
   int error = MPI_SUCCESS;
   do {
-    error = MPI_Testsome(count, list.requests, &done, list.indices, list.statuses);
+    error = gw_blocks(polls)
+                ? MPI_Waitsome(count, list.requests, &done, list.indices, list.statuses)
+                : MPI_Testsome(count, list.requests, &done, list.indices, list.statuses);
   } while (error == MPI_SUCCESS && done == 0 && gw_poll_again(&polls));
   if (error != MPI_SUCCESS && done <= 0) {
     return -error;
@@ -75,17 +78,27 @@ static int test_list(int count, int polls, gw_outcome *results) {
 /* Outcomes that were written count for more than an error, which the next poll will meet again. */
 static inline int sum(int done, int more) { return more < 0 && done > 0 ? done : done + more; }
 
+/* Under a profiler only a wait takes a list, since MPI 3.1 cannot just look at one. */
+static int may_list(int from, int count, int polls) {
+  int lists = !gw_profiled || gw_blocks(polls);
+  for (int slot = from; gw_profiled && lists && slot < from + count; slot++) {
+    lists = table[slot] >= 0;
+  }
+  return lists;
+}
+
 static int test_range(int from, int count, int polls, gw_outcome *results) {
+  int lists = may_list(from, count, polls);
   int listed = 0;
   int done = 0;
   int alone = 0;
   do {
     listed = 0;
     for (int slot = from; slot < from + count; slot++) {
-      if (table[slot] > 0) {
+      if (table[slot] > 0 && lists) {
         list.slots[listed] = slot;
         list.requests[listed++] = REQUEST(table[slot]);
-      } else if (table[slot] < 0) {
+      } else if (table[slot] != 0) {
         alone = 1;
         done += test_one(slot, 1, &results[done]) > 0;
       }
@@ -105,12 +118,21 @@ SHIM(jint, test, jint from, jint count, jint focus, jint polls) {
   return count == 0 || done < 0 ? done : sum(done, test_range(from, count, 1, outcomes + done));
 }
 
+SHIM(jlong, startStanding, jlong quiet) {
+  MPI_Comm *comm = PTR(quiet);
+  MPI_Request request = MPI_REQUEST_NULL;
+  int error = PMPI_Comm_dup(MPI_COMM_SELF, comm);
+  error = error != MPI_SUCCESS ? error : PMPI_Comm_set_errhandler(*comm, MPI_ERRORS_RETURN);
+  error = error != MPI_SUCCESS ? error : PMPI_Irecv(NULL, 0, MPI_BYTE, 0, 0, *comm, &request);
+  return gw_started(error, &request);
+}
+
 SHIM(jint, endStanding, jlong standing, jlong quiet) {
   MPI_Request request = REQUEST(standing);
   MPI_Comm comm = COMM(quiet);
-  int error = MPI_Send(NULL, 0, MPI_BYTE, 0, 0, comm);
-  error = error != MPI_SUCCESS ? error : MPI_Wait(&request, MPI_STATUS_IGNORE);
-  return error != MPI_SUCCESS ? error : MPI_Comm_free(&comm);
+  int error = PMPI_Send(NULL, 0, MPI_BYTE, 0, 0, comm);
+  error = error != MPI_SUCCESS ? error : PMPI_Wait(&request, MPI_STATUS_IGNORE);
+  return error != MPI_SUCCESS ? error : PMPI_Comm_free(&comm);
 }
 
 /* Open MPI may swap a buffered send's request for a new one. */

@@ -84,7 +84,7 @@ int gw_value_type(MPI_Datatype type) {
 SHIM(jint, initThread, jboolean running) {
   int level = MPI_THREAD_SERIALIZED;
   if (running) {
-    MPI_Query_thread(&level);
+    PMPI_Query_thread(&level);
   }
   return MPI_T_init_thread(level, &level);
 }

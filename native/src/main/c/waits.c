@@ -5,6 +5,8 @@
 #define _GNU_SOURCE
 #include "waits.h"
 
+#include "profiler.h"
+
 #include <sys/resource.h>
 #include <time.h>
 
@@ -36,6 +38,9 @@ static int64_t quickest = INT32_MAX;
 static int64_t latest;
 static int64_t idle;
 
+/* The receive that never matches. Java asks for a burst on it before each series of naps. */
+static MPI_Request standing;
+
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 
 static int64_t nanos(clockid_t clock) {
@@ -55,7 +60,8 @@ static int64_t timed_burst(MPI_Request *request, int share_gate, int *done, MPI_
   int64_t start = nanos(CLOCK_MONOTONIC);
   int polls = 0;
   do {
-    int error = MPI_Test(request, done, status);
+    int error =
+        request == &standing ? PMPI_Test(request, done, status) : gw_test(request, 1, done, status);
     if (error != MPI_SUCCESS) {
       return -error;
     }
@@ -82,9 +88,6 @@ static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status
   work = least(work, nanos(CLOCK_THREAD_CPUTIME_ID) - cpu - lost - idle);
   return work > 0 ? work : 0;
 }
-
-/* The receive that never matches. Java asks for a burst on it before each series of naps. */
-static MPI_Request standing;
 
 SHIM(jlong, burst, jlong handle) {
   standing = REQUEST(handle);
@@ -119,7 +122,7 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
     if (waited < SHORT_NANOS) {
       int left = polls;
       do {
-        error = MPI_Test(request, &done, status);
+        error = gw_test(request, left, &done, status);
       } while (error == MPI_SUCCESS && !done && --left > 0 && !gw_gate_wanted());
     } else {
       work = burst(request, share_gate, &done, status);

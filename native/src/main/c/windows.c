@@ -50,7 +50,7 @@ SHIM(jint, make, jint flavor, jlong base, jlong bytes, jint unit, jlong info, jl
   }
 }
 
-SHIM(jint, returnErrors, jlong win) { return MPI_Win_set_errhandler(WIN(win), MPI_ERRORS_RETURN); }
+SHIM(jint, returnErrors, jlong win) { return PMPI_Win_set_errhandler(WIN(win), MPI_ERRORS_RETURN); }
 
 SHIM(jint, free, jlong handle) {
   MPI_Win win = WIN(handle);
@@ -70,7 +70,7 @@ SHIM(jint, detach, jlong win, jlong base) { return MPI_Win_detach(WIN(win), PTR(
 SHIM(jint, isUnified, jlong win, jlong unified) {
   const int *model = NULL;
   int found = 0;
-  int error = MPI_Win_get_attr(WIN(win), MPI_WIN_MODEL, (void *)&model, &found);
+  int error = PMPI_Win_get_attr(WIN(win), MPI_WIN_MODEL, (void *)&model, &found);
   *(int *)PTR(unified) = found && model != NULL && *model == MPI_WIN_UNIFIED;
   return error;
 }
@@ -80,7 +80,7 @@ SHIM(jint, describe, jlong win, jlong out) {
   void *values[4];
   for (int i = 0; i < 4; i++) {
     int found = 0;
-    int error = MPI_Win_get_attr(WIN(win), keys[i], (void *)&values[i], &found);
+    int error = PMPI_Win_get_attr(WIN(win), keys[i], (void *)&values[i], &found);
     if (error != MPI_SUCCESS || !found) {
       return error != MPI_SUCCESS ? error : MPI_ERR_WIN;
     }

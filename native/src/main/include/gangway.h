@@ -1,6 +1,7 @@
 /*
  * What every chapter of the shim shares. The shim holds no policy: a function takes primitives,
- * calls MPI and returns the error code. Java checks arguments and builds exceptions.
+ * calls MPI and returns the error code. Java checks arguments and builds exceptions. What Gangway
+ * calls for itself goes by its PMPI_ name, which keeps it from profilers.
  */
 #ifndef GANGWAY_H
 #define GANGWAY_H

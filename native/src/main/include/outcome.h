@@ -33,10 +33,10 @@ static inline int gw_describe(const MPI_Status *status, gw_outcome *outcome) {
   return (int)(high & 1U);
 #else
   MPI_Count bytes = 0;
-  MPI_Get_count_c(status, MPI_BYTE, &bytes);
+  PMPI_Get_count_c(status, MPI_BYTE, &bytes);
   outcome->bytes = bytes;
   int cancelled = 0;
-  MPI_Test_cancelled(status, &cancelled);
+  PMPI_Test_cancelled(status, &cancelled);
   return cancelled != 0;
 #endif
 }

@@ -154,14 +154,14 @@ public final class Mpi implements BufferedSends {
 
   /** The library's clock, in seconds ({@code MPI_Wtime}). */
   public double time() {
-    try (Call unused = Call.open("MPI_Wtime")) {
+    try (Call unused = Call.openLocal("MPI_Wtime")) {
       return JobCalls.time();
     }
   }
 
   /** The resolution of {@link #time}, in seconds ({@code MPI_Wtick}). */
   public double timeResolution() {
-    try (Call unused = Call.open("MPI_Wtick")) {
+    try (Call unused = Call.openLocal("MPI_Wtick")) {
       return JobCalls.tick();
     }
   }

@@ -16,8 +16,9 @@ import java.util.function.LongBinaryOperator;
  * type that is made of one predefined type.
  *
  * <p>A lambda must be associative. It runs inside MPI, on whichever thread drives the reduction, so
- * it may not call MPI or wait for a thread that does. If it throws, the reduction still ends on all
- * ranks, with undefined results, and then throws that exception on this rank.
+ * it may not communicate or wait for a thread that calls MPI. It may use a {@link Packer}, {@link
+ * #reduceLocal} and {@link Mpi#time}. If it throws, the reduction still ends on all ranks, with
+ * undefined results, and then throws that exception on this rank.
  */
 public final class Op {
   private static final List<Op> PREDEFINED = new ArrayList<>();

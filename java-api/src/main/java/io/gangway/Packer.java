@@ -41,7 +41,7 @@ public final class Packer {
    * The most bytes that these items take ({@code MPI_Pack_size}, {@code MPI_Pack_external_size}).
    */
   public long size(Datatype type, long count) {
-    try (Call call = Call.open(comm == null ? "MPI_Pack_external_size" : "MPI_Pack_size")) {
+    try (Call call = Call.openLocal(comm == null ? "MPI_Pack_external_size" : "MPI_Pack_size")) {
       Span.requireCount(call.operation(), type.type, count);
       type.type.live(call);
       if (comm == null) {
@@ -79,7 +79,7 @@ public final class Packer {
   private long convert(boolean packs, Span items, Span packed, long position) {
     String operation = (packs ? "MPI_Pack" : "MPI_Unpack") + (comm == null ? "_external" : "");
 
-    try (Call call = Call.open(operation)) {
+    try (Call call = Call.openLocal(operation)) {
       (packs ? packed : items).requireWritable(operation);
       if (packed.type.size() != 1 || !packed.type.map.gapless || packed.memory.granularity() != 1) {
         throw call.refuse(ErrorClass.TYPE, "packed data must be bytes, not " + packed);

@@ -78,4 +78,7 @@ public final class DatatypeCalls {
 
   /** {@code MPI_Free_mem}. */
   public static native int deallocate(long address);
+
+  /** {@code MPI_Type_free}. */
+  public static native int free(long handle);
 }

@@ -21,4 +21,7 @@ public final class InteropCalls {
 
   /** {@code MPI_Pcontrol}. */
   public static native int profilingLevel(int level);
+
+  /** Has the shim keep its polls from a preloaded profiler ({@code profiler.c}). */
+  public static native void serveProfiler();
 }

@@ -33,4 +33,7 @@ public final class ReductionCalls {
 
   /** {@code MPI_Reduce_local}. */
   public static native int reduceLocal(long input, long inOut, int count, long type, long op);
+
+  /** The same, as a trial of Gangway's own. */
+  public static native int tryOut(long input, long inOut, int count, long type, long op);
 }

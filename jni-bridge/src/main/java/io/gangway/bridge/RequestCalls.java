@@ -16,6 +16,12 @@ public final class RequestCalls {
    */
   public static native int test(int from, int count, int focus, int polls);
 
+  /**
+   * Posts a receive that never matches, on a new communicator, whose handle it writes. Returns the
+   * request, or the negated error code.
+   */
+  public static native long startStanding(long comm);
+
   /** Completes the standing receive with a message, and frees its communicator. */
   public static native int endStanding(long standing, long comm);
 

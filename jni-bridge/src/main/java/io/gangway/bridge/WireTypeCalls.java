@@ -12,6 +12,9 @@ public final class WireTypeCalls {
   public static native int repeated(
       long count, long item, long lowerBound, long extent, long result);
 
+  /** {@code MPI_Type_dup}. */
+  public static native int duplicate(long item, long result);
+
   /** {@code MPI_Type_free}. */
   public static native int free(long handle);
 }

@@ -5,7 +5,6 @@ import io.gangway.Feature;
 import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
-import io.gangway.bridge.WireTypeCalls;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
@@ -176,7 +175,7 @@ final class TypedExchange implements Attachment {
     long places = call.longs(displacement);
     long handle =
         call.ask(out -> DatatypeCalls.indexed(1, counts, false, places, true, type, out)).asLong();
-    releases.add(() -> WireTypeCalls.free(handle));
+    releases.add(() -> DatatypeCalls.free(handle));
     call.check(DatatypeCalls.commit(handle, call.reserve(2 * Long.BYTES).address()));
     return handle;
   }

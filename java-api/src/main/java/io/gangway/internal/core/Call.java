@@ -24,6 +24,8 @@ import java.util.function.LongToIntFunction;
  * }</pre>
  */
 public final class Call implements AutoCloseable {
+  private static final long REDUCTION_PATIENCE_NANOS = 10_000_000_000L;
+
   private final Caller caller = Caller.current();
   private final String operation;
   private final List<Block> borrowed = new ArrayList<>();
@@ -38,6 +40,26 @@ public final class Call implements AutoCloseable {
     // The gate comes last, since a full heap must not leave it held.
     Call call = new Call(operation);
     Gate.enter(operation);
+    return call;
+  }
+
+  /**
+   * Like {@link #open}, for a call that neither communicates nor polls, as a reduction may make.
+   */
+  public static Call openLocal(String operation) {
+    Caller caller = Caller.current();
+    if (!Caller.IN_REDUCTION.equals(caller.barred)) {
+      return open(operation);
+    }
+    Call call = new Call(operation);
+    call.atClose(() -> caller.bar(Caller.IN_REDUCTION));
+    // Outside the gate, as at MULTIPLE, the reduction may be what the gate's holder waits for.
+    if (!Gate.lockWithin(caller, operation, REDUCTION_PATIENCE_NANOS, false)) {
+      throw call.refuse(
+          ErrorClass.OTHER,
+          "another thread stays in MPI, perhaps until this reduction ends: make the call outside the reduction");
+    }
+    caller.bar(null);
     return call;
   }
 

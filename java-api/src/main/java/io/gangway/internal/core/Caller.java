@@ -13,6 +13,10 @@ public final class Caller implements AutoCloseable {
   /** The peer or tag of a call that has none. */
   public static final int NONE = Integer.MIN_VALUE;
 
+  /** Why a thread that runs a reduction is barred. {@link Call#openLocal} still admits it. */
+  public static final String IN_REDUCTION =
+      "a reduction's lambda runs inside MPI, and may only pack, unpack, reduce locally and read the clock";
+
   /** Every thread that has called MPI, and some that have since ended. */
   static final Queue<Caller> ALL = new ConcurrentLinkedQueue<>();
 

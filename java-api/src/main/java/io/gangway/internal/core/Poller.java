@@ -1,8 +1,5 @@
 package io.gangway.internal.core;
 
-import io.gangway.bridge.CommunicatorCalls;
-import io.gangway.bridge.Constants;
-import io.gangway.bridge.PointToPointCalls;
 import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
@@ -35,13 +32,8 @@ public final class Poller {
     if (standing == 0) {
       try (Call call = Call.open("MPI_Comm_dup")) {
         Block made = call.out();
-        call.check(CommunicatorCalls.duplicate(Constants.COMM_SELF, made.address()));
+        standing = Errors.result(RequestCalls.startStanding(made.address()), call.operation());
         quiet = made.asLong();
-        call.check(CommunicatorCalls.returnErrors(quiet));
-        standing =
-            Errors.result(
-                PointToPointCalls.startReceive(0, 0, Constants.value("MPI_BYTE"), 0, 0, quiet, 0),
-                "MPI_Irecv");
       }
     }
   }

@@ -219,7 +219,7 @@ public final class Waiter {
     }
     if (alone || equals(driver)) {
       place.leave();
-      drive(awaited, all, backoff.polls(leftNanos));
+      drive(awaited, all, Profiler.waitPolls(backoff.polls(leftNanos), leftNanos));
       return true;
     }
     if (!place.isLinked()) {

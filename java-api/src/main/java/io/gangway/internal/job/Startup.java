@@ -20,6 +20,7 @@ import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pace;
 import io.gangway.internal.core.Pinning;
 import io.gangway.internal.core.Poller;
+import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.Watchdog;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.OverrunGuard;
@@ -99,6 +100,7 @@ public final class Startup {
       OverrunGuard.start();
       GateWords.share();
       Outcomes.share();
+      Profiler.start();
       Gate.open(
           level == ThreadLevel.MULTIPLE, oneThread ? Thread.currentThread() : null, watchdogNanos);
       CommHandle world = CommHandle.predefined(Constants.COMM_WORLD, "the world communicator");

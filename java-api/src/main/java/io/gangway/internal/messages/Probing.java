@@ -5,7 +5,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.Observer;
-import io.gangway.internal.core.Waiter;
+import io.gangway.internal.core.Profiler;
 import io.gangway.internal.report.Ranks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +47,15 @@ public final class Probing {
       }
       // Probes that were started earlier have the first claim.
       if (PendingProbes.ALL.size() == 0) {
-        if (found.look(operation, source, tag, match, wait ? Waiter.POLLS : 1)) {
-          return found;
-        } else if (!wait) {
-          return null;
+        try {
+          int polls = wait ? Profiler.begin(operation, source, tag, -1) : Profiler.testPolls();
+          if (found.look(operation, source, tag, match, polls)) {
+            return found;
+          } else if (!wait) {
+            return null;
+          }
+        } finally {
+          Profiler.end();
         }
       }
       probe = Probe.start(operation, comm, source, tag, match);

@@ -16,6 +16,7 @@ import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pinning;
+import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
@@ -67,12 +68,13 @@ public final class Receives {
       // An array is pinned only once its message is there, so an idle receive pins nothing.
       boolean pins = !plain && Staging.shouldPin(data, caller);
       boolean probes = pins || OverrunGuard.prefersProbe(data);
-      if (probes && !Probe.look(RECEIVE, comm, source, tag, false, POLLS)) {
+      boolean seen = probes && Probe.look(RECEIVE, comm, source, tag, false, POLLS);
+      if (probes && !seen && !Profiler.blocks()) {
         pending = Probe.standIn(caller, RECEIVE, comm, data, source, tag);
       } else {
-        boolean fits = probes && Outcomes.bytes() <= data.bytes;
-        int from = probes ? Outcomes.source(Outcomes.envelope()) : source;
-        int with = probes ? Outcomes.tag(Outcomes.envelope()) : tag;
+        boolean fits = seen && Outcomes.bytes() <= data.bytes;
+        int from = seen ? Outcomes.source(Outcomes.envelope()) : source;
+        int with = seen ? Outcomes.tag(Outcomes.envelope()) : tag;
         if (pins && fits) {
           return receivePinned(caller, comm, data, type, from, with);
         }
@@ -86,7 +88,8 @@ public final class Receives {
                 Ranks.nativeTag(with),
                 comm.handle,
                 fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
-                POLLS);
+                Profiler.begin(RECEIVE, from, with, data.bytes));
+        Profiler.end();
         if (result == 0) {
           return received(comm, data, stage, from, with);
         }
@@ -153,10 +156,11 @@ public final class Receives {
       Caller caller, CommHandle comm, Span data, long type, int source, int tag) {
     Object array = data.memory.owner();
     boolean shares = Pinning.sharesGate();
+    int polls = Profiler.pinnedPolls();
     Gate.beginPinned(caller, RECEIVE, source, tag, data.bytes, shares);
     long result =
         PointToPointCalls.receivePinned(
-            array, data.offset, data.wireCount, type, source, tag, comm.handle, POLLS, shares);
+            array, data.offset, data.wireCount, type, source, tag, comm.handle, polls, shares);
     Gate.endPinned(caller, shares);
     Errors.result(result, RECEIVE);
     return received(comm, data, null, source, tag);

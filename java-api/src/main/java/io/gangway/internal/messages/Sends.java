@@ -1,7 +1,5 @@
 package io.gangway.internal.messages;
 
-import static io.gangway.internal.core.Waiter.POLLS;
-
 import io.gangway.SendMode;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -12,6 +10,7 @@ import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Pinning;
+import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
@@ -76,9 +75,11 @@ public final class Sends {
       stage = Staging.stageMessage(data, true);
       address = Staging.address(data, stage);
     }
+    int polls = Profiler.begin(name, peer, tag, data.bytes);
     long result =
         PointToPointCalls.send(
-            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal(), POLLS);
+            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal(), polls);
+    Profiler.end();
     return settle(caller, name, comm, data, stage, peer, tag, result);
   }
 
@@ -147,10 +148,11 @@ public final class Sends {
     Object array = data.memory.owner();
     int count = data.wireCount;
     boolean shares = Pinning.sharesGate();
+    int polls = Profiler.pinnedPolls();
     Gate.beginPinned(caller, name, peer, tag, data.bytes, shares);
     long result =
         PointToPointCalls.sendPinned(
-            array, data.offset, count, type, peer, tag, comm.handle, mode.ordinal(), POLLS, shares);
+            array, data.offset, count, type, peer, tag, comm.handle, mode.ordinal(), polls, shares);
     Gate.endPinned(caller, shares);
     Errors.result(result, name);
     comm.countSent(peer, data.bytes);

@@ -138,7 +138,7 @@ public final class DerivedTypes {
         OPEN.add(type);
         return type;
       } catch (MpiException | ArithmeticException e) {
-        WireTypeCalls.free(handle);
+        DatatypeCalls.free(handle);
         throw e;
       }
     } catch (ArithmeticException e) {

@@ -2,7 +2,6 @@ package io.gangway.internal.types;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.bridge.DatatypeCalls;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.ReductionCalls;
 import io.gangway.bridge.WireTypeCalls;
@@ -32,7 +31,7 @@ public final class JavaReduction {
   private static final Map<Long, JavaReduction> RUNNING = new ConcurrentHashMap<>();
 
   /** Each thread's copies of the operands. The collector frees them, so a lambda may keep them. */
-  private static final ThreadLocal<ByteBuffer> COPIES = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable ByteBuffer> COPIES = new ThreadLocal<>();
 
   // Guarded by the gate.
   private static final Map<TypeHandle, Long> SPARE_DUPLICATES = new HashMap<>();
@@ -53,7 +52,7 @@ public final class JavaReduction {
     this.operation = operation;
     Long spare = SPARE_DUPLICATES.remove(type);
     typeHandle =
-        spare != null ? spare : make(operation, out -> DatatypeCalls.duplicate(type.handle, out));
+        spare != null ? spare : make(operation, out -> WireTypeCalls.duplicate(type.handle, out));
   }
 
   private static long make(String operation, LongToIntFunction constructor) {
@@ -125,7 +124,7 @@ public final class JavaReduction {
     JavaReduction reduction = RUNNING.get(typeHandle);
     if (reduction != null && reduction.failure == null) {
       Caller caller = Caller.current();
-      String before = caller.bar("a reduction's lambda runs inside MPI, and may not call it");
+      String before = caller.bar(Caller.IN_REDUCTION);
       try {
         reduction.combine(input, inOut, count);
       } catch (Throwable e) {
@@ -153,8 +152,9 @@ public final class JavaReduction {
     ByteBuffer copies = COPIES.get();
     if (copies == null || copies.capacity() < 2 * second) {
       copies = NativeMemory.buffer(2 * second);
-      COPIES.set(copies);
     }
+    // The lambda may reduce locally with another, which then needs copies of its own.
+    COPIES.set(null);
     int origin = (int) Math.max(0, -map.first);
     long inputCopy = MemoryCalls.addressOf(copies) + origin;
     long inOutCopy = inputCopy + second;
@@ -168,6 +168,7 @@ public final class JavaReduction {
     TypeMap.Runs copyBack =
         (at, position, length) -> MemoryCalls.copy(inOutCopy + at, inOut + at, length);
     map.walk(0, count * map.size, copyBack);
+    COPIES.set(copies);
   }
 
   /** The bytes of a lambda's buffer, which also holds the origin and the last item's padding. */

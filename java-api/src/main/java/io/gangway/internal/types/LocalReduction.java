@@ -12,7 +12,7 @@ public final class LocalReduction {
   private LocalReduction() {}
 
   public static void run(OpHandle op, Span input, Span inOut) {
-    try (Call call = Call.open("MPI_Reduce_local")) {
+    try (Call call = Call.openLocal("MPI_Reduce_local")) {
       PartSizes.requireResult(call.operation(), input, inOut, input.count);
       input.type.live(call);
       inOut.requireWritable(call.operation());

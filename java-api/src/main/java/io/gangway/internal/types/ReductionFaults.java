@@ -56,7 +56,7 @@ public final class ReductionFaults {
         correct.combine(input.bytes, expected, at);
       }
       call.check(
-          ReductionCalls.reduceLocal(
+          ReductionCalls.tryOut(
               input.address(), result.address(), PROBE_BYTES / width, type.handle, op.handle));
       if (!expected.equals(result.bytes.slice(0, PROBE_BYTES))) {
         standIns.put(op, OpHandle.ofItems(op.toString(), type::equals, correct).commutative());

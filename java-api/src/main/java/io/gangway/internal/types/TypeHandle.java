@@ -2,7 +2,7 @@ package io.gangway.internal.types;
 
 import io.gangway.ErrorClass;
 import io.gangway.bridge.Constants;
-import io.gangway.bridge.WireTypeCalls;
+import io.gangway.bridge.DatatypeCalls;
 import io.gangway.internal.core.Handle;
 import java.util.HashMap;
 import java.util.List;
@@ -162,7 +162,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   @Override
   public int freeHandle() {
     DerivedTypes.OPEN.remove(this);
-    return WireTypeCalls.free(handle);
+    return DatatypeCalls.free(handle);
   }
 
   @Override

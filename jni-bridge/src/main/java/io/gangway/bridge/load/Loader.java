@@ -14,6 +14,7 @@ public final class Loader {
   private static final String VARIABLE = "GANGWAY_LIBMPI";
 
   private static @Nullable LoadedLibrary loaded;
+  private static @Nullable OpenLibrary published;
 
   private Loader() {}
 
@@ -40,6 +41,7 @@ public final class Loader {
       Vendors.beforeInit(open.vendorVersion(), System.getenv());
       open.publish();
       Shims.load(library);
+      published = open;
       loaded = library;
     } else if (explicitPath != null && !explicitPath.isBlank()) {
       Path named = Folders.real(resolve(explicitPath));
@@ -72,6 +74,16 @@ public final class Loader {
               + ". If you meant another MPI, load its module first.");
     }
     return warnings;
+  }
+
+  /** Tells whether a preloaded tool takes the calls of one of the loaded library's functions. */
+  public static synchronized boolean isAnyWrapped(String... functions) {
+    for (String function : functions) {
+      if (published != null && published.isWrapped(function)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Tells whether Slurm's srun started this rank, with no mpirun in between. */

@@ -109,6 +109,11 @@ final class OpenLibrary {
     return libc.dlsym(handle, symbol) != 0;
   }
 
+  /** Tells whether something that was loaded earlier takes the calls of a published function. */
+  boolean isWrapped(String function) {
+    return libc.dlsym(Libc.GLOBAL_SYMBOLS, function) != libc.dlsym(handle, function);
+  }
+
   private int[] version(String function) {
     ByteBuffer major = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());
     ByteBuffer minor = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());

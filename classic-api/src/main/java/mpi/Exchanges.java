@@ -50,7 +50,9 @@ final class Exchanges {
   static io.gangway.@Nullable Request allToAll(
       Form form, Communicator comm, Spread send, Spread receive) {
     Spread.Layout out = send.layout(Rooted.peers(comm));
-    Spread.Layout in = receive.layout(Rooted.peers(comm));
+    Spread room =
+        comm.isInter() ? receive : receive.receiving(comm.rank(), send.bytes(comm.rank()));
+    Spread.Layout in = room.layout(Rooted.peers(comm));
     return form.call(
         () -> comm.allToAll(out.data(), out.blocks(), in.data(), in.blocks()),
         () -> comm.allToAllAsync(out.data(), out.blocks(), in.data(), in.blocks()));

@@ -53,10 +53,11 @@ public class Intracomm extends Comm {
   }
 
   /**
-   * Makes a communicator of each set of ranks that can share memory: {@code MPI_Comm_split_type}.
+   * Makes a communicator of each set of ranks that can share memory, or that share what one of the
+   * further types of Open MPI names: {@code MPI_Comm_split_type}.
    */
   public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
-    return derive(Intracomm::new, c -> Topologies.splitType(c, splitType, key, info));
+    return derive(Intracomm::new, c -> SplitTypes.split(c, splitType, key, info));
   }
 
   /** Makes a communicator of a subgroup; all ranks call it: {@code MPI_Comm_create}. */

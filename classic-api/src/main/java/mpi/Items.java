@@ -22,6 +22,14 @@ record Items(@Nullable Object buffer, int count, Datatype type) {
     return Memory.of(buffer, count * ranks, type);
   }
 
+  /** As room for this many bytes, of which a receive leaves the rest alone. */
+  Items receiving(long sent) {
+    long size = type.live().size();
+    return sent >= 0 && sent < bytes() && sent % size == 0
+        ? new Items(buffer, (int) (sent / size), type)
+        : this;
+  }
+
   long bytes() {
     return count * type.live().size();
   }

@@ -15,6 +15,11 @@ final class Rooted {
     return root == (comm.isInter() ? MPI.ROOT : comm.rank());
   }
 
+  /** Whether this rank is a root that also has a part. */
+  private static boolean isOwnRoot(Communicator comm, int root) {
+    return !comm.isInter() && root == comm.rank();
+  }
+
   static int peers(Communicator comm) {
     return comm.isInter() ? comm.remoteSize() : comm.size();
   }
@@ -52,7 +57,11 @@ final class Rooted {
 
   static io.gangway.@Nullable Request gatherBlocks(
       Form form, Communicator comm, @Nullable Items part, @Nullable Spread whole, int root) {
-    Spread.Layout all = layout(comm, part, whole, root);
+    Spread room =
+        part != null && whole != null && isOwnRoot(comm, root)
+            ? whole.receiving(root, part.bytes())
+            : whole;
+    Spread.Layout all = layout(comm, part, room, root);
     int to = Codes.root(root);
     if (part == null) {
       return form.call(
@@ -87,7 +96,10 @@ final class Rooted {
           () -> comm.scatter(all.data(), all.blocks(), from),
           () -> comm.scatterAsync(all.data(), all.blocks(), from));
     }
-    Data own = own(part, root);
+    Data own =
+        own(
+            whole != null && isOwnRoot(comm, root) ? part.receiving(whole.bytes(root)) : part,
+            root);
     return form.call(
         () -> comm.scatter(all.data(), all.blocks(), own, from),
         () -> comm.scatterAsync(all.data(), all.blocks(), own, from));

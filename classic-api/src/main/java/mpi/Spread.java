@@ -32,6 +32,30 @@ record Spread(@Nullable Object buffer, int[] counts, int[] displacements, Dataty
     return new Spread(buffer, counts, displacements, type);
   }
 
+  /** The size of one rank's block. */
+  long bytes(int rank) {
+    return block(rank).bytes();
+  }
+
+  /**
+   * As room for this many bytes from this rank itself. The API wants its own block exact, while
+   * libraries take one that is longer, as they do from other ranks.
+   */
+  Spread receiving(int rank, long sent) {
+    int count = block(rank).receiving(sent).count();
+    if (count == counts[rank]) {
+      return this;
+    }
+    int[] exact = counts.clone();
+    exact[rank] = count;
+    return new Spread(buffer, exact, displacements, type);
+  }
+
+  private Items block(int rank) {
+    requireEntries(rank + 1, counts.length);
+    return new Items(buffer, counts[rank], type);
+  }
+
   Layout layout(int ranks) {
     requireEntries(ranks, Math.min(counts.length, displacements.length));
     int first = 0;

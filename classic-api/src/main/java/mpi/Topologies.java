@@ -44,20 +44,6 @@ final class Topologies {
     return Optional.empty();
   }
 
-  static Optional<Communicator> splitType(Communicator comm, int type, int key, Info info) {
-    if (type == Comm.TYPE_SHARED) {
-      return Optional.of(comm.splitShared(key, Info.hints(info)));
-    }
-    if (type != MPI.UNDEFINED) {
-      throw new MpiException(
-          "MPI_Comm_split_type",
-          ErrorClass.ARGUMENT,
-          type + " is neither Comm.TYPE_SHARED nor MPI.UNDEFINED");
-    }
-    comm.splitSharedWithout();
-    return Optional.empty();
-  }
-
   /**
    * As in C, an array may be longer than needed; one that is too short is left for the API to
    * refuse.

@@ -4,7 +4,8 @@ import java.nio.ByteBuffer;
 
 /**
  * A reduction written in Java, for {@link Op#Op(UserFunction, boolean)}. Override one of the two
- * methods. It runs inside MPI, perhaps on the progress thread, and may not communicate.
+ * methods. It runs inside MPI, perhaps on the progress thread, and may not communicate. It may
+ * pack, unpack, reduce locally and read the clock.
  */
 public abstract class UserFunction {
 

@@ -199,6 +199,64 @@ class ClassicCollectivesTest extends OnRanks {
   }
 
   @MpiTest
+  void userFunctionMayMakeLocalCalls() throws MPIException {
+    Op add =
+        new Op(
+            new UserFunction() {
+              @Override
+              public void call(Object in, Object inOut, int count, Datatype type)
+                  throws MPIException {
+                Comm.reduceLocal(in, inOut, count, type, MPI.SUM);
+              }
+            },
+            true);
+    Op addTwice =
+        new Op(
+            new UserFunction() {
+              @Override
+              public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type)
+                  throws MPIException {
+                double start = MPI.wtime();
+                byte[] packed = new byte[comm.packSize(count, type)];
+                comm.pack(in, count, type, packed, 0);
+                int[] doubled = new int[count];
+                comm.unpack(packed, 0, doubled, count, type);
+                Comm.reduceLocal(in, doubled, count, type, add);
+                Comm.reduceLocal(doubled, inOut, count, type, MPI.SUM);
+                assertThat(MPI.wtime() + MPI.wtick()).isGreaterThan(start);
+                assertFails(MPI.ERR_OTHER, comm::barrier);
+              }
+            },
+            false);
+    int[] values = {1 + rank, 10 + rank};
+    comm.allReduce(values, 2, MPI.INT, addTwice);
+    assertThat(values).containsExactly(4, 31);
+    IntBuffer direct = ints(1 + rank, 10 + rank);
+    comm.iAllReduce(direct, 2, MPI.INT, addTwice).waitFor();
+    assertThat(contents(direct)).containsExactly(4, 31);
+  }
+
+  @MpiTest
+  void aBlockMayBeLongerThanWhatIsSent() throws MPIException {
+    int[] ones = {1, 1};
+    int[] twos = {2, 2};
+    int[] places = {0, 2};
+    int[] all = {5, 6, 7, 8};
+    comm.gatherv(new int[] {10 + rank}, 1, MPI.INT, all, twos, places, MPI.INT, 1);
+    assertThat(all).isEqualTo(rank == 1 ? new int[] {10, 6, 11, 8} : new int[] {5, 6, 7, 8});
+
+    int[] own = {-1, -2};
+    comm.scatterv(all, ones, places, MPI.INT, own, 2, MPI.INT, 1);
+    assertThat(own).containsExactly(10 + rank, -2);
+
+    int[] received = {-3, -4, -5, -6};
+    comm.allToAllv(
+        new int[] {rank, 0, 20 + rank}, ones, places, MPI.INT, received, twos, places, MPI.INT);
+    assertThat(received).containsExactly(20 * rank, -4, 20 * rank + 1, -6);
+    assertThat(twos).containsExactly(2, 2);
+  }
+
+  @MpiTest
   void userFunctionMayThrow() {
     MPIException thrown = new MPIException("from the function");
     Op failing =

@@ -3,7 +3,9 @@ package io.gangway.compat.classic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.Communicator;
+import io.gangway.Feature;
 import io.gangway.Mpi;
+import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.nio.IntBuffer;
 import java.util.List;
@@ -22,6 +24,30 @@ import mpi.MPIException;
 import mpi.ShiftParms;
 
 class ClassicCommunicatorsTest extends OnRanks {
+  @MpiTest
+  void splitTypeTakesOpenMpisFurtherTypes(MpiLauncher library) throws MPIException {
+    boolean splitsHardware =
+        library.family() == MpiLauncher.Family.OPEN_MPI
+            || Mpi.library().supports(Feature.HARDWARE_SPLITS);
+    int host = 9;
+    for (int type = splitsHardware ? 1 : host; type <= 11; type++) {
+      Intracomm part = comm.splitType(type, -rank, MPI.INFO_NULL);
+      assertThat(part.getSize()).as("type " + type).isBetween(type >= host ? size : 1, size);
+      assertThat(part.getRank()).isEqualTo(part.getSize() == size ? size - 1 - rank : 0);
+      part.free();
+    }
+    int guided = 13;
+    assertThat(comm.splitType(guided, 0, MPI.INFO_NULL).isNull()).isTrue();
+    if (splitsHardware) {
+      Info info = new Info();
+      info.set("mpi_hw_resource_type", "mpi_shared_memory");
+      Intracomm shared = comm.splitType(guided, 0, info);
+      assertThat(shared.getSize()).isEqualTo(size);
+      shared.free();
+    }
+    assertFails(MPI.ERR_ARG, () -> comm.splitType(guided + 1, 0, MPI.INFO_NULL));
+  }
+
   @MpiTest
   void bothApisShareCommunicators(Communicator world, Mpi job) throws MPIException {
     assertThat(Comm.of(job.world())).isSameAs(MPI.COMM_WORLD);

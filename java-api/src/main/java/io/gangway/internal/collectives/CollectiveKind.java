@@ -51,6 +51,11 @@ public enum CollectiveKind {
     };
   }
 
+  /** Whether the result may keep some of its old items, as after a part that was shorter. */
+  boolean mayKeepItems() {
+    return this == GATHERV || this == SCATTERV || this == ALLTOALLV || maySkipParts();
+  }
+
   /** Whether parts of the result may be left unwritten, as a missing neighbour's is. */
   boolean maySkipParts() {
     return compareTo(NEIGHBOR_ALLGATHER) >= 0;

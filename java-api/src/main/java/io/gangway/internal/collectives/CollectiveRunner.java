@@ -163,7 +163,7 @@ public class CollectiveRunner {
       boolean mayPin = blocking && (op == null || op.isPredefined());
       boolean pinOut = mayPin && !overlap && Staging.shouldPin(out, caller);
       boolean pinIn = mayPin && Staging.shouldPin(in, caller);
-      boolean fill = out.equals(IN_PLACE) || kind.maySkipParts();
+      boolean fill = out.equals(IN_PLACE) || kind.mayKeepItems();
       Block outStage = overlap ? Staging.stage(out, true) : stage(out, pinOut, true);
       // At MULTIPLE, another thread may close these even during a blocking call.
       comm.retain();

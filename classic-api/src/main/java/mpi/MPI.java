@@ -246,7 +246,7 @@ public final class MPI {
     return Guard.WORLD.get(JobInfo::isMainThread);
   }
 
-  /** Ends MPI; call it on the thread that started it: {@code MPI_Finalize}. */
+  /** Ends MPI, from any thread or a shutdown hook: {@code MPI_Finalize}. */
   public static void Finalize() throws MPIException {
     Guard.WORLD.run(() -> Job.get().finish());
   }

@@ -34,6 +34,9 @@ public class Request implements Freeable {
     if (prepared != null) {
       guard.run(prepared::close);
     }
+    if (pending != null) {
+      pending.free();
+    }
     persistent = null;
     pending = null;
   }

@@ -3,13 +3,16 @@ package mpi.bench;
 import java.nio.IntBuffer;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Prequest;
 import mpi.Version;
 
 /** A program as users of Open MPI's bindings write them, in a package below {@code mpi}. */
 public final class OldProgram {
+  private static final int LONG = 1 << 20;
+
   private OldProgram() {}
 
-  public static void main(String[] args) throws MPIException {
+  public static void main(String[] args) throws MPIException, InterruptedException {
     IntBuffer value = MPI.newIntBuffer(1);
     sayWhyNot("before");
     int level = MPI.InitThread(args, MPI.THREAD_FUNNELED);
@@ -41,7 +44,22 @@ public final class OldProgram {
     // Old programs leave receives open, and expect Finalize to return all the same.
     MPI.COMM_WORLD.iRecv(value, 1, MPI.INT, MPI.ANY_SOURCE, 9);
     MPI.COMM_WORLD.barrier();
+    IntBuffer late = MPI.newIntBuffer(2 * LONG);
+    if (rank == 0) {
+      // Nothing tells when the other rank has got as far as it can.
+      Thread.sleep(300);
+      MPI.COMM_WORLD.send(late.put(0, 4), LONG, MPI.INT, 1, 0);
+      MPI.COMM_WORLD.send(late.put(0, 5), LONG, MPI.INT, 1, 1);
+    } else {
+      MPI.COMM_WORLD.iRecv(late, LONG, MPI.INT, 0, 0).free();
+      Prequest prepared = MPI.COMM_WORLD.recvInit(MPI.slice(late, LONG), LONG, MPI.INT, 0, 1);
+      prepared.start();
+      prepared.free();
+    }
     MPI.Finalize();
+    if (rank == 1) {
+      System.out.println("freed receives got: " + late.get(0) + " " + late.get(LONG));
+    }
     sayWhyNot("after");
     System.exit(0);
   }

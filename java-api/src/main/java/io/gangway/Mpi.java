@@ -76,8 +76,8 @@ public final class Mpi implements BufferedSends {
   }
 
   /**
-   * Starts MPI ({@code MPI_Init_thread}). The same thread must call {@link #finish}; until then, an
-   * uncaught exception on it ends the whole job.
+   * Starts MPI ({@code MPI_Init_thread}). Until {@link #finish} is called, an uncaught exception on
+   * this thread ends the whole job.
    */
   public static Mpi init() {
     return builder().init();
@@ -191,8 +191,9 @@ public final class Mpi implements BufferedSends {
 
   /**
    * Ends this rank's use of MPI ({@code MPI_Finalize}), which may wait for the other ranks. Open
-   * sends and collectives get the shutdown time-out to finish, open receives are cancelled, and
-   * what never completed is reported. A second call does nothing.
+   * sends, collectives and {@linkplain Request#free freed} receives get the shutdown time-out to
+   * finish, other receives are cancelled, and what never completed is reported. A second call does
+   * nothing. From thread level {@code SERIALIZED} on, any thread or shutdown hook may call this.
    */
   public void finish() {
     job.shutdown().finish(job.world(), job.self());

@@ -65,6 +65,15 @@ public class Request {
   }
 
   /**
+   * Says that nobody will wait for this, and that it is to finish all the same ({@code
+   * MPI_Request_free}). This matters only for a receive: {@link Mpi#finish} gives it the shutdown
+   * time-out, like a send, instead of cancelling it at once.
+   */
+  public final void free() {
+    state.freed = true;
+  }
+
+  /**
    * A future that completes with this request, with no further call by the program. Its callbacks
    * run on Gangway's callback threads, and may block or call MPI. Cancelling it calls {@link
    * #cancel}, and succeeds only if that does.

@@ -25,7 +25,17 @@ class ClassicJobTest {
             "level asked for: true",
             "again: MPI is already initialized.",
             "sum: 3",
+            "freed receives got: 4 5",
             "after: MPI is finalized.");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  void anotherThreadOrAShutdownHookMayFinalize(MpiLauncher launcher) {
+    JobResult result = launcher.job().java(3, "mpi.bench.LateFinalize").run().assertSuccess();
+    assertThat(result.stdout())
+        .contains("rank 0 finalized: true", "rank 1 finalized: true", "rank 2 finalized: true");
+    assertThat(result.stderr()).doesNotContain("gangway:");
   }
 
   @ParameterizedTest

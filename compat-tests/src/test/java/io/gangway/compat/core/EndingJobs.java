@@ -74,8 +74,6 @@ public final class EndingJobs {
       world.sendAsync(Data.of(Buffers.bytes(RESULT)), 1, 96);
       world.receiveAsync(Data.of(new int[1]), 1, 98);
       world.receiveAsync(Data.of(new int[1]), 1, 97);
-      inThread(Executors.callable(() -> refused(ErrorClass.OTHER, "may finish", mpi::finish)))
-          .get();
       signals.raise("finishing");
     } else {
       signals.await("finishing");
@@ -120,6 +118,8 @@ public final class EndingJobs {
     assertThat(mpi.progress().mode()).isEqualTo(ProgressMode.MANUAL);
     inThread(Executors.callable(() -> refused(ErrorClass.OTHER, "only thread", world::barrier)))
         .get();
+    String cure = "may finish MPI: finish there, or set GANGWAY_THREAD_LEVEL=serialized";
+    inThread(Executors.callable(() -> refused(ErrorClass.OTHER, cure, mpi::finish))).get();
     ByteBuffer got = Buffers.bytes(RESULT);
     CompletableFuture<Integer> sum =
         world

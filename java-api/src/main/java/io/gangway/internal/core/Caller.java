@@ -140,7 +140,7 @@ public final class Caller implements AutoCloseable {
   }
 
   /** A number that identifies the call this thread is blocked in, or 0 if there is none. */
-  long blockedCall() {
+  public long blockedCall() {
     return blocked ? serial : 0;
   }
 

@@ -52,6 +52,9 @@ public class RequestState {
 
   public boolean cancelAsked;
 
+  /** Whether the program has let go of a receive, and still wants its message. */
+  public boolean freed;
+
   /** Whether a wait or test has handed the outcome to the program. */
   public boolean collected;
 

@@ -26,14 +26,22 @@ import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.tracing.Tracer;
 import io.gangway.internal.types.WireType;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which a rank ends: by finishing, by aborting, or by the JVM's exit. */
 public final class Shutdown extends Thread implements Thread.UncaughtExceptionHandler {
+  private static final String OPERATION = "MPI_Finalize";
   private static final long CANCEL_NANOS = 1_000_000_000;
+
+  /** How long an exit waits for a shutdown hook of the program's to begin finishing. */
+  private static final long HOOK_NANOS = 200_000_000;
 
   private final Thread initialiser = Thread.currentThread();
   private final UncaughtExceptionHandler earlierHandler = initialiser.getUncaughtExceptionHandler();
+  private final Caller initialisersCalls = Caller.current();
+  private final ReentrantLock finishing = new ReentrantLock();
   private final boolean finalizes;
   private final long timeoutNanos;
   private final @Nullable Departure departure;
@@ -69,6 +77,10 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
   /** The JVM's shutdown hook, as on {@code SIGTERM} or {@code System.exit}. It never calls MPI. */
   @Override
   public void run() {
+    long start = System.nanoTime();
+    while (!finished && mayYetFinish(System.nanoTime() - start)) {
+      LockSupport.parkNanos(HOOK_NANOS / 100);
+    }
     if (!finished) {
       Engine.stop();
       String blocked = Watchdog.blockedCalls();
@@ -77,26 +89,52 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     }
   }
 
+  /** The program's own hooks run beside this one. A blocked job must be reported without delay. */
+  private boolean mayYetFinish(long waitedNanos) {
+    return initialisersCalls.blockedCall() == 0
+        && waitedNanos < HOOK_NANOS + (finishing.isLocked() ? timeoutNanos : 0);
+  }
+
   public boolean isFinished() {
     return finished;
   }
 
   public void finish(CommHandle world, CommHandle self) {
-    String operation = "MPI_Finalize";
-    if (finished) {
+    if (finished || finishing.isHeldByCurrentThread()) {
       return;
     }
-    if (!initialiser.equals(Thread.currentThread()) || Caller.current().holds() > 0) {
-      throw Errors.refuse(
-          operation,
-          ErrorClass.OTHER,
-          "only thread \"" + initialiser.getName() + "\" may finish MPI, and not from a callback");
+    requireFinisher();
+    finishing.lock();
+    try {
+      if (!finished) {
+        end(world, self);
+      }
+    } finally {
+      finishing.unlock();
     }
+    Callbacks.POOL.runDue();
+  }
+
+  private void requireFinisher() {
+    Caller caller = Caller.current();
+    boolean allowed = Gate.admits(caller);
+    if (caller.holds() > 0 || (!allowed && initialiser.equals(Thread.currentThread()))) {
+      throw Errors.refuse(OPERATION, ErrorClass.OTHER, "MPI cannot finish inside a callback");
+    }
+    if (!allowed) {
+      String only = "only thread \"" + initialiser.getName() + "\" may finish MPI";
+      String cure = ": finish there, or set GANGWAY_THREAD_LEVEL=serialized";
+      throw Errors.refuse(
+          OPERATION, ErrorClass.OTHER, "below thread level SERIALIZED, " + only + cure);
+    }
+  }
+
+  private void end(CommHandle world, CommHandle self) {
     Ending.runHooks();
     Tracer.finishing();
     Engine.stop();
     drain();
-    try (Call call = Call.openAnytime(operation)) {
+    try (Call call = Call.openAnytime(OPERATION)) {
       Throwable engineFailure = Gate.takeBackgroundFailure();
       if (engineFailure != null) {
         Notices.print("the progress engine failed", engineFailure);
@@ -130,17 +168,17 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
       watchdog.stop();
     }
     initialiser.setUncaughtExceptionHandler(earlierHandler);
-    Callbacks.POOL.runDue();
   }
 
-  /** Polls until the open sends and collectives have finished, or the time is up. */
+  /** Polls until all but the receives to be cancelled have finished, or the time is up. */
   private void drain() {
     long start = System.nanoTime();
     while (System.nanoTime() - start < timeoutNanos) {
-      try (Call unused = Call.openAnytime("MPI_Finalize")) {
+      try (Call unused = Call.openAnytime(OPERATION)) {
         OpenRequests.poll(Backoff.watch(start) ? 1 : Waiter.POLLS);
         OpenRequests.sweep();
-        if (!Gate.isAnyoneAway() && OpenRequests.snapshot().stream().allMatch(Shutdown::receives)) {
+        if (!Gate.isAnyoneAway()
+            && OpenRequests.snapshot().stream().allMatch(open -> receives(open) && !open.freed)) {
           return;
         }
       }
@@ -164,6 +202,11 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     left.removeIf(request -> request.isDone() && !request.isCancelled());
     if (!left.isEmpty()) {
       Notices.list("finishing with requests that never completed", left);
+    }
+    if (left.stream().anyMatch(open -> receives(open) && open.freed)) {
+      Notices.print(
+          "a freed receive got no message in time, and a sender that comes later may hang: cancel"
+              + " a receive that is not needed, or else raise GANGWAY_SHUTDOWN_TIMEOUT");
     }
     for (RequestState request : OpenRequests.snapshot()) {
       OpenRequests.abandon(request);

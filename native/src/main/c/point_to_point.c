@@ -220,3 +220,29 @@ SHIM(jint, probe, jint peer, jint tag, jlong comm, jboolean match, jint polls) {
   }
   return found != 0;
 }
+
+/*
+ * A probe of MPICH's that finds nothing goes on to poll, and may so take in the very message that
+ * it missed. But a poll leaves the network alone if it has finished a collective, so this gives it
+ * one to finish. A barrier or a reduction of one rank would be over before the poll.
+ */
+SHIM(jint, probeArrived, jint tag, jlong comm) {
+  int in = 0;
+  int out = 0;
+  MPI_Request decoy;
+  int error = PMPI_Iscan(&in, &out, 1, MPI_INT, MPI_SUM, MPI_COMM_SELF, &decoy);
+  if (error != MPI_SUCCESS) {
+    return -error;
+  }
+  MPI_Status status = {0};
+  int found = 0;
+  error = PMPI_Iprobe(MPI_ANY_SOURCE, tag, COMM(comm), &found, &status);
+  int later = PMPI_Wait(&decoy, MPI_STATUS_IGNORE);
+  if (error != MPI_SUCCESS || later != MPI_SUCCESS) {
+    return error != MPI_SUCCESS ? -error : -later;
+  }
+  if (found) {
+    gw_describe(&status, outcome);
+  }
+  return found != 0;
+}

@@ -171,7 +171,8 @@ public final class Communicator
 
   /**
    * Deletes the attributes and frees the communicator ({@code MPI_Comm_free}). It waits for no
-   * other rank, and open requests still finish. The world and self communicators cannot be closed.
+   * other rank, and open requests still finish. A receive that only this rank could have answered
+   * is cancelled. The world and self communicators cannot be closed.
    */
   @Override
   public void close() {

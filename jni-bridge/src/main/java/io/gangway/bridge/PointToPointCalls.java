@@ -63,6 +63,12 @@ public final class PointToPointCalls {
   /** {@code MPI_Iprobe} or {@code MPI_Improbe}: 1 if found, 0 if not, or the negated error. */
   public static native int probe(int peer, int tag, long comm, boolean match, int polls);
 
+  /**
+   * Probes once for any source, and keeps MPICH from taking in further messages meanwhile. Returns
+   * what {@link #probe} does.
+   */
+  public static native int probeArrived(int tag, long comm);
+
   /** Whether the running library is Open MPI with its messaging layer ob1. */
   public static native boolean usesOb1();
 

@@ -6,18 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gangway.AttributeKey;
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Datatype;
 import io.gangway.Duplication;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
 import io.gangway.Group;
 import io.gangway.Mpi;
 import io.gangway.NativeHandles;
+import io.gangway.Op;
 import io.gangway.Request;
 import io.gangway.Similarity;
+import io.gangway.Window;
 import io.gangway.compat.support.Signals;
 import io.gangway.junit.MpiTest;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -63,6 +67,34 @@ class ConstructorTest {
     original.close();
     try (Communicator copy = pending.communicator()) {
       assertThat(Members.of(copy, world.rank())).isEqualTo(Members.upTo(world.size()));
+    }
+  }
+
+  @MpiTest(ranks = 3, timeoutSeconds = 30)
+  void otherCollectivesMayFollowADuplicateThatIsStillOpen(Communicator world) {
+    try (Communicator other = world.duplicate()) {
+      List<Runnable> followers =
+          List.of(
+              () -> world.split(world.rank() % 2, 0).close(),
+              () -> other.split(world.rank() % 2, 0).close(),
+              () -> world.duplicateAsync().communicator().close(),
+              () -> Window.allocateShared(world, Datatype.INT, 1).free(),
+              () -> {
+                int[] sum = {100};
+                world.allReduceAsync(Data.of(sum), Op.SUM).await();
+                assertThat(sum).containsExactly(300);
+              });
+      for (Runnable follower : followers) {
+        for (int late = 0; late < 2; late++) {
+          Duplication pending = world.duplicateAsync();
+          // The duplicate gets further on this rank than on the others before the next call.
+          pending.await(Duration.ofMillis(world.rank() == late ? 20 : 0));
+          follower.run();
+          try (Communicator copy = pending.communicator()) {
+            assertThat(Members.of(copy, world.rank())).containsExactly(0, 1, 2);
+          }
+        }
+      }
     }
   }
 

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.AttributeKey;
 import io.gangway.Communicator;
+import io.gangway.Data;
 import io.gangway.JobInfo;
 import io.gangway.Mpi;
 import io.gangway.Op;
 import io.gangway.Port;
 import io.gangway.Program;
+import io.gangway.Request;
+import io.gangway.Status;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,6 +19,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -54,6 +58,9 @@ public final class DynamicJobs {
         Program.command(peer, "child").hints(Map.of("wdir", Path.of(peer).getParent().toString()));
     Communicator mixed = world.spawn(world.rank() == 1 ? List.of(c, java) : List.of(), 1);
     assertThat(Members.of(mixed, world.rank())).containsExactly(0, 1);
+    if (world.rank() == 1) {
+      mixed.send(Data.empty(), 1, 0);
+    }
     mixed.disconnect();
 
     Communicator pair = world.spawn(c.ranks(2), 0);
@@ -69,6 +76,9 @@ public final class DynamicJobs {
     Communicator parent = JobInfo.parent().orElseThrow();
     assertThat(JobInfo.parent()).containsSame(parent);
     assertThat(Members.of(parent, JobInfo.programNumber().orElseThrow())).containsExactly(0, 1);
+    parent.probe(1, 0);
+    Request early = parent.receiveAsync(Data.empty(), Communicator.ANY_SOURCE, 0);
+    assertThat(early.await(Duration.ofSeconds(10)).map(Status::source)).hasValue(1);
     parent.disconnect();
     assertThat(JobInfo.parent()).isEmpty();
   }

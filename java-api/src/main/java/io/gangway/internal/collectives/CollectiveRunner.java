@@ -147,6 +147,7 @@ public class CollectiveRunner {
     String operation = kind.function(form);
     Caller caller = Gate.enter(operation);
     try {
+      awaitDuplicate(operation);
       long handle = comm.live(operation);
       TypeHandle reduced = isReal(in) ? in.type : out.type;
       long opHandle = op == null ? Constants.OP_NULL : op.liveFor(reduced, operation);
@@ -227,6 +228,13 @@ public class CollectiveRunner {
   private int beginBlocking(Caller caller, String operation, int root, long bytes) {
     Observation.observer().collective(comm, root, bytes);
     return Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
+  }
+
+  /** A blocking collective has tags of its own, and can overlap a duplicate on every library. */
+  final void awaitDuplicate(String operation) {
+    if (form != Form.BLOCKING) {
+      comm.awaitDuplicate(operation);
+    }
   }
 
   /** Throws unless the library has this form, and makes room for its request. */

@@ -66,6 +66,7 @@ final class TypedExchange implements Attachment {
 
   private @Nullable Object start(@Nullable List<Span> send, List<Span> receive) {
     try (Call call = Call.open(operation)) {
+      runner.awaitDuplicate(operation);
       long comm = runner.comm.live(call);
       int form = runner.form.ordinal();
       runner.admit(operation);

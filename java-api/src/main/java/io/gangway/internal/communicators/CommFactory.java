@@ -16,6 +16,7 @@ public final class CommFactory {
 
   /** Makes a communicator of some of the parent's ranks, or none on a rank that is left out. */
   public static Optional<CommHandle> derive(Call call, CommHandle parent, LongToIntFunction maker) {
+    parent.awaitDuplicate(call.operation());
     parent.live(call);
     Observation.observer().collective(parent, Ranks.NO_RANK, 0);
     return make(call, Provenance.DERIVED, parent, maker);
@@ -29,6 +30,7 @@ public final class CommFactory {
       Call call, Provenance origin, @Nullable CommHandle parent, LongToIntFunction maker) {
     Block result = call.out();
     if (parent != null) {
+      parent.awaitDuplicate(call.operation());
       call.use(parent);
     }
     call.checkBlocking(() -> maker.applyAsInt(result.address()));

@@ -51,6 +51,12 @@ public final class CommHandle extends Handle {
   /** What the trace and PERUSE know it as, once they do. Written under the gate. */
   public @Nullable Channel channel;
 
+  /** Runs once it is closed and nothing uses it any more. Guarded by the gate. */
+  public @Nullable Runnable beforeFree;
+
+  /** The unfinished duplicate, on a library where nothing may overlap it. Guarded by the gate. */
+  @Nullable DuplicateRequest duplicating;
+
   private final @Nullable String predefinedName;
   private final boolean isWorld;
 
@@ -131,7 +137,18 @@ public final class CommHandle extends Handle {
   /** The handle, if a window or file can be made on this. */
   public long intraHandle(Call call) {
     refuseIfInter(call.operation(), "an inter-communicator must be merged first");
+    awaitDuplicate(call.operation());
     return live(call);
+  }
+
+  /**
+   * Comes first in a call that starts a collective or makes something from this communicator. Hold
+   * the gate, which this may give up for a while.
+   */
+  public void awaitDuplicate(String operation) {
+    if (duplicating != null) {
+      duplicating.awaitBefore(operation);
+    }
   }
 
   public void requireClosable(String operation) {
@@ -243,6 +260,11 @@ public final class CommHandle extends Handle {
 
   @Override
   public int freeHandle() {
+    if (beforeFree != null) {
+      // What this retains and releases must not free the handle a second time.
+      markFreed();
+      beforeFree.run();
+    }
     if (OpenRequests.size() > 0 || PersistentHandle.anyOpen() || Gate.isAnyoneAway()) {
       // A message may yet be counted, and the handle will be gone by then.
       worldRank(0);

@@ -37,6 +37,9 @@ public class PersistentHandle extends Handle {
   private List<Handle> retained = List.of();
   private boolean used;
 
+  /** Whether it is prepared anew for every start, with no other operation in between. */
+  public boolean renewsLate;
+
   /** The last {@link #startEach} that listed this. */
   private long listedIn;
 
@@ -75,16 +78,20 @@ public class PersistentHandle extends Handle {
   private RequestState prepare() {
     requireInactive();
     RequestState request = newStart();
-    if (renewal != null && used) {
-      long old = handle;
-      handle = Errors.result(renewal.getAsLong(), pattern.operation);
-      used = false;
-      Errors.check(RequestCalls.free(old), pattern.operation);
+    if (renewal != null && used && !renewsLate) {
+      renew();
     }
     if (handle != 0) {
       memory.refill();
     }
     return request;
+  }
+
+  private void renew() {
+    long old = handle;
+    handle = Errors.result(Objects.requireNonNull(renewal).getAsLong(), pattern.operation);
+    used = false;
+    Errors.check(RequestCalls.free(old), pattern.operation);
   }
 
   protected RequestState newStart() {
@@ -104,9 +111,15 @@ public class PersistentHandle extends Handle {
     try (Caller unused = Gate.enter("MPI_Start")) {
       live("MPI_Start");
       OpenRequests.admit(0);
-      RequestState request = prepare();
-      return started(request, handle == 0 ? 0 : RequestCalls.start(handle));
+      return startAlone(prepare());
     }
+  }
+
+  private RequestState startAlone(RequestState request) {
+    if (renewsLate) {
+      renew();
+    }
+    return started(request, handle == 0 ? 0 : RequestCalls.start(handle));
   }
 
   public static RequestState[] startAll(PersistentHandle[] operations) {
@@ -127,6 +140,7 @@ public class PersistentHandle extends Handle {
     Block handles = BlockPool.take((long) operations.length * Long.BYTES);
     try {
       LongBuffer list = handles.longs;
+      boolean singly = false;
       for (int i = 0; i < operations.length; i++) {
         PersistentHandle operation = operations[i];
         if (operation.listedIn == batch) {
@@ -135,6 +149,13 @@ public class PersistentHandle extends Handle {
         operation.listedIn = batch;
         requests[i] = operation.prepare();
         list.put(i, operation.handle);
+        singly |= operation.renewsLate;
+      }
+      if (singly) {
+        for (int i = 0; i < requests.length; i++) {
+          operations[i].startAlone(requests[i]);
+        }
+        return requests;
       }
       RequestCalls.startAll(operations.length, handles.address());
       for (int i = 0; i < requests.length; i++) {

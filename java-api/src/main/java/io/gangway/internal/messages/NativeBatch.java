@@ -65,7 +65,9 @@ final class NativeBatch extends BatchHandle {
   }
 
   static boolean canHold(PersistentHandle member) {
-    return member instanceof PersistentMessage message && message.mode != SendMode.BUFFERED;
+    return member instanceof PersistentMessage message
+        && message.mode != SendMode.BUFFERED
+        && !message.renewsLate;
   }
 
   @Override

@@ -74,14 +74,16 @@ public final class PersistentMessage extends PersistentHandle {
       pattern.attachment = stage == null ? null : new Staged(data, stage, sends);
       PersistentMessage message = new PersistentMessage(pattern, comm, data, stage, mode);
       boolean renews = mode == SendMode.BUFFERED && Quirk.BUFFERED_SENDS_DO_NOT_RESTART.applies();
-      message.init(() -> message.make(type), renews, comm, WireType.behind(data));
+      message.renewsLate = AnySource.isUnsafe(comm, peer);
+      message.init(
+          () -> message.make(type), renews || message.renewsLate, comm, WireType.behind(data));
       return message;
     }
   }
 
   private long make(long type) {
     long address = Staging.address(data, stage);
-    int peer = Ranks.nativeRank(pattern.peer);
+    int peer = AnySource.nativeSource(pattern.operation, comm, pattern.peer, pattern.tag);
     int tag = Ranks.nativeTag(pattern.tag);
     return sends()
         ? PointToPointCalls.sendInit(

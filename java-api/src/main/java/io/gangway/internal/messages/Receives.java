@@ -67,9 +67,11 @@ public final class Receives {
       long type = plain ? data.plainType : WireType.of(data, RECEIVE);
       // An array is pinned only once its message is there, so an idle receive pins nothing.
       boolean pins = !plain && Staging.shouldPin(data, caller);
-      boolean probes = pins || OverrunGuard.prefersProbe(data);
+      // A thread outside the gate could poll between a probe and the receive.
+      boolean races = !plain && AnySource.isUnsafe(comm, source) && Gate.isAnyoneAway();
+      boolean probes = pins || races || OverrunGuard.prefersProbe(data);
       boolean seen = probes && Probe.look(RECEIVE, comm, source, tag, false, POLLS);
-      if (probes && !seen && !Profiler.blocks()) {
+      if (probes && !seen && (races || !Profiler.blocks())) {
         pending = Probe.standIn(caller, RECEIVE, comm, data, source, tag);
       } else {
         boolean fits = seen && Outcomes.bytes() <= data.bytes;
@@ -78,13 +80,14 @@ public final class Receives {
         if (pins && fits) {
           return receivePinned(caller, comm, data, type, from, with);
         }
+        int sender = plain ? from : AnySource.nativeSource(RECEIVE, comm, from, with);
         Block stage = plain ? null : Staging.stageMessage(data, false);
         long result =
             PointToPointCalls.receive(
                 Staging.address(data, stage),
                 OverrunGuard.count(data),
                 type,
-                Ranks.nativeRank(from),
+                sender,
                 Ranks.nativeTag(with),
                 comm.handle,
                 fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
@@ -182,6 +185,8 @@ public final class Receives {
     if (request.failure() != null) {
       request.collect();
     } else if (request.isCancelled()) {
+      // Either closing the communicator or finishing has withdrawn it.
+      Objects.requireNonNull(request.communicator).live(request.operation);
       throw Errors.refuse(request.operation, ErrorClass.OTHER, Ending.FINISHED);
     }
   }
@@ -235,6 +240,7 @@ public final class Receives {
 
   private static long post(MessageRequest request, CommHandle comm, Span data) {
     long type = WireType.of(data, request.operation);
+    int sender = AnySource.nativeSource(request.operation, comm, request.peer, request.tag);
     Block stage = Staging.stageMessage(data, false);
     return request.keep(
         stage,
@@ -242,7 +248,7 @@ public final class Receives {
             Staging.address(data, stage),
             OverrunGuard.count(data),
             type,
-            Ranks.nativeRank(request.peer),
+            sender,
             Ranks.nativeTag(request.tag),
             comm.handle,
             OverrunGuard.of(data)));

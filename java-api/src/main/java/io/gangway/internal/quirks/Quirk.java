@@ -21,6 +21,11 @@ public enum Quirk {
       "A message left on a freed communicator goes to the next one, fails, or crashes.",
       "Unreceived messages are received before the communicator is freed.",
       MPICH_FAMILY),
+  ANY_SOURCE_LOSES_ARRIVED_MESSAGES(
+      "A receive from any source never ends if its short message came earlier through the network.",
+      "A probe comes first, and the receive names the source of a message that is there.",
+      MPICH.from(4, 3).onUcx(),
+      MVAPICH.from(4, 0).onUcx()),
   LISTS_HIDE_PERSISTENT_FAILURES(
       "MPI_Testsome reports a persistent request that failed as a success.",
       "Persistent requests that can fail are tested singly, with MPI_Test.",
@@ -63,6 +68,11 @@ public enum Quirk {
       "The data is sent from a copy.",
       MPICH.only(4),
       MVAPICH.only(4)),
+  OPEN_DUPLICATES_MIX_UP_COLLECTIVES(
+      "The steps of MPI_Comm_idup are matched with other non-blocking collectives, and hang.",
+      "Those, and all that is made from the communicator, first wait for the duplicate.",
+      "https://github.com/open-mpi/ompi/issues/2025",
+      OPEN_MPI),
   GRAPH_FROM_EDGES_FAILS(
       "In MPI_Dist_graph_create, a rank that names one of its own edges waits for ever.",
       "The ranks exchange their edges, and call MPI_Dist_graph_create_adjacent.",
@@ -85,6 +95,14 @@ public enum Quirk {
       "Accesses land early unless a window's address is a multiple of 16.",
       "Allocated windows are padded, and unaligned memory is refused.",
       MPICH_FAMILY.from(3, 0).before(5, 0).onUcx()),
+  FULL_SHARED_MEMORY_CRASHES(
+      "A window that outgrows /dev/shm is made all the same, and touching it raises SIGBUS.",
+      "The ranks of a host add up their sizes first, and such a window is refused.",
+      MPICH_FAMILY),
+  FULL_SHARED_MEMORY_HANGS(
+      "If a window on one host outgrows /dev/shm, one rank fails and the others wait for ever.",
+      "The ranks add up their sizes first, and such a window is refused.",
+      OPEN_MPI),
   OWN_LONG_SWAP_CRASHES(
       "Open MPI 4's rdma component crashes on an 8-byte compare-and-swap over vader.",
       "A rank swaps its own memory itself, and refuses other ranks of an allocated window.",

@@ -42,6 +42,7 @@ class QuirkTest {
     "READ_AND_RESET_FAILS,ompi4 ompi5",
     "PARTITIONS_DO_NOT_RESTART,ompi5",
     "FREE_WITH_MESSAGES_FAILS,mpich4 mpich5 mvapich4",
+    "ANY_SOURCE_LOSES_ARRIVED_MESSAGES,mpich5 mvapich4",
     "LISTS_HIDE_PERSISTENT_FAILURES,mpich5 mvapich4",
     "FINALIZE_HANGS_AFTER_POLLS,mpich4",
     "LONG_ALL_GATHER_HANGS,mpich4",

@@ -3,6 +3,7 @@
 #include "gangway.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -25,6 +26,13 @@ SHIM(jlong, pageFaults) {
   struct rusage usage = {0};
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_minflt + usage.ru_majflt;
+}
+
+SHIM(void, populate, jlong address, jlong bytes) {
+  /* MADV_POPULATE_WRITE, which older glibc does not declare. */
+  enum { POPULATE_WRITE = 23 };
+  jlong lead = address % getpagesize();
+  madvise(PTR(address - lead), (size_t)(lead + bytes), POPULATE_WRITE);
 }
 
 SHIM(jlong, threadCpuNanos) {

@@ -61,11 +61,12 @@ public final class Window implements RemoteAccess, WindowSynchronization {
         new Window(WindowHandle.make(flavor, comm.comm, memory.span, bytes, unit, bounds, hints));
     if (bounds == WindowBounds.EXCHANGED) {
       long[] all = new long[2 * window.size()];
-      comm.allGather(Data.of(new long[] {bytes, unit}), Data.of(all));
+      comm.allGather(Data.of(window.window.shape()), Data.of(all));
       for (int rank = 0; rank < window.size(); rank++) {
         window.declareMemory(rank, all[2 * rank], (int) all[2 * rank + 1]);
       }
     }
+    window.window.requireRoom();
     return window;
   }
 

@@ -10,6 +10,12 @@ public final class SystemCalls {
   /** The page faults of the whole process so far. */
   public static native long pageFaults();
 
+  /**
+   * Gives the memory its pages now, as far as there is room, and changes no byte. Linux before 5.14
+   * ignores this.
+   */
+  public static native void populate(long address, long bytes);
+
   /** The CPU time of the calling thread so far. */
   public static native long threadCpuNanos();
 

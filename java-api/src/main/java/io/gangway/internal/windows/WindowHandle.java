@@ -93,7 +93,14 @@ public final class WindowHandle extends CollectiveHandle {
         String cure = "expose a whole buffer, not a slice";
         throw call.refuse(ErrorClass.BUFFER, fault + alignment + " bytes: " + cure);
       }
-      long padded = flavor == Flavor.ALLOCATED ? (bytes + alignment - 1) & -alignment : bytes;
+      boolean fits = SharedMemory.claim(call, flavor, comm.size(), bytes);
+      if (!fits && flavor != Flavor.SHARED && bounds != WindowBounds.EXCHANGED) {
+        // Nothing would tell the other ranks that this one has no memory.
+        throw SharedMemory.noRoom(call.operation(), comm.rank());
+      }
+      long own = fits ? bytes : 1;
+      int step = fits ? unit : SharedMemory.NO_ROOM_UNIT;
+      long padded = flavor == Flavor.ALLOCATED ? (own + alignment - 1) & -alignment : own;
       Block base = call.out();
       Block made = call.out();
       base.longs.put(0, WindowRegions.addressOf(memory));
@@ -101,15 +108,31 @@ public final class WindowHandle extends CollectiveHandle {
       try {
         call.checkBlocking(
             () ->
-                WindowCalls.make(kind, base.address(), padded, unit, info, ranks, made.address()));
+                WindowCalls.make(kind, base.address(), padded, step, info, ranks, made.address()));
       } catch (MpiException failure) {
         throw explain(flavor, failure);
       }
       WindowHandle window =
-          new WindowHandle(call, made.asLong(), flavor, bounds, base.asLong(), bytes, unit);
+          new WindowHandle(call, made.asLong(), flavor, bounds, base.asLong(), own, step);
+      SharedMemory.take(window, base.asLong(), own);
       window.regions.communicator = comm;
       window.regions.published = List.of(memory);
       return window;
+    }
+  }
+
+  /** This rank's bytes and unit, as the library got them. */
+  public long[] shape() {
+    return new long[] {regions.sizes[rank], regions.units[rank]};
+  }
+
+  /** Frees a new window and throws, on every rank, if one of them had no room for its part. */
+  public void requireRoom() {
+    for (int peer = 0; peer < size; peer++) {
+      if (regions.sizes[peer] == 1 && regions.units[peer] == SharedMemory.NO_ROOM_UNIT) {
+        dispose();
+        throw SharedMemory.noRoom(function(flavor), peer);
+      }
     }
   }
 

@@ -1,12 +1,12 @@
 package io.gangway;
 
+import io.gangway.internal.objects.Nesting;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InvalidClassException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.util.HashSet;
@@ -95,7 +95,7 @@ public final class JavaSerialization implements Codec {
     return new JavaSerialization(loader, positive("withMaxBytes", bytes), maxDepth, filter, listed);
   }
 
-  /** A copy that receives objects nested up to this depth. */
+  /** A copy that sends and receives objects nested up to this depth. */
   public JavaSerialization withMaxDepth(int depth) {
     return new JavaSerialization(loader, maxBytes, positive("withMaxDepth", depth), filter, listed);
   }
@@ -130,9 +130,7 @@ public final class JavaSerialization implements Codec {
 
   @Override
   public void encode(@Nullable Object value, OutputStream out) throws IOException {
-    ObjectOutputStream objects = new ObjectOutputStream(out);
-    objects.writeObject(value);
-    objects.flush();
+    Nesting.write(value, out, maxDepth);
   }
 
   @Override
@@ -191,7 +189,7 @@ public final class JavaSerialization implements Codec {
 
     private @Nullable String objection(ObjectInputFilter.FilterInfo next) {
       if (next.depth() > maxDepth) {
-        return "objects are nested deeper than " + maxDepth + "; see withMaxDepth";
+        return Nesting.tooDeep(maxDepth);
       }
       Class<?> type = next.serialClass();
       // An array is allocated before it is read. Only nCopies may rightly outgrow its message.

@@ -1,10 +1,10 @@
 package io.gangway;
 
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.CopiedSends;
 import io.gangway.internal.messages.Probing;
 import io.gangway.internal.objects.CodecFormat;
 import io.gangway.internal.objects.ObjectFuture;
-import io.gangway.internal.objects.ObjectSends;
 import io.gangway.internal.objects.SizedCollective;
 import io.gangway.internal.types.Span;
 import java.util.List;
@@ -52,13 +52,16 @@ public sealed interface ObjectMessages permits Communicator {
    * second, and the send goes on in the background.
    */
   default void sendObject(@Nullable Object value, int destination, int tag) {
-    ObjectSends.send(comm(), encode("sendObject", value), destination, tag);
+    CopiedSends.send(comm(), encode("sendObject", value), destination, tag);
   }
 
-  /** Starts {@link #sendObject} ({@code MPI_Isend}). The object may be changed at once. */
+  /**
+   * Starts {@link #sendObject} ({@code MPI_Isend}), and the request finishes when that would
+   * return. The object may be changed at once.
+   */
   default Request sendObjectAsync(@Nullable Object value, int destination, int tag) {
-    return ((Communicator) this)
-        .sendAsync(new Data(encode("sendObjectAsync", value)), destination, tag);
+    return new Request(
+        CopiedSends.start(comm(), encode("sendObjectAsync", value), destination, tag));
   }
 
   /**
@@ -76,7 +79,11 @@ public sealed interface ObjectMessages permits Communicator {
   /**
    * Starts {@link #receiveObject} ({@code MPI_Improbe}, {@code MPI_Imrecv}). Receives of objects
    * get their messages in the order in which they were started. The future's callbacks run on
-   * Gangway's callback threads. Cancelling succeeds only if no message has come.
+   * Gangway's callback threads.
+   *
+   * <p>Cancelling the future, {@code orTimeout}, completing it by hand and leaving its {@link
+   * RequestScope} all withdraw the receive, which then takes no message. If a message has come
+   * first, they have no effect, and the future gets its object.
    */
   default <T> CompletableFuture<@Nullable T> receiveObjectAsync(
       Class<T> type, int source, int tag) {

@@ -76,7 +76,8 @@ public class Request {
   /**
    * A future that completes with this request, with no further call by the program. Its callbacks
    * run on Gangway's callback threads, and may block or call MPI. Cancelling it calls {@link
-   * #cancel}, and succeeds only if that does.
+   * #cancel}, and succeeds only if that does. A time-out, also from {@code orTimeout}, leaves the
+   * request open: keep it, and wait for it again or cancel it.
    */
   public final CompletableFuture<Status> toFuture() {
     return RequestFuture.of(state);

@@ -31,7 +31,8 @@ public final class RequestBatch implements AutoCloseable {
 
   /**
    * Starts every operation ({@code MPI_Startall}). The request finishes when all have, and fails if
-   * one does. It cannot be cancelled, and must finish before the next start.
+   * one does. It must finish before the next start. It cannot be cancelled, but leaving its {@link
+   * RequestScope} cancels its open receives.
    */
   public Request start() {
     return new Request(batch.start());

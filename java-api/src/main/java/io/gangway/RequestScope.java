@@ -5,7 +5,8 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 
 /**
- * Looks after the requests that this thread starts while the scope is open.
+ * Looks after the requests and the receives of objects that this thread starts while the scope is
+ * open.
  *
  * <pre>{@code
  * try (RequestScope scope = mpi.scope()) {

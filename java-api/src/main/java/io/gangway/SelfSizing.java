@@ -1,9 +1,11 @@
 package io.gangway;
 
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.CopiedSends;
 import io.gangway.internal.objects.SizedCollective;
 import io.gangway.internal.objects.SizedReceives;
 import io.gangway.internal.objects.ValueFormat;
+import io.gangway.internal.types.Span;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,10 @@ public sealed interface SelfSizing permits Communicator {
     return new SizedCollective<>(comm(), new ValueFormat<A>(operation, sample));
   }
 
+  private static Span utf8(String text) {
+    return Span.of(text.getBytes(StandardCharsets.UTF_8));
+  }
+
   /**
    * Receives a plain message into a new array of just its length ({@code MPI_Mprobe}, {@code
    * MPI_Mrecv}). A message that is no whole array of this type throws, and can still be received.
@@ -33,15 +39,20 @@ public sealed interface SelfSizing permits Communicator {
     return SizedReceives.array("receiveArray", comm(), type, source, tag);
   }
 
-  /** Sends the text as UTF-8 with no terminator, which C receives as chars ({@code MPI_Send}). */
+  /**
+   * Sends the text as UTF-8 with no terminator, which C receives as chars ({@code MPI_Send}). If
+   * the receiver is late, this returns after a tenth of a second, and the send goes on in the
+   * background.
+   */
   default void sendString(String text, int destination, int tag) {
-    ((Communicator) this).send(Data.of(text.getBytes(StandardCharsets.UTF_8)), destination, tag);
+    CopiedSends.send(comm(), utf8(text), destination, tag);
   }
 
-  /** Starts {@link #sendString} ({@code MPI_Isend}). */
+  /**
+   * Starts {@link #sendString} ({@code MPI_Isend}). The request finishes when that would return.
+   */
   default Request sendStringAsync(String text, int destination, int tag) {
-    return ((Communicator) this)
-        .sendAsync(Data.of(text.getBytes(StandardCharsets.UTF_8)), destination, tag);
+    return new Request(CopiedSends.start(comm(), utf8(text), destination, tag));
   }
 
   /** Receives a message of any length as UTF-8 text ({@code MPI_Mprobe}, {@code MPI_Mrecv}). */

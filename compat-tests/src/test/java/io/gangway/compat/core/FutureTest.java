@@ -1,6 +1,7 @@
 package io.gangway.compat.core;
 
 import static io.gangway.compat.core.Fixtures.TAG;
+import static io.gangway.compat.core.Fixtures.inThread;
 import static io.gangway.compat.core.Fixtures.next;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.until;
@@ -88,6 +89,27 @@ class FutureTest {
     Request request = world.receiveAsync(Data.empty(), 0, 1);
     assertThat(request.toFuture().cancel(false)).isTrue();
     assertThat(request.await().isCancelled()).isTrue();
+  }
+
+  @MpiTest(ranks = 1, timeoutSeconds = 20)
+  void aTimeOutEndsEveryJoinAlthoughTheRequestGoesOn(Communicator world) throws Exception {
+    Request request = world.receiveAsync(Data.empty(), 0, TAG);
+    // This thread polls for all, so the joiner parks.
+    Fixtures.Started<Status> driver =
+        inThread(() -> world.receive(Data.empty(), 0, TAG + 1)).blockedIn("Waiter.await");
+    CompletableFuture<Status> future = request.toFuture();
+    List<Fixtures.Started<Status>> joiners =
+        List.of(inThread(future::join).blockedIn("Waiter.await"), inThread(future::join));
+    future.orTimeout(5, TimeUnit.MILLISECONDS);
+    for (Fixtures.Started<Status> joiner : joiners) {
+      assertThatThrownBy(joiner::get).hasRootCauseInstanceOf(TimeoutException.class);
+    }
+    world.send(Data.empty(), 0, TAG + 1);
+    driver.get();
+    assertThatThrownBy(request.toFuture().orTimeout(5, TimeUnit.MILLISECONDS)::join)
+        .hasCauseInstanceOf(TimeoutException.class);
+    world.send(Data.empty(), 0, TAG);
+    assertThat(request.await().tag()).isEqualTo(TAG);
   }
 
   @MpiTest(ranks = 1)

@@ -20,6 +20,7 @@ import io.gangway.MpiInterruptedException;
 import io.gangway.Op;
 import io.gangway.PersistentRequest;
 import io.gangway.Request;
+import io.gangway.RequestBatch;
 import io.gangway.RequestScope;
 import io.gangway.SendMode;
 import io.gangway.compat.support.Signals;
@@ -230,6 +231,33 @@ class RequestTest {
     assertThat(outside.await().isCancelled()).isFalse();
     world.receive(Data.of(new int[1]), 0, 2);
     send.await();
+  }
+
+  @MpiTest(ranks = 1)
+  void leavingAScopeCancelsTheReceivesOfABatch(Mpi mpi, Communicator world) {
+    int[] got = new int[2];
+    try (RequestBatch batch =
+        RequestBatch.of(
+            world.receiveInit(Data.of(got).slice(0, 1), 0, 0),
+            world.receiveInit(Data.of(got).slice(1, 1), 0, 1))) {
+      Request started;
+      try (RequestScope scope = mpi.scope()) {
+        started = batch.start();
+        world.send(Data.of(new int[] {5}), 0, 1);
+        assertThat(scope.awaitAll(Duration.ofMillis(10))).isFalse();
+      }
+      assertThat(started.await(Duration.ofSeconds(10))).isPresent();
+      assertThat(batch.status(0).isCancelled()).isTrue();
+      assertThat(batch.status(1).isCancelled()).isFalse();
+      assertThat(got).containsExactly(0, 5);
+
+      started = batch.start();
+      world.send(Data.of(new int[] {6}), 0, 0);
+      world.send(Data.of(new int[] {7}), 0, 1);
+      started.await();
+      assertThat(batch.status(0).isCancelled()).isFalse();
+      assertThat(got).containsExactly(6, 7);
+    }
   }
 
   @MpiTest(ranks = 1)

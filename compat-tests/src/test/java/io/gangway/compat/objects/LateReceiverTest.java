@@ -22,11 +22,13 @@ class LateReceiverTest {
       Communicator world = mpi.world();
       if (world.rank() == 0) {
         world.sendObject(new byte[1_000_000], 1, 0);
+        world.sendStringAsync("x".repeat(2_000_000), 1, 0).await();
         signals.raise("finishing");
       } else {
         signals.await("finishing");
         signals.await("never", Duration.ofMillis(100));
         System.out.println("got " + world.receiveObject(byte[].class, 0, 0).length);
+        System.out.println("got " + world.receiveString(0, 0).length());
       }
       mpi.finish();
     }
@@ -43,7 +45,7 @@ class LateReceiverTest {
                 .run()
                 .assertSuccess()
                 .output())
-        .contains("got 1000000")
+        .contains("got 1000000", "got 2000000")
         .doesNotContain("never completed");
   }
 }

@@ -20,6 +20,7 @@ import io.gangway.Message;
 import io.gangway.Mpi;
 import io.gangway.Port;
 import io.gangway.Request;
+import io.gangway.RequestScope;
 import io.gangway.compat.objects.Samples.Particle;
 import io.gangway.compat.objects.Samples.Unreadable;
 import io.gangway.compat.support.OnePerFamily;
@@ -110,6 +111,41 @@ class ObjectMessagesTest {
     assertThat(world.receiveObject(String.class, 0, TAG)).isEqualTo("after it");
   }
 
+  @MpiTest(timeoutSeconds = 20)
+  void soDoesOneThatAwaitsItsSendOrSendsAString(Mpi mpi, Communicator world, Path folder) {
+    Signals signals = new Signals(folder);
+    String text = "x".repeat(100_000);
+    if (world.rank() == 0) {
+      signals.await("shut in");
+      try (RequestScope scope = mpi.scope()) {
+        Request tested = world.sendStringAsync(text, 1, TAG + 1);
+        CompletableFuture<?> joined = world.sendObjectAsync(text + 1, 1, TAG).toFuture();
+        world.sendObjectAsync(text + 2, 1, TAG).await();
+        joined.join();
+        while (tested.test().isEmpty()) {
+          Thread.onSpinWait();
+        }
+        world.sendString(text + 3, 1, TAG + 1);
+        scope.awaitAll();
+      }
+      world.barrier();
+      return;
+    }
+    List<CompletableFuture<String>> objects =
+        perRank(2, i -> world.receiveObjectAsync(String.class, 0, TAG));
+    CompletableFuture<List<String>> strings =
+        CompletableFuture.supplyAsync(
+            () -> perRank(2, i -> world.receiveString(0, TAG + 1)),
+            task -> new Thread(task).start());
+    mpi.callNative(
+        () -> {
+          signals.raise("shut in");
+          world.barrier();
+        });
+    assertThat(objects).map(CompletableFuture::join).containsExactly(text + 1, text + 2);
+    assertThat(strings.join()).containsExactly(text, text + 3);
+  }
+
   @MpiTest
   void receivesGetTheirObjectsInOrder(Communicator world) {
     int peer = 1 - world.rank();
@@ -188,6 +224,17 @@ class ObjectMessagesTest {
         ErrorClass.CONVERSION, "stream header", () -> world.receiveObject(String.class, 0, TAG));
     text.await();
     assertThat(world.tryProbe(ANY_SOURCE, ANY_TAG)).isEmpty();
+  }
+
+  @MpiTest(ranks = 1)
+  void anObjectThatIsNestedTooDeeplyIsNotSent(Communicator world) {
+    for (int depth : new int[] {257, 100_000}) {
+      assertRefused(
+          ErrorClass.CONVERSION, "withMaxDepth", () -> world.sendObjectAsync(chain(depth), 0, TAG));
+    }
+    assertThat(world.tryProbe(ANY_SOURCE, ANY_TAG)).isEmpty();
+    world.setCodec(JavaSerialization.standard().withMaxDepth(300));
+    assertThat(echo(world, chain(300), Object[].class)).hasSize(1);
   }
 
   @MpiTest(ranks = 1)

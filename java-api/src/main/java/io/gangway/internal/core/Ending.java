@@ -24,6 +24,9 @@ public final class Ending {
   /** Requests that failed, until the program sees that. Guarded by the gate. */
   private static final List<RequestState> FAILED = new ArrayList<>();
 
+  /** Receives that took a message after the program had given up on their futures. */
+  private static final List<RequestState> FORSAKEN = new CopyOnWriteArrayList<>();
+
   /** Given up to report an error when the heap is full. G1 frees a whole region for this size. */
   @SuppressWarnings("UnusedVariable")
   private static byte @Nullable [] ballast;
@@ -50,15 +53,30 @@ public final class Ending {
   }
 
   static void noteFailure(RequestState request) {
-    FAILED.removeIf(old -> old.collected || old.future != null);
+    FAILED.removeIf(RequestState::isWatched);
     if (FAILED.size() < LISTED && request.follower == null) {
       FAILED.add(request);
     }
   }
 
+  static synchronized void noteForsaken(RequestState request) {
+    FORSAKEN.removeIf(old -> !old.forsaken || old.collected || old.equals(request));
+    if (FORSAKEN.size() < LISTED) {
+      FORSAKEN.add(request);
+    }
+  }
+
   public static void reportUnseenFailures() {
+    FORSAKEN.removeIf(old -> !old.forsaken || old.collected);
+    if (!FORSAKEN.isEmpty()) {
+      Notices.list(
+          "nobody collected the messages that these receives took after a wait for them was given"
+              + " up. After a time-out, wait for the same request or future again, or cancel it"
+              + " and check that no message came first",
+          FORSAKEN);
+    }
     for (RequestState request : FAILED) {
-      if (!request.collected && request.future == null) {
+      if (!request.isWatched()) {
         Notices.print("nobody waited for " + request + ", which failed: " + request.failure());
       }
     }

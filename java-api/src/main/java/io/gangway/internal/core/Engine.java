@@ -185,7 +185,8 @@ public final class Engine implements Runnable {
     Gate.failNextCall(failure);
     Waiter.wakeEveryone();
     for (RequestState request : OpenRequests.snapshot()) {
-      RequestFuture future = request.future;
+      RequestFuture future =
+          request.follower instanceof RequestState whole ? whole.future : request.future;
       if (future != null) {
         Callbacks.POOL.submit(() -> future.completeExceptionally(failure));
       }

@@ -109,6 +109,25 @@ public final class Gate {
     return true;
   }
 
+  /** Takes the gate, unless another thread has it in a call that may block. */
+  public static boolean lockUnlessBlocked(Caller caller, String operation) {
+    boolean locked = tryLock(caller);
+    while (!locked && blockedHolder() == null) {
+      locked = lockWithin(caller, operation, 0, false);
+    }
+    return locked;
+  }
+
+  /** The thread that has the gate in a call that may block, if there is one. */
+  static @Nullable Caller blockedHolder() {
+    for (Caller holder : Caller.ALL) {
+      if (isHeldBy(holder) && holder.blockedCall() != 0) {
+        return holder;
+      }
+    }
+    return null;
+  }
+
   /** Undoes one {@link #enter} or {@link #lock}. */
   public static void leave(Caller caller) {
     if (--caller.holds == 0) {

@@ -39,6 +39,11 @@ public final class JoinedRequest extends RequestState {
     }
   }
 
+  @Override
+  protected void withdrawParts() {
+    parts.forEach(RequestState::withdrawIfReceive);
+  }
+
   private void partFinished(RequestState part) {
     RuntimeException cause = firstFailure == null ? part.failure() : firstFailure;
     firstFailure = cause;

@@ -19,6 +19,9 @@ public final class OpenRequests {
     int poll(int polls);
 
     List<? extends RequestState> snapshot();
+
+    /** Unlike the other methods, this is safe without the gate, though its answer may be stale. */
+    @Nullable RequestState oldest();
   }
 
   /** A transfer this long is worth waking the engine for. */
@@ -28,6 +31,7 @@ public final class OpenRequests {
   private static final List<RequestState> ABANDONED = new ArrayList<>();
 
   private static @Nullable Source probes;
+  private static @Nullable Runnable chore;
 
   /** Where the shim believes the table's handles to be. */
   private static @Nullable LongBuffer shared;
@@ -46,6 +50,22 @@ public final class OpenRequests {
 
   public static void alsoPoll(Source source) {
     probes = source;
+  }
+
+  /** Sets or clears the one task that runs along with every poll. It may finish requests. */
+  public static void withEachPoll(@Nullable Runnable task) {
+    chore = task;
+  }
+
+  private static void runChore() {
+    Runnable task = chore;
+    if (task != null) {
+      task.run();
+    }
+  }
+
+  static @Nullable RequestState oldestProbe() {
+    return probes == null ? null : probes.oldest();
   }
 
   public static int size() {
@@ -108,6 +128,11 @@ public final class OpenRequests {
     return request;
   }
 
+  /** Lets another request stand for the library's. The first is then its caller's to finish. */
+  public static void replace(RequestState request, RequestState heir) {
+    TABLE.replace(request, heir);
+  }
+
   static void cancel(RequestState request) {
     long handle = TABLE.handle(request);
     if (handle != 0) {
@@ -128,6 +153,7 @@ public final class OpenRequests {
 
   /** Polls at a bounded cost until something finishes, and returns how many did. */
   public static int poll(int polls) {
+    runChore();
     if (probes == null || probes.size() == 0) {
       return TABLE.poll(polls);
     }
@@ -143,6 +169,7 @@ public final class OpenRequests {
   public static void test(RequestState request, int polls) {
     if (request.slot != RequestState.UNLISTED) {
       TABLE.test(request, polls);
+      runChore();
     } else if (request instanceof JoinedRequest joined) {
       test(joined.parts, null, 1);
     } else {
@@ -161,6 +188,7 @@ public final class OpenRequests {
         test(focus, 1);
       }
       TABLE.sweep(focus == null ? RequestTable.NO_FOCUS : focus.slot, polls);
+      runChore();
       return;
     }
     boolean others = probeCount() > 0;

@@ -53,7 +53,7 @@ public final class Outcomes {
     return (int) verdict;
   }
 
-  static boolean isCancelled(long verdict) {
+  public static boolean isCancelled(long verdict) {
     return (verdict >> 32 & 1) != 0;
   }
 

@@ -58,6 +58,11 @@ public class RequestState {
   /** Whether a wait or test has handed the outcome to the program. */
   public boolean collected;
 
+  /**
+   * Whether the program has given up on its future. It only decides a notice, so races are fine.
+   */
+  public boolean forsaken;
+
   /** Null if the status is to be built from the envelope and {@link #itemBytes}, or is empty. */
   private @Nullable Status status;
 
@@ -128,6 +133,9 @@ public class RequestState {
       withdraw();
     }
   }
+
+  /** Starts to cancel the receives among the parts of an open request that stands for several. */
+  protected void withdrawParts() {}
 
   /** Starts to cancel a receive. Operations that Gangway completes itself override this. */
   protected void withdraw() {
@@ -262,6 +270,11 @@ public class RequestState {
     } catch (RuntimeException e) {
       Notices.print("what was to follow " + this + " failed", e);
     }
+  }
+
+  /** Whether the program has had the outcome, or gets it through a future. */
+  public final boolean isWatched() {
+    return collected || future != null;
   }
 
   /** Why a finished request failed, or null. */

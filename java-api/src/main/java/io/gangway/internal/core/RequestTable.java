@@ -106,6 +106,12 @@ final class RequestTable {
     trim();
   }
 
+  void replace(RequestState request, RequestState heir) {
+    heir.slot = request.slot;
+    requests[heir.slot] = heir;
+    request.slot = RequestState.UNLISTED;
+  }
+
   List<RequestState> snapshot() {
     List<RequestState> open = new ArrayList<>(size);
     for (int slot = first; slot < end; slot++) {

@@ -4,6 +4,7 @@ import io.gangway.ErrorClass;
 import io.gangway.internal.report.Errors;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,11 @@ public final class Scope {
   @SuppressWarnings("NonApiType") // It is asked to make room.
   private final ArrayList<RequestState> requests = new ArrayList<>();
 
+  /** The receives of objects, which end only once they are decoded. */
+  private final List<OutcomeFuture<?>> futures = new ArrayList<>();
+
   private int sweepAt = 64;
+  private int sweepFuturesAt = 64;
   private boolean closed;
 
   public Scope() {
@@ -48,14 +53,43 @@ public final class Scope {
     }
   }
 
+  /** Gives the future of a receive that is about to start to the calling thread's scope. */
+  public static void capture(OutcomeFuture<?> future) {
+    Scope scope = current();
+    if (scope != null) {
+      if (scope.futures.size() >= scope.sweepFuturesAt) {
+        scope.futures.removeIf(OutcomeFuture::isOver);
+        scope.sweepFuturesAt = Math.max(scope.sweepFuturesAt, 2 * scope.futures.size());
+      }
+      scope.futures.add(future);
+    }
+  }
+
   private static @Nullable Scope current() {
     return OPEN.get() == 0 ? null : INNERMOST.get();
   }
 
   public boolean awaitAll(Duration timeout) {
     requireOwner();
+    long nanos = Waiter.nanos(timeout);
+    long start = System.nanoTime();
+    // A callback that runs on this thread may add to the list.
+    for (int i = 0; i < futures.size(); i++) {
+      if (!futures.get(i).isDone() && !futures.get(i).awaitEnd(left(nanos, start))) {
+        return false;
+      }
+    }
     requests.removeIf(request -> request.collected);
-    return Completion.all(requests, Waiter.nanos(timeout));
+    if (!Completion.all(requests, futures.isEmpty() ? nanos : left(nanos, start))) {
+      return false;
+    }
+    futures.forEach(OutcomeFuture::report);
+    futures.clear();
+    return true;
+  }
+
+  private static long left(long nanos, long start) {
+    return nanos == Waiter.FOREVER ? nanos : Math.max(0, nanos - (System.nanoTime() - start));
   }
 
   public void close() {
@@ -69,9 +103,26 @@ public final class Scope {
     closed = true;
     INNERMOST.set(outer);
     OPEN.decrementAndGet();
-    requests.removeIf(request -> request.kind != RequestState.Kind.RECEIVE || request.isDone());
+    requests.removeIf(request -> request.kind == RequestState.Kind.SEND || request.isDone());
+    requests.stream().filter(request -> !receives(request)).forEach(Scope::withdrawParts);
+    requests.removeIf(request -> !receives(request));
     requests.forEach(RequestState::cancel);
+    futures.forEach(future -> future.cancel(false));
     Completion.untilAllDone(requests, Waiter.FOREVER, false);
+    futures.forEach(DrivenFuture::awaitEndUninterruptibly);
+  }
+
+  private static boolean receives(RequestState request) {
+    return request.kind == RequestState.Kind.RECEIVE;
+  }
+
+  /** A batch is not waited for, since its sends go on. */
+  private static void withdrawParts(RequestState request) {
+    try (Caller unused = Gate.lock("MPI_Cancel")) {
+      if (!request.isDone()) {
+        request.withdrawParts();
+      }
+    }
   }
 
   private void requireOwner() {

@@ -30,6 +30,12 @@ public final class Waiter {
   private static volatile @Nullable Waiter driver;
   private static volatile int waiting;
 
+  /** How long a joiner waits for the gate, where the engine can take over from it. */
+  private static final long JOINER_PATIENCE_NANOS = 20_000_000;
+
+  /** The future that this thread waits for, if any. The wait ends if the program ends that. */
+  @Nullable RequestFuture future;
+
   final Finder finder = new Finder();
 
   private final @Nullable Caller caller;
@@ -118,8 +124,11 @@ public final class Waiter {
       long left = timeoutNanos;
       while (true) {
         boolean drives = true;
-        if (Gate.lockWithin(
-            me, operation, timeoutNanos == FOREVER ? FOREVER : left, interruptible)) {
+        // At the gate a joiner could not see its future time out.
+        boolean yields = future != null && Engine.isRunning();
+        long patience = timeoutNanos == FOREVER ? FOREVER : left;
+        patience = yields ? Math.min(patience, JOINER_PATIENCE_NANOS) : patience;
+        if (Gate.lockWithin(me, operation, patience, interruptible)) {
           try {
             if (!joined) {
               joined = true;
@@ -140,9 +149,11 @@ public final class Waiter {
           } finally {
             Gate.leave(me);
           }
+        } else if (yields) {
+          return false;
         }
         left = timeoutNanos - (System.nanoTime() - start);
-        if (left <= 0) {
+        if (left <= 0 || (future != null && future.isEnding())) {
           return false;
         }
         if (Thread.interrupted()) {

@@ -27,6 +27,11 @@ public final class Watchdog implements Runnable {
   /** A call that began between the sample {@code before} and the time it was first seen. */
   private record Sighting(long call, Sample before, long seenNanos, boolean reported) {}
 
+  private static final long KNOCK_NANOS = 1_000_000_000;
+
+  /** Guarded by the gate. */
+  private static boolean watchesProbes;
+
   private final long limitNanos;
   private final Thread thread = Host.daemon("gangway-watchdog", this);
   private Map<Caller, Sighting> sightings = new HashMap<>();
@@ -61,20 +66,48 @@ public final class Watchdog implements Runnable {
 
   /** If a blocked call holds the gate, tells why a thread is stuck and what cures it. */
   static boolean reportStuck(Caller stuck, String operation, long nanos, int othersWaiting) {
-    for (Caller holder : Caller.ALL) {
-      if (Gate.isHeldBy(holder) && holder.blockedCall() != 0) {
-        String who = stuck.describeThread() + " has waited " + Notices.seconds(nanos);
-        String behind = othersWaiting > 0 ? ", with " + othersWaiting + " more behind it," : "";
-        String why = " because " + holder.describeThread() + " is in " + holder.describeCall();
-        String cure =
-            ", which keeps other threads out of MPI. Use that call's non-blocking form, or"
-                + " set GANGWAY_THREAD_LEVEL=multiple.";
-        Notices.print(
-            who + " to call " + operation + behind + why + cure + CallSite.of(holder.thread));
-        return true;
+    Caller holder = Gate.blockedHolder();
+    if (holder == null) {
+      return false;
+    }
+    String who = stuck.describeThread() + " has waited " + Notices.seconds(nanos);
+    String behind = othersWaiting > 0 ? ", with " + othersWaiting + " more behind it," : "";
+    String why = " because " + holder.describeThread() + " is in " + holder.describeCall();
+    RequestState probe = OpenRequests.oldestProbe();
+    String harm =
+        probe == null
+            ? ""
+            : " Until that ends, "
+                + probe
+                + " gets no message and its callbacks do not run, so a rank that waits for either"
+                + " cannot go on.";
+    String cure =
+        " Use that call's non-blocking form, or set GANGWAY_THREAD_LEVEL=multiple"
+            + (probe == null || Engine.isRunning() ? "." : " and GANGWAY_PROGRESS=auto.");
+    String effect = ", which keeps other threads out of MPI." + harm + cure;
+    Notices.print(
+        who + " to call " + operation + behind + why + effect + CallSite.of(holder.thread));
+    return true;
+  }
+
+  /**
+   * Without an engine, nobody waits at the gate for a pending probe, and so nobody reports a call
+   * that starves it. This starts a thread that does only that. Hold the gate.
+   */
+  public static void watchProbes() {
+    if (!watchesProbes) {
+      Host.daemon("gangway-watchdog", Watchdog::knock).start();
+      watchesProbes = true;
+    }
+  }
+
+  private static void knock() {
+    while (true) {
+      LockSupport.parkNanos(KNOCK_NANOS);
+      if (OpenRequests.oldestProbe() != null) {
+        Gate.leave(Gate.lock("the library for pending futures"));
       }
     }
-    return false;
   }
 
   @Override

@@ -16,6 +16,7 @@ import io.gangway.internal.report.Statuses;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.WireType;
+import java.util.function.Consumer;
 
 /** A message that a probe has found. It is made before the probe, so that none can be lost. */
 public final class MessageHandle {
@@ -89,21 +90,38 @@ public final class MessageHandle {
         throw call.refuse(ErrorClass.TRUNCATE, "the " + status() + " does not fit " + data);
       }
       data.requireWritable(operation);
-      long type = WireType.of(data, operation);
       OpenRequests.admit(0);
-      Block stage = Staging.stageMessage(data, false);
-      long result =
-          PointToPointCalls.startMatchedReceive(
-              Staging.address(data, stage), data.wireCount, type, handle);
-      handle = 0;
-      unreceived.leave();
-      // A matched message cannot be put back.
-      request.cancelAsked = true;
-      request.traceId = traceId;
-      OpenRequests.started(request, request.keep(stage, result));
+      OpenRequests.started(request, post(request, data));
       // This may free the communicator, which must know by then that a request is open.
       communicator.release();
       return request;
     }
+  }
+
+  /**
+   * Starts a receive into data of just the right size, for Gangway itself: it joins no scope,
+   * whichever thread this is. Hold the gate.
+   */
+  void receiveFor(Consumer<RequestState> follower, Span data) {
+    MessageRequest request =
+        MessageRequest.of("MPI_Imrecv", RequestState.Kind.RECEIVE, communicator, data, source, tag);
+    request.follower = follower;
+    OpenRequests.reserve(1);
+    OpenRequests.add(request, post(request, data));
+    communicator.release();
+  }
+
+  private long post(MessageRequest request, Span data) {
+    long type = WireType.of(data, request.operation);
+    Block stage = Staging.stageMessage(data, false);
+    long result =
+        PointToPointCalls.startMatchedReceive(
+            Staging.address(data, stage), data.wireCount, type, handle);
+    handle = 0;
+    unreceived.leave();
+    // A matched message cannot be put back.
+    request.cancelAsked = true;
+    request.traceId = traceId;
+    return request.keep(stage, result);
   }
 }

@@ -1,6 +1,7 @@
 package io.gangway.internal.messages;
 
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
@@ -52,6 +53,17 @@ public final class MessageRequest extends RequestState {
       throw Errors.fromCode((int) -result, operation);
     }
     return result;
+  }
+
+  /** Finishes an open send, and returns the request that carries it on and keeps its memory. */
+  MessageRequest finishEarly() {
+    CommHandle comm = (CommHandle) Objects.requireNonNull(communicator);
+    MessageRequest heir = of(operation, kind, comm, Objects.requireNonNull(data), peer, tag);
+    heir.stage = stage;
+    stage = null;
+    OpenRequests.replace(this, heir);
+    finish();
+    return heir;
   }
 
   @Override

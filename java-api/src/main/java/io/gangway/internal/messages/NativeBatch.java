@@ -30,6 +30,9 @@ final class NativeBatch extends BatchHandle {
 
   private static final int HEAD_WORDS = 2;
 
+  /** The verdict of a member that has not completed, as in {@code batches.c}. */
+  private static final long OPEN = -1;
+
   /** The members that have a real peer, and each one's index among all. */
   private final PersistentMessage[] messages;
 
@@ -41,6 +44,9 @@ final class NativeBatch extends BatchHandle {
   private final long largest;
   private final Attachment activation = new Activation();
   private boolean broken;
+
+  /** Whether the receives of the latest start have been asked to cancel. */
+  private boolean withdrawn;
 
   NativeBatch(PersistentMessage[] members) {
     super(members);
@@ -78,7 +84,7 @@ final class NativeBatch extends BatchHandle {
     if (messages.length == 0) {
       return RequestState.finished(OPERATION);
     }
-    RequestState request = new RequestState(OPERATION, RequestState.Kind.OTHER);
+    RequestState request = new Start();
     for (PersistentMessage send : stagedSends) {
       Staging.copyIn(send.data, Objects.requireNonNull(send.stage));
     }
@@ -87,10 +93,32 @@ final class NativeBatch extends BatchHandle {
     retain();
     int error = RequestCalls.startBatch(block.address());
     broken = error != 0;
+    withdrawn = false;
     Errors.check(error, OPERATION);
     request.bytes = largest;
     request.attachment = activation;
     return OpenRequests.started(request, -(MARK | block.address()));
+  }
+
+  private final class Start extends RequestState {
+    Start() {
+      super(OPERATION, Kind.OTHER);
+    }
+
+    @Override
+    protected void withdrawParts() {
+      for (int i = 0; i < messages.length; i++) {
+        int at = HEAD_WORDS + i * Outcomes.WORDS;
+        if (!messages[i].sends() && block.longs.get(at + Outcomes.VERDICT) == OPEN) {
+          Errors.check(RequestCalls.cancel(block.longs.get(at + Outcomes.HANDLE)), "MPI_Cancel");
+          withdrawn = true;
+        }
+      }
+    }
+  }
+
+  private boolean isCancelled(long verdict) {
+    return withdrawn && Outcomes.isCancelled(verdict);
   }
 
   private final class Activation implements Attachment {
@@ -126,6 +154,8 @@ final class NativeBatch extends BatchHandle {
       return Errors.fromCode(error, message.pattern.toString());
     } else if (message.sends()) {
       Counters.sent(worldRanks[index], message.data.bytes);
+    } else if (isCancelled(verdict)) {
+      return null;
     } else if (bytes > message.data.bytes) {
       return OverrunGuard.tooLong(message.pattern.toString(), message.data);
     } else {
@@ -151,6 +181,9 @@ final class NativeBatch extends BatchHandle {
       return Statuses.FROM_NO_RANK;
     }
     int at = index * Outcomes.WORDS;
+    if (isCancelled(records[at + Outcomes.VERDICT])) {
+      return Statuses.CANCELLED;
+    }
     return messages[index].data.status(records[at + Outcomes.ENVELOPE], records[at]);
   }
 

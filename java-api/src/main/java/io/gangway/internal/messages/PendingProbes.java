@@ -67,6 +67,11 @@ final class PendingProbes implements OpenRequests.Source, Runnable {
     return order.owners();
   }
 
+  @Override
+  public @Nullable Probe oldest() {
+    return order.next().owner;
+  }
+
   /** Posts the receives of the blocking calls that have so far only probed. */
   @Override
   public void run() {
@@ -76,18 +81,20 @@ final class PendingProbes implements OpenRequests.Source, Runnable {
   @Override
   public int poll(int polls) {
     int before = size;
-    for (Probe oldest = order.next().owner; oldest != null; oldest = order.next().owner) {
+    for (Probe oldest = oldest(); oldest != null; oldest = oldest()) {
       if (!serve(oldest, oldest.peer, oldest.tag, before == 1 ? polls : 1)) {
         break;
       }
     }
-    Probe missed = order.next().owner;
+    Probe missed = oldest();
     boolean asksForAny = size > TURNS;
     for (int left = Math.min(size, TURNS); left > 0; left--) {
       turn = turn.owner == null ? turn.next() : turn;
       Probe probe = turn.owner;
       if (probe == null) {
         break;
+      } else if (probe.dropIfGivenUp()) {
+        continue;
       } else if (asksForAny && serve(probe, Ranks.ANY_SOURCE, Ranks.ANY_TAG, 1)) {
         continue;
       }

@@ -16,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A wait for a message to arrive. MPI has no request for that: see {@link PendingProbes}. */
-public final class Probe extends RequestState {
+public sealed class Probe extends RequestState permits BytesReceive {
   /** The places among all pending probes, and among those with a like envelope. */
   final Link<Probe> inOrder = new Link<>(this);
 
@@ -33,7 +33,7 @@ public final class Probe extends RequestState {
 
   private @Nullable RequestState posted;
 
-  private Probe(String operation, @Nullable MessageHandle message) {
+  Probe(String operation, @Nullable MessageHandle message) {
     super(operation, Kind.RECEIVE);
     this.message = message;
   }
@@ -57,7 +57,7 @@ public final class Probe extends RequestState {
     return probe.begin(on, source, tag, data.bytes);
   }
 
-  private Probe begin(CommHandle on, int source, int messageTag, long room) {
+  final Probe begin(CommHandle on, int source, int messageTag, long room) {
     address(on, source, messageTag, room);
     PendingProbes.ALL.add(this);
     on.retain();
@@ -94,17 +94,43 @@ public final class Probe extends RequestState {
     return Errors.result(found, operation) != 0;
   }
 
-  /** Finishes with the message that has just been seen, unless native code has taken it. */
-  boolean takeSeen() {
+  /** Whether it must take no message, although it has not been withdrawn yet. */
+  public boolean isGivenUp() {
+    return false;
+  }
+
+  /** Withdraws it if it has been given up, and tells whether it has. */
+  final boolean dropIfGivenUp() {
+    boolean givenUp = isGivenUp();
+    if (givenUp) {
+      withdrawIfReceive();
+    }
+    return givenUp;
+  }
+
+  /**
+   * Takes the message that has just been seen, and tells whether this has stopped waiting. It waits
+   * on if native code has taken the message.
+   */
+  final boolean takeSeen() {
     int source = Outcomes.source(Outcomes.envelope());
     int seenTag = Outcomes.tag(Outcomes.envelope());
-    if (message != null && !message.look(operation, source, seenTag, true, 1)) {
-      return false;
+    if (!claim(source, seenTag)) {
+      return dropIfGivenUp();
     }
     PendingProbes.ALL.remove(this);
     received(source, seenTag, Outcomes.bytes(), 1);
-    finish();
+    found();
     return true;
+  }
+
+  boolean claim(int source, int seenTag) {
+    return message == null || message.look(operation, source, seenTag, true, 1);
+  }
+
+  /** Goes on once it has its message. */
+  void found() {
+    finish();
   }
 
   @Override

@@ -11,10 +11,8 @@ import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.ArrayKind;
 import io.gangway.internal.types.Span;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.NotSerializableException;
-import java.io.OutputStream;
 import java.lang.invoke.MethodType;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a codec within its size limit, and explains its failures. */
 public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T> {
   private static final byte[] SAMPLE = {};
+  private static final int SMALL_BYTES = 4096;
 
   private final Codec codec;
   private final Class<?> type;
@@ -48,6 +47,15 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
         comm.codec.updateAndGet(set -> set != null ? set : JavaSerialization.standard()));
   }
 
+  int maxBytes() {
+    return codec.maxBytes();
+  }
+
+  /** Whether a thread can decode so many bytes and keep to a time-out. Other codecs may block. */
+  boolean decodesQuickly(long bytes) {
+    return bytes <= SMALL_BYTES && codec instanceof JavaSerialization;
+  }
+
   /** Receives and decodes a claimed message, which is consumed whatever happens. */
   public @Nullable T receive(MessageHandle message) {
     int source = message.status().source();
@@ -62,7 +70,7 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
   }
 
   /** An array for the message. If there can be none, this discards the message and throws. */
-  byte[] roomFor(MessageHandle message) {
+  private byte[] roomFor(MessageHandle message) {
     long bytes = message.status().byteSize();
     try {
       admit(message.status().source(), ArrayKind.BYTE, bytes);
@@ -88,7 +96,7 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
     if (failure != null) {
       throw failed("cannot encode the " + describe(value), failure);
     }
-    return out.bytes.toByteArray();
+    return out.toArray();
   }
 
   @Override
@@ -136,42 +144,13 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
     if (cause instanceof NotSerializableException) {
       why = cause.getMessage() + " is not Serializable";
     } else if (cause instanceof StackOverflowError) {
-      why = "it is nested too deeply for this thread's stack";
+      why =
+          "it is nested too deeply for this thread's stack; see -Xss and JavaSerialization.withMaxDepth";
     } else {
       why = cause.toString();
     }
     MpiException failure = Errors.refuse(operation, ErrorClass.CONVERSION, what + ": " + why);
     failure.initCause(cause);
     return failure;
-  }
-
-  /** Stops a codec as soon as it passes the limit, and remembers that in case the codec goes on. */
-  private static final class LimitedBytes extends OutputStream {
-    final ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
-    boolean overflowed;
-    private final int limit;
-
-    LimitedBytes(int limit) {
-      this.limit = Math.min(limit, ArrayKind.MAX_LENGTH);
-    }
-
-    @Override
-    public void write(int value) throws IOException {
-      requireRoom(1);
-      bytes.write(value);
-    }
-
-    @Override
-    public void write(byte[] values, int start, int length) throws IOException {
-      requireRoom(length);
-      bytes.write(values, start, length);
-    }
-
-    private void requireRoom(int length) throws IOException {
-      if (length > limit - bytes.size()) {
-        overflowed = true;
-        throw new IOException("more than " + limit + " bytes");
-      }
-    }
   }
 }

@@ -2,92 +2,115 @@ package io.gangway.internal.objects;
 
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
-import io.gangway.internal.core.Completion;
-import io.gangway.internal.core.DrivenFuture;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Engine;
+import io.gangway.internal.core.OutcomeFuture;
 import io.gangway.internal.core.RequestFuture;
-import io.gangway.internal.core.RequestState;
-import io.gangway.internal.messages.MessageHandle;
-import io.gangway.internal.messages.Probe;
+import io.gangway.internal.core.Scope;
+import io.gangway.internal.core.Watchdog;
+import io.gangway.internal.messages.BytesReceive;
 import io.gangway.internal.report.Ranks;
-import io.gangway.internal.types.Span;
+import io.gangway.internal.report.Statuses;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object that is on its way. A matched probe claims its message in turn, and callback threads
- * then receive and decode it.
+ * An object that is on its way. Whoever polls receives its bytes, and a callback thread decodes
+ * them. Either the program ends the future and it takes no message, or it gets its object.
  */
-public final class ObjectFuture<T extends @Nullable Object> extends DrivenFuture<T> {
+public final class ObjectFuture<T extends @Nullable Object> extends OutcomeFuture<T> {
   private static final String OPERATION = "receiveObjectAsync";
 
-  private final Probe probe;
-  private final RequestFuture matched;
+  private final BytesReceive receive;
+  private final RequestFuture arrived;
   private final CodecFormat<T> format;
 
-  private ObjectFuture(Probe probe, CodecFormat<T> format) {
-    this.probe = probe;
-    this.matched = RequestFuture.of(probe);
+  private ObjectFuture(BytesReceive receive, CodecFormat<T> format) {
+    super(receive);
+    this.receive = receive;
+    this.arrived = RequestFuture.of(receive);
     this.format = format;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Those stages only run their actions.
+  @SuppressWarnings("FutureReturnValueIgnored") // That stage only runs its action.
   public static <T> CompletableFuture<@Nullable T> start(
       CommHandle comm, Class<T> type, int source, int tag) {
     CodecFormat<@Nullable T> format = CodecFormat.on(OPERATION, comm, type);
+    BytesReceive receive = new BytesReceive(OPERATION, comm, format.maxBytes());
     try (Call unused = Call.open(OPERATION)) {
       comm.checkReceive(OPERATION, source, tag);
       if (source == Ranks.NO_RANK) {
         return CompletableFuture.<@Nullable T>completedFuture(null);
       }
-      Probe probe = Probe.start(OPERATION, comm, source, tag, true);
-      ObjectFuture<@Nullable T> future = new ObjectFuture<@Nullable T>(probe, format);
-      // Nothing can finish the probe while this thread has the gate, so no action runs here.
-      future.matched.whenComplete((status, failure) -> future.next(failure, future::receive));
-      // A future that has timed out must not take the next message with it.
-      future.whenComplete((value, failure) -> probe.cancel());
+      if (!Engine.isRunning()) {
+        Watchdog.watchProbes();
+      }
+      ObjectFuture<@Nullable T> future = new ObjectFuture<@Nullable T>(receive, format);
+      future.arrived.whenComplete((status, failure) -> future.decode(failure));
+      Scope.capture(future);
+      // This comes last, so that a full heap leaves no receive without its future.
+      receive.start(comm, source, tag);
       return future;
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // That stage only runs its action.
-  private void receive() {
-    MessageHandle message = Objects.requireNonNull(probe.message);
-    byte[] bytes = format.roomFor(message);
-    int source = message.status().source();
-    RequestState request = message.receiveAsync(Span.of(bytes));
-    // A short message is there already, and need not wait for the engine's next step.
-    Completion.await(request, 0, false);
-    RequestFuture.of(request)
-        .whenComplete(
-            (status, failure) -> next(failure, () -> complete(format.unpack(source, bytes))));
-  }
-
-  /** Takes the next step unless the last has failed. Any failure ends the future. */
-  private void next(@Nullable Throwable failure, Runnable step) {
-    if (failure != null) {
-      completeExceptionally(failure);
+  private void decode(@Nullable Throwable failure) {
+    if (receive.isGivenUp()) {
+      return;
+    } else if (failure != null) {
+      // If the engine has failed, the receive is still open.
+      boolean unused = receive.giveUp();
+      settleExceptionally(failure);
       return;
     }
     try {
-      step.run();
+      settle(object());
     } catch (Throwable e) {
-      completeExceptionally(e);
+      settleExceptionally(e);
     }
+  }
+
+  private T object() {
+    byte[] bytes = receive.takeBytes();
+    // Trying again without the gate either finds room, or frees the sender and throws the reason.
+    return format.unpack(
+        receive.peer,
+        bytes != null ? bytes : format.receiveBytes(Objects.requireNonNull(receive.message)));
+  }
+
+  @Override
+  protected boolean mayEndEarly() {
+    if (!receive.giveUp()) {
+      return false;
+    }
+    arrived.complete(Statuses.CANCELLED);
+    receive.withdrawSoon();
+    return true;
+  }
+
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    boolean cancelled = super.cancel(false);
+    if (!isDone() && getNumberOfDependents() == 0) {
+      receive.forsaken = true;
+    }
+    return cancelled;
+  }
+
+  /** Handing a small object to a callback thread and back costs far more than decoding it. */
+  private boolean decodesHere() {
+    return format.decodesQuickly(receive.bytes)
+        && getNumberOfDependents() == 0
+        && Caller.current().holds() == 0;
   }
 
   @Override
   public void drive(long timeoutNanos, boolean interruptible) {
     long start = System.nanoTime();
     if (!isDone()) {
-      matched.drive(timeoutNanos, interruptible);
+      arrived.drive(timeoutNanos, interruptible, this::decodesHere);
     }
     super.drive(timeoutNanos - (System.nanoTime() - start), interruptible);
-  }
-
-  /** Succeeds only while no message has been claimed, so that none is lost. */
-  @Override
-  public boolean cancel(boolean mayInterruptIfRunning) {
-    return matched.cancel(false) ? super.cancel(false) : isCancelled();
   }
 }

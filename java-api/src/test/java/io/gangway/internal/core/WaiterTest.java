@@ -52,6 +52,11 @@ class WaiterTest extends WithOpenGate implements OpenRequests.Source {
     return List.copyOf(arrived);
   }
 
+  @Override
+  public RequestState oldest() {
+    return arrived.peek();
+  }
+
   private static List<RequestState> requests(int count) {
     return Stream.generate(() -> new RequestState("test", RequestState.Kind.OTHER))
         .limit(count)

@@ -1,0 +1,152 @@
+package io.gangway.internal.messages;
+
+import io.gangway.SendMode;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Ending;
+import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.Observer;
+import io.gangway.internal.core.OpenRequests;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.Waiter;
+import io.gangway.internal.core.Watchdog;
+import io.gangway.internal.types.Span;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Sends from a copy that only Gangway holds, as of a string or an object. Their receivers probe,
+ * and nothing probes while a rank is in a blocking collective. A sender that waited could never
+ * join that collective, so after a while its request finishes, and an heir carries the send on.
+ */
+public final class CopiedSends {
+  private static final String SEND = "MPI_Send";
+
+  /** Time passes in ticks, and only while somebody polls: an unpolled send has had no chance. */
+  private static final long TICK_NANOS = 25_000_000;
+
+  private static final int PATIENCE_TICKS = 4;
+
+  /** No heir is made once the others hold this much, so that a slow receiver slows its sender. */
+  private static final long MOST_BYTES = 256L << 20;
+
+  /** What each send counts as, beyond its data. */
+  private static final long REQUEST_BYTES = 4096;
+
+  private static final Runnable TICK = CopiedSends::tick;
+
+  /** The sends that were open at the last tick or have started since. Guarded by the gate. */
+  @SuppressWarnings("NonApiType") // It is asked to make room.
+  private static final ArrayList<Send> OPEN = new ArrayList<>();
+
+  private static long ticks;
+  private static long tickedAt = System.nanoTime();
+
+  static {
+    Ending.beforeFinish(CopiedSends::awaitHeirs);
+  }
+
+  private static final class Send {
+    final MessageRequest request;
+    final long began = ticks;
+
+    /** What the library's request is listed as: the program's at first, and then the heir. */
+    MessageRequest current;
+
+    Send(MessageRequest request) {
+      this.request = request;
+      current = request;
+    }
+
+    long heldBytes() {
+      return request.isDone() ? request.bytes + REQUEST_BYTES : 0;
+    }
+  }
+
+  private CopiedSends() {}
+
+  public static void send(CommHandle comm, Span copy, int peer, int tag) {
+    Observer observer = Observation.observer();
+    observer.sending(SEND, comm, peer, tag, copy.bytes);
+    try {
+      RequestState pending;
+      try (Caller caller = Gate.enter(SEND)) {
+        pending = Sends.startHalf(caller, SEND, comm, copy, peer, tag, false);
+        if (pending instanceof MessageRequest request) {
+          watch(new Send(request));
+        }
+      }
+      if (pending != null) {
+        pending.awaitUninterruptibly();
+      }
+    } catch (RuntimeException | Error e) {
+      observer.failed(e);
+      throw e;
+    }
+    observer.returned(null);
+  }
+
+  public static RequestState start(CommHandle comm, Span copy, int peer, int tag) {
+    MessageRequest request = Sends.request(comm, copy, peer, tag, SendMode.STANDARD);
+    try (Caller unused = Gate.enter(request.operation)) {
+      Send send = new Send(request);
+      OPEN.ensureCapacity(OPEN.size() + 1);
+      Sends.start(request, comm, copy, SendMode.STANDARD);
+      if (!request.isDone()) {
+        watch(send);
+      }
+    }
+    return request;
+  }
+
+  private static void watch(Send send) {
+    OPEN.add(send);
+    OpenRequests.withEachPoll(TICK);
+    // This bounds the list of a program that drops its requests and never polls.
+    tick();
+  }
+
+  private static void tick() {
+    long now = System.nanoTime();
+    if (now - tickedAt < TICK_NANOS) {
+      return;
+    }
+    tickedAt = now;
+    ticks++;
+    try {
+      OPEN.removeIf(send -> send.current.isDone());
+      long held = OPEN.stream().mapToLong(Send::heldBytes).sum();
+      for (int i = 0; i < OPEN.size() && held < MOST_BYTES; i++) {
+        Send send = OPEN.get(i);
+        if (!send.request.isDone() && ticks - send.began > PATIENCE_TICKS) {
+          send.current = send.request.finishEarly();
+          held += send.heldBytes();
+        }
+      }
+    } catch (VirtualMachineError e) {
+      // The poll is some other operation's, and the next tick tries again.
+    }
+    OpenRequests.withEachPoll(OPEN.isEmpty() ? null : TICK);
+  }
+
+  /** Sends that the program was told had finished get no time limit. */
+  private static void awaitHeirs() {
+    List<RequestState> heirs = new ArrayList<>();
+    try (Call unused = Call.openAnytime("MPI_Finalize")) {
+      for (Send send : OPEN) {
+        if (send.request.isDone() && send.request.isWatched() && !send.current.isDone()) {
+          heirs.add(send.current);
+        }
+      }
+      OPEN.clear();
+    }
+    if (!heirs.isEmpty()) {
+      Watchdog watchdog = Watchdog.forShutdown();
+      Completion.untilAllDone(heirs, Waiter.FOREVER, false);
+      watchdog.stop();
+    }
+  }
+}

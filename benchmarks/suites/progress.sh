@@ -36,8 +36,12 @@ measure() {
   done
 }
 
-for transport in 'shared memory' TCP; do
+for transport in 'shared memory' TCP UCX; do
   [[ $transport != TCP ]] || use_tcp
+  if [[ $transport == UCX ]]; then
+    has_ucx_layer || break
+    use_ucx
+  fi
   measure Gangway run_java io.gangway.benchmarks.ProgressSuite
   measure C run_c stalls
   [[ $(launcher_family "$LAUNCHER") == openmpi ]] || MPIR_CVAR_ASYNC_PROGRESS=1 measure 'C with async progress' run_c stalls

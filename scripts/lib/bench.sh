@@ -62,6 +62,18 @@ use_tcp() {
   fi
 }
 
+# Succeeds if LAUNCHER belongs to an Open MPI that was built with the UCX layer.
+has_ucx_layer() {
+  local info
+  info=$(dirname "$(command -v "$LAUNCHER")")/ompi_info
+  [[ $(launcher_family "$LAUNCHER") == openmpi && $("$info" --parsable </dev/null) == *mca:pml:ucx:* ]]
+}
+
+# Makes later launches in this shell use that layer, which then needs no network card.
+use_ucx() {
+  export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any OMPI_MCA_osc=sm,ucx UCX_TLS=sm,self
+}
+
 # Makes later launches in this shell bind each rank to one core, as Open MPI does by itself.
 bind_to_cores() {
   export HYDRA_BINDING=core

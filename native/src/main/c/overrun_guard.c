@@ -1,37 +1,72 @@
-#define _GNU_SOURCE
 #include "overrun_guard.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#define CHAPTER PointToPointCalls
-
 enum {
-  KEPT_BITS = 8,
-  /* The head of Open MPI's component record, which holds its name in versions 4 and 5. */
-  COMPONENT_BYTES = 160
+  KEPT_BITS = 10,
+  /* Buffers that begin in one window of addresses are equally far from their spill room. */
+  WINDOW_BYTES = 64 << 20,
+  /* Keeps a buffer from ever touching its spill room, which would make the two contiguous. */
+  GAP_BYTES = 64,
+  MOST_PAIRED_ITEMS = 1 << 16,
+  WIDEST_PREDEFINED_BYTES = 32,
+  SPILL_BYTES = GAP_BYTES + WINDOW_BYTES + MOST_PAIRED_ITEMS * WIDEST_PREDEFINED_BYTES
 };
 
-/* Recent wrappers of predefined types. Only the holder of the gate uses them. */
-static struct {
+static const char NAME[] = "Gangway's overrun guard";
+
+/* Takes the excess of messages that are too long. Nothing else touches it, so it costs no memory.
+ */
+static char *spill;
+
+/* Recent wrappers. Only the holder of the gate uses them. */
+typedef struct {
   MPI_Datatype type;
   MPI_Datatype wrapper;
+  uintptr_t window;
   int count;
-} kept[1U << KEPT_BITS];
+} kept_wrapper;
+static kept_wrapper kept[1U << KEPT_BITS];
 
-SHIM(jboolean, usesOb1) {
-  const void *component = gw_symbol("mca_pml_base_selected_component");
-  return component != NULL && memmem(component, COMPONENT_BYTES, "ob1", sizeof "ob1") != NULL;
-}
-
-/* The whole buffer as one item of extent 0, so that two such items cover it twice. */
-static int wrap(int count, MPI_Datatype type, MPI_Datatype *wrapper) {
+/* The buffer as one item, so wide that a second lies in the spill room. It unpacks fastest. */
+static int as_pair(int count, MPI_Datatype type, MPI_Aint distance, MPI_Datatype *wrapper) {
   MPI_Datatype whole;
   int error = PMPI_Type_contiguous(count, type, &whole);
   if (error == MPI_SUCCESS) {
-    error = PMPI_Type_create_resized(whole, 0, 0, wrapper);
+    error = PMPI_Type_create_resized(whole, 0, distance, wrapper);
     PMPI_Type_free(&whole);
   }
-  return error == MPI_SUCCESS ? PMPI_Type_commit(wrapper) : error;
+  return error;
+}
+
+/* The buffer and one byte of the spill room, where a second buffer might not fit. */
+static int with_one_byte(int count, MPI_Datatype type, MPI_Aint distance, MPI_Datatype *wrapper) {
+  return PMPI_Type_create_struct(2, (int[]){count, 1}, (MPI_Aint[]){0, distance},
+                                 (MPI_Datatype[]){type, MPI_BYTE}, wrapper);
+}
+
+static int renew(kept_wrapper *slot, int paired, int count, MPI_Datatype type, uintptr_t window) {
+  if (spill == NULL) {
+    spill = malloc(SPILL_BYTES);
+  }
+  if (spill == NULL) {
+    return MPI_ERR_NO_MEM;
+  }
+  MPI_Aint distance = (MPI_Aint)((uintptr_t)spill + GAP_BYTES - window * WINDOW_BYTES);
+  MPI_Datatype wrapper;
+  int error = (paired ? as_pair : with_one_byte)(count, type, distance, &wrapper);
+  if (error == MPI_SUCCESS) {
+    error = PMPI_Type_commit(&wrapper);
+  }
+  if (error == MPI_SUCCESS) {
+    PMPI_Type_set_name(wrapper, NAME);
+    if (slot->count != 0) {
+      PMPI_Type_free(&slot->wrapper);
+    }
+    *slot = (kept_wrapper){type, wrapper, window, count};
+  }
+  return error;
 }
 
 int gw_receive_guarded(gw_receive *post, int guard, void *data, int count, MPI_Datatype type,
@@ -41,21 +76,31 @@ int gw_receive_guarded(gw_receive *post, int guard, void *data, int count, MPI_D
     data = &nowhere;
     count = 1;
     type = MPI_BYTE;
+    guard = GW_GUARD_PREDEFINED;
   }
-  size_t slot = ((uint32_t)HANDLE(type) + (uint32_t)count) * 0x9E3779B1U >> (32U - KEPT_BITS);
+  uintptr_t window = (uintptr_t)data / WINDOW_BYTES;
+  uint32_t key = (uint32_t)HANDLE(type) + (uint32_t)count + (uint32_t)window * 0x10001U;
+  kept_wrapper *slot = &kept[key * 0x9E3779B1U >> (32U - KEPT_BITS)];
+  int derived = guard == GW_GUARD_DERIVED;
+  int paired = !derived && count <= MOST_PAIRED_ITEMS;
   /* A derived type's handle can come to mean another type, so its wrapper is never reused. */
-  if (kept[slot].count != count || kept[slot].type != type || guard == GW_GUARD_DERIVED) {
-    MPI_Datatype wrapper;
-    int error = wrap(count, type, &wrapper);
+  if (slot->count != count || slot->type != type || slot->window != window || derived) {
+    int error = renew(slot, paired, count, type, window);
     if (error != MPI_SUCCESS) {
       return error;
     }
-    if (kept[slot].count != 0) {
-      PMPI_Type_free(&kept[slot].wrapper);
-    }
-    kept[slot].type = type;
-    kept[slot].wrapper = wrapper;
-    kept[slot].count = count;
   }
-  return post(data, 2, kept[slot].wrapper, peer, tag, comm, request);
+  return post(data, paired ? 2 : 1, slot->wrapper, peer, tag, comm, request);
+}
+
+int64_t gw_unguarded_bytes(int count, MPI_Datatype type) {
+  int item = 0;
+  int length = 0;
+  char name[MPI_MAX_OBJECT_NAME] = "";
+  PMPI_Type_size(type, &item);
+  PMPI_Type_get_name(type, name, &length);
+  if (item <= 0 || strcmp(name, NAME) != 0) {
+    return item > 0 ? (int64_t)count * item : 0;
+  }
+  return count == 2 ? item : item - 1;
 }

@@ -4,7 +4,7 @@
  * Java.
  */
 #define _GNU_SOURCE
-#include "gangway.h"
+#include "overrun_guard.h"
 
 #include <sched.h>
 #include <time.h>
@@ -84,18 +84,10 @@ static int is_repeated_search(uint8_t type) {
          (type == UNEXPECTED_SEARCH_BEGIN || type == UNEXPECTED_SEARCH_END);
 }
 
-/* These calls only read fields. Their profiling names keep them from profilers' counts. */
 static int64_t bytes_of(const message_spec *spec) {
-  int item = 0;
-  MPI_Aint lower_bound = 0;
-  MPI_Aint extent = 0;
-  if (spec->count > 0 && spec->datatype != MPI_DATATYPE_NULL) {
-    PMPI_Type_size(spec->datatype, &item);
-    PMPI_Type_get_extent(spec->datatype, &lower_bound, &extent);
-  }
-  /* The overrun guard describes a receive's buffer twice over, as items of extent 0. */
-  int64_t items = spec->receives && extent == 0 ? 1 : spec->count;
-  return item > 0 ? items * item : 0;
+  return spec->count > 0 && spec->datatype != MPI_DATATYPE_NULL
+             ? gw_unguarded_bytes(spec->count, spec->datatype)
+             : 0;
 }
 
 /* The label holds the communicator's id above the record's type. */

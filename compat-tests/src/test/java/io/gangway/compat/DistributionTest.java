@@ -188,6 +188,7 @@ class DistributionTest {
     boolean openMpi = launcher.family() == MpiLauncher.Family.OPEN_MPI;
     assertThat(quirks.contains("READ_AND_RESET_FAILS")).isEqualTo(openMpi);
     assertThat(quirks.contains("FREE_WITH_MESSAGES_FAILS")).isEqualTo(!openMpi);
+    assertThat(report.has("network")).isEqualTo(openMpi);
     assertThat(report.getAsJsonArray("shims")).contains(chosen.get("abi"));
     assertThat(report.getAsJsonArray("warnings").toString()).doesNotContain("does not belong");
     assertThat(report.getAsJsonObject("arrays").get("pinnedOnOneCore").getAsBoolean()).isFalse();

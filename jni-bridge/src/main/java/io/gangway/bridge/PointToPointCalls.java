@@ -69,9 +69,6 @@ public final class PointToPointCalls {
    */
   public static native int probeArrived(int tag, long comm);
 
-  /** Whether the running library is Open MPI with its messaging layer ob1. */
-  public static native boolean usesOb1();
-
   /** Says where receives and probes write their outcome. */
   public static native void useOutcome(long outcome);
 }

@@ -51,6 +51,16 @@ final class Discovery {
     return LIBFABRIC.matcher(description(launcher.family(), launcher.path())).find();
   }
 
+  /** Tells whether the library is an Open MPI that was built with the UCX layer. */
+  static boolean hasUcxLayer(MpiLauncher launcher) {
+    Path info = Folders.holding(launcher.path()).resolve("ompi_info");
+    return launcher.family() == Family.OPEN_MPI
+        && Files.isExecutable(info)
+        && DESCRIPTIONS
+            .computeIfAbsent(info, unused -> outputOf(List.of(info.toString(), "--parsable")))
+            .contains("mca:pml:ucx:");
+  }
+
   private static boolean isNamed(MpiLauncher launcher, List<String> parts) {
     return parts.stream().anyMatch(part -> launcher.name().contains(part.toLowerCase(Locale.ROOT)));
   }

@@ -25,9 +25,15 @@ record JobSpec(
     return new JobSpec(launcher, ranks, List.of(test.jvmArgs()), Map.copyOf(environment));
   }
 
+  JobSpec onUcx() {
+    Map<String, String> merged = new HashMap<>(VendorSettings.UCX);
+    merged.putAll(environment);
+    return new JobSpec(launcher, ranks, jvmArgs, Map.copyOf(merged));
+  }
+
   /** Tells whether this is a job with default settings, which later tests are likely to want. */
   boolean isPlain() {
-    return jvmArgs.isEmpty() && environment.isEmpty();
+    return jvmArgs.isEmpty() && (environment.isEmpty() || environment.equals(VendorSettings.UCX));
   }
 
   boolean checksJni() {
@@ -35,6 +41,7 @@ record JobSpec(
   }
 
   String name() {
-    return launcher.name() + ", " + ranks + (ranks == 1 ? " rank" : " ranks");
+    String layer = "ucx".equals(environment.get("OMPI_MCA_pml")) ? " on UCX" : "";
+    return launcher.name() + layer + ", " + ranks + (ranks == 1 ? " rank" : " ranks");
   }
 }

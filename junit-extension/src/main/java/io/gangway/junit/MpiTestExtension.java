@@ -3,6 +3,7 @@ package io.gangway.junit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,12 +35,26 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
     Duration timeout = Duration.ofSeconds(test.timeoutSeconds());
     List<Integer> sizes = sizes(test);
     List<TestTemplateInvocationContext> invocations = new ArrayList<>();
-    for (MpiLauncher launcher : launchers(test)) {
+    List<MpiLauncher> launchers = launchers(test);
+    for (MpiLauncher launcher : launchers) {
       for (int ranks : sizes) {
         invocations.add(new RankInvocation(JobSpec.of(launcher, ranks, test), timeout));
       }
     }
+    if (!test.tcp() && wantsUcx(context)) {
+      int ranks = sizes.contains(2) ? 2 : Collections.max(sizes);
+      launchers.stream()
+          .filter(Discovery::hasUcxLayer)
+          .findFirst()
+          .map(launcher -> JobSpec.of(launcher, ranks, test).onUcx())
+          .ifPresent(spec -> invocations.add(new RankInvocation(spec, timeout)));
+    }
     return invocations.stream();
+  }
+
+  private static boolean wantsUcx(ExtensionContext context) {
+    return AnnotationSupport.isAnnotated(context.getTestMethod(), AlsoOnUcx.class)
+        || AnnotationSupport.isAnnotated(context.getTestClass(), AlsoOnUcx.class);
   }
 
   private static List<Integer> sizes(MpiTest test) {

@@ -26,6 +26,15 @@ final class VendorSettings {
           // One host needs no fabric, and looking for one costs Open MPI 5 a second.
           "OMPI_MCA_btl", "^ofi,uct,openib");
 
+  /** Makes Open MPI use its UCX layer, over shared memory. */
+  static final Map<String, String> UCX =
+      Map.of(
+          "OMPI_MCA_pml", "ucx",
+          "OMPI_MCA_pml_ucx_tls", "any",
+          "OMPI_MCA_pml_ucx_devices", "any",
+          "OMPI_MCA_osc", "sm,ucx",
+          "UCX_TLS", "sm,self");
+
   private VendorSettings() {}
 
   /** The defaults for tests. A variable that the user has set keeps the user's value. */

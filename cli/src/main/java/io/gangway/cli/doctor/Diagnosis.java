@@ -14,6 +14,7 @@ record Diagnosis(
     List<Abi> shims,
     List<Launcher> launchers,
     @Nullable Chosen chosen,
+    @Nullable NetworkPlan network,
     Arrays arrays,
     List<String> warnings,
     @Nullable String error) {

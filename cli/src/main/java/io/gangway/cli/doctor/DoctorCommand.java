@@ -11,7 +11,9 @@ import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Shims;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.JsonOption;
+import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Quirk;
+import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Host;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -79,6 +81,8 @@ public final class DoctorCommand implements Callable<Integer> {
     List<String> warnings =
         new ArrayList<>(new Traps(placement, Shims.available()).warnings(launchers, chosen));
     warnings.addAll(Crowding.ofThisJvm().warnings(placement));
+    Networks networks = chosen == null ? null : Networks.of(Vendor.load());
+    NetworkPlan network = networks == null ? null : NetworkPlan.of(networks, warnings);
     return new Diagnosis(
         Gangway.version(),
         Runtime.version().toString(),
@@ -87,6 +91,7 @@ public final class DoctorCommand implements Callable<Integer> {
         Shims.available(),
         launchers,
         chosen,
+        network,
         new Diagnosis.Arrays(Mpi.pinsArrays(), OneCoreProbe.pinsArrays()),
         warnings,
         error);

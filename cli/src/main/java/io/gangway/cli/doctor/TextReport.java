@@ -31,6 +31,9 @@ final class TextReport {
     if (diagnosis.chosen() != null) {
       chosen(diagnosis.chosen());
     }
+    if (diagnosis.network() != null) {
+      network(diagnosis.network());
+    }
     arrays(diagnosis.arrays());
     if (!diagnosis.warnings().isEmpty()) {
       heading("Warnings");
@@ -69,6 +72,12 @@ final class TextReport {
     if (quirk.report() != null) {
       out.println("    " + quirk.report());
     }
+  }
+
+  private void network(NetworkPlan plan) {
+    heading("Networks: the library's thread level, and the overrun guard");
+    row("threads", plan.threadLevel() + ", " + plan.threadLevelReason());
+    row("guard", (plan.overrunGuard() ? "on, " : "off, ") + plan.overrunGuardReason());
   }
 
   private void arrays(Diagnosis.Arrays arrays) {

@@ -13,6 +13,7 @@ import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.Request;
 import io.gangway.Status;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -29,6 +30,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Every kind of memory arrives with the right values, and nothing else changes. */
+@AlsoOnUcx
 class DataTest {
   private static Status shift(Communicator world, Data from, Data to) {
     return world.sendReceive(from, next(world), TAG, to, previous(world), TAG);

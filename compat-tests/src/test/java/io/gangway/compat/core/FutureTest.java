@@ -14,6 +14,7 @@ import io.gangway.Mpi;
 import io.gangway.Op;
 import io.gangway.Request;
 import io.gangway.Status;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Requests as futures. */
+@AlsoOnUcx
 class FutureTest {
   @MpiTest(ranks = {1, 2, 3, 4})
   void futuresCompleteWithNoCallByTheProgram(Mpi mpi, Communicator world) {

@@ -24,6 +24,7 @@ import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import io.gangway.SendMode;
 import io.gangway.Status;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Sends, receives and probes. */
+@AlsoOnUcx
 class PointToPointTest {
   private static final int[] SIZES = {0, 8, 5000, 300_000};
 

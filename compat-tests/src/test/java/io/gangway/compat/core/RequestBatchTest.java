@@ -21,6 +21,7 @@ import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import io.gangway.RequestBatch;
 import io.gangway.SendMode;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Persistent operations that start and finish as one. */
+@AlsoOnUcx
 class RequestBatchTest {
   /** More than the shim tests in one piece. */
   private static final int MESSAGES = 70;

@@ -24,6 +24,7 @@ import io.gangway.RequestBatch;
 import io.gangway.RequestScope;
 import io.gangway.SendMode;
 import io.gangway.compat.support.Signals;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Waiting for, testing, cancelling and dropping requests. */
+@AlsoOnUcx
 class RequestTest {
   private static Request[] receives(Communicator world, int[] into) {
     Request[] requests = new Request[into.length];

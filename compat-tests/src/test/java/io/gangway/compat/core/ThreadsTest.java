@@ -21,6 +21,7 @@ import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.ThreadLevel;
 import io.gangway.compat.support.OnePerFamily;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
 /** Threads that share one rank. */
+@AlsoOnUcx
 class ThreadsTest {
   private static final int LARGE = 1 << 20;
 

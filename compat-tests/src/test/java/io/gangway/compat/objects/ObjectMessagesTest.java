@@ -25,6 +25,7 @@ import io.gangway.compat.objects.Samples.Particle;
 import io.gangway.compat.objects.Samples.Unreadable;
 import io.gangway.compat.support.OnePerFamily;
 import io.gangway.compat.support.Signals;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.io.IOException;
@@ -41,6 +42,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
+@AlsoOnUcx
 class ObjectMessagesTest {
   private static final int TEN_MEGABYTES = 10_000_000;
 

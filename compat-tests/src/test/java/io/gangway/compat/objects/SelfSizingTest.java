@@ -20,6 +20,7 @@ import io.gangway.Message;
 import io.gangway.Mpi;
 import io.gangway.Request;
 import io.gangway.compat.support.CCompiler;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.lang.reflect.Field;
@@ -36,6 +37,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@AlsoOnUcx
 class SelfSizingTest {
   private static final String TEXT = "Grüße, 世界 🚢";
 

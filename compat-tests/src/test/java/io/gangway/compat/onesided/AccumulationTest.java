@@ -11,6 +11,7 @@ import io.gangway.ErrorClass;
 import io.gangway.Op;
 import io.gangway.Window;
 import io.gangway.WindowBounds;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
@@ -21,6 +22,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /** The operations that some libraries get wrong, against a plain Java model. */
+@AlsoOnUcx
 class AccumulationTest {
   private static final int ITEMS = 96;
 

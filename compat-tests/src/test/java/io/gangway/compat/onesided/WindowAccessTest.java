@@ -22,6 +22,7 @@ import io.gangway.Window;
 import io.gangway.WindowAssertion;
 import io.gangway.WindowBounds;
 import io.gangway.compat.support.Signals;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.lang.management.ManagementFactory;
@@ -44,6 +45,7 @@ class WindowAccessTest {
     return (world.rank() + world.size() - 1) % world.size();
   }
 
+  @AlsoOnUcx
   @MpiTest(ranks = {1, 2, 3})
   void putsAndGetsBetweenFences(Communicator world, MpiLauncher library) {
     IntBuffer cells = Buffers.ints(4).put(0, filled(4, -1));
@@ -61,6 +63,7 @@ class WindowAccessTest {
     assertThat(fetched).containsExactly(7, 10 * world.rank(), 10 * world.rank() + 1, 7);
   }
 
+  @AlsoOnUcx
   @MpiTest(ranks = {1, 2, 3})
   void stridedOriginsMoveOnlyTheirOwnItems(Communicator world) {
     Window window = filled(world, filled(6, -1));
@@ -80,6 +83,7 @@ class WindowAccessTest {
     assertThat(heapBack).containsExactly(0, 1, 0, 3, 0, 5);
   }
 
+  @AlsoOnUcx
   @MpiTest(ranks = {1, 2, 3})
   void everyWayToCompleteDeliversStagedResults(Communicator world) {
     Window window = filled(world, range(100 * world.rank(), 8));
@@ -104,6 +108,7 @@ class WindowAccessTest {
     window.free();
   }
 
+  @AlsoOnUcx
   @MpiTest(ranks = {1, 2, 3})
   void postStartCompleteAndWait(Communicator world) {
     Window window = filled(world, filled(2, -1));
@@ -343,6 +348,7 @@ class WindowAccessTest {
     assertThat(intsIn(second)).containsExactly(0, value, value + 1);
   }
 
+  @AlsoOnUcx
   @MpiTest
   void aDeclaredRegionNeedsNoCollective(Communicator world, MpiLauncher library) {
     Window window = Gaps.dynamic(library, world);

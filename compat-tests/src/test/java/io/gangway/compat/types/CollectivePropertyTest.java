@@ -12,10 +12,12 @@ import io.gangway.Feature;
 import io.gangway.Mpi;
 import io.gangway.Op;
 import io.gangway.compat.types.Trial.Form;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.util.Arrays;
 
 /** Every overload of every collective, against {@link CollectiveModel}. */
+@AlsoOnUcx
 class CollectivePropertyTest {
   /** More rounds explore further, as in {@code -Dgangway.test.jvmArgs=-Drounds=50}. */
   private static final int ROUNDS = Integer.getInteger("rounds", 1);

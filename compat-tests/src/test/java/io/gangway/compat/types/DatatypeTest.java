@@ -18,11 +18,13 @@ import io.gangway.Packer;
 import io.gangway.Request;
 import io.gangway.TypeContents;
 import io.gangway.TypeContents.Combiner;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What datatypes say about themselves, what they refuse, and the memory that they describe. */
+@AlsoOnUcx
 class DatatypeTest {
   private static void assertMade(
       Datatype type,

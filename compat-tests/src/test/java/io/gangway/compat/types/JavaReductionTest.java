@@ -13,6 +13,7 @@ import io.gangway.MpiException;
 import io.gangway.Op;
 import io.gangway.Request;
 import io.gangway.compat.support.Signals;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -26,6 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
 /** Reductions that are lambdas. {@link CollectivePropertyTest} has them in every collective. */
+@AlsoOnUcx
 class JavaReductionTest {
   @MpiTest(ranks = {1, 2, 3})
   void numbersCombineInRankOrder(Communicator world) {

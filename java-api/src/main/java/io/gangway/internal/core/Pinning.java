@@ -1,6 +1,7 @@
 package io.gangway.internal.core;
 
 import io.gangway.ArrayPinning;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.settings.Settings;
 import java.lang.management.ManagementFactory;
 
@@ -32,8 +33,11 @@ public final class Pinning {
 
   /** Whether large arrays are pinned in this JVM, whatever threads it has. */
   public static boolean isEnabled() {
-    return policy == ArrayPinning.ALWAYS
-        || (policy == ArrayPinning.AUTO && Collector.PINS_SINGLE_OBJECTS);
+    return policy == ArrayPinning.ALWAYS || (mayChoose() && Collector.PINS_SINGLE_OBJECTS);
+  }
+
+  private static boolean mayChoose() {
+    return policy == ArrayPinning.AUTO && !Quirk.REMAPPED_MEMORY_STAYS_REGISTERED.applies();
   }
 
   /**
@@ -44,7 +48,7 @@ public final class Pinning {
     return javaReductions == 0
         && !caller.isVirtual()
         && caller.holds() == 1
-        && (isEnabled() || (policy == ArrayPinning.AUTO && !OtherThreads.exist()));
+        && (isEnabled() || (mayChoose() && !OtherThreads.exist()));
   }
 
   /**

@@ -24,6 +24,8 @@ import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.Watchdog;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.OverrunGuard;
+import io.gangway.internal.quirks.GuardChoice;
+import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.FailedStart;
@@ -70,26 +72,30 @@ public final class Startup {
   private static Started attempt(Map<String, String> settings, Map<String, String> variables) {
     // Read every setting first: after MPI_Init, a failure would leave the other ranks waiting.
     Settings.override(settings);
-    ThreadLevel wanted = Settings.choice("thread.level", ThreadLevel.SERIALIZED);
+    ThreadChoice threads = new ThreadChoice();
     ProgressMode progress = Settings.choice("progress", ProgressMode.AUTO);
     Pace pace = Pace.fromSettings();
     long watchdogNanos = Settings.nanos("watchdog", Long.MAX_VALUE);
     long shutdownNanos = Settings.nanos("shutdown.timeout", DEFAULT_SHUTDOWN_NANOS);
     TraceSettings trace = TraceSettings.read();
     Pinning.configure();
-    OverrunGuard.configure();
+    GuardChoice guard = GuardChoice.fromSettings();
     CollectiveCheck.configure();
     StartupSettings.beforeLoad(Settings.text("profile"), variables);
-    Vendor.load(Settings.text("libmpi"));
+    Vendor library = Vendor.load(Settings.text("libmpi"));
     attempted = true;
 
     Started job;
     try (Call call = Call.openAnytime(OPERATION)) {
-      boolean ours = initialise(call, wanted);
+      boolean ours = prepare(call);
+      // A profile's settings are in place by now, and may choose the network.
+      Networks networks = Networks.of(library);
+      if (ours) {
+        call.check(JobCalls.initThread(code(threads.toAsk(networks)), call.out().address()));
+      }
       Block provided = call.out();
       call.check(JobCalls.queryThread(provided.address()));
-      ThreadLevel granted = levelOf(provided.asInt());
-      ThreadLevel level = granted.compareTo(wanted) < 0 ? granted : wanted;
+      ThreadLevel level = threads.settle(levelOf(provided.asInt()), networks);
       boolean oneThread = level.compareTo(ThreadLevel.SERIALIZED) < 0;
       if (oneThread) {
         Callbacks.POOL.keepOnCallersThread();
@@ -97,7 +103,7 @@ public final class Startup {
       }
       TypeHandle.bind();
       OpHandle.bind();
-      OverrunGuard.start();
+      OverrunGuard.start(guard.guards(networks));
       GateWords.share();
       Outcomes.share();
       Profiler.start();
@@ -111,8 +117,8 @@ public final class Startup {
       if (trace != null) {
         Tracer.start(trace, world, self, progress);
       }
-      if (level != wanted && world.rank() == 0) {
-        noteLowerLevel(wanted, level, oneThread);
+      if (world.rank() == 0) {
+        threads.explain(level, networks);
       }
       Poller.start();
       Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
@@ -128,8 +134,8 @@ public final class Startup {
     return job;
   }
 
-  /** Initialises MPI unless native code has done so, and tells whether it did. */
-  private static boolean initialise(Call call, ThreadLevel wanted) {
+  /** Does what must come before {@code MPI_Init_thread}, unless native code has called that. */
+  private static boolean prepare(Call call) {
     Block flag = call.out();
     call.check(JobCalls.finalized(flag.address()));
     if (flag.asInt() != 0) {
@@ -143,7 +149,6 @@ public final class Startup {
     for (String warning : Loader.warningsBeforeInit(Settings.variablesUsed())) {
       Notices.print(warning);
     }
-    call.check(JobCalls.initThread(code(wanted), call.out().address()));
     return true;
   }
 
@@ -155,16 +160,6 @@ public final class Startup {
       JobCalls.finish();
       throw Vendor.failure(e);
     }
-  }
-
-  private static void noteLowerLevel(ThreadLevel wanted, ThreadLevel level, boolean oneThread) {
-    String effect =
-        oneThread
-            ? "Only the initialising thread may call MPI, and no progress engine runs:"
-                + " messages move during waits and Progress.step()."
-            : "A blocking collective keeps this rank's other threads out of MPI.";
-    String asked = "asked for thread level " + wanted;
-    Notices.print(asked + ", but the MPI library grants only " + level + ". " + effect);
   }
 
   private static int code(ThreadLevel level) {

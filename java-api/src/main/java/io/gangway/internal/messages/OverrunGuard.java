@@ -2,9 +2,9 @@ package io.gangway.internal.messages;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.bridge.PointToPointCalls;
+import io.gangway.bridge.LayerCalls;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.settings.Settings;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
@@ -15,7 +15,7 @@ import io.gangway.internal.types.WireType;
  * <p>Open MPI's messaging layer ob1 (seen in 4.1.4 and 5.0.11) copies a long message whole into any
  * contiguous buffer, and only then reports truncation. For a short message to the rank itself it
  * reports none. It treats a buffer with gaps correctly. So a receive of unknown size describes its
- * buffer twice over, as two items of extent 0, and Gangway compares the sizes afterwards. That
+ * buffer, a gap, and some spill room of the shim's, and Gangway compares the sizes afterwards. That
  * gives up the single-copy protocol, so a large blocking receive probes first and needs no guard.
  */
 public final class OverrunGuard {
@@ -27,23 +27,13 @@ public final class OverrunGuard {
   /** From this size on, the single copy saves more than a probe costs. */
   private static final long PROBE_FIRST_BYTES = 64 * 1024;
 
-  private enum Switch {
-    ON,
-    OFF
-  }
-
-  private static boolean wanted;
   private static boolean needed;
 
   private OverrunGuard() {}
 
-  public static void configure() {
-    wanted = Settings.choice("overrun.guard", Switch.ON) == Switch.ON;
-  }
-
-  /** Looks at the library, which must be running. */
-  public static void start() {
-    needed = wanted && PointToPointCalls.usesOb1();
+  /** Guards receives if that is wanted and the library, which must be running, needs it. */
+  public static void start(boolean wanted) {
+    needed = wanted && Quirk.LONG_MESSAGES_OVERRUN.applies() && LayerCalls.usesOb1();
   }
 
   /** How the shim must guard a receive of a message whose size is not known. */

@@ -1,5 +1,6 @@
 package io.gangway.internal.messages;
 
+import io.gangway.bridge.LayerCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
@@ -40,7 +41,8 @@ public final class UnreceivedMessages {
           && comm.provenance != Provenance.BORROWED
           && !PersistentHandle.anyOpenOn(comm)) {
         endOwnMessages(call, comm);
-        if (Quirk.FREE_WITH_MESSAGES_FAILS.applies()) {
+        if (Quirk.FREE_WITH_MESSAGES_FAILS.applies()
+            || (Quirk.UCX_KEEPS_OLD_MESSAGES.applies() && LayerCalls.usesUcx())) {
           comm.beforeFree = () -> discardAll(comm);
         }
       }

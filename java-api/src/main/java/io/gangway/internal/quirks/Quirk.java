@@ -30,6 +30,36 @@ public enum Quirk {
       "MPI_Testsome reports a persistent request that failed as a success.",
       "Persistent requests that can fail are tested singly, with MPI_Test.",
       MPICH_FAMILY.from(4, 1)),
+  UCX_IS_MADE_FOR_ONE_THREAD(
+      "Below MPI_THREAD_MULTIPLE, the UCX components make their workers for a single thread.",
+      "Where a job may get them, the library starts at that level; failing that, one thread calls.",
+      "https://github.com/open-mpi/ompi/pull/12577",
+      OPEN_MPI.before(4, 1, 7),
+      OPEN_MPI.from(5, 0).before(5, 0, 4)),
+  OFFLOADED_COLLECTIVES_ARE_MADE_FOR_ONE_THREAD(
+      "Below MPI_THREAD_MULTIPLE, hcoll and UCC are started for a single thread.",
+      "Where a job may get them, the library starts at that level; failing that, one thread calls.",
+      OPEN_MPI),
+  RDMACM_REFUSES_THREADS(
+      "Above MPI_THREAD_SINGLE, openib will not connect through rdmacm, as RoCE and iWARP must.",
+      "A job on such a network is told to use the UCX layer, or that thread level.",
+      OPEN_MPI.only(4)),
+  REMAPPED_MEMORY_STAYS_REGISTERED(
+      "The memory hooks leave out mmap, so a network card keeps pages that the heap has given up.",
+      "Arrays are copied, not pinned, unless pinning is set to always.",
+      OPEN_MPI.before(4, 0, 2)),
+  UCX_KEEPS_OLD_MESSAGES(
+      "On the UCX layer, a message left on a freed communicator goes to the next one.",
+      "Unreceived messages are received before the communicator is freed.",
+      OPEN_MPI),
+  UCX_LOSES_ATTACHED_REGIONS(
+      "The UCX component for windows searches past its list of attached regions, and crashes.",
+      "Such a window refuses a second region.",
+      OPEN_MPI.only(4)),
+  LONG_MESSAGES_OVERRUN(
+      "The layer ob1 writes a message that is too long past the end of its receive buffer.",
+      "The overrun guard describes the buffer with a gap. On RDMA networks it is off unless asked.",
+      OPEN_MPI),
   BUFFERED_SENDS_DO_NOT_RESTART(
       "From its second start on, a persistent buffered send can deliver its earlier data.",
       "Such a send is prepared anew for each start.",

@@ -25,9 +25,12 @@ public final class Vendor {
   /** More than any minor version. */
   static final int MINORS = 1000;
 
+  /** More than any third number of a version. */
+  static final int PATCHES = 100;
+
   private static volatile @Nullable Vendor loaded;
 
-  /** The major and the minor version in one number. A library that states none counts as new. */
+  /** The version's first three numbers in one. A library that states none counts as new. */
   final int release;
 
   public final String description;
@@ -41,8 +44,12 @@ public final class Vendor {
     name = nameIn(description);
     version = versionIn(description);
     int dot = version.indexOf('.');
+    int second = version.indexOf('.', dot + 1);
+    int patch = second < 0 ? 0 : numberAt(version, second + 1);
     release =
-        dot < 0 ? Integer.MAX_VALUE - 1 : release(numberAt(version, 0), numberAt(version, dot + 1));
+        dot < 0
+            ? Integer.MAX_VALUE - 1
+            : release(numberAt(version, 0), numberAt(version, dot + 1), patch);
   }
 
   public static Vendor load() {
@@ -154,7 +161,11 @@ public final class Vendor {
   }
 
   static int release(int major, int minor) {
-    return major * MINORS + minor;
+    return release(major, minor, 0);
+  }
+
+  static int release(int major, int minor, int patch) {
+    return (major * MINORS + minor) * PATCHES + Math.min(patch, PATCHES - 1);
   }
 
   /** The text up to punctuation, the word "version", or a word such as "2021" or "v4". */

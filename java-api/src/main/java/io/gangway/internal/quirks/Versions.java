@@ -26,7 +26,11 @@ record Versions(String library, int first, int end, boolean ucx) {
   }
 
   Versions before(int major, int minor) {
-    return new Versions(library, first, Vendor.release(major, minor), ucx);
+    return before(major, minor, 0);
+  }
+
+  Versions before(int major, int minor, int patch) {
+    return new Versions(library, first, Vendor.release(major, minor, patch), ucx);
   }
 
   Versions only(int major) {

@@ -47,6 +47,9 @@ public final class WindowHandle extends CollectiveHandle {
   /** Whether Gangway itself must swap 8 bytes in this rank's memory. */
   final boolean swapsOwnLongs;
 
+  /** Whether the library copes with only one attached region. */
+  final boolean holdsOneRegion;
+
   /** Runs the freeing, after whatever must come first. */
   public Consumer<Runnable> aroundFree = Runnable::run;
 
@@ -65,6 +68,7 @@ public final class WindowHandle extends CollectiveHandle {
     epochs = new WindowEpochs(this);
     pending = new PendingAccesses(size);
     swapsOwnLongs = Quirk.OWN_LONG_SWAP_CRASHES.applies() && swapsOverVader();
+    holdsOneRegion = Quirk.UCX_LOSES_ATTACHED_REGIONS.applies() && name().startsWith("ucx window");
     addresses.put(rank, base);
     if (flavor == Flavor.SHARED) {
       findShared(call);
@@ -181,7 +185,8 @@ public final class WindowHandle extends CollectiveHandle {
         && Quirk.WINDOWS_CAN_LACK_A_TRANSPORT.applies()) {
       cure =
           "; no one-sided component suits these ranks: on Open MPI 4, set"
-              + " OMPI_MCA_osc=sm,rdma,pt2pt, or use Window.allocate on one host";
+              + " OMPI_MCA_osc=sm,rdma,pt2pt, or use Window.allocate on one host; on the UCX layer,"
+              + " set OMPI_MCA_osc=sm,ucx";
     }
     return Errors.refuse(failure.operation(), failure.errorClass(), failure.reason() + cure);
   }

@@ -183,6 +183,12 @@ public final class WindowRegions {
         if (below != null && below.getKey() + below.getValue() > address) {
           throw call.refuse(ErrorClass.RMA_ATTACH, memory + " overlaps memory that is attached");
         }
+        if (window.holdsOneRegion && !attached.isEmpty()) {
+          throw call.refuse(
+              ErrorClass.RMA_ATTACH,
+              "Open MPI 4's UCX component crashes on a window with several regions: attach one"
+                  + " larger region, set OMPI_MCA_osc=^ucx, or use Open MPI 5");
+        }
         call.check(WindowCalls.attach(win, address, bytes));
         regionsOf(window.rank).put(address, bytes);
         attached.put(address, memory);

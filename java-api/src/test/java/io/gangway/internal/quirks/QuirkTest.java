@@ -55,8 +55,9 @@ class QuirkTest {
     assertThat(affectedBy(quirk)).containsExactlyInAnyOrder(libraries.split(" "));
   }
 
+  /** The one left out is for a version too old to install. OldVersionsTest runs its cure. */
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "REMAPPED_MEMORY_STAYS_REGISTERED")
   void everyCureRunsOnATestedLibrary(Quirk quirk) {
     assertThat(affectedBy(quirk)).isNotEmpty();
   }
@@ -101,6 +102,8 @@ class QuirkTest {
   }
 
   private static String dotted(int release) {
-    return release / Vendor.MINORS + "." + release % Vendor.MINORS;
+    int minors = release / Vendor.PATCHES;
+    int patch = release % Vendor.PATCHES;
+    return minors / Vendor.MINORS + "." + minors % Vendor.MINORS + (patch > 0 ? "." + patch : "");
   }
 }

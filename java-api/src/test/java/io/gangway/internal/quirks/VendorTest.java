@@ -29,7 +29,8 @@ class VendorTest {
 
     assertThat(vendor.name).isEqualTo(name);
     assertThat(vendor.version).isEqualTo(version);
-    assertThat(vendor.release).isEqualTo(Vendor.release(major, minor));
+    assertThat(vendor.release)
+        .isBetween(Vendor.release(major, minor), Vendor.release(major, minor + 1) - 1);
     assertThat(vendor.hasUcx()).isEqualTo(ucx);
     assertThat(vendor.isOpenMpi()).isEqualTo(name.equals("Open MPI"));
     assertThat(vendor).hasToString(name + " " + version);

@@ -2,11 +2,18 @@
 # What the suites in benchmarks/suites use. scripts/bench sets JDK, CLASS_PATH and LAUNCHER.
 # A suite may set RANKS and SECONDS_ALLOWED for a launch.
 
+# Prints the C compiler that belongs to LAUNCHER, which may not be installed.
+mpicc_of_launcher() {
+  local mpirun
+  mpirun=$(command -v "$LAUNCHER")
+  echo "$(dirname "$mpirun")/$(basename "$mpirun" | sed -E 's/^mpi(run|exec)/mpicc/')"
+}
+
 # Compiles the C twins and programs with LAUNCHER's own compiler, into the folder C_SIDE.
 build_c_side() {
   local mpirun mpicc source sources=$ROOT/benchmarks/src/main/c
   mpirun=$(command -v "$LAUNCHER")
-  mpicc=$(dirname "$mpirun")/$(basename "$mpirun" | sed -E 's/^mpi(run|exec)/mpicc/')
+  mpicc=$(mpicc_of_launcher)
   C_SIDE=$ROOT/benchmarks/target/c/$(tr -c 'A-Za-z0-9\n' _ <<<"$mpirun")
   [[ ! -f $C_SIDE/built || -n $(find "$sources" -newer "$C_SIDE/built") ]] || return 0
   mkdir -p "$C_SIDE"

@@ -10,6 +10,7 @@ readelf      binutils                   binutils                binutils
 openmpi      openmpi-bin,libopenmpi-dev openmpi,openmpi-devel   openmpi=5.0.11
 mpich        mpich,libmpich-dev         mpich,mpich-devel       mpich=5.0.2
 mvapich      -                          -                       mvapich=4.1
+intel        -                          -                       impi_rt=2021.17
 clang-format clang-format               clang-tools-extra       clang-format=14
 clang-tidy   clang-tidy                 clang-tools-extra       clang-tools=14
 shellcheck   shellcheck                 ShellCheck              shellcheck
@@ -133,14 +134,14 @@ provide_both_families() {
   done
 }
 
-# Gets as many of the five supported libraries as it can.
+# Gets as many of the six supported libraries as it can.
 provide_every_mpi() {
   local name
   for name in openmpi mpich; do
     has_system_mpi "$name" || system_install "$name" ||
       say "Going on without the distribution's $name. $(install_hint "$name")"
   done
-  for name in openmpi mpich mvapich; do
+  for name in openmpi mpich mvapich intel; do
     provide_conda_mpi "$name" || say "Going on without conda-forge's $name, which takes a working micromamba"
   done
 }

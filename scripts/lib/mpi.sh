@@ -22,6 +22,8 @@ all_launchers() {
     done
     unlisted_launchers
     printf '%s\n' "$CACHE"/mpi/{openmpi,mpich,mvapich}/bin/mpirun
+    # Intel's mpirun is a script that runs the first mpiexec.hydra on PATH, which may be MPICH's.
+    echo "$CACHE/mpi/intel/bin/mpiexec"
   )
 }
 

@@ -30,6 +30,30 @@ check() {
   record "$title" $((SECONDS - start)) $((1 - failure)) "$failure" 0
 }
 
+# Usage: side_by_side COMMAND OTHER_COMMAND
+# Runs both at once, and counts the steps of both.
+side_by_side() {
+  local results other counts
+  results=$(mktemp)
+  count_into "$results" "$2" &
+  other=$!
+  "$1"
+  wait "$other"
+  {
+    read -ra counts
+    mapfile -t -O "${#summary[@]}" summary
+  } <"$results"
+  rm "$results"
+  passed=$((passed + counts[0])) failed=$((failed + counts[1])) skipped=$((skipped + counts[2]))
+}
+
+# Runs the command $2, and writes the counts and the summary of its steps alone to the file $1.
+count_into() {
+  local passed=0 failed=0 skipped=0 summary=()
+  "$2"
+  printf '%s\n' "$passed $failed $skipped" "${summary[@]}" >"$1"
+}
+
 # Prints how many tests passed, failed and were skipped in the Surefire reports under folder $1.
 count_reports() {
   find "$1" -name 'TEST-*.xml' -exec cat {} + | awk '

@@ -193,16 +193,23 @@ NATIVE(jboolean, finishSession, jboolean fortran, jlong handle) {
 }
 #endif
 
-NATIVE(jint, standard) { return MPI_VERSION * 10 + MPI_SUBVERSION; }
+/* A library that comes without a header is newer than the one that stands in for it. */
+#pragma weak MPI_Get_hw_resource_info
+int MPI_Get_hw_resource_info(MPI_Info *info);
+
+NATIVE(jint, standard) {
+  int major = 0;
+  int minor = 0;
+  MPI_Get_version(&major, &minor);
+  return major * 10 + minor;
+}
 
 /* What the library says of the hardware or of the job's start, as Java prints a map. */
 NATIVE(jstring, describe, jboolean hardware) {
   MPI_Info info = MPI_INFO_ENV;
-#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
   if (hardware) {
     MPI_Get_hw_resource_info(&info);
   }
-#endif
   char *text = NULL;
   size_t length = 0;
   FILE *out = open_memstream(&text, &length);

@@ -2,6 +2,7 @@ package io.gangway.junit;
 
 import io.gangway.bridge.load.Installation;
 import io.gangway.bridge.load.Installations;
+import io.gangway.bridge.load.Vendors;
 import io.gangway.junit.MpiLauncher.Family;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,15 +86,20 @@ final class Discovery {
       String name = use == 1 ? product : product + "#" + use;
       launchers.add(
           new MpiLauncher(name, family, false, path, installation.library().orElse(null)));
+      // Intel MPI 2021.17 has the standard ABI only as a preview.
       installation
           .standardAbiLibrary()
+          .filter(abi -> !Vendors.isIntel(path))
           .ifPresent(abi -> launchers.add(new MpiLauncher(name + "-abi", family, true, path, abi)));
     }
     return List.copyOf(launchers);
   }
 
   private static String product(Family family, String description) {
-    String mpich = description.startsWith("MVAPICH") ? "mvapich" : "mpich";
+    String mpich =
+        description.startsWith("MVAPICH")
+            ? "mvapich"
+            : description.startsWith("Intel") ? "intelmpi" : "mpich";
     String product = family == Family.OPEN_MPI ? "openmpi" : mpich;
     Matcher version = VERSION.matcher(description);
     return version.find() ? product + "-" + version.group() : product;

@@ -8,10 +8,14 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Finds the files in /dev/shm that MPICH 5 and Open MPI 5 leave behind when a job is killed. */
+/**
+ * Finds the files in /dev/shm that MPICH 5, Open MPI 5 and Intel MPI leave behind when a job is
+ * killed.
+ */
 final class SharedMemory {
   private static final Pattern SEGMENT =
-      Pattern.compile("(?m)/dev/shm/(mpich_shm_|sm_segment\\.|vader_segment\\.)[^\\s/]+$");
+      Pattern.compile(
+          "(?m)/dev/shm/(mpich_shm_|Intel_MPI_|sm_segment\\.|vader_segment\\.)[^\\s/]+$");
 
   private SharedMemory() {}
 

@@ -1,5 +1,6 @@
 package io.gangway.junit;
 
+import io.gangway.bridge.load.Vendors;
 import io.gangway.junit.MpiLauncher.Family;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,9 @@ final class VendorSettings {
           "OMPI_MCA_osc", "sm,ucx",
           "UCX_TLS", "sm,self");
 
+  /** No rank is bound and no job leaves this host, for the same reasons. */
+  private static final Map<String, String> INTEL = Map.of("I_MPI_PIN", "off", "FI_TCP_IFACE", "lo");
+
   private VendorSettings() {}
 
   /** The defaults for tests. A variable that the user has set keeps the user's value. */
@@ -43,6 +47,8 @@ final class VendorSettings {
     boolean openMpi = launcher.family() == Family.OPEN_MPI;
     if (openMpi) {
       variables.putAll(OPEN_MPI);
+    } else if (Vendors.isIntel(launcher.path())) {
+      variables.putAll(INTEL);
     }
     if (Files.exists(Folders.holding(launcher.path()).resolveSibling("conda-meta"))) {
       // conda-forge's wrappers name a compiler that their packages do not install.
@@ -73,6 +79,13 @@ final class VendorSettings {
     if (launcher.family() == Family.OPEN_MPI) {
       return Map.of(
           "OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "tcp,self", "OMPI_MCA_btl_tcp_if_include", "lo");
+    }
+    if (Vendors.isIntel(launcher.path())) {
+      return Map.of(
+          "I_MPI_FABRICS", "ofi",
+          "I_MPI_COLL_INTRANODE", "pt2pt",
+          "FI_PROVIDER", "tcp",
+          "FI_TCP_IFACE", "lo");
     }
     // A build with both network layers prefers UCX, and MVAPICH 4.1 fails on UCX's TCP.
     return Discovery.hasLibfabric(launcher)

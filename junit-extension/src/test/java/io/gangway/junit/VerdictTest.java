@@ -38,7 +38,8 @@ class VerdictTest {
   @Test
   void anInvocationIsNamedAfterItsLibraryAndSize() {
     assertThat(run.message("passes", SUCCESSFUL)).isEmpty();
-    assertThat(run.displayName("passes")).matches("(openmpi|mpich|mvapich)-[\\d.]+, 2 ranks");
+    assertThat(run.displayName("passes"))
+        .matches("(openmpi|mpich|mvapich|intelmpi)-[\\d.]+, 2 ranks");
   }
 
   @Test

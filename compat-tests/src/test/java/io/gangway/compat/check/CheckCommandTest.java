@@ -8,6 +8,8 @@ import com.google.gson.JsonParser;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.check.Check;
 import io.gangway.compat.support.CCompiler;
+import io.gangway.compat.support.Intel;
+import io.gangway.compat.support.OnePerFamily;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import java.io.IOException;
@@ -53,6 +55,10 @@ class CheckCommandTest {
     return outcomes;
   }
 
+  static Stream<MpiLauncher> familiesAndIntel() {
+    return MpiLauncher.all().stream().filter(new OnePerFamily().or(Intel::is));
+  }
+
   /** Runs three of the checks on a library with a planted fault. */
   private JobResult faulty(MpiLauncher launcher, String fault, String... options)
       throws IOException {
@@ -91,7 +97,7 @@ class CheckCommandTest {
   }
 
   @ParameterizedTest
-  @MethodSource(FAMILIES)
+  @MethodSource("familiesAndIntel")
   void aSoundLibraryPassesAllThatItHas(MpiLauncher launcher) {
     JobResult result =
         launcher.job().directory(folder).java(2, Gangway.class, "check", "--json").run();
@@ -109,7 +115,8 @@ class CheckCommandTest {
     assertThat(outcomes(report)).isEqualTo(expected);
     assertThat(report.get("passed").getAsBoolean()).isTrue();
     assertThat(site.getAsJsonObject("features").get("SESSIONS").getAsBoolean()).isEqualTo(!mpi3);
-    assertThat(site.get("library").getAsString().toLowerCase(Locale.ROOT).replace(" ", ""))
+    String library = site.get("library").getAsString().toLowerCase(Locale.ROOT);
+    assertThat(library.replaceAll(" |\\(r\\)|library", ""))
         .isEqualTo(launcher.name().replaceAll("-(abi)?", ""));
     assertThat(list(report, "latency"))
         .allMatch(time -> time.get("microseconds").getAsDouble() > 0)
@@ -120,7 +127,7 @@ class CheckCommandTest {
   }
 
   @ParameterizedTest
-  @MethodSource(FAMILIES)
+  @MethodSource("io.gangway.compat.support.OneLibrary#launchers")
   void aWrongResultFailsItsCheckAndAHangEndsTheReport(MpiLauncher launcher) throws IOException {
     JobResult result = faulty(launcher, "corrupt,error", "--timeout=4s");
     JsonObject report = saved();

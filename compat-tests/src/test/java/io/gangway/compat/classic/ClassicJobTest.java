@@ -16,7 +16,7 @@ class ClassicJobTest {
   private static final String ONE_PER_FAMILY = "io.gangway.compat.support.OnePerFamily#launchers";
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void runsFromInitToFinalize(MpiLauncher launcher) {
     JobResult result = launcher.job().java(2, PROGRAM, "finish").run().assertSuccess();
     assertThat(result.stdout())

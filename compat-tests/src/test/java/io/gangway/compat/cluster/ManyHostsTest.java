@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.compat.core.StallJob;
+import io.gangway.compat.support.Intel;
+import io.gangway.compat.support.OnePerInstallation;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
@@ -45,7 +47,17 @@ class ManyHostsTest {
   }
 
   static List<MpiLauncher> nativeAbis() {
-    return MpiLauncher.all().stream().filter(launcher -> !launcher.standardAbi()).toList();
+    return withoutIntel(MpiLauncher.all().stream().filter(one -> !one.standardAbi()).toList());
+  }
+
+  static List<MpiLauncher> installations() {
+    return withoutIntel(OnePerInstallation.launchers());
+  }
+
+  private static List<MpiLauncher> withoutIntel(List<MpiLauncher> launchers) {
+    List<MpiLauncher> others = launchers.stream().filter(one -> !Intel.is(one)).toList();
+    assumeTrue(!others.isEmpty(), "Intel MPI takes other options for hosts and for Slurm");
+    return others;
   }
 
   private static boolean isOpenMpi(MpiLauncher launcher) {
@@ -72,7 +84,7 @@ class ManyHostsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("installations")
   void settingsProfileAndTraceReachEveryHost(MpiLauncher launcher) throws IOException {
     String variable = isOpenMpi(launcher) ? "btl_tcp_sndbuf" : "MPIR_CVAR_BCAST_MIN_PROCS";
     Path profile = Files.writeString(cluster.sharedFolder().resolve("p"), variable + " = 65536");

@@ -10,6 +10,8 @@ import io.gangway.Communicator;
 import io.gangway.Duplication;
 import io.gangway.ErrorClass;
 import io.gangway.JobInfo;
+import io.gangway.compat.support.Intel;
+import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,13 +92,13 @@ class AttributesTest {
   }
 
   @MpiTest
-  void theJobDescribesItself(Communicator world) {
+  void theJobDescribesItself(Communicator world, MpiLauncher library) {
     assertThat(world.maxTag()).isGreaterThanOrEqualTo(32_767);
     assertThat(JobInfo.programNumber()).hasValue(0);
     assertThat(JobInfo.parent()).isEmpty();
     assertThat(JobInfo.hostRank()).isEqualTo(Communicator.NO_RANK);
     assertThat(JobInfo.ioRank()).isEqualTo(Communicator.ANY_SOURCE);
-    assertThat(JobInfo.isTimeGlobal()).isFalse();
+    assertThat(JobInfo.isTimeGlobal()).isEqualTo(Intel.is(library));
     assertThat(JobInfo.universeSize().orElse(1)).isPositive();
     assertThat(JobInfo.lastErrorCode().orElseThrow())
         .isGreaterThanOrEqualTo(ErrorClass.WINDOW.code());

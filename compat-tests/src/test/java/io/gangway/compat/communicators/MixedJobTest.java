@@ -20,7 +20,7 @@ class MixedJobTest {
   private static final String PYTHON = "/usr/bin/python3";
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void javaAndCShareAJob(MpiLauncher launcher) {
     String peer = CCompiler.program(launcher, "/c/communicators/peer.c").toString();
     Path profiler =

@@ -27,20 +27,20 @@ class ProcessesTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void spawnsJavaAndCPrograms(MpiLauncher launcher) {
     Path child = CCompiler.program(launcher, "/c/communicators/child.c");
     assertThat(run(launcher, "spawn", child.toString())).contains("child ends with MPI running: 1");
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void connectsThroughAPort(MpiLauncher launcher) {
     run(launcher, "connect");
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void joinsThroughASocket(MpiLauncher launcher) {
     run(launcher, "join");
   }

@@ -46,12 +46,21 @@ class SendBuffersTest {
     return lacking;
   }
 
+  /** Shuts the engine out, since Intel MPI takes in a message of any length with no receive. */
+  private static void outsideMpi(Runnable waiting) {
+    Mpi.current().orElseThrow().callNative(waiting);
+  }
+
   private static void flushAndReuse(BufferedSends owner, Communicator comm, Path folder) {
     Signals signals = new Signals(folder);
     if (comm.rank() == 1) {
-      signals.await("sent");
-      signals.await("flushed", Duration.ofMillis(30));
-      signals.raise("receiving");
+      outsideMpi(
+          () -> {
+            signals.raise("away");
+            signals.await("sent");
+            signals.await("flushed", Duration.ofMillis(30));
+            signals.raise("receiving");
+          });
       receive(comm, 1);
       receive(comm, 2);
       return;
@@ -59,6 +68,7 @@ class SendBuffersTest {
     owner.flushSendBuffer();
     owner.attachSendBuffer(BYTES + Mpi.sendBufferOverhead());
     assertRefused(ErrorClass.BUFFER, "detach the present", () -> owner.attachSendBuffer(1));
+    signals.await("away");
     send(comm, 1);
     signals.raise("sent");
     owner.flushSendBuffer();
@@ -69,18 +79,24 @@ class SendBuffersTest {
     assertRefused(ErrorClass.BUFFER, "no space", () -> send(comm, 3));
   }
 
-  private static void flushInTheBackground(BufferedSends owner, Communicator comm) {
+  private static void flushInTheBackground(BufferedSends owner, Communicator comm, Path folder) {
+    Signals signals = new Signals(folder);
     if (comm.rank() == 1) {
-      comm.barrier();
+      outsideMpi(
+          () -> {
+            signals.raise("away again");
+            signals.await("tested");
+          });
       receive(comm, 4);
       return;
     }
     assertThat(owner.flushSendBufferAsync().isDone()).isTrue();
     owner.attachSendBuffer(BYTES);
+    signals.await("away again");
     send(comm, 4);
     Request flush = owner.flushSendBufferAsync();
     assertThat(flush.test()).isEmpty();
-    comm.barrier();
+    signals.raise("tested");
     owner.detachSendBuffer();
     assertThat(flush.isDone()).isTrue();
   }
@@ -89,7 +105,7 @@ class SendBuffersTest {
   void theProcessFlushesItsBuffer(Mpi mpi, Communicator world, Path folder) {
     flushAndReuse(mpi, world, folder);
     if (!refusesScopes(mpi, world)) {
-      flushInTheBackground(mpi, world);
+      flushInTheBackground(mpi, world, folder);
     }
   }
 
@@ -99,7 +115,7 @@ class SendBuffersTest {
       return;
     }
     flushAndReuse(world, world, folder);
-    flushInTheBackground(world, world);
+    flushInTheBackground(world, world, folder);
 
     world.attachSendBuffer(8);
     try (Communicator other = world.duplicate()) {
@@ -147,7 +163,7 @@ class SendBuffersTest {
         session.createCommunicator(session.group(Session.WORLD), "gangway.buffers", Map.of());
     flushAndReuse(session, comm, folder);
     try (Communicator derived = comm.duplicate()) {
-      flushInTheBackground(session, derived);
+      flushInTheBackground(session, derived, folder);
     }
     if (comm.rank() == 0) {
       session.attachSendBuffer(BYTES);

@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** How jobs start and end. */
 @Tag("slow")
 class LifeCycleTest {
-  private static final String ALL = "io.gangway.junit.MpiLauncher#all";
   private static final String FAMILIES = "io.gangway.compat.support.OnePerFamily#launchers";
 
   private static JobResult failing(MpiLauncher launcher, String program) {
@@ -41,7 +40,7 @@ class LifeCycleTest {
   }
 
   @ParameterizedTest
-  @MethodSource(ALL)
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void aThrowOnOneRankEndsTheJobWithItsStackTrace(MpiLauncher launcher) {
     assertThat(failing(launcher, "throw").stderr())
         .contains("rank 1", "IllegalStateException: planted", "EndingJobs.explode");
@@ -66,7 +65,7 @@ class LifeCycleTest {
   }
 
   @ParameterizedTest
-  @MethodSource(ALL)
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void finishDeliversWhatItCanAndReportsTheRest(MpiLauncher launcher, @TempDir Path folder) {
     JobResult result =
         launcher.job().java(2, EndingJobs.class, "leftovers", folder.toString()).run();

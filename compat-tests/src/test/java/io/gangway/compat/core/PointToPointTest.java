@@ -11,6 +11,7 @@ import static io.gangway.compat.core.Fixtures.pattern;
 import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.refused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.gangway.Buffers;
 import io.gangway.Communicator;
@@ -24,7 +25,9 @@ import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import io.gangway.SendMode;
 import io.gangway.Status;
+import io.gangway.compat.support.Intel;
 import io.gangway.junit.AlsoOnUcx;
+import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -153,8 +156,18 @@ class PointToPointTest {
     refused(ErrorClass.REQUEST, "received already", () -> first.receive(Data.of(got)));
   }
 
+  @MpiTest(environment = "GANGWAY_OVERRUN_GUARD=on", libraries = Intel.class)
+  void theGuardFindsWhatIntelCutsShortInSilence(Communicator world) {
+    assertTooLongMessagesFail(world);
+  }
+
   @MpiTest(ranks = {1, 2})
-  void aMessageThatIsTooLongIsAnErrorAndTheJobGoesOn(Communicator world) {
+  void aMessageThatIsTooLongIsAnErrorAndTheJobGoesOn(Communicator world, MpiLauncher library) {
+    assumeFalse(Intel.is(library), "Intel MPI cuts some messages short without an error, in C too");
+    assertTooLongMessagesFail(world);
+  }
+
+  private static void assertTooLongMessagesFail(Communicator world) {
     int source = previous(world);
     List<Consumer<Data>> receives =
         List.of(

@@ -13,6 +13,7 @@ import io.gangway.Op;
 import io.gangway.Request;
 import io.gangway.SendMode;
 import io.gangway.compat.support.OnePerFamily;
+import io.gangway.compat.support.OnePerInstallation;
 import io.gangway.compat.support.Signals;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiTest;
@@ -149,7 +150,7 @@ class StallTest {
     expectAll(true, mpi, world, folder);
   }
 
-  @MpiTest(tcp = true)
+  @MpiTest(tcp = true, libraries = OnePerInstallation.class)
   void nothingStallsOnTcp(Mpi mpi, Communicator world, Path folder) throws IOException {
     expectAll(true, mpi, world, folder);
   }

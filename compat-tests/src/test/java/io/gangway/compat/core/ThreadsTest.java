@@ -21,6 +21,7 @@ import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.ThreadLevel;
 import io.gangway.compat.support.OnePerFamily;
+import io.gangway.compat.support.OnePerInstallation;
 import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.time.Duration;
@@ -129,7 +130,7 @@ class ThreadsTest {
     }
   }
 
-  @MpiTest(environment = "GANGWAY_THREAD_LEVEL=multiple")
+  @MpiTest(environment = "GANGWAY_THREAD_LEVEL=multiple", libraries = OnePerInstallation.class)
   void atMultipleABlockingCollectiveHoldsNobodyUp(Mpi mpi, Communicator world) throws Exception {
     assertThat(mpi.threadLevel()).isEqualTo(ThreadLevel.MULTIPLE);
     int[] sum = {1};
@@ -194,7 +195,7 @@ class ThreadsTest {
     collectWhileBlockedOnArrays(world);
   }
 
-  @MpiTest(environment = "GANGWAY_PINNING=always")
+  @MpiTest(environment = "GANGWAY_PINNING=always", libraries = OnePerFamily.class)
   void pinnedArraysGetTheSameResults(Communicator world) {
     assertThat(Mpi.pinsArrays()).isTrue();
     int n = 10_000;

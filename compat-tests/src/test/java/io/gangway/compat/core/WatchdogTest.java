@@ -19,7 +19,7 @@ class WatchdogTest {
   private static final String BROADCAST = "MPI_Bcast (root 1, 12 bytes)";
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void blockedCallsAreReportedOnceAndAgainOnSigterm(MpiLauncher launcher) {
     JobBuilder builder = launcher.job().environment("GANGWAY_WATCHDOG", "200ms");
     try (RunningJob job = builder.java(2, EndingJobs.class, "blocked").start()) {

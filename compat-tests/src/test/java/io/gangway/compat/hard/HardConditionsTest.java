@@ -116,7 +116,7 @@ class HardConditionsTest {
   }
 
   @ParameterizedTest
-  @MethodSource(FAMILIES)
+  @MethodSource("io.gangway.compat.support.OneLibrary#launchers")
   void thirtyTwoRanksStartAtOnceInAReadOnlyHome(MpiLauncher launcher) {
     JobResult result =
         job(launcher)

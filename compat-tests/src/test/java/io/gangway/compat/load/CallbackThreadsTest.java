@@ -6,6 +6,7 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.Request;
+import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.MpiTest;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;

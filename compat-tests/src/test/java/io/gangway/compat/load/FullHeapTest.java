@@ -14,7 +14,7 @@ import io.gangway.Request;
 import io.gangway.RequestBatch;
 import io.gangway.SendMode;
 import io.gangway.Status;
-import io.gangway.compat.support.OnePerFamily;
+import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiTest;
 import java.io.IOException;
@@ -50,7 +50,7 @@ class FullHeapTest {
   private final List<Data> kept = new ArrayList<>();
 
   @Retention(RetentionPolicy.RUNTIME)
-  @MpiTest(jvmArgs = SMALL_HEAP, libraries = OnePerFamily.class)
+  @MpiTest(jvmArgs = SMALL_HEAP, libraries = OneLibrary.class)
   private @interface SmallHeapTest {}
 
   private static ByteBuffer flags(Path folder) throws IOException {

@@ -3,6 +3,7 @@ package io.gangway.compat.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.JobResult;
 import java.nio.file.Path;
 import java.util.stream.Stream;

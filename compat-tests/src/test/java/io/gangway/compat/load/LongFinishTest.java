@@ -6,6 +6,7 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.SendMode;
+import io.gangway.compat.support.OneLibrary;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

@@ -15,6 +15,7 @@ import io.gangway.RequestBatch;
 import io.gangway.RequestScope;
 import io.gangway.SendMode;
 import io.gangway.Status;
+import io.gangway.compat.support.OneLibrary;
 import io.gangway.compat.support.OnePerFamily;
 import io.gangway.junit.MpiTest;
 import java.lang.annotation.Retention;
@@ -338,7 +339,7 @@ class ManyOpenRequestsTest {
     sent.await();
   }
 
-  @OneRankTest
+  @MpiTest(ranks = 1, libraries = OneLibrary.class)
   void objectReceivesWithOneTag() {
     assertLinear(
         FUTURES,
@@ -349,7 +350,7 @@ class ManyOpenRequestsTest {
         });
   }
 
-  @OneRankTest
+  @MpiTest(ranks = 1, libraries = OneLibrary.class)
   void objectReceivesWithTheirOwnTagsLastFirst() {
     assertLinear(
         FUTURES,
@@ -360,7 +361,7 @@ class ManyOpenRequestsTest {
         });
   }
 
-  @OneRankTest
+  @MpiTest(ranks = 1, libraries = OneLibrary.class)
   void cancellingObjectReceivesInAnyOrder() {
     assertLinear(
         MOST,

@@ -7,6 +7,7 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Datatype;
 import io.gangway.Request;
+import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.MpiTest;
 import java.io.IOException;
 import java.lang.annotation.Retention;

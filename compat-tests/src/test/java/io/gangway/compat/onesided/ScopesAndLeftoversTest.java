@@ -112,7 +112,7 @@ class ScopesAndLeftoversTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void whatIsLeftOpenIsFreedAtFinish(MpiLauncher launcher, @TempDir Path folder)
       throws IOException {
     Path path = folder.resolve("left");

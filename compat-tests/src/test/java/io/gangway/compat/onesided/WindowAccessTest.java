@@ -14,13 +14,17 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Datatype;
 import io.gangway.ErrorClass;
+import io.gangway.Feature;
 import io.gangway.Group;
 import io.gangway.Mpi;
 import io.gangway.Op;
+import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import io.gangway.Window;
 import io.gangway.WindowAssertion;
 import io.gangway.WindowBounds;
+import io.gangway.compat.support.Intel;
+import io.gangway.compat.support.OnePerInstallation;
 import io.gangway.compat.support.Signals;
 import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiLauncher;
@@ -35,6 +39,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 class WindowAccessTest {
   private static int next(Communicator world) {
@@ -292,11 +297,50 @@ class WindowAccessTest {
     Window window = Gaps.create(library, world, Data.of(cells), WindowBounds.SAME);
     int[] fetched = new int[1];
     window.fence();
-    window.getAsync(Data.of(fetched), next(world), 0);
+    Runnable get = () -> window.getAsync(Data.of(fetched), next(world), 0);
+    if (Intel.is(library)) {
+      // Its requests crash, and the flush that replaces them needs a lock.
+      assertRefused(ErrorClass.RMA_SYNC, "lock", get::run);
+      window.free();
+      return;
+    }
+    get.run();
     window.putAsync(Data.of(new int[] {-5}), next(world), 1);
     window.fence();
     assertThat(fetched).containsExactly(10 * next(world));
     assertThat(cells.get(1)).isEqualTo(-5);
+    window.free();
+  }
+
+  /** Intel MPI gives the collectives' requests to the accesses, with a field left as it was. */
+  @MpiTest
+  void accessesWithRequestsFollowPersistentCollectives(Communicator world, MpiLauncher library) {
+    assumeTrue(Mpi.library().supports(Feature.PERSISTENT_COLLECTIVES), "needs MPI 4");
+    int count = 16;
+    Window window = Gaps.create(library, world, Data.of(Buffers.ints(3)), WindowBounds.SAME);
+    window.lockAll();
+    Data one = Data.of(new int[] {1});
+    int[] last = new int[1];
+    List<Supplier<Request>> accesses =
+        List.of(
+            () -> window.putAsync(one, next(world), 0),
+            () -> window.accumulateAsync(one, next(world), 1, Op.SUM),
+            () -> window.getAccumulateAsync(one, Data.of(new int[1]), next(world), 2, Op.SUM),
+            () -> window.getAsync(Data.of(last), next(world), 2));
+    for (Supplier<Request> access : accesses) {
+      List<PersistentRequest> sums =
+          Stream.generate(() -> world.allReduceInit(Data.of(Buffers.ints(1)), Op.SUM))
+              .limit(count)
+              .toList();
+      sums.forEach(sum -> sum.start().await());
+      sums.forEach(PersistentRequest::close);
+      Request.awaitAll(Stream.generate(access).limit(count).toList());
+      window.flushAll();
+    }
+    window.unlockAll();
+    world.barrier();
+    assertThat(last).containsExactly(count);
+    assertThat(intsIn(window)).containsExactly(1, count, count);
     window.free();
   }
 
@@ -393,7 +437,7 @@ class WindowAccessTest {
     window.free();
   }
 
-  @MpiTest(tcp = true)
+  @MpiTest(tcp = true, libraries = OnePerInstallation.class)
   void aPassiveEpochFinishesOverTcpToo(Communicator world, MpiLauncher library, Path folder) {
     aPassiveEpochFinishesWhileItsTargetComputes(world, library, folder);
   }

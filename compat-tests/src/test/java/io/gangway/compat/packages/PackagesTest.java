@@ -180,7 +180,7 @@ class PackagesTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
+  @MethodSource("io.gangway.compat.support.OneLibrary#launchers")
   void archiveServesAnOrdinaryUserOfflineWithNoCompiler(MpiLauncher launcher) throws IOException {
     Path classes = folder.resolve("classes");
     Path source = release.distribution().resolve("examples/starter/src/main/java/starter/Pi.java");

@@ -39,7 +39,6 @@ public final class CCompiler {
 
   private static synchronized Path build(
       MpiLauncher launcher, String resource, String suffix, List<String> flags) {
-    assumeTrue(launcher.mpicc().isPresent(), launcher + " has no mpicc");
     URL url = Objects.requireNonNull(CCompiler.class.getResource(resource), "No " + resource);
     Path source = Path.of(URI.create(url.toString()));
     try {
@@ -63,18 +62,38 @@ public final class CCompiler {
     }
   }
 
+  /** Intel's run-time package has neither wrapper nor header, but its ABI is MPICH's. */
+  private static List<String> withoutWrapper(MpiLauncher launcher, Path source) {
+    assumeTrue(
+        launcher.family() == MpiLauncher.Family.MPICH && launcher.library().isPresent(),
+        launcher + " has no mpicc");
+    String header = run(launcher, List.of("../native/src/build/find-header", "mpich")).strip();
+    assumeTrue(!header.isEmpty(), launcher + " has no mpicc, and no MPICH header was found");
+    String library = launcher.library().orElseThrow().toString();
+    return List.of("gcc", "-I" + header, source.toString(), "-Wl,--as-needed", library);
+  }
+
   private static void compile(MpiLauncher launcher, Path source, Path result, List<String> flags) {
-    List<String> command = new ArrayList<>(List.of(launcher.mpicc().orElseThrow().toString()));
-    command.addAll(List.of("-O1", "-Wall", "-Wextra", "-Werror"));
-    command.addAll(List.of(source.toString(), "-o", result.toString()));
+    List<String> command =
+        new ArrayList<>(
+            launcher
+                .mpicc()
+                .map(mpicc -> List.of(mpicc.toString(), source.toString()))
+                .orElseGet(() -> withoutWrapper(launcher, source)));
+    command.addAll(List.of("-O1", "-Wall", "-Wextra", "-Werror", "-o", result.toString()));
     // The wrapper of conda-forge's MPICH 5 sets no run path.
     launcher.library().ifPresent(library -> command.add("-Wl,-rpath," + library.getParent()));
     command.addAll(flags);
-    launcher
+    run(launcher, command);
+  }
+
+  private static String run(MpiLauncher launcher, List<String> command) {
+    return launcher
         .job()
         .withoutLauncher()
         .command(1, command.toArray(String[]::new))
         .run()
-        .assertSuccess();
+        .assertSuccess()
+        .stdout();
   }
 }

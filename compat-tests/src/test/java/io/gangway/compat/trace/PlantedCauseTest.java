@@ -30,6 +30,12 @@ class PlantedCauseTest {
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   @interface OnEachFamily {}
 
+  /** For a cause that lies in the program or the JVM, and not in a protocol or a launcher. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @ParameterizedTest
+  @MethodSource("io.gangway.compat.support.OneLibrary#launchers")
+  @interface OnOneLibrary {}
+
   private JobBuilder job(MpiLauncher launcher, int ranks, String name) {
     return launcher
         .job()
@@ -78,7 +84,7 @@ class PlantedCauseTest {
     }
   }
 
-  @OnEachFamily
+  @OnOneLibrary
   void aLateSender(MpiLauncher launcher) throws IOException {
     expectDelay(job(launcher, 2, "late-sender"), "late-sender 1 computing", "passDown", "[0]");
     assertThat(Verdict.of(folder).list("findings").get(0).get("region").getAsString())
@@ -98,28 +104,28 @@ class PlantedCauseTest {
     expectDelay(job, "stalled-transfer 1 computing", "computeWhileSending", "[0]");
   }
 
-  @OnEachFamily
+  @OnOneLibrary
   void aCollectorPause(MpiLauncher launcher) throws IOException {
     expectDelay(job(launcher, 2, "collector"), "late-sender 1 gc", "passDown", "[0]");
   }
 
-  @OnEachFamily
+  @OnOneLibrary
   void firstTouchPageFaults(MpiLauncher launcher) throws IOException {
     expectDelay(job(launcher, 2, "page-faults"), "late-sender 1 page-faults", "passDown", "[0]");
   }
 
-  @OnEachFamily
+  @OnOneLibrary
   void aStragglerAtABarrier(MpiLauncher launcher) throws IOException {
     expectDelay(
         job(launcher, 3, "straggler"), "late-to-collective 1 computing", "straggle", "[0,2]");
   }
 
-  @OnEachFamily
+  @OnOneLibrary
   void aDelayPassedAlongThreeRanks(MpiLauncher launcher) throws IOException {
     expectDelay(job(launcher, 3, "late-sender"), "late-sender 2 computing", "passDown", "[0,1]");
   }
 
-  @OnEachFamily
+  @OnOneLibrary
   void haloRequestsOpenAcrossABarrier(MpiLauncher launcher) throws IOException {
     job(launcher, 2, "halo")
         .tcp()

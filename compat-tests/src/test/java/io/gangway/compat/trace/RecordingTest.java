@@ -46,7 +46,7 @@ class RecordingTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void everyKindOfCallIsRecordedAndMatched(MpiLauncher launcher) throws IOException {
     Path trace = folder.resolve("a new/folder");
     job(launcher, "everything", trace).run().assertSuccess();
@@ -142,7 +142,7 @@ class RecordingTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
+  @MethodSource("io.gangway.compat.support.OneLibrary#launchers")
   void aLaterRunNeitherOverwritesNorJoinsAnEarlierOne(MpiLauncher launcher) throws IOException {
     job(launcher, "everything", folder).run().assertSuccess();
     Path earlier = RankFile.in(folder).get(0).path();

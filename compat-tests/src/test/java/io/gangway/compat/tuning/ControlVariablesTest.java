@@ -2,11 +2,13 @@ package io.gangway.compat.tuning;
 
 import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.gangway.Communicator;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Op;
+import io.gangway.compat.support.Intel;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiLauncher.Family;
 import io.gangway.junit.MpiTest;
@@ -23,6 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 class ControlVariablesTest {
+  static final String NO_CHOICES = "Intel MPI has no variable with named choices";
+
   private static String byFamily(MpiLauncher library, String openMpi, String mpich) {
     return library.family() == Family.OPEN_MPI ? openMpi : "MPIR_CVAR_" + mpich;
   }
@@ -59,7 +63,7 @@ class ControlVariablesTest {
       boolean openMpi = library.family() == Family.OPEN_MPI;
       assertThat(tuning.category(openMpi ? "ompi_coll_tuned" : "COLLECTIVE").controlVariables())
           .extracting(ControlVariable::name)
-          .contains(byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_INTRA_ALGORITHM"));
+          .contains(byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_SHORT_MSG_SIZE"));
       if (!openMpi) {
         assertThat(tuning.category("COLLECTIVE").description()).contains("collective");
       } else {
@@ -76,34 +80,43 @@ class ControlVariablesTest {
     try (Tuning tuning = Tuning.open()) {
       String size = byFamily(library, "btl_tcp_eager_limit", "BCAST_SHORT_MSG_SIZE");
       ControlVariable number = tuning.controlVariable(size);
-      ControlVariable choice =
-          tuning.controlVariable(
-              byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_INTRA_ALGORITHM"));
       ControlVariable text =
-          tuning.controlVariable(byFamily(library, "btl_tcp_if_include", "CH4_NETMOD"));
+          tuning.controlVariable(byFamily(library, "btl_tcp_if_include", "DEFAULT_THREAD_LEVEL"));
 
       assertRefused(ErrorClass.ARGUMENT, "mean " + size, () -> tuning.controlVariable(size + "s"));
       for (String bad : List.of("", "abc", "1,024", "1.5", "010", "9".repeat(20))) {
         assertRefused(ErrorClass.ARGUMENT, "an integer from", () -> number.write(bad));
       }
-      assertRefused(ErrorClass.ARGUMENT, "one of: ", () -> choice.write("fastest"))
-          .hasMessageContaining("binomial");
-      assertRefused(ErrorClass.ARGUMENT, "one of: ", () -> choice.write(99));
       assertRefused(ErrorClass.ARGUMENT, "at most", () -> text.write("x".repeat(5000)));
       assertRefused(ErrorClass.ARGUMENT, "the whole process", () -> number.boundTo(world));
       assertThat(List.of("32768", "32k", "32 KiB", "0x8000"))
           .allSatisfy(typed -> assertThat(number.parse(typed).asLong()).isEqualTo(32768));
+    }
+  }
+
+  @MpiTest
+  void aChoiceGoesByItsName(MpiLauncher library) {
+    assumeFalse(Intel.is(library), NO_CHOICES);
+    try (Tuning tuning = Tuning.open()) {
+      ControlVariable choice =
+          tuning.controlVariable(
+              byFamily(library, "coll_tuned_bcast_algorithm", "BCAST_INTRA_ALGORITHM"));
+      assertRefused(ErrorClass.ARGUMENT, "one of: ", () -> choice.write("fastest"))
+          .hasMessageContaining("binomial");
+      assertRefused(ErrorClass.ARGUMENT, "one of: ", () -> choice.write(99));
       assertThat(choice.parse("Binomial").asLong()).isEqualTo(choice.enumeration().get("binomial"));
     }
   }
 
   @MpiTest
   void aWriteThatComesTooLateSaysHowToSetTheVariable(MpiLauncher library) {
-    // Of these four, the libraries themselves refuse only the first.
+    // Of all these, the libraries themselves refuse only the first of Open MPI.
     List<String> names =
-        List.of(
-            byFamily(library, "btl_tcp_eager_limit", "NOLOCAL"),
-            byFamily(library, "btl_vader_fbox_size", "CH4_SHM_POSIX_IQUEUE_CELL_SIZE"));
+        Intel.is(library)
+            ? List.of("MPIR_CVAR_BCAST_NODE_KARY_SEGSIZE", "MPIR_CVAR_INTEL_SHM_CELL_FWD_SIZE")
+            : List.of(
+                byFamily(library, "btl_tcp_eager_limit", "NOLOCAL"),
+                byFamily(library, "btl_vader_fbox_size", "CH4_SHM_POSIX_IQUEUE_CELL_SIZE"));
     try (Tuning tuning = Tuning.open()) {
       for (String name : names) {
         ControlVariable variable = tuning.controlVariable(name);
@@ -119,6 +132,7 @@ class ControlVariablesTest {
 
   @MpiTest
   void aWriteIsReadBackAndTellsItsEffect(Communicator world, MpiLauncher library) {
+    assumeFalse(Intel.is(library), NO_CHOICES);
     try (Tuning tuning = Tuning.open()) {
       ControlVariable algorithm =
           tuning.controlVariable(

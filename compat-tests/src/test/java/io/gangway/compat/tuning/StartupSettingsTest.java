@@ -1,12 +1,14 @@
 package io.gangway.compat.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.MpiException;
 import io.gangway.Request;
+import io.gangway.compat.support.Intel;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import io.gangway.junit.MpiLauncher.Family;
@@ -45,7 +47,8 @@ class StartupSettingsTest {
   }
 
   @MpiTest
-  void byDefaultTheSendWaitsForItsReceive(Communicator world) {
+  void byDefaultTheSendWaitsForItsReceive(Communicator world, MpiLauncher launcher) {
+    assumeFalse(Intel.is(launcher), "Intel MPI takes in a message of any length with no receive");
     assertThat(sendCompletesEarly(world)).isFalse();
   }
 
@@ -97,9 +100,10 @@ class StartupSettingsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void settingsChangeBehaviourAndTheUsersEnvironmentWins(MpiLauncher launcher, @TempDir Path folder)
       throws IOException {
+    assumeFalse(Intel.is(launcher), ControlVariablesTest.NO_CHOICES);
     boolean openMpi = launcher.family() == Family.OPEN_MPI;
     String contested = openMpi ? "btl_tcp_free_list_num" : "MPIR_CVAR_BCAST_INTRA_ALGORITHM";
     String built = openMpi ? "coll_tuned_bcast_algorithm" : "MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM";
@@ -172,6 +176,7 @@ class StartupSettingsTest {
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void aBadProfileNamesItsLineAndTheCure(MpiLauncher launcher, @TempDir Path folder)
       throws IOException {
+    assumeFalse(Intel.is(launcher), ControlVariablesTest.NO_CHOICES);
     boolean openMpi = launcher.family() == Family.OPEN_MPI;
     String size = openMpi ? "btl_tcp_eager_limit" : "MPIR_CVAR_BCAST_SHORT_MSG_SIZE";
     String foreign = openMpi ? "MPIR_CVAR_NOLOCAL" : "btl_tcp_eager_limit";

@@ -1,11 +1,13 @@
 package io.gangway.compat.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.gangway.cli.Gangway;
+import io.gangway.compat.support.Intel;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
@@ -54,8 +56,9 @@ class VarsCommandTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.gangway.junit.MpiLauncher#all")
+  @MethodSource("io.gangway.compat.support.OnePerInstallation#launchers")
   void agreesWithTheLibrarysOwnTool(MpiLauncher launcher) {
+    assumeFalse(Intel.is(launcher), "Intel MPI has no tool that lists its MPI_T variables");
     Map<String, String> expected = librarysOwnList(launcher);
     Map<String, JsonObject> actual =
         control(job(launcher).java(1, Gangway.class, "vars", "--json").run());

@@ -2,6 +2,7 @@ package io.gangway.internal.core;
 
 import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 
 /**
@@ -87,6 +88,11 @@ public final class Poller {
 
   /** Polls the standing receive and notes movement. Returns false if there is no such receive. */
   static boolean burst() {
+    if (standing != 0 && Quirk.TESTS_LEAVE_THE_NETWORK_OUT.applies()) {
+      Errors.result(
+          PointToPointCalls.probe(Constants.ANY_SOURCE, 0, Constants.COMM_WORLD, false, 1),
+          "MPI_Iprobe");
+    }
     long work = standing == 0 ? 0 : Errors.result(RequestCalls.burst(standing), "MPI_Test");
     if (work > 0) {
       long now = System.nanoTime();

@@ -103,7 +103,7 @@ public final class Startup {
       }
       TypeHandle.bind();
       OpHandle.bind();
-      OverrunGuard.start(guard.guards(networks));
+      OverrunGuard.start(guard, networks);
       GateWords.share();
       Outcomes.share();
       Profiler.start();

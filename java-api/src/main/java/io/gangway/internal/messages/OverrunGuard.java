@@ -3,11 +3,14 @@ package io.gangway.internal.messages;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.LayerCalls;
+import io.gangway.internal.quirks.GuardChoice;
+import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a message that is too long from writing past its receive buffer.
@@ -32,8 +35,12 @@ public final class OverrunGuard {
   private OverrunGuard() {}
 
   /** Guards receives if that is wanted and the library, which must be running, needs it. */
-  public static void start(boolean wanted) {
-    needed = wanted && Quirk.LONG_MESSAGES_OVERRUN.applies() && LayerCalls.usesOb1();
+  public static void start(GuardChoice choice, @Nullable Networks networks) {
+    // Where no memory is at stake, the guard is worth its price only to a user who asks for it.
+    needed =
+        Quirk.LONG_MESSAGES_OVERRUN.applies()
+            ? choice.guards(networks) && LayerCalls.usesOb1()
+            : choice == GuardChoice.ON && Quirk.TRUNCATION_GOES_UNREPORTED.applies();
   }
 
   /** How the shim must guard a receive of a message whose size is not known. */

@@ -1,6 +1,7 @@
 package io.gangway.internal.quirks;
 
 import static io.gangway.internal.quirks.Versions.ALL;
+import static io.gangway.internal.quirks.Versions.INTEL;
 import static io.gangway.internal.quirks.Versions.MPICH;
 import static io.gangway.internal.quirks.Versions.MPICH_FAMILY;
 import static io.gangway.internal.quirks.Versions.MVAPICH;
@@ -60,6 +61,14 @@ public enum Quirk {
       "The layer ob1 writes a message that is too long past the end of its receive buffer.",
       "The overrun guard describes the buffer with a gap. On RDMA networks it is off unless asked.",
       OPEN_MPI),
+  TRUNCATION_GOES_UNREPORTED(
+      "A message is cut short without an error if it is long and early, or its receive is empty.",
+      "GANGWAY_OVERRUN_GUARD=on finds that, and about doubles the time of a long message.",
+      INTEL),
+  TESTS_LEAVE_THE_NETWORK_OUT(
+      "Testing a receive from the rank itself does not serve other ranks' accesses by network.",
+      "Each burst of polls also probes the world.",
+      INTEL),
   BUFFERED_SENDS_DO_NOT_RESTART(
       "From its second start on, a persistent buffered send can deliver its earlier data.",
       "Such a send is prepared anew for each start.",
@@ -92,7 +101,8 @@ public enum Quirk {
       "A persistent gather, scatter or all-gather can move stale data at later starts.",
       "The form with a count for each rank takes its place.",
       MPICH.only(4),
-      MVAPICH.only(4)),
+      MVAPICH.only(4),
+      INTEL),
   REDUCE_IN_PLACE_CRASHES(
       "A long MPI_Reduce in place can crash unless the root is rank 0.",
       "The data is sent from a copy.",
@@ -121,6 +131,10 @@ public enum Quirk {
       "The request of a put or get with gaps is complete before the data has moved.",
       "Such an access is made without a request, and flushed.",
       MPICH_FAMILY.onUcx()),
+  ACCESS_REQUESTS_CRASH(
+      "Once a persistent collective has been freed, completing an access's request can crash.",
+      "Every access is made without a request, and flushed, which needs a lock.",
+      INTEL),
   UNALIGNED_WINDOWS_SHIFT(
       "Accesses land early unless a window's address is a multiple of 16.",
       "Allocated windows are padded, and unaligned memory is refused.",

@@ -55,6 +55,10 @@ public final class VariableQuirks {
 
   /** Tells whether the library still looks at a variable once MPI runs. */
   public static boolean isReadAfterInit(String name) {
+    if (Vendor.load().name.equals(Versions.INTEL.library())) {
+      // It has MPICH's names for variables of its own, and no source tells when it reads them.
+      return false;
+    }
     if (name.startsWith(MPICH_PREFIX)) {
       return MPICH_LIVE.matcher(name).matches();
     }

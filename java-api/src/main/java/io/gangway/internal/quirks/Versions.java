@@ -13,6 +13,7 @@ record Versions(String library, int first, int end, boolean ucx) {
   static final Versions OPEN_MPI = of("Open MPI");
   static final Versions MPICH = of("MPICH");
   static final Versions MVAPICH = of("MVAPICH");
+  static final Versions INTEL = of("Intel(R) MPI Library");
 
   /** Whatever is not Open MPI, since Gangway loads only these two families. */
   static final Versions MPICH_FAMILY = of("The MPICH family");

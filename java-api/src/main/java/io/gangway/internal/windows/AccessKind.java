@@ -27,6 +27,11 @@ public enum AccessKind {
     return compareTo(PUT_ASYNC) >= 0;
   }
 
+  /** The same access without a request. */
+  AccessKind plain() {
+    return hasRequest() ? values()[ordinal() - PUT_ASYNC.ordinal()] : this;
+  }
+
   /** What the access returns if it has nothing left to do. */
   @Nullable RequestState finished() {
     return hasRequest() ? RequestState.finished(function) : null;

@@ -8,6 +8,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.DerivedTypes;
@@ -79,6 +80,12 @@ public final class WindowAtomics {
                 .formatted(Vendor.load(), element, op));
       }
       if (!WindowTransfers.admits(operation, window, rank, at, targetType, items)) {
+        return kind.finished();
+      }
+      if (kind.hasRequest() && Quirk.ACCESS_REQUESTS_CRASH.applies()) {
+        window.epochs.requirePassive(operation);
+        accumulate(kind.plain(), window, origin, old, rank, at, targetType, targetCount, op);
+        window.epochs.flush(true, rank);
         return kind.finished();
       }
       if (faulty && source.bytes >= VECTOR_BYTES) {

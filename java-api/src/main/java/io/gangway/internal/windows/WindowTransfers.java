@@ -70,12 +70,9 @@ public final class WindowTransfers {
       if (!admits(operation, window, rank, displacement, targetType, targetCount)) {
         return kind.finished();
       }
-      if (kind.hasRequest()
-          && Quirk.ACCESSES_WITH_GAPS_FINISH_EARLY.applies()
-          && !(targetType.map.gapless && local.type.map.gapless && local.stride == 0)) {
+      if (kind.hasRequest() && isRequestFaulty(local, targetType)) {
         window.epochs.requirePassive(operation);
-        AccessKind plain = gets ? AccessKind.GET : AccessKind.PUT;
-        move(plain, window, local, rank, displacement, targetType, targetCount);
+        move(kind.plain(), window, local, rank, displacement, targetType, targetCount);
         window.epochs.flush(true, rank);
         return kind.finished();
       }
@@ -97,6 +94,12 @@ public final class WindowTransfers {
     } finally {
       Gate.leave(caller);
     }
+  }
+
+  private static boolean isRequestFaulty(Span local, TypeHandle targetType) {
+    return Quirk.ACCESS_REQUESTS_CRASH.applies()
+        || (Quirk.ACCESSES_WITH_GAPS_FINISH_EARLY.applies()
+            && !(targetType.map.gapless && local.type.map.gapless && local.stride == 0));
   }
 
   /** Libraries disagree on which side's size counts, and so may run past the other's end. */

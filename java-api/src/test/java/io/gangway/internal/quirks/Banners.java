@@ -33,6 +33,8 @@ final class Banners {
       MVAPICH Device:         ch4:ucx ofi
       """;
 
+  static final String INTEL = "Intel(R) MPI Library 2021.17 for Linux* OS\n";
+
   private Banners() {}
 
   /** A made-up build of MPICH. */

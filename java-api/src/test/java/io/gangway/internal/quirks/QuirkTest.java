@@ -27,7 +27,8 @@ class QuirkTest {
           "ompi5", Banners.OPEN_MPI_5,
           "mpich4", Banners.MPICH_4,
           "mpich5", Banners.MPICH_5,
-          "mvapich4", Banners.MVAPICH_4);
+          "mvapich4", Banners.MVAPICH_4,
+          "intel", Banners.INTEL);
 
   private static List<String> affectedBy(Quirk quirk) {
     return TESTED.keySet().stream()
@@ -38,15 +39,16 @@ class QuirkTest {
   /** One quirk for each way in which the table names libraries. */
   @ParameterizedTest
   @CsvSource({
-    "LONE_ALL_GATHER_MISPLACES,ompi4 ompi5 mpich4 mpich5 mvapich4",
+    "LONE_ALL_GATHER_MISPLACES,ompi4 ompi5 mpich4 mpich5 mvapich4 intel",
     "READ_AND_RESET_FAILS,ompi4 ompi5",
     "PARTITIONS_DO_NOT_RESTART,ompi5",
-    "FREE_WITH_MESSAGES_FAILS,mpich4 mpich5 mvapich4",
+    "FREE_WITH_MESSAGES_FAILS,mpich4 mpich5 mvapich4 intel",
     "ANY_SOURCE_LOSES_ARRIVED_MESSAGES,mpich5 mvapich4",
-    "LISTS_HIDE_PERSISTENT_FAILURES,mpich5 mvapich4",
+    "LISTS_HIDE_PERSISTENT_FAILURES,mpich5 mvapich4 intel",
     "FINALIZE_HANGS_AFTER_POLLS,mpich4",
     "LONG_ALL_GATHER_HANGS,mpich4",
     "REDUCE_IN_PLACE_CRASHES,mpich4 mvapich4",
+    "ACCESS_REQUESTS_CRASH,intel",
     "GRAPH_FROM_EDGES_FAILS,mvapich4",
     "ACCESSES_WITH_GAPS_FINISH_EARLY,mpich4 mpich5 mvapich4",
     "UNALIGNED_WINDOWS_SHIFT,mpich4 mvapich4"

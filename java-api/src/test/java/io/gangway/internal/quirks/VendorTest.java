@@ -18,6 +18,7 @@ class VendorTest {
         arguments("MPICH", "4.0.2", 4, 0, true, Banners.MPICH_4),
         arguments("MPICH", "5.0.2", 5, 0, true, Banners.MPICH_5),
         arguments("MVAPICH", "4.1", 4, 1, true, Banners.MVAPICH_4),
+        arguments("Intel(R) MPI Library", "2021.17", 2021, 17, false, Banners.INTEL),
         arguments("MPICH", "4.10.0rc1", 4, 10, false, Banners.mpich("4.10.0rc1", "ch3:nemesis")));
   }
 

@@ -77,10 +77,11 @@ public final class Installations {
     if (!Folders.isProgram(command)) {
       throw new LoadException("The launcher " + command + " is not an executable file.");
     }
-    Installation installation = identify(command, searchPath);
+    Installation installation = identify(Vendors.selfContained(command), searchPath);
     if (installation == null) {
       throw new LoadException(
-          command + " is not a launcher of Open MPI, MPICH or MVAPICH. Name an MPI's own mpirun.");
+          command
+              + " is not a launcher of Open MPI or of the MPICH family. Name an MPI's own mpirun.");
     }
     return installation;
   }

@@ -73,6 +73,12 @@ public final class Loader {
               + loaded.reason()
               + ". If you meant another MPI, load its module first.");
     }
+    if (Vendors.strayedFromIntel(launch)) {
+      warnings.add(
+          "Intel MPI's mpirun has started this job through another MPI's launcher, "
+              + launch.program()
+              + ". To run on Intel MPI, put its bin folder first on PATH.");
+    }
     return warnings;
   }
 

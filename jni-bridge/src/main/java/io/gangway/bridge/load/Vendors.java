@@ -1,6 +1,7 @@
 package io.gangway.bridge.load;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ public final class Vendors {
   /** Open MPI 3 to 5. */
   private static final List<String> OPEN_MPI_FILES = List.of("libmpi.so.40");
 
-  /** MPICH 3.1 to 5 and MVAPICH2 2.x; Debian's MPICH; MVAPICH 4.1. */
+  /** MPICH 3.1 to 5, MVAPICH2 2.x and Intel MPI; Debian's MPICH; MVAPICH 4.1. */
   private static final List<String> MPICH_FILES =
       List.of("libmpi.so.12", "libmpich.so.12", "libmpi.so.0");
 
@@ -94,7 +95,29 @@ public final class Vendors {
     if (banner.contains("Open MPI") || banner.contains("OpenRTE")) {
       return Abi.OPEN_MPI;
     }
-    return banner.contains("HYDRA") ? Abi.MPICH : null;
+    return banner.contains("HYDRA") || banner.contains("Intel(R) MPI") ? Abi.MPICH : null;
+  }
+
+  /** Tells whether a launcher or daemon is Intel MPI's, whose programs have MPICH's names. */
+  public static boolean isIntel(Path program) {
+    return Files.exists(Folders.real(program).resolveSibling("impi_info"));
+  }
+
+  /**
+   * Returns a command that starts a launcher's own MPI whatever PATH holds. Intel's mpirun is a
+   * script that runs the first mpiexec.hydra on PATH, which may be another MPI's.
+   */
+  static Path selfContained(Path launcher) {
+    return isIntel(launcher) ? Folders.real(launcher).resolveSibling("mpiexec") : launcher;
+  }
+
+  /** Tells, on rank 0, whether Intel's mpirun has handed the job to another MPI's launcher. */
+  static boolean strayedFromIntel(Launch launch) {
+    Path daemon = launch.program();
+    return launch.variable("I_MPI_MPIRUN") != null
+        && "0".equals(launch.variable("PMI_RANK"))
+        && daemon != null
+        && !isIntel(daemon);
   }
 
   /** Sets what a library's dependencies read in their constructors, unless the user has. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,29 @@ class InstallationsTest {
   void wrapperMayNameItsLauncherOnPath() throws IOException {
     Path wrapper = machine.file("site/run", "#!/bin/sh\nexec mpirun.mpich \"$@\"\necho mpirun\n");
     assertThat(Installations.of(wrapper, searchPath).abi()).isEqualTo(Abi.MPICH);
+  }
+
+  @Test
+  void intelsScriptIsNotTakenForTheHydraOnPath() throws IOException {
+    machine.files("i/bin/impi_info", "i/bin/mpiexec.hydra", "i/lib/libmpi.so.12");
+    machine.link("i/bin/mpiexec", "i/bin/mpiexec.hydra");
+    Path script = machine.file("i/bin/mpirun", "#!/bin/sh\n    mpiexec.hydra \"$@\"\nexit $?\n");
+    assertThat(Installations.of(script, searchPath))
+        .isEqualTo(installation("i/bin/mpiexec", Abi.MPICH, "i/lib/libmpi.so.12"));
+    assertThat(Installations.find(machine.path("i/bin") + ":" + searchPath).get(0))
+        .isEqualTo(installation("i/bin/mpirun", Abi.MPICH, "i/lib/libmpi.so.12"));
+  }
+
+  @Test
+  void aJobThatIntelsScriptGaveToAnotherHydraIsNoticedOnce() throws IOException {
+    machine.files("i/bin/impi_info", "i/bin/hydra_pmi_proxy");
+    Map<String, String> first = Map.of("I_MPI_MPIRUN", "mpirun", "PMI_RANK", "0");
+    Map<String, String> second = Map.of("I_MPI_MPIRUN", "mpirun", "PMI_RANK", "1");
+    String other = "usr/bin/hydra_pmi_proxy";
+    assertThat(Vendors.strayedFromIntel(machine.launch(first, other))).isTrue();
+    assertThat(Vendors.strayedFromIntel(machine.launch(second, other))).isFalse();
+    assertThat(Vendors.strayedFromIntel(machine.launch(first, "i/bin/hydra_pmi_proxy"))).isFalse();
+    assertThat(Vendors.strayedFromIntel(machine.launch(Map.of("PMI_RANK", "0"), other))).isFalse();
   }
 
   @Test

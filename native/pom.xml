@@ -25,6 +25,8 @@
     <gangway.openmpi.include/>
     <gangway.mpich.include/>
     <gangway.abi.include/>
+    <!-- Leaves out the shims for Arm, even if Debian's cross compiler is there. -->
+    <gangway.arm.skip>false</gangway.arm.skip>
     <shim.sources>main</shim.sources>
     <shim.check>lenient</shim.check>
   </properties>
@@ -105,12 +107,30 @@
                   <goal>nar-compile</goal>
                 </goals>
               </execution>
+              <execution>
+                <!-- The same source, headers and options, for Arm. -->
+                <id>arm</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>nar-compile</goal>
+                </goals>
+                <configuration>
+                  <skip>${shim.arm.skip}</skip>
+                  <targetDirectory>${shim.work}/arm</targetDirectory>
+                  <c>
+                    <prefix>aarch64-linux-gnu-</prefix>
+                  </c>
+                  <linker>
+                    <prefix>aarch64-linux-gnu-</prefix>
+                  </linker>
+                </configuration>
+              </execution>
             </executions>
             <configuration>
               <skip>${shim.skip}</skip>
               <!-- NAR has Linux defaults under the name of g++ only; gcc does the work all the same. -->
               <aol>${os.arch}-Linux-gpp</aol>
-              <targetDirectory>${shim.work}</targetDirectory>
+              <targetDirectory>${shim.work}/own</targetDirectory>
               <output>gangway-${shim.abi}</output>
               <c>
                 <name>gcc</name>

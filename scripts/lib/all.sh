@@ -4,6 +4,7 @@
 library=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 source "$library/common.sh"
 source "$library/install.sh"
+source "$library/arm.sh"
 source "$library/jdk.sh"
 source "$library/mpi.sh"
 unset library

@@ -18,6 +18,9 @@ mpi4py       python3-mpi4py             python3-mpi4py-openmpi  -
 chromium     chromium                   chromium                -
 tc           iproute2                   iproute,iproute-tc      -
 pmix         libpmix-dev                -                       -
+arm-gcc      gcc-aarch64-linux-gnu      -                       -
+arm-libc     libc6-dev-arm64-cross      -                       -
+qemu         qemu-user                  -                       -
 '
 readonly SLURM_PACKAGES=(slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge)
 

@@ -29,23 +29,6 @@ SHIM(jint, intAttribute, jlong comm, jint key, jlong value, jlong found) {
   return error;
 }
 
-SHIM(jint, worldRanks, jlong comm, jboolean remote, jint count, jlong ranks, jlong translated) {
-  MPI_Group members;
-  MPI_Group world;
-  int error =
-      remote ? PMPI_Comm_remote_group(COMM(comm), &members) : PMPI_Comm_group(COMM(comm), &members);
-  if (error != MPI_SUCCESS) {
-    return error;
-  }
-  error = PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  if (error == MPI_SUCCESS) {
-    error = PMPI_Group_translate_ranks(members, count, PTR(ranks), world, PTR(translated));
-    PMPI_Group_free(&world);
-  }
-  PMPI_Group_free(&members);
-  return error;
-}
-
 SHIM(jint, duplicate, jlong comm, jlong result) { return MPI_Comm_dup(COMM(comm), PTR(result)); }
 
 SHIM(jint, split, jlong comm, jint color, jint key, jlong result) {
@@ -88,10 +71,6 @@ SHIM(jint, createInter, jlong comm, jint leader, jlong bridge, jint remoteLeader
 
 SHIM(jint, merge, jlong comm, jboolean high, jlong result) {
   return MPI_Intercomm_merge(COMM(comm), high, PTR(result));
-}
-
-SHIM(jint, compare, jlong first, jlong second, jlong result) {
-  return MPI_Comm_compare(COMM(first), COMM(second), PTR(result));
 }
 
 SHIM(jint, name, jlong comm, jlong name) {

@@ -99,6 +99,8 @@ static int on_event(__attribute__((unused)) void *handle, MPI_Aint id, const mes
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     int64_t count = *ring.count;
+    /* A reader that sees any of this record must also see the count that gave its slot away. */
+    __atomic_thread_fence(__ATOMIC_RELEASE);
     ring.records[count % ring.capacity] = (event_record){
         .time = now.tv_sec * 1000000000L + now.tv_nsec,
         .type = type,

@@ -126,7 +126,7 @@ public final class Communicator
 
   /** How alike two communicators are ({@code MPI_Comm_compare}). */
   public Similarity compare(Communicator other) {
-    return Similarity.of("MPI_Comm_compare", comm, other.comm, CommunicatorCalls::compare);
+    return comm.compare(other.comm);
   }
 
   /** The name on this rank, or an empty string ({@code MPI_Comm_get_name}). */

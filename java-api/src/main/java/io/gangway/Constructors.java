@@ -205,7 +205,7 @@ public sealed interface Constructors permits Communicator {
           hints == null
               ? out -> CommunicatorCalls.duplicate(comm, out)
               : out -> CommunicatorCalls.duplicateWithHints(comm, info, out);
-      duplicate = self().deriveForAll(call, maker);
+      duplicate = new Communicator(CommFactory.duplicate(call, self().comm, maker));
     }
     // The keys' callbacks may not run under the gate.
     try {

@@ -1,6 +1,5 @@
 package io.gangway;
 
-import io.gangway.bridge.GroupCalls;
 import io.gangway.internal.communicators.GroupHandle;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -51,33 +50,32 @@ public final class Group implements AutoCloseable {
    * Whether two groups have the same members, and in the same order ({@code MPI_Group_compare}).
    */
   public Similarity compare(Group other) {
-    return Similarity.of("MPI_Group_compare", group, other.group, GroupCalls::compare);
+    return group.compare("MPI_Group_compare", other.group);
   }
 
   /** These members, then the other group's further ones ({@code MPI_Group_union}). */
   public Group union(Group other) {
-    return new Group(group.combine("MPI_Group_union", other.group, GroupCalls::union));
+    return new Group(group.union(other.group));
   }
 
   /** The members that are in the other group too ({@code MPI_Group_intersection}). */
   public Group intersection(Group other) {
-    return new Group(
-        group.combine("MPI_Group_intersection", other.group, GroupCalls::intersection));
+    return new Group(group.filter("MPI_Group_intersection", other.group, /* shared= */ true));
   }
 
   /** The members that are not in the other group ({@code MPI_Group_difference}). */
   public Group difference(Group other) {
-    return new Group(group.combine("MPI_Group_difference", other.group, GroupCalls::difference));
+    return new Group(group.filter("MPI_Group_difference", other.group, /* shared= */ false));
   }
 
   /** The members with these ranks, in this order ({@code MPI_Group_incl}). */
   public Group include(int... ranks) {
-    return new Group(group.select("MPI_Group_incl", ranks, GroupCalls::include));
+    return new Group(group.include(ranks));
   }
 
   /** The members without these ranks ({@code MPI_Group_excl}). */
   public Group exclude(int... ranks) {
-    return new Group(group.select("MPI_Group_excl", ranks, GroupCalls::exclude));
+    return new Group(group.exclude(ranks));
   }
 
   /** The members in these ranges, in this order ({@code MPI_Group_range_incl}). */

@@ -1,7 +1,6 @@
 package io.gangway;
 
 import io.gangway.bridge.Constants;
-import io.gangway.bridge.GroupCalls;
 import io.gangway.bridge.InteropCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.GroupHandle;
@@ -75,8 +74,7 @@ enum HandleKind {
     return switch (this) {
       case COMMUNICATOR ->
           new Communicator(CommHandle.adopt(call, handle, Provenance.BORROWED, null));
-      case GROUP ->
-          new Group(GroupHandle.fetch(call, out -> GroupCalls.union(handle, handle, out)));
+      case GROUP -> new Group(GroupHandle.copy(call, handle));
       case DATATYPE -> Datatype.of(ForeignTypes.copy(call, handle));
       case REDUCTION -> new Op(OpHandle.borrow(call, handle));
       case WINDOW -> new Window(WindowHandle.borrow(call, handle));

@@ -22,10 +22,6 @@ public final class CommunicatorCalls {
   /** {@code MPI_Comm_get_attr} for a predefined attribute. */
   public static native int intAttribute(long comm, int key, long value, long found);
 
-  /** {@code MPI_Group_translate_ranks} from the local or remote group to the world's. */
-  public static native int worldRanks(
-      long comm, boolean remote, int count, long ranks, long translated);
-
   /** {@code MPI_Comm_dup}. */
   public static native int duplicate(long comm, long result);
 
@@ -56,9 +52,6 @@ public final class CommunicatorCalls {
 
   /** {@code MPI_Intercomm_merge}. */
   public static native int merge(long comm, boolean high, long result);
-
-  /** {@code MPI_Comm_compare}. */
-  public static native int compare(long first, long second, long result);
 
   /** {@code MPI_Comm_get_name}. */
   public static native int name(long comm, long name);

@@ -13,23 +13,14 @@ public final class GroupCalls {
   /** {@code MPI_Group_translate_ranks}. */
   public static native int translate(long from, int count, long ranks, long to, long result);
 
-  /** {@code MPI_Group_compare}. */
-  public static native int compare(long first, long second, long result);
+  /** {@code MPI_Group_translate_ranks} for one member, to a stretch of the world's ranks. */
+  public static native int findInWorld(long group, int member, int first, int count, long result);
 
   /** {@code MPI_Group_union}. */
   public static native int union(long first, long second, long result);
 
-  /** {@code MPI_Group_intersection}. */
-  public static native int intersection(long first, long second, long result);
-
-  /** {@code MPI_Group_difference}. */
-  public static native int difference(long first, long second, long result);
-
   /** {@code MPI_Group_incl}. */
   public static native int include(long group, int count, long ranks, long result);
-
-  /** {@code MPI_Group_excl}. */
-  public static native int exclude(long group, int count, long ranks, long result);
 
   /** {@code MPI_Comm_group} or {@code MPI_Comm_remote_group}. */
   public static native int ofCommunicator(long comm, boolean remote, long result);

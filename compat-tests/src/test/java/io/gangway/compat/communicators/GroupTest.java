@@ -52,6 +52,23 @@ class GroupTest {
     }
   }
 
+  /** The world ranks of such a group are not known beforehand. */
+  @MpiTest(ranks = 4)
+  void theGroupOfASplitKeepsItsOrder(Communicator world) {
+    for (List<Integer> order : List.of(List.of(3, 2, 1, 0), List.of(2, 0, 3, 1))) {
+      try (Group all = world.group();
+          Communicator split = world.split(0, order.indexOf(world.rank()));
+          Communicator copy = split.duplicate()) {
+        Group group = copy.group();
+        assertMembers(group.exclude(0), all, order.stream().skip(1));
+        assertMembers(group.union(all), all, order.stream());
+        assertMembers(group, all, order.stream());
+        assertThat(split.compare(copy)).isEqualTo(Similarity.CONGRUENT);
+        assertThat(split.compare(world)).isEqualTo(Similarity.SIMILAR);
+      }
+    }
+  }
+
   @MpiTest(ranks = 4)
   void rangesStepInBothDirections(Communicator world) {
     try (Group all = world.group()) {

@@ -14,6 +14,7 @@ import io.gangway.Request;
 import io.gangway.compat.support.OnePerFamily;
 import io.gangway.compat.support.Signals;
 import io.gangway.junit.MpiTest;
+import java.lang.reflect.Field;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -108,6 +109,51 @@ class CollectiveArgumentTest {
       world.broadcast(Data.of(values).as(world.rank() == 1 ? two : Datatype.INT), 1);
     }
     assertThat(values).containsExactly(1, 5);
+  }
+
+  @MpiTest(ranks = 3, environment = "GANGWAY_CHECK_COLLECTIVES=on", libraries = OnePerFamily.class)
+  void theCheckOfManyRanksGivesTheSameVerdicts(Communicator world)
+      throws ReflectiveOperationException {
+    Field most =
+        Class.forName("io.gangway.internal.collectives.CollectiveCheck")
+            .getDeclaredField("mostSwapping");
+    most.setAccessible(true);
+    int usual = most.getInt(null);
+    most.setInt(null, 1);
+    try {
+      theCheckPassesCorrectCalls(world);
+      summariesShowDifferences(world);
+    } finally {
+      most.setInt(null, usual);
+    }
+  }
+
+  private static void summariesShowDifferences(Communicator world) {
+    boolean odd = world.rank() == 1;
+    ErrorClass differs = ErrorClass.NOT_SAME;
+    assertRefused(
+        differs,
+        odd
+            ? "this rank calls MPI_Bcast with root 2 on 4 bytes, but rank 2 calls MPI_Bcast with root 0"
+            : "but rank 1 calls MPI_Bcast with root 2 on 4 bytes",
+        () -> world.broadcast(ints(1), odd ? 2 : 0));
+    assertRefused(differs, "on 12 bytes", () -> world.allReduce(ints(odd ? 3 : 2), Op.SUM));
+    assertRefused(differs, "MPI_Barrier", odd ? world::barrier : () -> world.allGather(ints(3)));
+    assertRefused(
+        differs,
+        "a part that its receiver does not expect",
+        () -> world.gather(ints(odd ? 2 : 1), ints(3), Blocks.of(1, 1, 1), 0));
+    world.broadcast(odd ? Data.of(Buffers.bytes(4)) : ints(1), 0);
+    assertRefused(
+        differs,
+        "types that differ",
+        () -> world.broadcastAsync(odd ? Data.of(new float[1]) : ints(1), 0).await());
+    try (Communicator side = world.split(odd ? 1 : 0, 0);
+        Communicator inter = side.createInter(0, world, odd ? 0 : 1, 7)) {
+      assertThat(inter.allReduce(1, Op.SUM)).isEqualTo(odd ? 2 : 1);
+      assertRefused(differs, "but remote rank", () -> inter.allReduce(1, odd ? Op.MAX : Op.SUM));
+    }
+    world.barrier();
   }
 
   @MpiTest(ranks = 3, environment = "GANGWAY_CHECK_COLLECTIVES=on", libraries = OnePerFamily.class)

@@ -12,6 +12,7 @@ import io.gangway.internal.core.JoinedRequest;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.settings.Settings;
+import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.TypeSignature;
@@ -25,13 +26,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compares all ranks' arguments before one collective, if the user asks for that. The ranks swap
- * reports in one {@code MPI_Ialltoall}, which matches whatever form each rank has called.
+ * reports in one {@code MPI_Ialltoall}, which matches whatever form each rank has called. Many
+ * ranks would send the square of their number in reports, so they reduce summaries instead.
  */
 public final class CollectiveCheck {
   private enum Switch {
@@ -47,6 +51,10 @@ public final class CollectiveCheck {
   private static final Amount NOTHING = new Amount(0, 0, false, "nothing");
 
   static boolean on;
+
+  /** The most ranks that swap reports. Tests lower it, to get to the summaries with few. */
+  @SuppressWarnings("FieldCanBeFinal")
+  private static int mostSwapping = 256;
 
   /** Some items. Untyped bytes match any items of the same size. */
   private record Amount(long bytes, long signature, boolean untyped, String text) {
@@ -105,6 +113,9 @@ public final class CollectiveCheck {
 
   private IntFunction<Amount> expected = peer -> NOTHING;
 
+  /** Whether those two say anything. */
+  private boolean pairwise;
+
   private CollectiveCheck(CollectiveRunner runner, CollectiveKind kind, int root, boolean inPlace) {
     form = runner.form;
     comm = runner.comm;
@@ -137,6 +148,7 @@ public final class CollectiveCheck {
       CollectiveRunner runner, CollectiveKind kind, @Nullable List<Span> send, List<Span> receive) {
     CollectiveCheck check = new CollectiveCheck(runner, kind, NO_ROOT, send == null);
     if (check.comparable) {
+      check.pairwise = true;
       List<Span> out = send == null ? receive : send;
       check.sent = peer -> Amount.of(out.get(peer), out.get(peer).count);
       check.expected = peer -> Amount.of(receive.get(peer), receive.get(peer).count);
@@ -156,13 +168,18 @@ public final class CollectiveCheck {
         return;
       }
     }
+    pairwise = true;
     boolean fromRoot = kind == CollectiveKind.SCATTERV;
     expected = peer -> fromRoot && peer != root ? NOTHING : Amount.of(in, peer);
   }
 
   /** Runs the collective if the ranks agree. An asynchronous one starts now, and fails later. */
   @Nullable Object around(Supplier<@Nullable Object> collective) {
-    RequestState verdict = start();
+    RequestState verdict;
+    try (Call gate = Call.open(operation)) {
+      comm.live(gate);
+      verdict = Math.max(comm.size(), comm.peers) > mostSwapping ? summarise() : swap();
+    }
     if (form == Form.ASYNC) {
       return JoinedRequest.of(operation, List.of(verdict, request(collective.get())));
     }
@@ -174,32 +191,79 @@ public final class CollectiveCheck {
     return (RequestState) Objects.requireNonNull(started);
   }
 
-  private RequestState start() {
+  private RequestState swap() {
     byte[] reports = new byte[comm.peers * REPORT_BYTES];
     Side out = new Side(Span.of(write()), REPORT_BYTES, null);
     Side in = new Side(Span.of(reports), REPORT_BYTES, null);
-    CollectiveRunner async = new CollectiveRunner(Form.ASYNC, comm);
-    CollectiveArguments swap =
-        new CollectiveArguments(async, CollectiveKind.ALLTOALL, out, in, null, NO_ROOT);
-    try (Call gate = Call.open(operation)) {
-      comm.live(gate);
-      RequestState exchange = request(swap.execute(false));
-      exchange.operation = operation;
-      Attachment memory = Objects.requireNonNull(exchange.attachment);
-      exchange.attachment =
-          new Attachment() {
-            @Override
-            public void succeeded(long received) {
-              memory.succeeded(received);
-              judge(read(ByteBuffer.wrap(reports)));
-            }
+    return start(
+        CollectiveKind.ALLTOALL, out, in, null, () -> judge(read(ByteBuffer.wrap(reports))));
+  }
 
-            @Override
-            public void release() {
-              memory.release();
-            }
-          };
-      return exchange;
+  private RequestState summarise() {
+    String size = common.bytes == 0 ? "" : " on " + common.bytes + " bytes";
+    long[] calls = Extremes.write(comm.rank(), readText(ByteBuffer.wrap(encode(call))) + size);
+    long[] types =
+        Extremes.write(comm.rank(), common.untyped ? "" : Long.toString(common.signature));
+    Amount own = balance();
+    return JoinedRequest.of(
+        operation,
+        List.of(
+            reduce(
+                LongStream.concat(Arrays.stream(calls), Arrays.stream(types)).toArray(),
+                OpHandle.MAX,
+                most -> judgeExtremes(Extremes.read(calls, 0).get(0).text(), most)),
+            reduce(
+                new long[] {own.bytes, own.signature, own.untyped ? 1 : 0},
+                OpHandle.SUM,
+                sum -> {
+                  if (!new Amount(sum[0], sum[1], sum[2] != 0, "").matches(NOTHING)) {
+                    throw differ("some rank sends a part that its receiver does not expect");
+                  }
+                })));
+  }
+
+  private RequestState reduce(long[] words, OpHandle op, Consumer<long[]> judge) {
+    long[] result = new long[words.length];
+    Side out = new Side(Span.of(words), words.length, null);
+    Side in = new Side(Span.of(result), words.length, null);
+    return start(CollectiveKind.ALLREDUCE, out, in, op, () -> judge.accept(result));
+  }
+
+  /** Starts a collective of the check's own, which fails if the judge throws. Hold the gate. */
+  private RequestState start(
+      CollectiveKind kind, Side out, Side in, @Nullable OpHandle op, Runnable judge) {
+    CollectiveRunner async = new CollectiveRunner(Form.ASYNC, comm);
+    RequestState exchange =
+        request(new CollectiveArguments(async, kind, out, in, op, NO_ROOT).execute(false));
+    exchange.operation = operation;
+    Attachment memory = Objects.requireNonNull(exchange.attachment);
+    exchange.attachment =
+        new Attachment() {
+          @Override
+          public void succeeded(long received) {
+            memory.succeeded(received);
+            judge.run();
+          }
+
+          @Override
+          public void release() {
+            memory.release();
+          }
+        };
+    return exchange;
+  }
+
+  private void judgeExtremes(String own, long[] most) {
+    for (Extremes.Claim other : Extremes.read(most, 0)) {
+      if (!other.text().equals(own)) {
+        String who = (comm.inter ? "remote rank " : "rank ") + other.rank();
+        throw differ("this rank calls " + own + ", but " + who + " calls " + other.text());
+      }
+    }
+    List<Extremes.Claim> types = Extremes.read(most, Extremes.WORDS);
+    if (types.size() > 1) {
+      String who = "ranks " + types.get(0).rank() + " and " + types.get(1).rank();
+      throw differ(who + " call " + own + ", with types that differ in their elements");
     }
   }
 
@@ -258,14 +322,19 @@ public final class CollectiveCheck {
     return Errors.refuse(operation, ErrorClass.NOT_SAME, "the ranks differ: " + how);
   }
 
-  private byte[] write() {
+  private Amount balance() {
     Amount balance = NOTHING;
-    for (int peer = 0; peer < comm.peers; peer++) {
+    for (int peer = 0; pairwise && peer < comm.peers; peer++) {
       if (peer != comm.rank()) {
         balance = balance.plus(weight(comm.rank(), peer), sent.apply(peer));
         balance = balance.plus(-weight(peer, comm.rank()), expected.apply(peer));
       }
     }
+    return balance;
+  }
+
+  private byte[] write() {
+    Amount balance = balance();
     ByteBuffer out = ByteBuffer.allocate(comm.peers * REPORT_BYTES);
     for (int peer = 0; peer < comm.peers; peer++) {
       out.put(encode(call));

@@ -16,10 +16,19 @@ public final class CommFactory {
 
   /** Makes a communicator of some of the parent's ranks, or none on a rank that is left out. */
   public static Optional<CommHandle> derive(Call call, CommHandle parent, LongToIntFunction maker) {
+    return derive(call, Provenance.DERIVED, parent, maker);
+  }
+
+  public static CommHandle duplicate(Call call, CommHandle parent, LongToIntFunction maker) {
+    return present(call, derive(call, Provenance.DUPLICATED, parent, maker));
+  }
+
+  private static Optional<CommHandle> derive(
+      Call call, Provenance origin, CommHandle parent, LongToIntFunction maker) {
     parent.awaitDuplicate(call.operation());
     parent.live(call);
     Observation.observer().collective(parent, Ranks.NO_RANK, 0);
-    return make(call, Provenance.DERIVED, parent, maker);
+    return make(call, origin, parent, maker);
   }
 
   /**

@@ -3,6 +3,7 @@ package io.gangway.internal.communicators;
 import io.gangway.Codec;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.Similarity;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.GroupCalls;
@@ -17,10 +18,10 @@ import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.trace.Channel;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator, with what each call checks its ranks and tags against. */
@@ -49,7 +50,7 @@ public final class CommHandle extends Handle {
   public final AtomicReference<@Nullable Codec> codec = new AtomicReference<>();
 
   /** What the trace and PERUSE know it as, once they do. Written under the gate. */
-  public @Nullable Channel channel;
+  public volatile @Nullable Channel channel;
 
   /** Runs once it is closed and nothing uses it any more. Guarded by the gate. */
   public @Nullable Runnable beforeFree;
@@ -60,11 +61,16 @@ public final class CommHandle extends Handle {
   private final @Nullable String predefinedName;
   private final boolean isWorld;
 
-  /** Each peer's world rank, once one has been needed. */
-  private int @Nullable [] worldRanks;
+  // The local group's ranks, and those that messages address. Duplicates and groups share them.
+  private final Members local;
+  private final Members addressed;
 
   private CommHandle(
-      Call call, long handle, Provenance provenance, @Nullable String predefinedName) {
+      Call call,
+      long handle,
+      Provenance provenance,
+      @Nullable String predefinedName,
+      @Nullable CommHandle original) {
     super(ErrorClass.COMMUNICATOR);
     this.handle = handle;
     this.provenance = provenance;
@@ -75,12 +81,20 @@ public final class CommHandle extends Handle {
     inter = call.ask(out -> CommunicatorCalls.testInter(handle, out)).asInt() != 0;
     size = call.ask(out -> CommunicatorCalls.size(handle, out)).asInt();
     peers = inter ? call.ask(out -> CommunicatorCalls.remoteSize(handle, out)).asInt() : size;
+    if (original != null) {
+      local = original.local;
+      addressed = original.addressed;
+    } else {
+      local = isWorld ? Members.ofWorld(size) : new Members(size);
+      addressed = inter ? new Members(peers) : local;
+    }
   }
 
   /** Wraps a communicator. Every one but the world and self passes through here, under the gate. */
   public static CommHandle adopt(
       Call call, long handle, Provenance provenance, @Nullable CommHandle parent) {
-    CommHandle made = new CommHandle(call, handle, provenance, null);
+    CommHandle original = provenance == Provenance.DUPLICATED ? parent : null;
+    CommHandle made = new CommHandle(call, handle, provenance, null, original);
     made.connected = provenance.isConnected(made, parent);
     made.session = parent == null ? null : parent.session;
     // What was chosen for trusted ranks must not apply to strangers.
@@ -102,7 +116,7 @@ public final class CommHandle extends Handle {
             CommunicatorCalls.intAttribute(handle, key, value.address(), call.out().address()));
         maxTag = value.asInt();
       }
-      CommHandle made = new CommHandle(call, handle, Provenance.PREDEFINED, name);
+      CommHandle made = new CommHandle(call, handle, Provenance.PREDEFINED, name, null);
       self = made.isWorld ? self : made;
       return made;
     }
@@ -125,7 +139,34 @@ public final class CommHandle extends Handle {
       if (remote) {
         requireInter(call.operation());
       }
-      return GroupHandle.fetch(call, out -> GroupCalls.ofCommunicator(live(call), remote, out));
+      return GroupHandle.fetch(
+          call,
+          members(remote),
+          session == null && provenance != Provenance.BORROWED,
+          out -> GroupCalls.ofCommunicator(live(call), remote, out));
+    }
+  }
+
+  private Members members(boolean remote) {
+    return remote ? addressed : local;
+  }
+
+  public Similarity compare(CommHandle other) {
+    try (Call call = Call.open("MPI_Comm_compare")) {
+      boolean same = live(call) == other.live(call);
+      if (same || inter != other.inter) {
+        return same ? Similarity.IDENTICAL : Similarity.UNEQUAL;
+      }
+      Similarity near = compareGroups(call, other, false);
+      Similarity far = inter ? compareGroups(call, other, true) : near;
+      return Collections.max(List.of(Similarity.CONGRUENT, near, far));
+    }
+  }
+
+  private Similarity compareGroups(Call call, CommHandle other, boolean remote) {
+    try (GroupHandle own = group(remote);
+        GroupHandle theirs = other.group(remote)) {
+      return own.compare(call.operation(), theirs);
     }
   }
 
@@ -239,22 +280,25 @@ public final class CommHandle extends Handle {
     if (isWorld) {
       return peer;
     }
-    if (worldRanks == null) {
-      worldRanks = worldRanksOf(inter);
-    }
-    return worldRanks[peer];
+    int known = addressed.known(peer);
+    return known >= 0 ? known : findWorldRank(peer);
   }
 
-  /** What {@link #worldRank} gives, for every rank of the local or the remote group. */
-  int[] worldRanksOf(boolean remote) {
+  private int findWorldRank(int peer) {
+    boolean freed = isClosed() && !isInUse();
+    if (addressed.isKnown(peer) || freed) {
+      return Counters.peers();
+    }
     try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
-      int count = remote ? peers : size;
-      Block translated = call.reserve(count * Integer.BYTES);
-      long ranks = call.ints(IntStream.range(0, count).toArray());
-      call.check(CommunicatorCalls.worldRanks(handle, remote, count, ranks, translated.address()));
-      int[] table = translated.asInts(count);
-      Arrays.setAll(table, i -> table[i] == Constants.UNDEFINED ? Counters.peers() : table[i]);
-      return table;
+      int found = addressed.worldRank(peer, LibraryDirectory.of(call, handle, inter));
+      return found == Members.OUTSIDE ? Counters.peers() : found;
+    }
+  }
+
+  /** The world ranks of the local or the remote group, or {@link Members#OUTSIDE}. */
+  public int[] worldRanks(boolean remote) {
+    try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
+      return members(remote).worldRanks(LibraryDirectory.of(call, handle, remote));
     }
   }
 
@@ -267,7 +311,7 @@ public final class CommHandle extends Handle {
     }
     if (OpenRequests.size() > 0 || PersistentHandle.anyOpen() || Gate.isAnyoneAway()) {
       // A message may yet be counted, and the handle will be gone by then.
-      worldRank(0);
+      worldRanks(inter);
     }
     return provenance == Provenance.BORROWED ? 0 : CommunicatorCalls.free(handle);
   }

@@ -92,7 +92,7 @@ public final class DuplicateRequest extends RequestState {
   @Override
   protected long take(long size, long envelope, boolean cancelled) {
     try (Call call = Call.openAnytime(operation)) {
-      made = CommHandle.adopt(call, result.asLong(), Provenance.DERIVED, original);
+      made = CommHandle.adopt(call, result.asLong(), Provenance.DUPLICATED, original);
       return 0;
     }
   }

@@ -1,6 +1,5 @@
 package io.gangway.internal.communicators;
 
-import io.gangway.internal.core.Counters;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +8,8 @@ public enum Provenance {
   PREDEFINED,
   /** Made collectively from some or all of its parent's ranks. */
   DERIVED,
+  /** Made collectively, with its parent's ranks in their order. */
+  DUPLICATED,
   /** Joins a job with the one that it started. */
   SPAWNED,
   /** Made through a port or a socket. */
@@ -29,6 +30,6 @@ public enum Provenance {
   }
 
   private static boolean hasStranger(CommHandle comm, boolean remote) {
-    return Arrays.stream(comm.worldRanksOf(remote)).anyMatch(rank -> rank == Counters.peers());
+    return Arrays.stream(comm.worldRanks(remote)).anyMatch(rank -> rank == Members.OUTSIDE);
   }
 }

@@ -80,9 +80,4 @@ public abstract class Handle {
       Errors.check(freeHandle(), operation);
     }
   }
-
-  /** A shim function of two handles that writes its result to an address. */
-  public interface Binary {
-    int call(long first, long second, long result);
-  }
 }

@@ -41,10 +41,13 @@ public final class NativeMemory extends Memory {
 
   /** Where it starts. The library must be loaded. */
   public long address() {
-    if (address == 0) {
-      address = MemoryCalls.addressOf((Buffer) owner());
+    // Threads may race here, and a second read could give an older value than the first.
+    long known = address;
+    if (known == 0) {
+      known = MemoryCalls.addressOf((Buffer) owner());
+      address = known;
     }
-    return address;
+    return known;
   }
 
   /** A buffer in native order over a part of this memory, which it keeps alive. */

@@ -15,7 +15,7 @@ import static io.gangway.internal.quirks.Versions.OPEN_MPI;
 public enum Quirk {
   FINALIZE_HANGS_AFTER_POLLS(
       "Over TCP, MPI_Finalize can hang if a rank still polls once another has begun it.",
-      "Ranks wait for each other through the name service before they finalize.",
+      "Up to 1,024 ranks wait for each other through the name service before they finalize.",
       MPICH.before(4, 2).onUcx(),
       MPICH_FAMILY.before(4, 0).onUcx()),
   FREE_WITH_MESSAGES_FAILS(
@@ -121,6 +121,10 @@ public enum Quirk {
       "Open MPI 4 splits by hardware only through types of its own, such as OMPI_COMM_TYPE_CORE.",
       "A split by one of those kinds of hardware uses its type.",
       OPEN_MPI.only(4)),
+  TRANSLATING_RANKS_SEARCHES(
+      "MPI_Group_translate_ranks walks through the other group for each rank.",
+      "Each rank is looked for where its predecessors suggest, and is then remembered.",
+      OPEN_MPI),
   LOOK_UP_CRASHES_UNDER_SRUN(
       "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",
       "Looking up a name is refused under srun.",

@@ -36,6 +36,8 @@ final class Ring {
   void add(long time, long head, long third, long fourth, long value, long last) {
     ByteBuffer to = memory;
     int at = next;
+    // The count that gave this slot away comes first. On x86 neither fence is an instruction.
+    VarHandle.storeStoreFence();
     to.putLong(at, time);
     to.putLong(at + HEAD, head);
     to.putLong(at + 16, third);

@@ -1,18 +1,15 @@
 package io.gangway.internal.tracing;
 
-import io.gangway.bridge.CommunicatorCalls;
-import io.gangway.bridge.Constants;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.DuplicateRequest;
+import io.gangway.internal.communicators.Members;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.RequestState;
-import io.gangway.internal.memory.Block;
 import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.PeruseRing;
 import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.Track;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -44,7 +41,8 @@ public final class Channels {
       attach(comm, arriving);
       arriving = null;
     } else {
-      boolean shared = comm.provenance == Provenance.DERIVED;
+      boolean shared =
+          comm.provenance == Provenance.DERIVED || comm.provenance == Provenance.DUPLICATED;
       define(comm, parent != null && shared ? of(parent) : null, tag);
     }
     if (System.nanoTime() - began > NOTABLE_PAUSE_NANOS) {
@@ -67,11 +65,11 @@ public final class Channels {
   }
 
   private static Channel define(CommHandle comm, @Nullable Channel parent, String creationTag) {
-    try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
+    try (Call unused = Call.openAnytime("MPI_Group_translate_ranks")) {
       Channel channel = comm.channel;
       if (channel == null) {
-        int[] remote = comm.inter ? worldRanks(call, comm, true, comm.peers) : new int[0];
-        channel = new Channel(worldRanks(call, comm, false, comm.size()), remote);
+        int[] remote = comm.inter ? worldRanks(comm, true, comm.peers) : new int[0];
+        channel = new Channel(worldRanks(comm, false, comm.size()), remote);
         Recorder.define(channel, parent, creationTag);
         attach(comm, channel);
       }
@@ -87,17 +85,9 @@ public final class Channels {
     }
   }
 
-  private static int[] worldRanks(Call call, CommHandle comm, boolean remote, int count) {
-    int[] ranks = IntStream.range(0, count).toArray();
-    if (comm.handle != Constants.COMM_WORLD) {
-      Block found = call.reserve(count * Integer.BYTES);
-      long own = call.ints(ranks);
-      boolean known =
-          !comm.isClosed()
-              && CommunicatorCalls.worldRanks(comm.handle, remote, count, own, found.address())
-                  == 0;
-      Arrays.setAll(ranks, i -> known ? Math.max(-1, found.ints.get(i)) : -1);
-    }
-    return ranks;
+  private static int[] worldRanks(CommHandle comm, boolean remote, int count) {
+    return comm.isClosed()
+        ? IntStream.range(0, count).map(member -> Members.OUTSIDE).toArray()
+        : comm.worldRanks(remote);
   }
 }

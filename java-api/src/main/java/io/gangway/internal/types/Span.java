@@ -41,7 +41,10 @@ public final class Span {
   public final long stride;
   public final boolean writable;
 
-  /** The first item's address once it is known to be usable as it is, or else 0. */
+  /**
+   * The first item's address once it is known to be usable as it is, or else 0. Like the other lazy
+   * fields it is set under the gate, and a thread outside may see any of them without the rest.
+   */
   public long address;
 
   /**

@@ -64,7 +64,9 @@ public final class Staging {
     if (block != null) {
       return block.address() - (data.plain ? 0 : data.type.map.lowest(data.count));
     }
-    return data.address != 0 ? data.address : ((NativeMemory) data.memory).address() + data.offset;
+    // Some callers lack the gate, and a second read could give an older value than the first.
+    long known = data.address;
+    return known != 0 ? known : ((NativeMemory) data.memory).address() + data.offset;
   }
 
   public static void copyIn(Span data, Block block) {

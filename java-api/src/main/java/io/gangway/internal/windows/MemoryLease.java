@@ -70,7 +70,9 @@ public final class MemoryLease {
   private static final MutableCallSite COMPILED_CHECKS =
       new MutableCallSite(MethodHandles.constant(Object.class, new Object()));
 
+  /** The accesses under way, with the sign bit set once the lease has ended. */
   private final AtomicInteger counted = new AtomicInteger();
+
   private final ElementAccess element = new ElementAccess();
   private final Copy copy = new Copy();
   private boolean revoked;
@@ -97,8 +99,8 @@ public final class MemoryLease {
 
   /** Keeps the memory until the caller closes the result, or throws. */
   public Copy forCopy() {
-    counted.incrementAndGet();
-    if (revoked) {
+    // On Arm, a plain read of the flag could overtake the increment.
+    if (counted.incrementAndGet() < 0) {
       copy.close();
       check();
     }
@@ -107,6 +109,7 @@ public final class MemoryLease {
 
   private void revoke() {
     revoked = true;
+    counted.updateAndGet(accesses -> accesses | Integer.MIN_VALUE);
     VarHandle.fullFence();
     // A thread in a native method, as this one and any waiting one is, will read the flag afresh.
     if (Thread.getAllStackTraces().values().stream()
@@ -114,7 +117,7 @@ public final class MemoryLease {
       COMPILED_CHECKS.setTarget(MethodHandles.constant(Object.class, new Object()));
     }
     Thread.getAllStackTraces().forEach(MemoryLease::awaitEndOfAccess);
-    while (counted.get() > 0) {
+    while (counted.get() != Integer.MIN_VALUE) {
       Thread.yield();
     }
   }

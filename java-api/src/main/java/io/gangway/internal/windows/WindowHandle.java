@@ -7,6 +7,7 @@ import io.gangway.WindowBounds;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.GroupHandle;
+import io.gangway.internal.communicators.Members;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A window, with the parts that check and keep its accesses. Guarded by the gate. */
 public final class WindowHandle extends CollectiveHandle {
@@ -49,6 +51,9 @@ public final class WindowHandle extends CollectiveHandle {
 
   /** Whether the library copes with only one attached region. */
   final boolean holdsOneRegion;
+
+  /** What has been learnt of its ranks, so that each epoch need not ask again. */
+  private @Nullable Members members;
 
   /** Runs the freeing, after whatever must come first. */
   public Consumer<Runnable> aroundFree = Runnable::run;
@@ -264,7 +269,10 @@ public final class WindowHandle extends CollectiveHandle {
 
   public GroupHandle group() {
     try (Call call = Call.open("MPI_Win_get_group")) {
-      return GroupHandle.fetch(call, out -> WindowCalls.group(live(call), out));
+      GroupHandle group =
+          GroupHandle.fetch(call, members, false, out -> WindowCalls.group(live(call), out));
+      members = group.members;
+      return group;
     }
   }
 

@@ -16,11 +16,15 @@ final class ElfFile {
   private static final int HEADER_BYTES = 64;
   private static final int EI_CLASS = 4;
   private static final int ELFCLASS64 = 2;
+  private static final int E_MACHINE = 18;
   private static final int E_PHOFF = 32;
   private static final int E_PHNUM = 56;
   private static final int SEGMENT_BYTES = 56;
   private static final int P_OFFSET = 8;
   private static final int P_FILESZ = 32;
+
+  private static final int EM_X86_64 = 62;
+  private static final int EM_AARCH64 = 183;
 
   private ElfFile() {}
 
@@ -38,7 +42,18 @@ final class ElfFile {
       if (header.get(EI_CLASS) != ELFCLASS64) {
         return "it is not a 64-bit library";
       }
-      return isWhole(in, header.order(ByteOrder.nativeOrder())) ? null : "the file is cut short";
+      // The dynamic linker says of another processor's library that there is no such file.
+      String own = System.getProperty("os.arch");
+      String needed =
+          switch (header.order(ByteOrder.nativeOrder()).getChar(E_MACHINE)) {
+            case EM_X86_64 -> "amd64";
+            case EM_AARCH64 -> "aarch64";
+            default -> own;
+          };
+      if (!needed.equals(own)) {
+        return "it is built for " + needed + ", and this JVM runs on " + own;
+      }
+      return isWhole(in, header) ? null : "the file is cut short";
     } catch (IOException e) {
       return "it cannot be read: " + e.getMessage();
     }

@@ -40,7 +40,8 @@ public final class Shims {
       throw new LoadException(
           "This build of Gangway has no shim for any MPI on "
               + platform()
-              + ". Build Gangway on a machine of this kind. A shaded jar must keep "
+              + ". Build Gangway on a machine of this kind, or for Arm with Debian's cross compiler."
+              + " A shaded jar must keep "
               + resource("")
               + ".");
     }

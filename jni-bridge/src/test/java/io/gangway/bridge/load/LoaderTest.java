@@ -56,6 +56,15 @@ class LoaderTest {
   }
 
   @Test
+  void libraryForAnotherProcessor() throws IOException {
+    boolean onArm = System.getProperty("os.arch").equals("aarch64");
+    byte[] library = Files.readAllBytes(OTHER_LIBRARY);
+    library[18] = (byte) (onArm ? 62 : 183);
+    assertRefused(
+        Files.write(folder.resolve("a.so"), library), "built for " + (onArm ? "amd64" : "aarch64"));
+  }
+
+  @Test
   void textFile() throws IOException {
     assertRefused(Files.writeString(folder.resolve("a.so"), "text".repeat(99)), "not a shared");
   }

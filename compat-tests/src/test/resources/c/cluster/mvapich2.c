@@ -19,13 +19,18 @@ int MPI_Get_library_version(char *text, int *length) {
   return PMPI_Get_library_version(text, length);
 }
 
+const char *MPIR_CVAR_DEFAULT_THREAD_LEVEL = "MPI_THREAD_SINGLE";
+
 /* It binds unless told not to, and grants no threads when it binds to a core. */
-int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+int MPI_Init(int *argc, char ***argv) {
+  int serialized = strcmp(MPIR_CVAR_DEFAULT_THREAD_LEVEL, "MPI_THREAD_SERIALIZED") == 0;
+  int required = serialized ? MPI_THREAD_SERIALIZED : MPI_THREAD_SINGLE;
+  int provided;
   const char *affinity = getenv("MV2_ENABLE_AFFINITY");
   const char *level = getenv("MV2_CPU_BINDING_LEVEL");
   const char *bound = affinity && strcmp(affinity, "0") == 0 ? "nothing" : level ? level : "core";
   printf("bound to %s\n", bound);
   fflush(stdout);
   int wanted = strcmp(bound, "core") == 0 ? MPI_THREAD_SINGLE : required;
-  return PMPI_Init_thread(argc, argv, wanted, provided);
+  return PMPI_Init_thread(argc, argv, wanted, &provided);
 }

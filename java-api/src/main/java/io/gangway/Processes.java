@@ -40,6 +40,7 @@ public sealed interface Processes permits Communicator {
         Call.open(programs.size() > 1 ? "MPI_Comm_spawn_multiple" : "MPI_Comm_spawn")) {
       CommHandle comm = self().comm;
       comm.requireIntra(call.operation());
+      PortHandle.requirePorts(call);
       if (comm.isRoot(call.operation(), root) && programs.isEmpty()) {
         throw call.refuse(ErrorClass.ARGUMENT, "the root gives no program to start");
       }
@@ -119,6 +120,7 @@ public sealed interface Processes permits Communicator {
       CommHandle comm = self().comm;
       long info = Hints.of(call, hints);
       comm.requireIntra(call.operation());
+      PortHandle.requirePorts(call);
       boolean isRoot = comm.isRoot(call.operation(), root);
       long name = isRoot || !port.isEmpty() ? PortHandle.checkedName(call, port) : call.text("");
       LongToIntFunction maker =

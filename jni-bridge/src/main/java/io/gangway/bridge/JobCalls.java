@@ -10,6 +10,13 @@ public final class JobCalls {
   /** {@code MPI_Init_thread}. */
   public static native int initThread(int required, long provided);
 
+  /**
+   * {@code MPI_Init} at the named level, or {@code MPI_Init_thread} if there is no name.
+   *
+   * @param unbinds whether to give the process back the cores that it had before
+   */
+  public static native int initMvapich2(long levelName, int level, boolean unbinds);
+
   /** {@code MPI_Initialized}. */
   public static native int initialized(long flag);
 

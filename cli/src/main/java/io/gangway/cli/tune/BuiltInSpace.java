@@ -60,6 +60,16 @@ final class BuiltInSpace {
         & MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM = pairwise | brucks
       """;
 
+  /** An eager message must fit the queue in shared memory, and a buffer on the network. */
+  private static final String MVAPICH2 =
+      """
+      MV2_SMP_EAGERSIZE = 131072 | 524288 & MV2_SMP_QUEUE_LENGTH = 524288 | 2097152
+      MV2_SMP_USE_CMA = 0
+      MV2_IBA_EAGER_THRESHOLD = 65536 | 131072 & MV2_VBUF_TOTAL_SIZE = 65536 | 131072
+      MV2_RNDV_PROTOCOL = RPUT | RGET
+      MV2_USE_SHMEM_COLL = 0
+      """;
+
   private BuiltInSpace() {}
 
   /** Returns the candidates for a library, given its name and version. */
@@ -67,12 +77,16 @@ final class BuiltInSpace {
     if (library.startsWith("Open MPI")) {
       return parse(library.startsWith("Open MPI 4") ? OPEN_MPI_4 : OPEN_MPI_5, OPEN_MPI);
     }
+    if (library.startsWith("MVAPICH2")) {
+      return parse(MVAPICH2);
+    }
     return parse(library.startsWith("MVAPICH") ? MVAPICH_CELLS : MPICH_CELLS, MPICH_FAMILY);
   }
 
   /** Returns every library's candidates, for the first run, which tells the library. */
   static List<Candidate> all() {
-    return parse(OPEN_MPI_4, OPEN_MPI_5, OPEN_MPI, MPICH_CELLS, MVAPICH_CELLS, MPICH_FAMILY);
+    return parse(
+        OPEN_MPI_4, OPEN_MPI_5, OPEN_MPI, MPICH_CELLS, MVAPICH_CELLS, MPICH_FAMILY, MVAPICH2);
   }
 
   private static List<Candidate> parse(String... parts) {

@@ -5,6 +5,7 @@ import io.gangway.MpiException;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.ProcessCalls;
 import io.gangway.bridge.load.Loader;
+import io.gangway.bridge.load.NativeEnvironment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Hints;
@@ -31,10 +32,21 @@ public final class PortHandle extends Handle {
 
   public static PortHandle open(Map<String, String> hints) {
     try (Call call = Call.open("MPI_Open_port")) {
+      requirePorts(call);
       long info = Hints.of(call, withRoom(hints));
       Block name = call.reserve(NAME_BYTES + 1);
       call.check(ProcessCalls.openPort(info, name.address()));
       return new PortHandle(name.asText());
+    }
+  }
+
+  /** Throws if the library was started without the means to reach other jobs. */
+  public static void requirePorts(Call call) {
+    if (Quirk.PORTS_NEED_A_SETTING.applies()
+        && !String.valueOf(NativeEnvironment.get("MV2_SUPPORT_DPM")).matches("\\s*0*[1-9].*")) {
+      throw call.refuse(
+          ErrorClass.UNSUPPORTED_OPERATION,
+          "MVAPICH2 reaches other jobs only if every rank is started with MV2_SUPPORT_DPM=1");
     }
   }
 

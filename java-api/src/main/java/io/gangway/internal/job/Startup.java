@@ -26,6 +26,7 @@ import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.OverrunGuard;
 import io.gangway.internal.quirks.GuardChoice;
 import io.gangway.internal.quirks.Networks;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.FailedStart;
@@ -91,7 +92,7 @@ public final class Startup {
       // A profile's settings are in place by now, and may choose the network.
       Networks networks = Networks.of(library);
       if (ours) {
-        call.check(JobCalls.initThread(code(threads.toAsk(networks)), call.out().address()));
+        call.check(init(call, threads.toAsk(networks)));
       }
       Block provided = call.out();
       call.check(JobCalls.queryThread(provided.address()));
@@ -160,6 +161,12 @@ public final class Startup {
       JobCalls.finish();
       throw Vendor.failure(e);
     }
+  }
+
+  private static int init(Call call, ThreadLevel level) {
+    return Quirk.INITS_DO_NOT_MIX.applies()
+        ? Mvapich2Init.at(call, level, code(level))
+        : JobCalls.initThread(code(level), call.out().address());
   }
 
   private static int code(ThreadLevel level) {

@@ -121,7 +121,8 @@ final class Trial extends Applier {
     }
     boolean unused =
         asked.isEnvironment()
-            ? name.startsWith("env.UCX_") && ToolInterface.loadedFiles("/libucp.").isEmpty()
+            ? VariableQuirks.isForeign(asked.environmentName())
+                || (name.startsWith("env.UCX_") && ToolInterface.loadedFiles("/libucp.").isEmpty())
             : question.current().isEmpty();
     String reason = question.explicit().map("the command sets "::concat).orElse("");
     if (unused || isSetByBuilder(name)) {

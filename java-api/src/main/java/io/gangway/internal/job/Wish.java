@@ -134,7 +134,9 @@ final class Wish {
     String actual;
     if (setting.isEnvironment()) {
       actual = NativeEnvironment.get(setting.environmentName());
-      if (setting.value().equals(actual)) {
+      if (VariableQuirks.isForeign(setting.environmentName())) {
+        return applied(Outcome.UNUSED, "it is for MVAPICH2");
+      } else if (setting.value().equals(actual)) {
         return applied(Outcome.UNVERIFIED, "MPI_T cannot read it back");
       }
     } else if (variable == null) {

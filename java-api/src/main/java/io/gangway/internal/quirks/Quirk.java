@@ -5,6 +5,7 @@ import static io.gangway.internal.quirks.Versions.INTEL;
 import static io.gangway.internal.quirks.Versions.MPICH;
 import static io.gangway.internal.quirks.Versions.MPICH_FAMILY;
 import static io.gangway.internal.quirks.Versions.MVAPICH;
+import static io.gangway.internal.quirks.Versions.MVAPICH2;
 import static io.gangway.internal.quirks.Versions.OPEN_MPI;
 
 /**
@@ -129,6 +130,18 @@ public enum Quirk {
       "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",
       "Looking up a name is refused under srun.",
       MPICH_FAMILY.from(4, 1)),
+  INITS_DO_NOT_MIX(
+      "A job hangs if only some ranks call MPI_Init_thread, or only some have binding off.",
+      "Gangway calls MPI_Init with binding on, as C programs do, and then undoes the binding.",
+      MVAPICH2),
+  PORTS_NEED_A_SETTING(
+      "Without MV2_SUPPORT_DPM=1, spawning and connecting fail on the root and hang the others.",
+      "They are refused on every rank, and the error names the setting.",
+      MVAPICH2),
+  ACCESS_REQUESTS_NEED_A_FLUSH(
+      "The request of a one-sided access does not complete until the window is synchronised.",
+      "MPI_Win_flush_local follows each such access.",
+      MVAPICH2),
   PORT_NAMES_ARE_SHORT(
       "A port's name must fit in MPI_MAX_PORT_NAME bytes.", "Longer names are refused.", OPEN_MPI),
   ACCESSES_WITH_GAPS_FINISH_EARLY(
@@ -189,6 +202,10 @@ public enum Quirk {
       "Most control variables take no write, and are read once from the environment.",
       "The settings of a profile or a builder are put in the environment.",
       OPEN_MPI),
+  TEXT_WRITES_ARE_LOST(
+      "MPI_T writes and reads only a copy of a control variable that holds text.",
+      "A write is refused, and the error names the environment variable.",
+      MVAPICH2),
   PSM2_VARIABLES_CRASH(
       "Open MPI 4 calls into PSM2 for its performance variables, even if PSM2 never started.",
       "They are refused unless the cm layer is in use.",

@@ -85,6 +85,11 @@ public final class VariableQuirks {
     return Vendor.load().isOpenMpi() ? "mpi_param_check" : "MPIR_CVAR_PRINT_ERROR_STACK";
   }
 
+  /** Tells whether an environment variable is MVAPICH2's own, and the library is another. */
+  public static boolean isForeign(String environmentName) {
+    return environmentName.startsWith("MV2_") && !Vendor.load().name.startsWith("MVAPICH");
+  }
+
   /** Returns a sentence, led by a space, if a name belongs to the other family; else nothing. */
   public static String familyHint(String name) {
     if (Vendor.load().isOpenMpi()) {
@@ -127,7 +132,12 @@ public final class VariableQuirks {
       return List.of(name);
     }
     String bare = name.substring(MPICH_PREFIX.length());
-    String third = Vendor.load().name.startsWith("MVAPICH") ? "MVP_" : "MPIR_PARAM_";
+    String third =
+        switch (Vendor.load().name) {
+          case "MVAPICH" -> "MVP_";
+          case "MVAPICH2" -> "MV2_";
+          default -> "MPIR_PARAM_";
+        };
     return List.of(name, "MPICH_" + bare, third + bare);
   }
 }

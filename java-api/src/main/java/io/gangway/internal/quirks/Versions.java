@@ -14,6 +14,7 @@ record Versions(String library, int first, int end, boolean ucx) {
   static final Versions MPICH = of("MPICH");
   static final Versions MVAPICH = of("MVAPICH");
   static final Versions INTEL = of("Intel(R) MPI Library");
+  static final Versions MVAPICH2 = of("MVAPICH2");
 
   /** Whatever is not Open MPI, since Gangway loads only these two families. */
   static final Versions MPICH_FAMILY = of("The MPICH family");

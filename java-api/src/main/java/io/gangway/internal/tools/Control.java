@@ -7,6 +7,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.VariableQuirks;
+import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.tuning.Effect;
@@ -75,7 +76,14 @@ public record Control(Reply reply, Map<String, Long> labels, @Nullable Object ow
         });
   }
 
+  /** The value that a text would write. */
   public Reading parse(String text) {
+    if (Quirk.TEXT_WRITES_ARE_LOST.applies() && reply.type() == ValueType.STRING) {
+      throw Errors.refuse(
+          "MPI_T_cvar_write",
+          ErrorClass.READ_ONLY,
+          "MVAPICH2 takes " + name() + " only from the environment, or as env." + name());
+    }
     return withHandle(
         "MPI_T_cvar_handle_alloc",
         (call, handle, count) ->

@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 public record Setting(String name, String value, String origin) {
   static final String ENVIRONMENT = "env.";
 
+  private static final String MVAPICH2 = "MV2_";
+
   /** Linux refuses longer environment strings, so no longer value reaches a C job. */
   private static final int LONGEST_VALUE = 100_000;
 
@@ -44,6 +46,10 @@ public record Setting(String name, String value, String origin) {
       throw new IllegalArgumentException(
           "%s: the value of %s must be one line of at most %s characters, with no control character"
               .formatted(origin, typed, LONGEST_VALUE));
+    }
+    // MVAPICH2 reads its own settings straight from the environment.
+    if (!environment && bare.regionMatches(true, 0, MVAPICH2, 0, MVAPICH2.length())) {
+      return new Setting(ENVIRONMENT + bare.toUpperCase(Locale.ROOT), value, origin);
     }
     return new Setting(environment ? ENVIRONMENT + bare : spell(bare), value, origin);
   }

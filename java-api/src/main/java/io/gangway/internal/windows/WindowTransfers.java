@@ -176,6 +176,10 @@ public final class WindowTransfers {
           }
         };
     window.epochs.openRequests++;
-    return OpenRequests.started(request, outcome);
+    OpenRequests.started(request, outcome);
+    if (Quirk.ACCESS_REQUESTS_NEED_A_FLUSH.applies()) {
+      window.epochs.flush(true, rank);
+    }
+    return request;
   }
 }

@@ -38,7 +38,6 @@ public final class Loader {
       if (Vendors.abortsForLackOfPmix(open, launch)) {
         throw launch.mismatch(library, "speaks PMIx, and the library was built without it");
       }
-      Vendors.beforeInit(open.vendorVersion(), System.getenv());
       open.publish();
       Shims.load(library);
       published = open;

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that is particular to one MPI: its names, and its quirks with their reasons. */
@@ -132,25 +133,16 @@ public final class Vendors {
     NativeEnvironment.set("HFI_NO_BACKTRACE", "1");
   }
 
-  /** Sets what one library reads in MPI_Init, unless the user has. */
-  static void beforeInit(String libraryVersion, Map<String, String> environment) {
-    // MVAPICH2 2.x binds each rank to one core by default, and then grants only
-    // MPI_THREAD_SINGLE, which rules the progress engine out.
-    if (libraryVersion.startsWith("MVAPICH2") && !asksMvapich2ToBind(environment)) {
-      NativeEnvironment.set("MV2_ENABLE_AFFINITY", "0");
-    }
-  }
-
   /** MVAPICH2 ignores these without a word if its binding is off. */
-  private static boolean asksMvapich2ToBind(Map<String, String> environment) {
-    return environment.containsKey("MV2_CPU_MAPPING")
-        || environment.containsKey("MV2_CPU_BINDING_POLICY")
-        || environment.containsKey("MV2_CPU_BINDING_LEVEL");
+  public static boolean asksMvapich2ToBind(Predicate<String> isSet) {
+    return isSet.test("MV2_CPU_MAPPING")
+        || isSet.test("MV2_CPU_BINDING_POLICY")
+        || isSet.test("MV2_CPU_BINDING_LEVEL");
   }
 
   /** Tells whether MVAPICH2 2.3 would bind at the level of a core, where it grants no threads. */
   private static boolean mvapich2BindsToOneCore(Map<String, String> environment) {
-    String byDefault = asksMvapich2ToBind(environment) ? "1" : "0";
+    String byDefault = asksMvapich2ToBind(environment::containsKey) ? "1" : "0";
     if (environment.getOrDefault("MV2_ENABLE_AFFINITY", byDefault).equals("0")) {
       return false;
     }

@@ -1,5 +1,7 @@
 package io.gangway.internal.core;
 
+import io.gangway.bridge.Constants;
+import io.gangway.bridge.PointToPointCalls;
 import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;

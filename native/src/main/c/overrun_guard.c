@@ -1,7 +1,10 @@
 #include "overrun_guard.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define CHAPTER PointToPointCalls
 
 enum {
   KEPT_BITS = 10,
@@ -16,9 +19,13 @@ enum {
 
 static const char NAME[] = "Gangway's overrun guard";
 
-/* Takes the excess of messages that are too long. Nothing else touches it, so it costs no memory.
- */
+/* Takes the excess of long messages. Nothing else touches it, so it costs no memory. */
 static char *spill;
+
+/* How many bytes may follow a buffer that is not paired. */
+static int excess = 1;
+
+SHIM(void, widenGuard) { excess = INT_MAX; }
 
 /* Recent wrappers. Only the holder of the gate uses them. */
 typedef struct {
@@ -40,22 +47,22 @@ static int as_pair(int count, MPI_Datatype type, MPI_Aint distance, MPI_Datatype
   return error;
 }
 
-/* The buffer and one byte of the spill room, where a second buffer might not fit. */
-static int with_one_byte(int count, MPI_Datatype type, MPI_Aint distance, MPI_Datatype *wrapper) {
-  return PMPI_Type_create_struct(2, (int[]){count, 1}, (MPI_Aint[]){0, distance},
+/* The buffer and some bytes of the spill room, where a second buffer might not fit or not do. */
+static int with_excess(int count, MPI_Datatype type, MPI_Aint distance, MPI_Datatype *wrapper) {
+  return PMPI_Type_create_struct(2, (int[]){count, excess}, (MPI_Aint[]){0, distance},
                                  (MPI_Datatype[]){type, MPI_BYTE}, wrapper);
 }
 
 static int renew(kept_wrapper *slot, int paired, int count, MPI_Datatype type, uintptr_t window) {
   if (spill == NULL) {
-    spill = malloc(SPILL_BYTES);
+    spill = malloc((size_t)SPILL_BYTES + (size_t)excess);
   }
   if (spill == NULL) {
     return MPI_ERR_NO_MEM;
   }
   MPI_Aint distance = (MPI_Aint)((uintptr_t)spill + GAP_BYTES - window * WINDOW_BYTES);
   MPI_Datatype wrapper;
-  int error = (paired ? as_pair : with_one_byte)(count, type, distance, &wrapper);
+  int error = (paired ? as_pair : with_excess)(count, type, distance, &wrapper);
   if (error == MPI_SUCCESS) {
     error = PMPI_Type_commit(&wrapper);
   }
@@ -82,7 +89,7 @@ int gw_receive_guarded(gw_receive *post, int guard, void *data, int count, MPI_D
   uint32_t key = (uint32_t)HANDLE(type) + (uint32_t)count + (uint32_t)window * 0x10001U;
   kept_wrapper *slot = &kept[key * 0x9E3779B1U >> (32U - KEPT_BITS)];
   int derived = guard == GW_GUARD_DERIVED;
-  int paired = !derived && count <= MOST_PAIRED_ITEMS;
+  int paired = !derived && excess == 1 && count <= MOST_PAIRED_ITEMS;
   /* A derived type's handle can come to mean another type, so its wrapper is never reused. */
   if (slot->count != count || slot->type != type || slot->window != window || derived) {
     int error = renew(slot, paired, count, type, window);
@@ -102,5 +109,5 @@ int64_t gw_unguarded_bytes(int count, MPI_Datatype type) {
   if (item <= 0 || strcmp(name, NAME) != 0) {
     return item > 0 ? (int64_t)count * item : 0;
   }
-  return count == 2 ? item : item - 1;
+  return count == 2 ? item : item - excess;
 }

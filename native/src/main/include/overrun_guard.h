@@ -1,4 +1,4 @@
-/* Swaps a receive's datatype for one that Open MPI cannot overrun. OverrunGuard.java says why. */
+/* Swaps a receive's datatype for one that cannot be overrun. OverrunGuard.java says why. */
 #ifndef GANGWAY_OVERRUN_GUARD_H
 #define GANGWAY_OVERRUN_GUARD_H
 

@@ -69,6 +69,9 @@ public final class PointToPointCalls {
    */
   public static native int probeArrived(int tag, long comm);
 
+  /** Gives the overrun guard room for nearly any message. Call it before the first receive. */
+  public static native void widenGuard();
+
   /** Says where receives and probes write their outcome. */
   public static native void useOutcome(long outcome);
 }

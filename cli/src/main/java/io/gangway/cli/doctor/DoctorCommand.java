@@ -11,6 +11,7 @@ import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Shims;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.JsonOption;
+import io.gangway.internal.quirks.GuardChoice;
 import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
@@ -81,8 +82,10 @@ public final class DoctorCommand implements Callable<Integer> {
     List<String> warnings =
         new ArrayList<>(new Traps(placement, Shims.available()).warnings(launchers, chosen));
     warnings.addAll(Crowding.ofThisJvm().warnings(placement));
-    Networks networks = chosen == null ? null : Networks.of(Vendor.load());
-    NetworkPlan network = networks == null ? null : NetworkPlan.of(networks, warnings);
+    NetworkPlan network =
+        chosen != null && GuardChoice.matters()
+            ? NetworkPlan.of(Networks.of(Vendor.load()), warnings)
+            : null;
     return new Diagnosis(
         Gangway.version(),
         Runtime.version().toString(),

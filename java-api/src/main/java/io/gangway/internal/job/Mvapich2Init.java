@@ -66,7 +66,7 @@ final class Mvapich2Init extends TimerTask {
   public void run() {
     Notices.print(
         "MPI has not started yet. On MVAPICH2 it never does if the job's programs start it in"
-            + " different ways. If so, give every rank MV2_ENABLE_AFFINITY=0 and"
-            + " MV2_TWO_LEVEL_COMM_EARLY_INIT_THRESHOLD=0.");
+            + " different ways. Give every rank MV2_ENABLE_AFFINITY=0. If the other programs call"
+            + " MPI_Init_thread, also set GANGWAY_THREAD_LEVEL=multiple, and else leave that out.");
   }
 }

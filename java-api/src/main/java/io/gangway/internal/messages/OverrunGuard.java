@@ -3,6 +3,7 @@ package io.gangway.internal.messages;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.LayerCalls;
+import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.quirks.GuardChoice;
 import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Quirk;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * reports none. It treats a buffer with gaps correctly. So a receive of unknown size describes its
  * buffer, a gap, and some spill room of the shim's, and Gangway compares the sizes afterwards. That
  * gives up the single-copy protocol, so a large blocking receive probes first and needs no guard.
+ *
+ * <p>MVAPICH2 cannot truncate a long message at all, so there the spill room takes the whole rest.
  */
 public final class OverrunGuard {
   // As in overrun_guard.h.
@@ -32,24 +35,29 @@ public final class OverrunGuard {
 
   private static boolean needed;
 
+  /** Whether the library must never truncate, not even into a buffer with gaps. */
+  private static boolean wide;
+
   private OverrunGuard() {}
 
   /** Guards receives if that is wanted and the library, which must be running, needs it. */
   public static void start(GuardChoice choice, @Nullable Networks networks) {
-    // Where no memory is at stake, the guard is worth its price only to a user who asks for it.
-    needed =
-        Quirk.LONG_MESSAGES_OVERRUN.applies()
-            ? choice.guards(networks) && LayerCalls.usesOb1()
-            : choice == GuardChoice.ON && Quirk.TRUNCATION_GOES_UNREPORTED.applies();
+    needed = choice.guards(networks) && (networks == null || LayerCalls.usesOb1());
+    wide = needed && Quirk.TRUNCATION_CRASHES.applies();
+    if (wide) {
+      PointToPointCalls.widenGuard();
+    }
   }
 
   /** How the shim must guard a receive of a message whose size is not known. */
   static int of(Span data) {
-    if (!needed || WireType.describesStrides(data)) {
+    if (!needed || (!wide && WireType.describesStrides(data))) {
       return UNGUARDED;
     }
     boolean predefined =
-        data.type.category != TypeHandle.Category.DERIVED && data.count <= Integer.MAX_VALUE;
+        data.type.category != TypeHandle.Category.DERIVED
+            && data.count <= Integer.MAX_VALUE
+            && !WireType.describesStrides(data);
     return predefined ? PREDEFINED : DERIVED;
   }
 

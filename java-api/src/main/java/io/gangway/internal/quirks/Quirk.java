@@ -62,6 +62,10 @@ public enum Quirk {
       "The layer ob1 writes a message that is too long past the end of its receive buffer.",
       "The overrun guard describes the buffer with a gap. On RDMA networks it is off unless asked.",
       OPEN_MPI),
+  TRUNCATION_CRASHES(
+      "A long message that does not fit its receive crashes the receiver, or hangs it.",
+      "The overrun guard adds 2 GiB of spill room. On RDMA networks it is off unless asked.",
+      MVAPICH2),
   TRUNCATION_GOES_UNREPORTED(
       "A message is cut short without an error if it is long and early, or its receive is empty.",
       "GANGWAY_OVERRUN_GUARD=on finds that, and about doubles the time of a long message.",

@@ -19,7 +19,16 @@ import org.jspecify.annotations.Nullable;
  * it loads every component, even those that the site has turned off.
  */
 final class ThisSite implements Site {
-  private final Rdma rdma = rdmaUnder(new File("/sys/class"));
+  private static final File CLASSES = new File("/sys/class");
+
+  /** For each launcher, the variables that count the job's ranks and those on this host. */
+  private static final List<String> SIZES =
+      List.of(
+          "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE",
+          "MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
+          "PMI_SIZE", "MPI_LOCALNRANKS");
+
+  private final Rdma rdma = rdmaUnder(CLASSES);
   private final Map<String, String> overrides = new HashMap<>();
   private final Map<String, String> defaults = new HashMap<>();
 
@@ -66,9 +75,23 @@ final class ThisSite implements Site {
 
   @Override
   public boolean holdsWholeJob() {
-    String size = NativeEnvironment.get("OMPI_COMM_WORLD_SIZE");
-    return (size != null && size.equals(NativeEnvironment.get("OMPI_COMM_WORLD_LOCAL_SIZE")))
-        || (size == null && "1".equals(NativeEnvironment.get("SLURM_STEP_NUM_NODES")));
+    return isJobOnOneHost();
+  }
+
+  /** Whether messages may go through an RDMA card, on any library. */
+  static boolean mayUseRdma() {
+    return rdmaUnder(CLASSES) != Rdma.NONE && !isJobOnOneHost();
+  }
+
+  private static boolean isJobOnOneHost() {
+    for (int i = 0; i < SIZES.size(); i += 2) {
+      String size = NativeEnvironment.get(SIZES.get(i));
+      String here = NativeEnvironment.get(SIZES.get(i + 1));
+      if (size != null && here != null) {
+        return size.equals(here);
+      }
+    }
+    return "1".equals(NativeEnvironment.get("SLURM_STEP_NUM_NODES"));
   }
 
   /** Linux lists every RDMA card under "infiniband", except Slingshot's. */

@@ -33,6 +33,13 @@ final class Banners {
       MVAPICH Device:         ch4:ucx ofi
       """;
 
+  static final String MVAPICH2 =
+      """
+      MVAPICH2 Version      :\t2.3.7
+      MVAPICH2 Release date :\tWed March 02 22:00:00 EST 2022
+      MVAPICH2 Device       :\tch3:mrail
+      """;
+
   static final String INTEL = "Intel(R) MPI Library 2021.17 for Linux* OS\n";
 
   private Banners() {}

@@ -21,6 +21,7 @@ class QuirkTest {
       "mvn -q package -pl java-api -am -Dtest=QuirkTest -Dgangway.quirks.refresh";
   private static final String ABOVE_ROWS = "|---|\n";
 
+  /** No package provides MVAPICH2, so it is tested by hand. */
   private static final Map<String, String> TESTED =
       Map.of(
           "ompi4", Banners.OPEN_MPI_4,
@@ -28,6 +29,7 @@ class QuirkTest {
           "mpich4", Banners.MPICH_4,
           "mpich5", Banners.MPICH_5,
           "mvapich4", Banners.MVAPICH_4,
+          "mvapich2", Banners.MVAPICH2,
           "intel", Banners.INTEL);
 
   private static List<String> affectedBy(Quirk quirk) {
@@ -39,16 +41,17 @@ class QuirkTest {
   /** One quirk for each way in which the table names libraries. */
   @ParameterizedTest
   @CsvSource({
-    "LONE_ALL_GATHER_MISPLACES,ompi4 ompi5 mpich4 mpich5 mvapich4 intel",
+    "LONE_ALL_GATHER_MISPLACES,ompi4 ompi5 mpich4 mpich5 mvapich2 mvapich4 intel",
     "READ_AND_RESET_FAILS,ompi4 ompi5",
     "PARTITIONS_DO_NOT_RESTART,ompi5",
-    "FREE_WITH_MESSAGES_FAILS,mpich4 mpich5 mvapich4 intel",
+    "FREE_WITH_MESSAGES_FAILS,mpich4 mpich5 mvapich2 mvapich4 intel",
     "ANY_SOURCE_LOSES_ARRIVED_MESSAGES,mpich5 mvapich4",
     "LISTS_HIDE_PERSISTENT_FAILURES,mpich5 mvapich4 intel",
     "FINALIZE_HANGS_AFTER_POLLS,mpich4",
     "LONG_ALL_GATHER_HANGS,mpich4",
     "REDUCE_IN_PLACE_CRASHES,mpich4 mvapich4",
     "ACCESS_REQUESTS_CRASH,intel",
+    "TRUNCATION_CRASHES,mvapich2",
     "GRAPH_FROM_EDGES_FAILS,mvapich4",
     "ACCESSES_WITH_GAPS_FINISH_EARLY,mpich4 mpich5 mvapich4",
     "UNALIGNED_WINDOWS_SHIFT,mpich4 mvapich4"

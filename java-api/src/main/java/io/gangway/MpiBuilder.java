@@ -35,9 +35,9 @@ public final class MpiBuilder {
   }
 
   /**
-   * Whether to keep Open MPI from writing past a receive buffer that is too short for its message
-   * ({@code GANGWAY_OVERRUN_GUARD}, {@code on}, {@code off} or {@code auto}). Default: on, except
-   * on RDMA networks.
+   * Whether to keep the library from writing past a receive buffer that is too short for its
+   * message ({@code GANGWAY_OVERRUN_GUARD}, {@code on}, {@code off} or {@code auto}). Default: on,
+   * except on RDMA networks.
    */
   public MpiBuilder overrunGuard(boolean on) {
     return set("overrun.guard", on ? "on" : "off");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.gangway.Feature;
+import io.gangway.compat.support.Intel;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
@@ -188,7 +189,7 @@ class DistributionTest {
     boolean openMpi = launcher.family() == MpiLauncher.Family.OPEN_MPI;
     assertThat(quirks.contains("READ_AND_RESET_FAILS")).isEqualTo(openMpi);
     assertThat(quirks.contains("FREE_WITH_MESSAGES_FAILS")).isEqualTo(!openMpi);
-    assertThat(report.has("network")).isEqualTo(openMpi);
+    assertThat(report.has("network")).isEqualTo(openMpi || Intel.is(launcher));
     assertThat(report.getAsJsonArray("shims")).contains(chosen.get("abi"));
     assertThat(report.getAsJsonArray("warnings").toString()).doesNotContain("does not belong");
     assertThat(report.getAsJsonObject("arrays").get("pinnedOnOneCore").getAsBoolean()).isFalse();

@@ -25,6 +25,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
 
 /** However the program ends the receive of an object, it gets the object or takes no message. */
 class EarlyEndTest {
@@ -42,6 +43,12 @@ class EarlyEndTest {
     for (int i = 0; i < 30 && !future.isDone(); i++) {
       LockSupport.parkNanos(1_000_000);
     }
+  }
+
+  /** Completes the sends that earlier tests of this job have dropped. */
+  @BeforeEach
+  void step(Mpi mpi) {
+    mpi.progress().step();
   }
 
   private static String outcome(CompletableFuture<String> future) {

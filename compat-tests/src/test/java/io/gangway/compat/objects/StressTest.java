@@ -16,6 +16,7 @@ import io.gangway.Op;
 import io.gangway.Request;
 import io.gangway.RequestScope;
 import io.gangway.compat.support.OnePerFamily;
+import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -55,6 +56,7 @@ public final class StressTest {
   private static final List<Lane> LANES =
       List.of(new Lane(true, 1), new Lane(true, 2), new Lane(false, 1), new Lane(false, 2));
 
+  @AlsoOnUcx
   @MpiTest(ranks = {2, 3})
   void everyMessageArrivesOnceAndInOrder(Mpi mpi, Communicator world) throws Exception {
     run(mpi, world, 1);

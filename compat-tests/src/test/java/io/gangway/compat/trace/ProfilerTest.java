@@ -11,6 +11,7 @@ import io.gangway.Request;
 import io.gangway.RequestBatch;
 import io.gangway.SendMode;
 import io.gangway.compat.support.CCompiler;
+import io.gangway.compat.support.Intel;
 import io.gangway.junit.MpiLauncher;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -202,7 +203,9 @@ class ProfilerTest {
         .containsExactlyElementsOf(STEPS.stream().map(Step::calls).toList());
     assertThat(seen.get(STEPS.size())[2]).as("the end of the job").isEmpty();
     for (int i = 0; i < STEPS.size(); i++) {
-      if (STEPS.get(i).timed) {
+      // Intel MPI takes in a message of any length with no receive.
+      boolean eager = Intel.is(launcher) && STEPS.get(i).calls.equals("Send=1");
+      if (STEPS.get(i).timed && !eager) {
         assertThat(Long.parseLong(seen.get(i)[1]))
             .as("milliseconds in " + STEPS.get(i).calls)
             .isGreaterThan(LATE.toMillis() / 10);

@@ -3,9 +3,11 @@ package io.gangway.internal.collectives;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Compaction;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.PartSizes;
 import io.gangway.internal.types.Span;
+import io.gangway.internal.types.TypeHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +93,20 @@ public final class CommCollectives extends CollectiveRunner {
         sizesItself(operation, send)
             ? PartSizes.equalShare(operation, receive, comm.peers)
             : PartSizes.matching(operation, send, sent, receive, comm.peers);
+    if (form == Form.BLOCKING
+        && Quirk.ALL_TO_ALL_IGNORES_LAYOUTS.applies()
+        && !(isPlainType(receive) && (!isReal(send) || isPlainType(send)))) {
+      Span out = isReal(send) ? Compaction.as(send, TypeHandle.BYTE) : send;
+      Span in = Compaction.as(receive, TypeHandle.BYTE);
+      long outBytes = isReal(send) ? sent * send.type.size() : sent;
+      long inBytes = each * receive.type.size();
+      return run(CollectiveKind.ALLTOALL, out, outBytes, null, in, inBytes, null, null, NO_ROOT);
+    }
     return run(CollectiveKind.ALLTOALL, send, sent, null, receive, each, null, null, NO_ROOT);
+  }
+
+  private static boolean isPlainType(Span data) {
+    return data.type.isPredefined() && data.type.map.gapless;
   }
 
   public @Nullable Object allToAll(Span send, BlockTable sent, Span receive, BlockTable received) {
@@ -104,8 +119,9 @@ public final class CommCollectives extends CollectiveRunner {
       int rank = comm.rank();
       PartSizes.requireOwnBlock(operation, send, sent.count(rank), receive, received.count(rank));
     }
-    boolean hangs = form != Form.BLOCKING && Quirk.ALL_TO_ALL_IN_PLACE_HANGS.applies();
-    Span out = hangs && send.equals(IN_PLACE) ? receive : send;
+    Quirk fault =
+        form == Form.BLOCKING ? Quirk.ALL_TO_ALL_IN_PLACE_CRASHES : Quirk.ALL_TO_ALL_IN_PLACE_HANGS;
+    Span out = fault.applies() && send.equals(IN_PLACE) ? receive : send;
     return run(CollectiveKind.ALLTOALLV, out, 0, sent, receive, 0, received, null, NO_ROOT);
   }
 

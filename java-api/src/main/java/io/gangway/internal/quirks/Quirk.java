@@ -70,6 +70,10 @@ public enum Quirk {
       "A message is cut short without an error if it is long and early, or its receive is empty.",
       "GANGWAY_OVERRUN_GUARD=on finds that, and about doubles the time of a long message.",
       INTEL),
+  DISTRIBUTED_ARRAYS_MISPLACE(
+      "A type from MPI_Type_create_darray can select the wrong items of several dimensions.",
+      "The same type is built from vectors, one dimension at a time.",
+      INTEL),
   TESTS_LEAVE_THE_NETWORK_OUT(
       "Testing a receive from the rank itself does not serve other ranks' accesses by network.",
       "Each burst of polls also probes the world.",
@@ -98,6 +102,14 @@ public enum Quirk {
       "In a non-blocking all-to-all in place, a rank with nothing to exchange skips a tag.",
       "The data is sent from a copy.",
       OPEN_MPI),
+  ALL_TO_ALL_IN_PLACE_CRASHES(
+      "MPI_Alltoallv in place takes the last rank's block for the last in memory, and crashes.",
+      "The data is sent from a copy.",
+      MVAPICH2),
+  ALL_TO_ALL_IGNORES_LAYOUTS(
+      "MPI_Alltoall reads with the receiving type, and in place overruns its own copy of gaps.",
+      "Both sides are passed as bytes without gaps.",
+      MVAPICH2),
   TYPED_ALL_TO_ALL_IN_PLACE_FAILS(
       "MPICH 4.0's MPI_Ialltoallw in place sizes messages by the wrong rank's type.",
       "The data is sent from a copy.",

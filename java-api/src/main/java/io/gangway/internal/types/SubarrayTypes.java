@@ -7,6 +7,8 @@ import io.gangway.ArrayOrder;
 import io.gangway.TypeContents.Combiner;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.DatatypeCalls;
+import io.gangway.internal.core.Call;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.types.TypeMap.Part;
 import java.util.Arrays;
 import java.util.List;
@@ -76,6 +78,9 @@ public final class SubarrayTypes {
         new TypeRecipe(Combiner.DARRAY, integers, TypeRecipe.NONE, List.of(item)),
         () -> layout(item, sizes, selections, order),
         (call, out) -> {
+          if (Quirk.DISTRIBUTED_ARRAYS_MISPLACE.applies()) {
+            return DatatypeCalls.duplicate(fromVectors(call, item, sizes, selections, order), out);
+          }
           long whole = call.ints(sizes);
           long kinds = call.ints(spreads.stream().mapToInt(one -> code(one.deal)).toArray());
           long lengths =
@@ -84,6 +89,30 @@ public final class SubarrayTypes {
           return DatatypeCalls.darray(
               ranks, rank, count, whole, kinds, lengths, shape, code(order), item.handle, out);
         });
+  }
+
+  /** The handle of a type with that {@link #layout}, which lasts as long as the call. */
+  private static long fromVectors(
+      Call call, TypeHandle item, int[] sizes, Selection[] selections, ArrayOrder order) {
+    TypeHandle inner = item;
+    for (int step = 0; step < sizes.length; step++) {
+      int dimension = order == ArrayOrder.C ? sizes.length - 1 - step : step;
+      Selection chosen = selections[dimension];
+      long extent = inner.extent();
+      TypeHandle blocks =
+          DerivedTypes.vector(
+              Combiner.VECTOR, inner, (int) chosen.blocks, (int) chosen.length, chosen.period);
+      call.atClose(blocks::close);
+      long[] places = {
+        chosen.start * extent, (chosen.start + chosen.blocks * chosen.period) * extent
+      };
+      TypeHandle both =
+          DerivedTypes.struct(new int[] {1, (int) chosen.rest}, places, List.of(blocks, inner));
+      call.atClose(both::close);
+      inner = DerivedTypes.resized(both, 0, sizes[dimension] * extent);
+      call.atClose(inner::close);
+    }
+    return inner.handle;
   }
 
   private static Selection select(Spread spread, int size, int place) {

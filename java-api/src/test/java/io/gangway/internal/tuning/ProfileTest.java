@@ -20,6 +20,15 @@ class ProfileTest {
     return Profile.parse(Line.split(text, "job.properties"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"MV2_SMP_EAGERSIZE=64k", "mv2_smp_eagersize = 64k", "env.MV2_SMP_EAGERSIZE = 64k"})
+  void aSettingOfMvapich2IsOneForTheEnvironment(String text) throws IOException {
+    assertThat(parse(text).settings())
+        .extracting(Setting::name, Setting::value)
+        .containsExactly(tuple("env.MV2_SMP_EAGERSIZE", "64k"));
+  }
+
   @Test
   void readsTheSampleOfFormat1() throws IOException {
     Profile profile = Profile.read(Path.of("src/test/resources/profiles/format-1.properties"));

@@ -33,7 +33,7 @@ SHIM(jint, connect, jlong port, jlong info, jint root, jlong comm, jlong result)
 
 /* The function for a service's name, which may be one that Gangway itself publishes. */
 #define FOR_SERVICE(function) \
-  (strncmp(PTR(service), "gangway-", strlen("gangway-")) == 0 ? P##function : function)
+  (strncmp(PTR(service), "gangway-", strlen("gangway-")) == 0 ? P##function : (function))
 
 SHIM(jint, publish, jlong service, jlong info, jlong port) {
   return FOR_SERVICE(MPI_Publish_name)(PTR(service), INFO(info), PTR(port));

@@ -20,22 +20,33 @@ until_started() {
   echo $((${times##*$'\n'} - start / 1000))
 }
 
+# The first run makes the class-data archives. The printed command is what a batch script would hold.
+run=(env JAVA_HOME="$JDK" timeout 300 "$ROOT/cli/target/gangway/bin/gangway" run -n 2 --mpirun "$LAUNCHER" -cp "$CLASS_PATH")
+"${run[@]}" $program </dev/null >/dev/null
+printed=$("${run[@]}" --dry-run $program)
+
 # The programs take turns, so that a change in the machine's speed meets them all.
 rounds=$(for ((round = 0; round < ${BENCH_LAUNCHES:-11}; round++)); do
   c=$(until_started run_c startup) || exit
   bare=$(until_started run_java $program bare) || exit
   ours=$(until_started run_java $program) || exit
+  archived=$(until_started timeout 300 sh -c "exec $printed" </dev/null) || exit
+  whole=$(until_started "${run[@]}" $program </dev/null) || exit
   release=
   [[ -z $release_path ]] || release=$(CLASS_PATH=$release_path until_started run_java $program) || exit
-  echo "$c $bare $ours $release"
+  echo "$c $bare $ours $archived $whole $release"
 done)
 
-read -r c bare ours release < <(medians <<<"$rounds")
+read -r c bare ours archived whole release < <(medians <<<"$rounds")
 fields legend "Milliseconds from the launch to the end of init, on JDK $(jdk_release "$JDK")."
 fields cell C '' "$c"
 fields cell 'A JVM without MPI' '' "$bare"
 fields cell 'This build' '' "$ours"
+fields cell 'The command that gangway run prints' '' "$archived"
+fields cell 'gangway run' '' "$whole"
 if [[ -n $release ]]; then
   fields cell 'The release' '' "$release"
   fields cell 'This build divided by the release' 0.60 "$(awk "BEGIN { printf \"%.2f\", $ours / $release }")"
+  fields cell 'The printed command divided by it' 0.60 "$(awk "BEGIN { printf \"%.2f\", $archived / $release }")"
+  fields cell 'gangway run divided by it' 0.60 "$(awk "BEGIN { printf \"%.2f\", $whole / $release }")"
 fi

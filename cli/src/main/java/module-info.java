@@ -2,6 +2,7 @@
 @SuppressWarnings("requires-automatic")
 module io.gangway.cli {
   requires static org.jspecify;
+  requires static jdk.compiler;
   requires com.google.gson;
   requires commons.math3;
   requires info.picocli;
@@ -16,6 +17,8 @@ module io.gangway.cli {
       info.picocli;
   opens io.gangway.cli.check to
       com.google.gson,
+      info.picocli;
+  opens io.gangway.cli.run to
       info.picocli;
   opens io.gangway.cli.tune to
       com.google.gson,

@@ -3,6 +3,7 @@ package io.gangway.cli;
 import io.gangway.cli.check.CheckCommand;
 import io.gangway.cli.doctor.DoctorCommand;
 import io.gangway.cli.explain.ExplainCommand;
+import io.gangway.cli.run.RunCommand;
 import io.gangway.cli.tune.TuneCommand;
 import io.gangway.cli.vars.VarsCommand;
 import java.io.IOException;
@@ -30,21 +31,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Tools for Java programs that use MPI.",
     mixinStandardHelpOptions = true,
     versionProvider = Gangway.Version.class,
-    scope = ScopeType.INHERIT,
-    subcommands = {
-      CheckCommand.class,
-      ClasspathCommand.class,
-      ExplainCommand.class,
-      DoctorCommand.class,
-      TuneCommand.class,
-      VarsCommand.class,
-    })
+    scope = ScopeType.INHERIT)
 public final class Gangway {
   private Gangway() {}
 
   /** Runs one subcommand and exits with its status. */
   public static void main(String[] args) {
-    CommandLine command = commandLine();
+    boolean run = args.length > 0 && args[0].equals("run");
+    if (run) {
+      RunCommand.prepareExit();
+    }
+    // Reading the other subcommands' options would delay every job.
+    CommandLine command = run ? withRunAnd(List.of()) : commandLine();
     // JSON is UTF-8 in every locale, and the C locale has no other way to show a name.
     if (List.of(args).contains("--json")
         || "ANSI_X3.4-1968".equals(System.getProperty("native.encoding"))) {
@@ -55,7 +53,24 @@ public final class Gangway {
 
   /** Returns the command with its error handling, for tests to give their own streams. */
   public static CommandLine commandLine() {
-    return new CommandLine(new Gangway())
+    return withRunAnd(
+        List.of(
+            CheckCommand.class,
+            ClasspathCommand.class,
+            ExplainCommand.class,
+            DoctorCommand.class,
+            TuneCommand.class,
+            VarsCommand.class));
+  }
+
+  private static CommandLine withRunAnd(List<Class<?>> others) {
+    CommandLine gangway = new CommandLine(new Gangway());
+    CommandLine run = new CommandLine(new RunCommand());
+    gangway.addSubcommand(run);
+    others.forEach(gangway::addSubcommand);
+    // What follows the program is the program's, and what follows -J or -L is never ours.
+    run.setStopAtPositional(true).setAllowOptionsAsOptionParameters(true);
+    return gangway
         // An @file among the arguments belongs to the java command that a subcommand starts.
         .setExpandAtFiles(false)
         .registerConverter(Path.class, Gangway::path)

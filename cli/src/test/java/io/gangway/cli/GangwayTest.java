@@ -72,7 +72,7 @@ class GangwayTest {
       Files.createFile(lib.resolve(jar));
     }
     assertThatIllegalStateException()
-        .isThrownBy(() -> ClasspathCommand.classPath(lib))
+        .isThrownBy(() -> Distribution.jobJars(lib))
         .withMessageContaining("one gangway-java-api jar, but holds 2");
   }
 }

@@ -2,6 +2,7 @@ package io.gangway.cli.doctor;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
+import io.gangway.cli.launch.Placement;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -69,7 +70,7 @@ record Crowding(
                   memory >> 20,
                   ranks == 1 ? "1 rank" : ranks + " ranks",
                   heapBytes >> 20,
-                  (memory / ranks * 3 / 4) >> 20));
+                  Placement.heapShare(memory, ranks) >> 20));
     }
     // A batch script's own commands are not bound as its ranks will be.
     if (!placement.isRank()) {

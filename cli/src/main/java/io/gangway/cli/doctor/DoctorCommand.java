@@ -11,6 +11,7 @@ import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Shims;
 import io.gangway.cli.Gangway;
 import io.gangway.cli.JsonOption;
+import io.gangway.cli.launch.Placement;
 import io.gangway.internal.quirks.GuardChoice;
 import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Quirk;

@@ -4,6 +4,7 @@ import io.gangway.bridge.load.Abi;
 import io.gangway.bridge.load.Forwarding;
 import io.gangway.bridge.load.Installations;
 import io.gangway.bridge.load.Vendors;
+import io.gangway.cli.launch.Placement;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

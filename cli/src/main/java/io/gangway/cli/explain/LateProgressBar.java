@@ -1,22 +1,27 @@
 package io.gangway.cli.explain;
 
+import io.gangway.cli.Terminal;
 import java.util.function.DoubleConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** A progress bar on standard error that appears only once the work has proved long. */
+/**
+ * A progress bar on standard error that appears only on a terminal, and once the work has proved
+ * long.
+ */
 final class LateProgressBar implements DoubleConsumer, AutoCloseable {
   private static final long DELAY_NANOS = 1_000_000_000;
   private static final int STEPS = 100;
 
+  private final boolean wanted = Terminal.showsErrors();
   private final long started = System.nanoTime();
   private @Nullable ProgressBar bar;
 
   @Override
   public void accept(double done) {
-    if (bar == null && done < 1 && System.nanoTime() - started > DELAY_NANOS) {
+    if (wanted && bar == null && done < 1 && System.nanoTime() - started > DELAY_NANOS) {
       bar =
           new ProgressBarBuilder()
               .setTaskName("Explaining")

@@ -1,5 +1,6 @@
 package io.gangway.cli.tune;
 
+import io.gangway.cli.launch.ProcessTree;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.internal.tuning.TrialProtocol;
 import java.io.File;
@@ -28,6 +29,10 @@ record LaunchedJob(List<String> command, String region, boolean percentile) impl
       String failure;
       try (ProcessTree job = new ProcessTree(builder)) {
         failure = job.await(limitSeconds);
+      }
+      if (ProcessTree.isExiting()) {
+        // The run was ended from outside, which says nothing of its candidate.
+        throw new IllegalStateException("Interrupted. The same command resumes the search");
       }
       double wallSeconds = (System.nanoTime() - start) / 1e9;
       return JobOutput.read(output).toRun(failure, wallSeconds, region);

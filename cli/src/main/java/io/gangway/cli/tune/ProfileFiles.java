@@ -2,6 +2,7 @@ package io.gangway.cli.tune;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.gangway.cli.launch.Shell;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
 import java.io.IOException;
@@ -39,7 +40,7 @@ record ProfileFiles(Path profile) {
   void write(Candidate winner, Report report, List<String> command) throws IOException {
     String comment =
         "Written by gangway tune for: "
-            + String.join(" ", command.stream().map(ProfileFiles::quote).toList())
+            + Shell.line(command)
             + "\nMeasure: "
             + report.measure()
             + "\n"
@@ -89,11 +90,7 @@ record ProfileFiles(Path profile) {
   /** Returns lines for a POSIX shell. */
   static List<String> exports(Map<String, String> environment) {
     return environment.entrySet().stream()
-        .map(variable -> "export " + variable.getKey() + "=" + quote(variable.getValue()))
+        .map(variable -> "export " + variable.getKey() + "=" + Shell.quote(variable.getValue()))
         .toList();
-  }
-
-  private static String quote(String word) {
-    return word.matches("[\\w.,:/+=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

@@ -1,6 +1,7 @@
 package io.gangway.cli.tune;
 
 import io.gangway.cli.JsonOption;
+import io.gangway.cli.Terminal;
 import io.gangway.cli.TimeConverter;
 import io.gangway.cli.tune.Search.Finalist;
 import io.gangway.internal.tuning.Line;
@@ -97,7 +98,7 @@ public final class TuneCommand implements Callable<Integer> {
   @Option(names = "--restart", description = "Start afresh instead of resuming.")
   private boolean restart;
 
-  @Option(names = "--quiet", description = "Show no progress bar.")
+  @Option(names = "--quiet", description = "Show no progress bar, even on a terminal.")
   private boolean quiet;
 
   @Parameters(
@@ -109,6 +110,7 @@ public final class TuneCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     checkOptions();
+    quiet |= !Terminal.showsErrors();
     List<Candidate> own = ownSpace();
     ProfileFiles files = new ProfileFiles(output);
     files.requireWritable();

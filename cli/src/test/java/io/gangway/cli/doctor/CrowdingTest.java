@@ -2,6 +2,7 @@ package io.gangway.cli.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gangway.cli.launch.Placement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -3,6 +3,7 @@ package io.gangway.cli.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.bridge.load.Abi;
+import io.gangway.cli.launch.Placement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,14 @@
 package io.gangway.cli.tune;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.gangway.cli.Gangway;
+import io.gangway.cli.launch.Shell;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.internal.tuning.TrialProtocol;
@@ -69,7 +72,28 @@ class TuneCommandTest {
     assertThat(folder.resolve("job.env")).content().endsWith("\nexport OMPI_MCA_a=1\n");
     assertThat(folder.resolve("job.properties.old")).hasContent("earlier = 1");
     assertThat(folder).isDirectoryNotContaining("glob:**.journal");
-    assertThat(err.toString()).contains("Tuning 100%");
+  }
+
+  /** Runs a search in a JVM of its own, from a shell command that has it in $TUNE. */
+  private String outputUnder(String shellCommand) throws IOException {
+    List<String> words = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), Gangway.class.getName()));
+    words.addAll(List.of("tune", "--restart", "-o", "" + folder.resolve("job.properties")));
+    words.addAll(job(250));
+    ProcessBuilder builder = new ProcessBuilder("sh", "-c", shellCommand).redirectErrorStream(true);
+    builder.environment().put("TUNE", Shell.line(words));
+    return new String(builder.start().getInputStream().readAllBytes(), UTF_8);
+  }
+
+  @Test
+  void theProgressBarAppearsOnlyOnATerminal() throws IOException {
+    assertThat(outputUnder("timeout 60 sh -c \"$TUNE\""))
+        .contains("confirmation")
+        .doesNotContain("Tuning", "\r");
+    assumeTrue(
+        Files.exists(Path.of("/usr/bin/script")), "needs util-linux's script for a terminal");
+    assertThat(outputUnder("timeout 60 script -qec \"$TUNE >/dev/null\" /dev/null"))
+        .contains("Tuning 100%");
   }
 
   @Test

@@ -105,9 +105,14 @@ final class Cluster implements AutoCloseable {
         .stdout();
   }
 
+  /** Returns the program that stands in for ssh. */
+  String agent() {
+    return folder + "/agent.sh";
+  }
+
   /** Describes a job with a rank on each host, which the launcher reaches as it would by ssh. */
   JobBuilder mpirun(MpiLauncher launcher, List<String> hosts, List<String> rest) {
-    String agent = folder + "/agent.sh";
+    String agent = agent();
     String list = String.join(",", hosts);
     List<String> line = new ArrayList<>(List.of(launcher.path().toString()));
     line.addAll(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.compat.core.StallJob;
+import io.gangway.compat.support.GangwayRun;
 import io.gangway.compat.support.Intel;
 import io.gangway.compat.support.OnePerInstallation;
 import io.gangway.junit.JobBuilder;
@@ -138,6 +139,22 @@ class ManyHostsTest {
     assertThat(cluster.shell("node2", "ls local")).doesNotContain("trace");
     assertThat(Explained.of(gather(List.of("node1"))).notes())
         .contains("no trace of rank 1", "-x GANGWAY_TRACE");
+  }
+
+  @Test
+  void gangwayRunPassesVariablesToOpenMpisOtherHosts() {
+    MpiLauncher launcher = openMpis().get(0);
+    List<String> run =
+        concat(
+            List.of(Commands.GANGWAY, "run", "-n", "2", "--mpirun", launcher.path().toString()),
+            List.of("-L--host node1,node2", "-L--mca plm_rsh_agent", "-L", cluster.agent()),
+            List.of("-J-XX:-UsePerfData", "-cp", Commands.CLASS_PATH, Roll.class.getName()));
+    JobBuilder job =
+        cluster.on(Cluster.FIRST, launcher, run).environment("GANGWAY_PROGRESS", "manual");
+    assertThat(
+            GangwayRun.unaided(job, launcher, cluster.localDisk()).run().assertSuccess().output())
+        .contains("rank 1 of 2 on node2", "rank 1: progress MANUAL")
+        .doesNotContain(KEPT_BACK);
   }
 
   @ParameterizedTest

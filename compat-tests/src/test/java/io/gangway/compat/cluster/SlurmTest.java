@@ -12,6 +12,8 @@ import com.google.gson.JsonParser;
 import io.gangway.Mpi;
 import io.gangway.MpiException;
 import io.gangway.Port;
+import io.gangway.compat.run.Probe;
+import io.gangway.compat.support.GangwayRun;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
@@ -146,6 +148,40 @@ class SlurmTest {
     assertThat(folder.resolve("second")).content().contains(pair + library(second));
   }
 
+  static List<MpiLauncher> installations() {
+    return MpiLauncher.all().stream().filter(one -> !one.standardAbi()).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("installations")
+  void gangwayRunStartsTheReadmesExampleInAnAllocation(MpiLauncher launcher) throws IOException {
+    Path folder = slurm.cluster().sharedFolder();
+    GangwayRun.saveHello(folder);
+    String line = load(launcher) + "\ncd \"$0\"; exec salloc -n 2 \"$1\" run -n 2 Hello.java";
+    JobBuilder job =
+        slurm.command(launcher, List.of("sh", "-ec", line, "" + folder, Commands.GANGWAY));
+    JobResult result = GangwayRun.unaided(job, launcher, slurm.cluster().localDisk()).run();
+    assertThat(result.assertSuccess().stdout()).contains("rank 0 of 2", "rank 1 of 2");
+    assertThat(result.stderr()).doesNotContain("gangway:", "srun:");
+  }
+
+  @Test
+  void gangwayRunCrowdsABatchJob() throws IOException {
+    Path folder = slurm.cluster().sharedFolder();
+    List<String> run =
+        concat(
+            List.of(Commands.GANGWAY, "run", "-cp", Commands.CLASS_PATH),
+            words("-n 3 --tag-output " + Probe.class.getName() + " end"));
+    Files.writeString(folder.resolve("job"), "#!/bin/sh\necho four | " + quoted(run));
+    JobResult result =
+        slurm.sbatch(
+            folder,
+            words("--ntasks=2 job"),
+            job -> GangwayRun.unaided(job, system(), slurm.cluster().localDisk()));
+    assertThat(result.assertSuccess().stdout())
+        .contains("0: rank 0 of 3 read 5 bytes", "2: rank 2 of 3 read 0", "2: rank 2 has polled");
+  }
+
   /** Parses the output as one report, so it also shows that only one rank of the node reports. */
   private static List<String> doctor(String launch, String jvmOptions) {
     JobBuilder job =
@@ -181,7 +217,7 @@ class SlurmTest {
   }
 
   @Test
-  void theManualsJobScriptRunsOnTwoNodesAndGathersTheirTraces() throws IOException {
+  void theManualsJobScriptAndGangwayRunWorkOnTwoNodes() throws IOException {
     MpiLauncher launcher = system();
     try (Slurm two = Slurm.onTwoHosts()) {
       Path folder = two.cluster().sharedFolder();
@@ -209,6 +245,16 @@ class SlurmTest {
       Explained explained = Explained.of(folder.resolve("trace-1"));
       assertThat(explained.verdict()).isEqualTo("late-to-collective 1");
       assertThat(explained.notes()).doesNotContain("no trace of");
+
+      // Each node has a cache of its own, so the classes have to go elsewhere.
+      GangwayRun.saveHello(folder);
+      String run = quoted(List.of(Commands.GANGWAY, "run", "-n", "2", "Hello.java"));
+      JobResult hello =
+          two.sbatch(
+              folder,
+              List.of("--nodes=2", "--wrap", run),
+              job -> GangwayRun.unaided(job, launcher, two.cluster().localDisk()));
+      assertThat(hello.assertSuccess().stdout()).contains("rank 0 of 2", "rank 1 of 2");
     }
   }
 

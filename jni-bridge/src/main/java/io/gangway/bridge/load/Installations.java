@@ -25,10 +25,16 @@ public final class Installations {
     return find(System.getenv("PATH"));
   }
 
-  static List<Installation> find(@Nullable String searchPath) {
+  /** Likewise for folders that are separated as in PATH. */
+  public static List<Installation> find(@Nullable String searchPath) {
+    return find(searchPath, searchPath);
+  }
+
+  /** Likewise for some folders, whose scripts may run launchers from the search path. */
+  public static List<Installation> find(@Nullable String folders, @Nullable String searchPath) {
     List<Installation> found = new ArrayList<>();
     Set<Path> seen = new HashSet<>();
-    for (Path launcher : onPath(Vendors.LAUNCHERS, searchPath)) {
+    for (Path launcher : onPath(Vendors.LAUNCHERS, folders)) {
       Installation installation = identify(launcher, searchPath);
       if (installation != null && seen.add(Folders.real(installation.library().orElse(launcher)))) {
         found.add(installation);
@@ -97,7 +103,7 @@ public final class Installations {
   }
 
   /** Returns every program of one of these names, folder by folder. */
-  static List<Path> onPath(List<String> names, @Nullable String searchPath) {
+  public static List<Path> onPath(List<String> names, @Nullable String searchPath) {
     List<Path> programs = new ArrayList<>();
     for (Path folder : Folders.split(searchPath)) {
       for (String name : names) {

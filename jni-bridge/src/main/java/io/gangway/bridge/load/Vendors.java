@@ -108,7 +108,7 @@ public final class Vendors {
    * Returns a command that starts a launcher's own MPI whatever PATH holds. Intel's mpirun is a
    * script that runs the first mpiexec.hydra on PATH, which may be another MPI's.
    */
-  static Path selfContained(Path launcher) {
+  public static Path selfContained(Path launcher) {
     return isIntel(launcher) ? Folders.real(launcher).resolveSibling("mpiexec") : launcher;
   }
 

@@ -1,6 +1,7 @@
-package io.gangway.cli.tune;
+package io.gangway.cli.launch;
 
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -13,29 +14,68 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A launcher and everything below it. None of them outlives {@link #close} or this JVM. */
-final class ProcessTree implements AutoCloseable {
+public final class ProcessTree implements AutoCloseable {
   private static final long FIRST_LOOK_MILLIS = 50;
   private static final long SLOWEST_LOOK_MILLIS = 1000;
 
   /** Only the launcher can end ranks on other hosts, so it gets time to do so. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  private final Process launcher;
-  private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
-  private final Thread onInterrupt = new Thread(this::end);
+  /** Listing processes reads all of the machine's, which a long job should not feel. */
+  private static final long RAREST_LOOK_MILLIS = 60_000;
 
-  ProcessTree(ProcessBuilder builder) throws IOException {
+  /**
+   * Ends the launcher if this JVM is killed, which closes the pipe without a line. And since it
+   * dies of any signal to the process group, such as Ctrl-C's, it shows if the launcher has had
+   * one.
+   */
+  private static final String WITNESS = "read -r _ || kill \"$0\"";
+
+  private static volatile boolean exiting;
+
+  private final Process launcher;
+  private final Process witness;
+  private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
+  private final Thread onInterrupt = new Thread(this::interrupted);
+
+  /** Starts the launcher. */
+  public ProcessTree(ProcessBuilder builder) throws IOException {
     launcher = builder.start();
     try {
+      witness =
+          new ProcessBuilder("/bin/sh", "-c", WITNESS, String.valueOf(launcher.pid()))
+              .redirectOutput(Redirect.DISCARD)
+              .redirectError(Redirect.DISCARD)
+              .start();
+    } catch (IOException e) {
+      launcher.destroy();
+      throw e;
+    }
+    try {
       Runtime.getRuntime().addShutdownHook(onInterrupt);
-    } catch (IllegalStateException exiting) {
+    } catch (IllegalStateException late) {
       end();
-      throw exiting;
+      throw late;
     }
   }
 
+  /** Tells whether a signal has ended a launcher, and is ending this JVM. */
+  public static boolean isExiting() {
+    return exiting;
+  }
+
+  /** Waits for the launcher to exit, however long that takes, and returns its status. */
+  public int awaitExit() throws InterruptedException {
+    long pause = FIRST_LOOK_MILLIS;
+    while (!launcher.waitFor(pause, TimeUnit.MILLISECONDS)) {
+      launcher.descendants().forEach(seen::add);
+      pause = Math.min(2 * pause, RAREST_LOOK_MILLIS);
+    }
+    return launcher.exitValue();
+  }
+
   /** Waits for the launcher to exit. Returns what went wrong, or null for an exit with 0. */
-  @Nullable String await(double limitSeconds) throws InterruptedException {
+  public @Nullable String await(double limitSeconds) throws InterruptedException {
     long start = System.nanoTime();
     long pause = FIRST_LOOK_MILLIS;
     while (!launcher.waitFor(pause, TimeUnit.MILLISECONDS)) {
@@ -49,6 +89,21 @@ final class ProcessTree implements AutoCloseable {
     return launcher.exitValue() == 0 ? null : "exited with status " + launcher.exitValue();
   }
 
+  /** A second signal would make Open MPI's launcher exit at once, and leave the ranks' files. */
+  private void interrupted() {
+    markExiting();
+    launcher.descendants().forEach(seen::add);
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(FIRST_LOOK_MILLIS));
+    if (!witness.isAlive()) {
+      awaitEnd(launcher::isAlive);
+    }
+    end();
+  }
+
+  private static void markExiting() {
+    exiting = true;
+  }
+
   private void end() {
     if (launcher.isAlive()) {
       launcher.descendants().forEach(seen::add);
@@ -56,6 +111,8 @@ final class ProcessTree implements AutoCloseable {
       launcher.destroy();
       awaitEnd(launcher::isAlive);
     }
+    // By its handle, since Process.destroy closes the pipe, at which the witness would act.
+    seen.add(witness.toHandle());
     List<ProcessHandle> left =
         seen.stream()
             .filter(ProcessHandle::isAlive)
@@ -78,9 +135,8 @@ final class ProcessTree implements AutoCloseable {
     end();
     try {
       Runtime.getRuntime().removeShutdownHook(onInterrupt);
-    } catch (IllegalStateException exiting) {
-      // The run was ended from outside, which says nothing of its candidate.
-      throw new IllegalStateException("Interrupted. The same command resumes the search", exiting);
+    } catch (IllegalStateException late) {
+      markExiting();
     }
   }
 }

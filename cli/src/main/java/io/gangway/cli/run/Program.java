@@ -1,0 +1,19 @@
+package io.gangway.cli.run;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A main class, and where it is.
+ *
+ * @param classPath Gangway's jars come first, since a class-data archive must match its beginning
+ * @param options what a jar's manifest asks of the JVM
+ */
+record Program(String mainClass, List<String> classPath, List<String> options) {
+  /** Returns the end of a java command. */
+  List<String> words() {
+    List<String> words = new ArrayList<>(options);
+    words.addAll(List.of("-cp", String.join(":", classPath), mainClass));
+    return words;
+  }
+}

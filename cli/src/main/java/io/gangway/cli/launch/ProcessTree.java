@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A launcher and everything below it. None of them outlives {@link #close} or this JVM. */
 public final class ProcessTree implements AutoCloseable {
   private static final long FIRST_LOOK_MILLIS = 50;
-  private static final long SLOWEST_LOOK_MILLIS = 1000;
+  private static final long LONGEST_WAIT_MILLIS = 1000;
 
   /** Only the launcher can end ranks on other hosts, so it gets time to do so. */
   private static final Duration GRACE = Duration.ofSeconds(5);
@@ -37,6 +37,8 @@ public final class ProcessTree implements AutoCloseable {
   private final Process witness;
   private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
   private final Thread onInterrupt = new Thread(this::interrupted);
+  private long waitedMillis;
+  private long nextLookMillis;
 
   /** Starts the launcher. */
   public ProcessTree(ProcessBuilder builder) throws IOException {
@@ -64,27 +66,33 @@ public final class ProcessTree implements AutoCloseable {
     return exiting;
   }
 
-  /** Waits for the launcher to exit, however long that takes, and returns its status. */
-  public int awaitExit() throws InterruptedException {
-    long pause = FIRST_LOOK_MILLIS;
-    while (!launcher.waitFor(pause, TimeUnit.MILLISECONDS)) {
-      launcher.descendants().forEach(seen::add);
-      pause = Math.min(2 * pause, RAREST_LOOK_MILLIS);
+  /** Waits for the launcher to exit, for a second at most, and tells whether it has. */
+  public boolean endsSoon() throws InterruptedException {
+    long pause = Math.max(FIRST_LOOK_MILLIS, Math.min(waitedMillis, LONGEST_WAIT_MILLIS));
+    if (launcher.waitFor(pause, TimeUnit.MILLISECONDS)) {
+      return true;
     }
+    waitedMillis += pause;
+    // Once a launcher has crashed, nothing tells whose children its ranks were.
+    if (waitedMillis >= nextLookMillis) {
+      launcher.descendants().forEach(seen::add);
+      nextLookMillis = waitedMillis + Math.min(waitedMillis / 2, RAREST_LOOK_MILLIS);
+    }
+    return false;
+  }
+
+  /** Returns the status of a launcher that has exited. */
+  public int status() {
     return launcher.exitValue();
   }
 
   /** Waits for the launcher to exit. Returns what went wrong, or null for an exit with 0. */
   public @Nullable String await(double limitSeconds) throws InterruptedException {
     long start = System.nanoTime();
-    long pause = FIRST_LOOK_MILLIS;
-    while (!launcher.waitFor(pause, TimeUnit.MILLISECONDS)) {
-      // Once a launcher has crashed, nothing tells whose children its ranks were.
-      launcher.descendants().forEach(seen::add);
+    while (!endsSoon()) {
       if ((System.nanoTime() - start) / 1e9 > limitSeconds) {
         return String.format(Locale.ROOT, "timed out after %.1f s", limitSeconds);
       }
-      pause = Math.min(2 * pause, SLOWEST_LOOK_MILLIS);
     }
     return launcher.exitValue() == 0 ? null : "exited with status " + launcher.exitValue();
   }

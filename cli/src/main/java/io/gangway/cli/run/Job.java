@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Puts together the command that starts a job: variables, the launcher, and each rank's java. */
 record Job(
@@ -22,7 +22,7 @@ record Job(
   /** Returns the plain command, for a shell. */
   String line(List<String> archiveOptions) throws IOException {
     Variables variables = variables();
-    List<String> command = command(variables, archiveOptions, "");
+    List<String> command = command(variables, archiveOptions, null);
     List<String> words = new ArrayList<>();
     variables.added().forEach((name, value) -> words.add(name + "=" + value));
     if (!words.isEmpty()) {
@@ -33,29 +33,14 @@ record Job(
   }
 
   /** Describes the launcher's process, which shares this one's streams. */
-  ProcessBuilder process(List<String> archiveOptions) throws IOException {
+  ProcessBuilder process(List<String> archiveOptions, @Nullable LocalHydra hydra)
+      throws IOException {
     Variables variables = variables();
-    List<String> command = new ArrayList<>();
-    String input = "";
-    // Hydra ends a job whose rank 0 falls 64 KiB behind its input, and lets other ranks that read
-    // wait for ever. Its ranks inherit open files, so on one host the input can go round it.
-    if (hydraForksTheRanks(variables)) {
-      command.addAll(List.of("/bin/sh", "-c", "exec \"$@\" 9<&0 </dev/null", "sh"));
-      input =
-          "if [ \"$PMI_RANK\" != 0 ]; then exec </dev/null; elif [ -e /dev/fd/9 ]; then exec <&9; fi; ";
-    }
-    command.addAll(command(variables, archiveOptions, input));
+    List<String> command = new ArrayList<>(hydra == null ? List.of() : LocalHydra.DETOUR);
+    command.addAll(command(variables, archiveOptions, hydra));
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
     builder.environment().putAll(variables.added());
     return builder;
-  }
-
-  private boolean hydraForksTheRanks(Variables variables) {
-    Pattern agent = Pattern.compile("SLURM_JOB_ID|(I_MPI_)?HYDRA_(LAUNCHER|BOOTSTRAP).*");
-    return launcher instanceof Launcher.Hydra
-        && layout.isLocal()
-        && !request.tellsLauncher("s|(launcher|bootstrap)(-exec)?")
-        && variables.names().stream().noneMatch(agent.asMatchPredicate());
   }
 
   private Variables variables() {
@@ -70,8 +55,8 @@ record Job(
     return variables;
   }
 
-  /** Returns the launcher's words. Each rank runs the shell commands first, if there are any. */
-  private List<String> command(Variables variables, List<String> archiveOptions, String first)
+  private List<String> command(
+      Variables variables, List<String> archiveOptions, @Nullable LocalHydra hydra)
       throws IOException {
     List<String> java = new ArrayList<>(archiveOptions);
     java.addAll(jvm.all());
@@ -82,15 +67,18 @@ record Job(
     command.addAll(launcher.options(request, layout, variables));
     command.addAll(request.launcherArguments());
     Integer debugRank = request.debugRank();
-    String script = first;
-    if (debugRank != null) {
-      script += Debugging.script(launcher.rankVariable(), debugRank, layout.isLocal());
-    }
-    if (script.isEmpty() && java.stream().noneMatch(word -> word.matches(MISREAD))) {
+    if (debugRank == null
+        && hydra == null
+        && java.stream().noneMatch(word -> word.matches(MISREAD))) {
       command.add(JvmOptions.JAVA);
       command.addAll(java);
     } else {
-      script += "exec " + Shell.quote(JvmOptions.JAVA) + " \"$@\" " + Shell.line(java);
+      String line = Shell.quote(JvmOptions.JAVA) + " \"$@\" " + Shell.line(java);
+      String script =
+          (debugRank == null
+                  ? ""
+                  : Debugging.script(launcher.rankVariable(), debugRank, layout.isLocal()))
+              + (hydra == null ? "exec " + line : hydra.around(line));
       command.addAll(List.of("/bin/sh", "-c", script));
     }
     return command;

@@ -122,11 +122,15 @@ final class LauncherSearch {
       return new Launcher.OpenMpi(
           program, Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0));
     }
-    if (program.toRealPath().toString().matches(".*(mpirun_rsh|gforker)")) {
+    Path real = program.toRealPath();
+    if (real.toString().matches(".*(mpirun_rsh|gforker)")) {
       throw new IllegalArgumentException(
           program + " takes options of its own. Name the mpiexec.hydra beside it with --mpirun.");
     }
-    return new Launcher.Hydra(program);
+    // Hydra looks for its daemon beside the name by which it was started, even if that is a link.
+    boolean astray =
+        real.endsWith("mpiexec.hydra") && !Files.exists(program.resolveSibling("hydra_pmi_proxy"));
+    return new Launcher.Hydra(astray ? real : program);
   }
 
   private static Launcher.Srun srun(Path srun, @Nullable Installation installation)

@@ -75,10 +75,9 @@ record MpiInstaller(Cache cache, String searchPath) {
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.INHERIT);
     try (ProcessTree processes = new ProcessTree(create)) {
-      int status = processes.awaitExit();
-      if (status != 0) {
-        throw new IOException(
-            "micromamba could not install " + release + " (status " + status + ")");
+      String failure = processes.await(Double.POSITIVE_INFINITY);
+      if (failure != null) {
+        throw new IOException("Could not install " + release + ": micromamba " + failure);
       }
     }
     Files.deleteIfExists(unfinished);

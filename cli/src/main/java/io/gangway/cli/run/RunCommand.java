@@ -117,10 +117,7 @@ public final class RunCommand implements Callable<Integer> {
 
   private int run(Job job, ClassArchives archives) throws IOException, InterruptedException {
     TraceFolder folder = trace == null ? null : new TraceFolder(trace);
-    int status;
-    try (ProcessTree processes = new ProcessTree(job.process(archives.existingOrRecording()))) {
-      status = processes.awaitExit();
-    }
+    int status = launch(job, archives.existingOrRecording());
     if (ProcessTree.isExiting()) {
       return status;
     }
@@ -131,6 +128,25 @@ public final class RunCommand implements Callable<Integer> {
       archives.makeMissing();
     }
     return status;
+  }
+
+  private int launch(Job job, List<String> archiveOptions)
+      throws IOException, InterruptedException {
+    LocalHydra hydra = LocalHydra.starts(job) ? new LocalHydra() : null;
+    try (ProcessTree processes = new ProcessTree(job.process(archiveOptions, hydra))) {
+      while (!processes.endsSoon()) {
+        LocalHydra.Failure failure = hydra == null ? null : hydra.overlooked();
+        if (failure != null) {
+          spec.commandLine()
+              .getErr()
+              .println(
+                  "gangway run: rank %s exited with status %s, so the others are ended"
+                      .formatted(failure.rank(), failure.status()));
+          return failure.status();
+        }
+      }
+      return processes.status();
+    }
   }
 
   /** A run that cannot be explained keeps its own exit status. */

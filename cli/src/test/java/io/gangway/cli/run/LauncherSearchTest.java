@@ -80,6 +80,13 @@ class LauncherSearchTest {
   }
 
   @Test
+  void aLinkToHydraIsFollowedToWhereItsDaemonIs() throws IOException {
+    Path hydra = script("elsewhere/bin/mpiexec.hydra", "");
+    Files.createSymbolicLink(Files.createDirectory(folder.resolve("bin")).resolve("mpirun"), hydra);
+    assertThat(search().find(null).program()).isEqualTo(hydra.toRealPath());
+  }
+
+  @Test
   void srunIsUsedInAnAllocationIfItHasTheLibrarysInterface() throws IOException {
     Path mpirun = script("other/bin/mpirun.mpich", "");
     Path library = script("other/lib/libmpi.so.12", "").toRealPath();

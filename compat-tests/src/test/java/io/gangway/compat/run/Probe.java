@@ -12,7 +12,10 @@ import java.util.List;
 public final class Probe {
   private Probe() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
+    if (args[0].equals("early") && System.in.read() < 0) {
+      System.exit(4);
+    }
     Mpi.run(
         mpi -> {
           Communicator world = mpi.world();

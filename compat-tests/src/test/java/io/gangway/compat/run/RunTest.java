@@ -16,6 +16,7 @@ import com.sun.jdi.event.Event;
 import com.sun.jdi.event.EventSet;
 import com.sun.jdi.request.ClassPrepareRequest;
 import io.gangway.compat.support.GangwayRun;
+import io.gangway.compat.support.Intel;
 import io.gangway.compat.support.OneLibrary;
 import io.gangway.compat.support.OnePerFamily;
 import io.gangway.junit.JobBuilder;
@@ -61,7 +62,9 @@ class RunTest {
     // Debian keeps both families in one folder.
     if (launcher.path().getFileName().toString().contains(".")) {
       bin = Files.createTempDirectory(home, "bin");
-      Files.createSymbolicLink(bin.resolve("mpirun"), launcher.path());
+      String script = "#!/bin/sh\nexec '" + launcher.path() + "' \"$@\"\n";
+      assertThat(Files.writeString(bin.resolve("mpirun"), script).toFile().setExecutable(true))
+          .isTrue();
     }
     JobBuilder job = launcher.job().withoutLauncher().command(1, "sh", "-c", line);
     Path classes = Path.of(Probe.class.getProtectionDomain().getCodeSource().getLocation().toURI());
@@ -71,7 +74,11 @@ class RunTest {
         .directory(folder);
   }
 
-  /** The one that starts soonest, for tests in which the library plays no part. */
+  static Stream<MpiLauncher> familiesAndIntel() {
+    return MpiLauncher.all().stream().filter(new OnePerFamily().or(Intel::is));
+  }
+
+  /** Usually an MPICH, which starts soonest and needs the most help. */
   private static MpiLauncher any() {
     List<MpiLauncher> families = OnePerFamily.launchers();
     return families.get(families.size() - 1);
@@ -86,7 +93,7 @@ class RunTest {
   }
 
   @ParameterizedTest
-  @MethodSource(INSTALLATIONS)
+  @MethodSource("familiesAndIntel")
   void ranksGetTheirInputArgumentsAndProcessorsAndTheStatusIsTheJobs(MpiLauncher launcher)
       throws Exception {
     String line =
@@ -129,6 +136,12 @@ class RunTest {
   }
 
   @Test
+  void aRankThatFailsBeforeItStartsMpiEndsTheJob() throws Exception {
+    JobResult result = shell(any(), "echo | gangway run -n 2" + PROBE + " early").run();
+    assertThat(result.exitCode()).as(result.output()).isEqualTo(4);
+  }
+
+  @Test
   void aMistakeIsOneMessageAndStartsNoRank() throws Exception {
     JobResult result = shell(any(), "gangway run -n 4 Hello").run();
     assertThat(result.exitCode()).isOne();
@@ -145,7 +158,7 @@ class RunTest {
         gangway run -n 1 Hello.java >one 2>&1 & first=$!
         gangway run -n 1 Hello.java >two 2>&1 && wait $first && cat one two &&
         JAVA_TOOL_OPTIONS=-Xlog:class+load:file=loaded-%p gangway run -n 1 Hello.java &&
-        grep -hE ' (picocli.CommandLine|io.gangway.Mpi) ' loaded-*
+        grep -hE ' io.gangway.(cli.Gangway|Mpi) source: shared' loaded-*
         """;
     assertThat(
             shell(any(), line)
@@ -153,7 +166,7 @@ class RunTest {
                 .run()
                 .assertSuccess()
                 .stdout())
-        .contains("picocli.CommandLine source: shared", "io.gangway.Mpi source: shared")
+        .contains("cli.Gangway source: shared", "io.gangway.Mpi source: shared")
         .hasLineCount(5);
     try (Stream<Path> files = Files.walk(cache.resolve("gangway/archives"))) {
       assertThat(files.filter(Files::isRegularFile))

@@ -14,7 +14,7 @@ public final class Terminal {
       String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
       return device.matches("/dev/(pts/|tty|console).*");
     } catch (IOException notLinux) {
-      return System.console() != null;
+      return false;
     }
   }
 }

@@ -196,7 +196,10 @@ public final class RunCommand implements Callable<Integer> {
   private static List<String> split(List<String> arguments) {
     return arguments.stream()
         .flatMap(
-            word -> word.matches("-[\\w-]+\\s.*") ? Stream.of(word.split("\\s+")) : Stream.of(word))
+            word ->
+                word.matches("-[\\w-]+\\s.*")
+                    ? Stream.of(word.strip().split("\\s+", -1))
+                    : Stream.of(word))
         .toList();
   }
 

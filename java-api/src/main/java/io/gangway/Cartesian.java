@@ -4,6 +4,7 @@ import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -90,8 +91,8 @@ public final class Cartesian implements Topology {
         throw unfit(call, dimensions, "has a length below 1; Cartesian.balance chooses lengths");
       }
       if (ranks > comm.size()) {
-        throw unfit(
-            call, dimensions, "needs more than the " + comm.size() + " ranks that there are");
+        String why = "needs more than the " + comm.size() + " ranks that there are";
+        throw unfit(call, dimensions, why + Ranks.hint(ranks - 1, comm.size()));
       }
     }
     return call.ints(dimensions);
@@ -124,7 +125,8 @@ public final class Cartesian implements Topology {
   /** A rank's place ({@code MPI_Cart_coords}). */
   public int[] coordinates(int rank) {
     if (rank < 0 || rank >= size) {
-      throw missing("MPI_Cart_coords", ErrorClass.RANK, "rank " + rank);
+      String reason = "there is no rank " + rank + " in " + this + Ranks.hint(rank, size);
+      throw new MpiException("MPI_Cart_coords", ErrorClass.RANK, reason);
     }
     int[] coordinates = new int[dimensions.length];
     for (int i = dimensions.length - 1, rest = rank; i >= 0; rest /= dimensions[i--]) {

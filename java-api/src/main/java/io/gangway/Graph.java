@@ -4,6 +4,7 @@ import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.report.Ranks;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
@@ -44,7 +45,8 @@ public final class Graph implements Topology {
     if (adjacency.length > comm.size()) {
       String graph = "a graph of " + adjacency.length + " nodes";
       String reason = graph + " needs more than the " + comm.size() + " ranks that there are";
-      throw call.refuse(ErrorClass.ARGUMENT, reason);
+      throw call.refuse(
+          ErrorClass.ARGUMENT, reason + Ranks.hint(adjacency.length - 1, comm.size()));
     }
     int[] ends = Arrays.stream(adjacency).mapToInt(row -> row.length).toArray();
     Arrays.parallelPrefix(ends, Math::addExact);
@@ -63,7 +65,7 @@ public final class Graph implements Topology {
   private static void requireNode(String operation, int node, int nodes) {
     if (node < 0 || node >= nodes) {
       String reason = "there is no node " + node + " in a graph of " + nodes + " nodes";
-      throw new MpiException(operation, ErrorClass.RANK, reason);
+      throw new MpiException(operation, ErrorClass.RANK, reason + Ranks.hint(node, nodes));
     }
   }
 

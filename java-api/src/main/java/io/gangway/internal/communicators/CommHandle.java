@@ -258,8 +258,9 @@ public final class CommHandle extends Handle {
   }
 
   private MpiException badRank(String operation, ErrorClass kind, int given, String others) {
+    String hint = inter || equals(self) ? "" : Ranks.hint(given, peers);
     return Errors.refuse(
-        operation, kind, "there is no rank " + given + ": use 0 to " + (peers - 1) + others);
+        operation, kind, "there is no rank " + given + ": use 0 to " + (peers - 1) + others + hint);
   }
 
   private static MpiException badTag(String operation, int given, String others) {

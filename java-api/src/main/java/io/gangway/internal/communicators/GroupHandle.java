@@ -206,7 +206,8 @@ public final class GroupHandle extends Handle implements AutoCloseable {
 
   public int requireRank(String operation, int member) {
     if (member < 0 || member >= size) {
-      throw Errors.refuse(operation, ErrorClass.RANK, "there is no rank " + member + " in " + this);
+      String reason = "there is no rank " + member + " in " + this;
+      throw Errors.refuse(operation, ErrorClass.RANK, reason + Ranks.hint(member, size));
     }
     return member;
   }

@@ -262,8 +262,8 @@ public final class WindowHandle extends CollectiveHandle {
   void requireRank(String operation, int peer) {
     live(operation);
     if (peer < 0 || peer >= size) {
-      throw Errors.refuse(
-          operation, ErrorClass.RANK, "there is no rank " + peer + ": use 0 to " + (size - 1));
+      String reason = "there is no rank " + peer + ": use 0 to " + (size - 1);
+      throw Errors.refuse(operation, ErrorClass.RANK, reason + Ranks.hint(peer, size));
     }
   }
 

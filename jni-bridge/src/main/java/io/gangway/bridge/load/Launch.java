@@ -208,6 +208,11 @@ final class Launch {
             + cure());
   }
 
+  /** Tells whether no launcher of any kind shows, among the parents or in the variables. */
+  boolean isDirect() {
+    return family() == null && sizeVariable() == null;
+  }
+
   /** Tells whether srun itself started this rank. */
   boolean isSlurm() {
     return family() == null && environment.containsKey(SLURM_SIZE);

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one MPI library, and the shim for it, for the life of the process. */
@@ -89,6 +90,16 @@ public final class Loader {
       }
     }
     return false;
+  }
+
+  /** Returns the library, if it has been loaded. */
+  public static synchronized Optional<LoadedLibrary> loaded() {
+    return Optional.ofNullable(loaded);
+  }
+
+  /** Tells whether this process was started by itself, and not as a rank of a launcher's. */
+  public static boolean isStartedDirectly() {
+    return Launch.current().isDirect();
   }
 
   /** Tells whether Slurm's srun started this rank, with no mpirun in between. */

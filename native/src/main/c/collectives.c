@@ -1,13 +1,13 @@
 /* Every collective operation, in its blocking, non-blocking and persistent form. */
-#include "gangway.h"
+#include "waits.h"
 
 #define CHAPTER CollectiveCalls
 
 /* In the order of Form.java. */
 enum { BLOCKING, ASYNC, PERSISTENT };
 
-/* Added to a form for the functions with large counts. */
-enum { WIDE = 4 };
+/* Added to a form: for the functions with large counts, and to wait for a non-blocking one. */
+enum { WIDE = 4, AWAITED = 8 };
 
 /* In the order of CollectiveKind.java. */
 enum {
@@ -157,6 +157,8 @@ SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jlong sen
       receiveArray ? (*env)->GetPrimitiveArrayCritical(env, receiveArray, NULL) : NULL;
   MPI_Request request = MPI_REQUEST_NULL;
   int error = MPI_ERR_NO_MEM;
+  int awaited = form & AWAITED;
+  form -= awaited;
   if ((sendBase || !sendArray) && (receiveBase || !receiveArray)) {
     void *out = PTR((intptr_t)sendBase + send);
     void *in = PTR((intptr_t)receiveBase + receive);
@@ -167,6 +169,7 @@ SHIM(jlong, call, jint kind, jint form, jobject sendArray, jlong send, jlong sen
                                         wide_side_of(out, sendCount, sendType, sendBlocks),
                                         wide_side_of(in, receiveCount, receiveType, receiveBlocks),
                                         OP(op), root, COMM(comm), &request);
+    error = awaited ? gw_await(error, &request) : error;
   }
   if (receiveBase) {
     (*env)->ReleasePrimitiveArrayCritical(env, receiveArray, receiveBase, 0);
@@ -195,8 +198,10 @@ SHIM(jlong, exchange, jint kind, jint form, jboolean wide, jlong send, jlong rec
   const jlong *out = send ? PTR(send) : in;
   MPI_Request started = MPI_REQUEST_NULL;
   MPI_Request *request = &started;
+  int awaited = form & AWAITED;
+  form -= awaited;
   int error = kind == ALLTOALLW ? IN_FORM(MPI_Alltoallw, MPI_Ialltoallw, TYPED)
               : wide ? IN_WIDE_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED)
                      : IN_FORM(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, TYPED);
-  return gw_started(error, request);
+  return gw_started(awaited ? gw_await(error, request) : error, request);
 }

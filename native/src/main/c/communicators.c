@@ -1,5 +1,5 @@
 /* Making, describing and freeing communicators. */
-#include "gangway.h"
+#include "waits.h"
 
 #define CHAPTER CommunicatorCalls
 
@@ -30,6 +30,16 @@ SHIM(jint, intAttribute, jlong comm, jint key, jlong value, jlong found) {
 }
 
 SHIM(jint, duplicate, jlong comm, jlong result) { return MPI_Comm_dup(COMM(comm), PTR(result)); }
+
+SHIM(jint, duplicatePolled, jlong comm, jlong result) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  return gw_await(MPI_Comm_idup(COMM(comm), PTR(result), &request), &request);
+}
+
+SHIM(jint, meet, jlong comm) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  return gw_await(MPI_Ibarrier(COMM(comm), &request), &request);
+}
 
 SHIM(jint, split, jlong comm, jint color, jint key, jlong result) {
   return MPI_Comm_split(COMM(comm), color, key, PTR(result));

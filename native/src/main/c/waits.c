@@ -33,10 +33,13 @@ enum {
   CREEP_DIVISOR = 256,
 };
 
-/* The quickest burst, and the latest's end and allowance. Only the gate's holder uses these. */
-static int64_t quickest = INT32_MAX;
-static int64_t latest;
-static int64_t idle;
+/*
+ * The quickest burst, and the latest's end and allowance. At MULTIPLE, polled collectives use these
+ * outside the gate, which at worst misjudges one burst.
+ */
+static _Atomic int64_t quickest = INT32_MAX;
+static _Atomic int64_t latest;
+static _Atomic int64_t idle;
 
 /* The receive that never matches. Java asks for a burst on it before each series of naps. */
 static MPI_Request standing;
@@ -115,7 +118,7 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
     int64_t nap = spins ? 0 : least(waited / NAP_DIVISOR, LONGEST_NAP_NANOS);
     if (share_gate) {
       gw_gate_pass(nap);
-    } else if (!spins) {
+    } else if (!spins || polls <= GW_FEW_POLLS) {
       gw_rest(nap);
     }
     int64_t work = 0;
@@ -135,4 +138,16 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
     }
   }
   return error;
+}
+
+int gw_await(int error, MPI_Request *request) {
+  if (error != MPI_SUCCESS) {
+    return error;
+  }
+  /* A rank that needs nothing from the others keeps its core. */
+  int done = 0;
+  error = gw_test(request, GW_FEW_POLLS, &done, MPI_STATUS_IGNORE);
+  return done || *request == MPI_REQUEST_NULL
+             ? error
+             : gw_wait(request, GW_FEW_POLLS, 0, MPI_STATUS_IGNORE);
 }

@@ -4,6 +4,9 @@
 
 #include "gate.h"
 
+/* A wait with no more polls in a round than these offers the core to others between rounds. */
+enum { GW_FEW_POLLS = 8 };
+
 /* Naps with the gate held, and tells whether the library is still idle afterwards. */
 int gw_doze(void);
 
@@ -20,5 +23,8 @@ static inline int gw_poll_again(int *polls) {
  * take the gate meanwhile if it is shared. Returns the error code.
  */
 int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status);
+
+/* Completes a collective that has started, unless that gave an error, and yields meanwhile. */
+int gw_await(int error, MPI_Request *request);
 
 #endif

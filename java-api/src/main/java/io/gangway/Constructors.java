@@ -199,13 +199,7 @@ public sealed interface Constructors permits Communicator {
   private Communicator duplicate(String operation, @Nullable Map<String, String> hints) {
     Communicator duplicate;
     try (Call call = Call.open(operation)) {
-      long comm = self().comm.handle;
-      long info = hints == null ? 0 : Hints.neverNull(call, hints);
-      LongToIntFunction maker =
-          hints == null
-              ? out -> CommunicatorCalls.duplicate(comm, out)
-              : out -> CommunicatorCalls.duplicateWithHints(comm, info, out);
-      duplicate = new Communicator(CommFactory.duplicate(call, self().comm, maker));
+      duplicate = new Communicator(CommFactory.duplicate(call, self().comm, hints));
     }
     // The keys' callbacks may not run under the gate.
     try {

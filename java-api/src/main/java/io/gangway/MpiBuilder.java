@@ -48,6 +48,11 @@ public final class MpiBuilder {
     return set("check.collectives", on ? "on" : "off");
   }
 
+  /** How blocking collectives wait ({@code GANGWAY_COLLECTIVES}). Default: {@code LIBRARY}. */
+  public MpiBuilder collectives(CollectiveMode mode) {
+    return set("collectives", mode);
+  }
+
   /** Who keeps messages moving ({@code GANGWAY_PROGRESS}). Default: {@code AUTO}. */
   public MpiBuilder progress(ProgressMode mode) {
     return set("progress", mode);
@@ -90,6 +95,14 @@ public final class MpiBuilder {
    */
   public MpiBuilder shutdownTimeout(Duration timeout) {
     return setTime("shutdown.timeout", timeout);
+  }
+
+  /**
+   * Whether a rank of the job may stand still in a debugger, so that no wait is reported or given
+   * up ({@code GANGWAY_DEBUG}). Default: on if this JVM has a JDWP agent.
+   */
+  public MpiBuilder debug(boolean on) {
+    return set("debug", on ? "on" : "off");
   }
 
   /** A tuning profile to apply ({@code GANGWAY_PROFILE}). */

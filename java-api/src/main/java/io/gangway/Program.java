@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Crowding;
 import io.gangway.internal.quirks.Vendor;
 import java.io.File;
 import java.nio.file.Path;
@@ -37,7 +38,10 @@ public final class Program {
     return new Program(Objects.requireNonNull(command), List.of(arguments), 1, Map.of());
   }
 
-  /** One rank that runs a class, with this JVM's Java, class path, module path and MPI library. */
+  /**
+   * One rank that runs a class, with this JVM's Java, class path, module path, MPI library and
+   * {@link CollectiveMode}.
+   */
   public static Program java(Class<?> main, String... arguments) {
     return java(List.of(), main, arguments);
   }
@@ -53,6 +57,10 @@ public final class Program {
     }
     List<String> line = new ArrayList<>();
     line.add("-Dgangway.libmpi=" + Vendor.load().path());
+    if (Crowding.isPolled()) {
+      // The collectives between parents and children must match.
+      line.add("-Dgangway.collectives=polled");
+    }
     addPath(line, "--class-path", "java.class.path");
     addPath(line, "--module-path", "jdk.module.path");
     line.addAll(options);

@@ -4,6 +4,7 @@ import static io.gangway.internal.tasks.TaskLink.OPERATION;
 
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.tasks.TaskLink;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -99,7 +100,7 @@ public final class RankExecutor extends AbstractExecutorService {
       awaitEnd(Long.MAX_VALUE);
     } catch (Throwable e) {
       cancelAll();
-      if (!awaitEnd(GRACE_SECONDS)) {
+      if (!awaitEnd(Debugging.isOn() ? Long.MAX_VALUE : GRACE_SECONDS)) {
         Ending.abort("the executor's body threw and its tasks go on, which ends the job", e);
       }
       throw e;

@@ -7,6 +7,9 @@ public final class CollectiveCalls {
   /** Added to a form for the function with large counts, whose blocks are 64-bit numbers. */
   public static final int WIDE = 4;
 
+  /** Added to the non-blocking form, so that the shim waits for the end and yields meanwhile. */
+  public static final int AWAITED = 8;
+
   private CollectiveCalls() {}
 
   /** Runs a blocking collective that has no blocks and no arrays, and returns the error code. */

@@ -25,6 +25,12 @@ public final class CommunicatorCalls {
   /** {@code MPI_Comm_dup}. */
   public static native int duplicate(long comm, long result);
 
+  /** {@code MPI_Comm_idup}, and a wait that yields. */
+  public static native int duplicatePolled(long comm, long result);
+
+  /** {@code MPI_Ibarrier}, and a wait that yields. */
+  public static native int meet(long comm);
+
   /** {@code MPI_Comm_split}. */
   public static native int split(long comm, int color, int key, long result);
 

@@ -7,6 +7,7 @@ import io.gangway.internal.collectives.CollectiveArguments.Side;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
@@ -81,6 +82,7 @@ public class CollectiveRunner {
         && isPlain(in)
         && in.writable
         && !Gate.isMultiple()
+        && !Crowding.isPolled()
         && (op == null || op.isPredefined())
         && (out.address + out.bytes <= in.address || in.address + in.bytes <= out.address);
   }
@@ -184,7 +186,7 @@ public class CollectiveRunner {
       long result =
           CollectiveCalls.call(
               kind.ordinal(),
-              form.ordinal() | (wide ? CollectiveCalls.WIDE : 0),
+              form.code() | (wide ? CollectiveCalls.WIDE : 0),
               pinOut ? out.memory.owner() : null,
               address(out, pinOut, outStage, wide ? null : outBlocks),
               outItems,
@@ -230,9 +232,9 @@ public class CollectiveRunner {
     return Gate.beginBlocking(caller, operation, root < 0 ? NO_ROOT : root, bytes);
   }
 
-  /** A blocking collective has tags of its own, and can overlap a duplicate on every library. */
+  /** The library's blocking collectives have tags of their own, and can overlap a duplicate. */
   final void awaitDuplicate(String operation) {
-    if (form != Form.BLOCKING) {
+    if (form.called() != Form.BLOCKING) {
       comm.awaitDuplicate(operation);
     }
   }

@@ -120,7 +120,9 @@ public final class CommCollectives extends CollectiveRunner {
       PartSizes.requireOwnBlock(operation, send, sent.count(rank), receive, received.count(rank));
     }
     Quirk fault =
-        form == Form.BLOCKING ? Quirk.ALL_TO_ALL_IN_PLACE_CRASHES : Quirk.ALL_TO_ALL_IN_PLACE_HANGS;
+        form.called() == Form.BLOCKING
+            ? Quirk.ALL_TO_ALL_IN_PLACE_CRASHES
+            : Quirk.ALL_TO_ALL_IN_PLACE_HANGS;
     Span out = fault.applies() && send.equals(IN_PLACE) ? receive : send;
     return run(CollectiveKind.ALLTOALLV, out, 0, sent, receive, 0, received, null, NO_ROOT);
   }

@@ -68,13 +68,14 @@ final class TypedExchange implements Attachment {
     try (Call call = Call.open(operation)) {
       runner.awaitDuplicate(operation);
       long comm = runner.comm.live(call);
-      int form = runner.form.ordinal();
+      int form = runner.form.code();
       runner.admit(operation);
       call.atClose(this::releaseUnlessStarted);
       keep(runner.comm);
-      boolean blocking = runner.form == Form.BLOCKING;
       boolean inPlace =
-          send == null && (blocking || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
+          send == null
+              && (runner.form.called() == Form.BLOCKING
+                  || !Quirk.TYPED_ALL_TO_ALL_IN_PLACE_FAILS.applies());
       List<Span> sent = send == null ? receive : send;
       Block in = describe(call, receive, part -> false, inPlace || kind.maySkipParts(), 0);
       Predicate<Span> copied = part -> send == null || overlaps(part, receive);
@@ -82,7 +83,7 @@ final class TypedExchange implements Attachment {
       refill();
       LongSupplier exchange =
           () -> CollectiveCalls.exchange(kind.ordinal(), form, wide, out, in.address(), comm);
-      if (blocking) {
+      if (runner.form == Form.BLOCKING) {
         call.checkBlocking(() -> (int) -Math.min(0, exchange.getAsLong()));
         succeeded(0);
         return null;

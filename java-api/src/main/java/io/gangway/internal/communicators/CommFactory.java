@@ -1,11 +1,15 @@
 package io.gangway.internal.communicators;
 
 import io.gangway.ErrorClass;
+import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.Crowding;
+import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Ranks;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +20,37 @@ public final class CommFactory {
 
   /** Makes a communicator of some of the parent's ranks, or none on a rank that is left out. */
   public static Optional<CommHandle> derive(Call call, CommHandle parent, LongToIntFunction maker) {
-    return derive(call, Provenance.DERIVED, parent, maker);
+    return derive(call, Provenance.DERIVED, parent, afterMeeting(parent, maker));
   }
 
-  public static CommHandle duplicate(Call call, CommHandle parent, LongToIntFunction maker) {
+  public static CommHandle duplicate(
+      Call call, CommHandle parent, @Nullable Map<String, String> hints) {
+    long comm = parent.handle;
+    LongToIntFunction maker;
+    if (hints != null) {
+      long info = Hints.neverNull(call, hints);
+      maker = afterMeeting(parent, out -> CommunicatorCalls.duplicateWithHints(comm, info, out));
+    } else if (Crowding.isPolled()) {
+      maker = out -> CommunicatorCalls.duplicatePolled(comm, out);
+    } else {
+      maker = out -> CommunicatorCalls.duplicate(comm, out);
+    }
     return present(call, derive(call, Provenance.DUPLICATED, parent, maker));
+  }
+
+  /**
+   * These functions have no non-blocking form. Polled ranks meet first, so that none spins inside
+   * the library while a late one needs the core.
+   */
+  private static LongToIntFunction afterMeeting(CommHandle parent, LongToIntFunction maker) {
+    if (!Crowding.isPolled()) {
+      return maker;
+    }
+    long comm = parent.handle;
+    return out -> {
+      int error = CommunicatorCalls.meet(comm);
+      return error != 0 ? error : maker.applyAsInt(out);
+    };
   }
 
   private static Optional<CommHandle> derive(

@@ -17,6 +17,7 @@ import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.CallSite;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Debugging;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ public final class DuplicateRequest extends RequestState {
   void awaitBefore(String next) {
     Gate.leave(Caller.current());
     try {
-      if (!Completion.await(this, PATIENCE_NANOS, false)) {
+      if (!Completion.await(this, PATIENCE_NANOS, false) && !Debugging.isOn()) {
         Notices.print(
             next
                 + " has waited "
@@ -75,6 +76,8 @@ public final class DuplicateRequest extends RequestState {
                 + ", since this library cannot overlap the two. If they are waiting for this rank,"
                 + " make this call later, or on another communicator."
                 + CallSite.of(Thread.currentThread()));
+      }
+      if (!isDone()) {
         Completion.await(this, Waiter.FOREVER, false);
       }
     } finally {

@@ -37,7 +37,7 @@ public final class Backoff {
    */
   int polls(long leftNanos) {
     if (!watch(since)) {
-      return Waiter.POLLS;
+      return Crowding.polls();
     }
     long now = System.nanoTime();
     boolean dozes =

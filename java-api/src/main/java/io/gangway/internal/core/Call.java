@@ -6,6 +6,7 @@ import io.gangway.bridge.Constants;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.settings.Debugging;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,10 +55,12 @@ public final class Call implements AutoCloseable {
     Call call = new Call(operation);
     call.atClose(() -> caller.bar(Caller.IN_REDUCTION));
     // Outside the gate, as at MULTIPLE, the reduction may be what the gate's holder waits for.
-    if (!Gate.lockWithin(caller, operation, REDUCTION_PATIENCE_NANOS, false)) {
-      throw call.refuse(
-          ErrorClass.OTHER,
-          "another thread stays in MPI, perhaps until this reduction ends: make the call outside the reduction");
+    while (!Gate.lockWithin(caller, operation, REDUCTION_PATIENCE_NANOS, false)) {
+      if (!Debugging.isOn()) {
+        throw call.refuse(
+            ErrorClass.OTHER,
+            "another thread stays in MPI, perhaps until this reduction ends: make the call outside the reduction");
+      }
     }
     caller.bar(null);
     return call;

@@ -45,7 +45,7 @@ public final class Completion {
 
   private static int polls(long timeoutNanos) {
     // A profiler can time only the long wait, so that begins at once.
-    return timeoutNanos == 0 ? Profiler.testPolls() : Profiler.ON ? 1 : Waiter.POLLS;
+    return timeoutNanos == 0 ? Profiler.testPolls() : Profiler.ON ? 1 : Crowding.polls();
   }
 
   /** Whether all finished in time. It hands no outcome to the program. */

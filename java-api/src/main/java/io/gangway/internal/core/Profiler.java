@@ -62,7 +62,7 @@ public final class Profiler {
   /** Returns the polls of a blocking send, receive or probe. Call {@link #end} after the shim. */
   public static int begin(String operation, int peer, int tag, long bytes) {
     if (!ON || !blocks()) {
-      return Waiter.POLLS;
+      return Crowding.polls();
     }
     Caller.current().block(operation, peer, tag, bytes);
     return BLOCK;
@@ -77,6 +77,6 @@ public final class Profiler {
 
   /** The polls of a call with a pinned array, which tells the gate by itself that it blocks. */
   public static int pinnedPolls() {
-    return ON && blocks() ? BLOCK : Waiter.POLLS;
+    return ON && blocks() ? BLOCK : Crowding.polls();
   }
 }

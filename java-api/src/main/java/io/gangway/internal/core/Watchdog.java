@@ -4,6 +4,7 @@ import io.gangway.bridge.SystemCalls;
 import io.gangway.internal.report.CallSite;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.settings.Settings;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -67,7 +68,7 @@ public final class Watchdog implements Runnable {
   /** If a blocked call holds the gate, tells why a thread is stuck and what cures it. */
   static boolean reportStuck(Caller stuck, String operation, long nanos, int othersWaiting) {
     Caller holder = Gate.blockedHolder();
-    if (holder == null) {
+    if (holder == null || Debugging.isOn()) {
       return false;
     }
     String who = stuck.describeThread() + " has waited " + Notices.seconds(nanos);
@@ -133,7 +134,7 @@ public final class Watchdog implements Runnable {
     if (seen == null || seen.call != call) {
       return new Sighting(call, previous, now.nanos, false);
     }
-    if (seen.reported || now.nanos - seen.seenNanos < limitNanos) {
+    if (seen.reported || now.nanos - seen.seenNanos < limitNanos || Debugging.isOn()) {
       return seen;
     }
     String what = Notices.seconds(now.nanos - seen.seenNanos) + " in " + caller.describeCall();

@@ -7,6 +7,7 @@ import io.gangway.bridge.load.Vendors;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.tools.ToolInterface;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -64,6 +65,9 @@ final class Mvapich2Init extends TimerTask {
   /** No rank can find out how the others have started. */
   @Override
   public void run() {
+    if (Debugging.isOn()) {
+      return;
+    }
     Notices.print(
         "MPI has not started yet. On MVAPICH2 it never does if the job's programs start it in"
             + " different ways. Give every rank MV2_ENABLE_AFFINITY=0. If the other programs call"

@@ -21,6 +21,7 @@ import io.gangway.internal.messages.SendBuffer;
 import io.gangway.internal.messages.UnreceivedMessages;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.trace.PeruseRing;
 import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.tracing.Tracer;
@@ -173,7 +174,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
   /** Polls until all but the receives to be cancelled have finished, or the time is up. */
   private void drain() {
     long start = System.nanoTime();
-    while (System.nanoTime() - start < timeoutNanos) {
+    while (System.nanoTime() - start < timeoutNanos || Debugging.isOn()) {
       try (Call unused = Call.openAnytime(OPERATION)) {
         OpenRequests.poll(Backoff.watch(start) ? 1 : Waiter.POLLS);
         OpenRequests.sweep();
@@ -182,7 +183,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
           return;
         }
       }
-      Backoff.rest(start, timeoutNanos);
+      Backoff.rest(start, Waiter.FOREVER);
     }
   }
 
@@ -194,10 +195,11 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
     List<RequestState> left = OpenRequests.snapshot();
     left.forEach(RequestState::withdrawIfReceive);
     long start = System.nanoTime();
-    while (System.nanoTime() - start < CANCEL_NANOS
-        && left.stream().anyMatch(open -> receives(open) && !open.isDone())) {
+    while (left.stream().anyMatch(open -> receives(open) && !open.isDone())
+        && (System.nanoTime() - start < CANCEL_NANOS || Debugging.isOn())) {
       OpenRequests.poll(Waiter.POLLS);
       OpenRequests.sweep();
+      Backoff.rest(start, CANCEL_NANOS);
     }
     left.removeIf(request -> request.isDone() && !request.isCancelled());
     if (!left.isEmpty()) {

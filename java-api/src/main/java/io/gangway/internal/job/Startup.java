@@ -12,6 +12,7 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Callbacks;
 import io.gangway.internal.core.Counters;
+import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
@@ -31,6 +32,7 @@ import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.FailedStart;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.settings.Settings;
 import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.tracing.Tracer;
@@ -82,6 +84,8 @@ public final class Startup {
     Pinning.configure();
     GuardChoice guard = GuardChoice.fromSettings();
     CollectiveCheck.configure();
+    Crowding.configure();
+    Debugging.configure();
     StartupSettings.beforeLoad(Settings.text("profile"), variables);
     Vendor library = Vendor.load(Settings.text("libmpi"));
     attempted = true;
@@ -114,6 +118,9 @@ public final class Startup {
       CommHandle self = CommHandle.predefined(Constants.COMM_SELF, "the self communicator");
       requireMatchingLauncher(world.size());
       Notices.setRank(world.rank());
+      if (Crowding.isPolled()) {
+        PolledStart.meet(call, watchdogNanos);
+      }
       Counters.start(world.size());
       if (trace != null) {
         Tracer.start(trace, world, self, progress);

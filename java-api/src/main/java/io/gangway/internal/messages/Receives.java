@@ -1,7 +1,5 @@
 package io.gangway.internal.messages;
 
-import static io.gangway.internal.core.Waiter.POLLS;
-
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Status;
@@ -9,6 +7,7 @@ import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Observation;
@@ -70,7 +69,7 @@ public final class Receives {
       // A thread outside the gate could poll between a probe and the receive.
       boolean races = !plain && AnySource.isUnsafe(comm, source) && Gate.isAnyoneAway();
       boolean probes = pins || races || OverrunGuard.prefersProbe(data);
-      boolean seen = probes && Probe.look(RECEIVE, comm, source, tag, false, POLLS);
+      boolean seen = probes && Probe.look(RECEIVE, comm, source, tag, false, Crowding.polls());
       if (probes && !seen && (races || !Profiler.blocks())) {
         pending = Probe.standIn(caller, RECEIVE, comm, data, source, tag);
       } else {

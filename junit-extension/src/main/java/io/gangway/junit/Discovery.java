@@ -1,7 +1,13 @@
 package io.gangway.junit;
 
+import io.gangway.Library;
+import io.gangway.Mpi;
+import io.gangway.bridge.load.Abi;
 import io.gangway.bridge.load.Installation;
 import io.gangway.bridge.load.Installations;
+import io.gangway.bridge.load.LoadException;
+import io.gangway.bridge.load.LoadedLibrary;
+import io.gangway.bridge.load.Loader;
 import io.gangway.bridge.load.Vendors;
 import io.gangway.junit.MpiLauncher.Family;
 import java.nio.file.Files;
@@ -36,7 +42,46 @@ final class Discovery {
   private Discovery() {}
 
   static List<MpiLauncher> selected() {
-    List<MpiLauncher> found = FOUND.computeIfAbsent(Settings.launchers(), Discovery::find);
+    if (found().isEmpty()) {
+      throw noLauncher();
+    }
+    return narrowed(found());
+  }
+
+  /** Like {@link #selected}, but a machine with no launcher gives the library that it may have. */
+  static List<MpiLauncher> selectedForOneRank() {
+    return narrowed(found().isEmpty() ? List.of(bareLibrary()) : found());
+  }
+
+  static IllegalStateException noLauncher() {
+    return new IllegalStateException(
+        "No MPI launcher was found, and only an @MpiTest of one rank can run without. Install Open MPI or MPICH, or set"
+            + " GANGWAY_TEST_MPIRUN to the path of mpirun.");
+  }
+
+  private static List<MpiLauncher> found() {
+    return FOUND.computeIfAbsent(Settings.launchers(), Discovery::find);
+  }
+
+  /** Loads the library that a plain {@code java} would get, since only that tells what it is. */
+  private static MpiLauncher bareLibrary() {
+    LoadedLibrary loaded;
+    try {
+      loaded = Loader.load(null);
+    } catch (LoadException e) {
+      throw new IllegalStateException(
+          "No MPI launcher was found, on PATH or in GANGWAY_TEST_MPIRUN, and no library for tests of one rank. "
+              + e.getMessage(),
+          e);
+    }
+    boolean standard = loaded.abi() == Abi.STANDARD;
+    Library library = Mpi.library();
+    Family family = library.name().startsWith("Open MPI") ? Family.OPEN_MPI : Family.MPICH;
+    String name = product(family, library.name() + " " + library.version());
+    return new MpiLauncher(name + (standard ? "-abi" : ""), family, standard, null, loaded.path());
+  }
+
+  private static List<MpiLauncher> narrowed(List<MpiLauncher> found) {
     List<String> only = Settings.only();
     List<MpiLauncher> selected =
         found.stream().filter(launcher -> only.isEmpty() || isNamed(launcher, only)).toList();
@@ -54,6 +99,9 @@ final class Discovery {
 
   /** Tells whether the library is an Open MPI that was built with the UCX layer. */
   static boolean hasUcxLayer(MpiLauncher launcher) {
+    if (!launcher.canLaunch()) {
+      return false;
+    }
     Path info = Folders.holding(launcher.path()).resolve("ompi_info");
     return launcher.family() == Family.OPEN_MPI
         && Files.isExecutable(info)
@@ -71,11 +119,6 @@ final class Discovery {
         named.isEmpty()
             ? Installations.find()
             : named.stream().map(name -> Installations.of(Path.of(name))).toList();
-    if (installations.isEmpty()) {
-      throw new IllegalStateException(
-          "No MPI launcher was found, so no MPI test can run. Install Open MPI or MPICH, or set"
-              + " GANGWAY_TEST_MPIRUN to the path of mpirun.");
-    }
     List<MpiLauncher> launchers = new ArrayList<>();
     Map<String, Integer> uses = new HashMap<>();
     for (Installation installation : installations) {

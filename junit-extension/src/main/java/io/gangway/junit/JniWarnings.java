@@ -21,6 +21,17 @@ final class JniWarnings {
     return WARNING.matcher(output).find();
   }
 
+  /** Where a warning begins whose stack may yet go on, or else the output's length. */
+  static int startOfUnfinished(String output) {
+    return WARNING
+        .matcher(output)
+        .results()
+        .filter(warning -> warning.end() == output.length())
+        .findFirst()
+        .map(MatchResult::start)
+        .orElse(output.length());
+  }
+
   /** Removes the warnings about JNA's own native code, which a test that uses JNA cannot cure. */
   static String withoutThoseOfJna(String output) {
     return WARNING.matcher(output).replaceAll(warning -> isFromJna(warning) ? "" : "$0");

@@ -25,10 +25,11 @@ public final class JobBuilder {
   private String classPath = JavaCommand.ownClassPath();
   private Duration timeLimit = Duration.ofSeconds(60);
   private @Nullable Path directory;
-  private boolean launched = true;
+  private boolean launched;
 
   JobBuilder(MpiLauncher launcher) {
     this.launcher = launcher;
+    launched = launcher.canLaunch();
   }
 
   /** Adds ranks that run a main class with this JVM's {@code java}. */

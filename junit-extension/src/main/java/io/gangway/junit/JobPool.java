@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,20 @@ final class JobPool implements AutoCloseable {
 
   private final List<String> finishFailures = new CopyOnWriteArrayList<>();
 
+  private final Set<String> said = ConcurrentHashMap.newKeySet();
+
   static JobPool of(ExtensionContext context) {
     return context
         .getRoot()
         .getStore(ExtensionContext.Namespace.create(JobPool.class))
         .getOrComputeIfAbsent(JobPool.class, type -> new JobPool(), JobPool.class);
+  }
+
+  /** Prints a notice, unless this run has had it already. */
+  void sayOnce(String notice) {
+    if (said.add(notice)) {
+      System.out.println("gangway: " + notice);
+    }
   }
 
   void run(JobSpec spec, TestMethod test, Duration timeout) throws InterruptedException {

@@ -11,7 +11,7 @@ record JobSpec(
 
   static JobSpec of(MpiLauncher launcher, int ranks, MpiTest test) {
     Map<String, String> environment = new HashMap<>();
-    if (test.tcp()) {
+    if (test.tcp() && launcher.canLaunch()) {
       environment.putAll(VendorSettings.tcp(launcher));
     }
     for (String entry : test.environment()) {

@@ -31,10 +31,15 @@ public final class MpiLauncher {
   private final String name;
   private final Family family;
   private final boolean standardAbi;
-  private final Path path;
+  private final @Nullable Path path;
   private final @Nullable Path library;
 
-  MpiLauncher(String name, Family family, boolean standardAbi, Path path, @Nullable Path library) {
+  MpiLauncher(
+      String name,
+      Family family,
+      boolean standardAbi,
+      @Nullable Path path,
+      @Nullable Path library) {
     this.name = name;
     this.family = family;
     this.standardAbi = standardAbi;
@@ -70,9 +75,21 @@ public final class MpiLauncher {
     return standardAbi;
   }
 
-  /** Returns the launcher's executable. */
+  /**
+   * Returns the launcher's executable.
+   *
+   * @throws IllegalStateException in a test of one rank on a machine that has only a library
+   */
   public Path path() {
+    if (path == null) {
+      throw Discovery.noLauncher();
+    }
     return path;
+  }
+
+  /** Tells whether the library has a launcher. Without one, its jobs have one rank. */
+  boolean canLaunch() {
+    return path != null;
   }
 
   /** Returns the shared library, if it lies where its launcher suggests. */
@@ -82,6 +99,9 @@ public final class MpiLauncher {
 
   /** Returns the library's C compiler, if installed. Run it with {@link #environment()}. */
   public Optional<Path> mpicc() {
+    if (path == null) {
+      return Optional.empty();
+    }
     // Debian keeps both families in one folder, where the plain name could be either's.
     String debian = family == Family.OPEN_MPI ? "mpicc.openmpi" : "mpicc.mpich";
     return (standardAbi ? Stream.of("mpicc_abi") : Stream.of(debian, "mpicc"))
@@ -114,7 +134,7 @@ public final class MpiLauncher {
         name,
         family.name(),
         String.valueOf(standardAbi),
-        path.toString(),
+        path == null ? "" : path.toString(),
         library == null ? "" : library.toString());
   }
 
@@ -123,7 +143,7 @@ public final class MpiLauncher {
         arguments.get(0),
         Family.valueOf(arguments.get(1)),
         Boolean.parseBoolean(arguments.get(2)),
-        Path.of(arguments.get(3)),
+        arguments.get(3).isEmpty() ? null : Path.of(arguments.get(3)),
         arguments.get(4).isEmpty() ? null : Path.of(arguments.get(4)));
   }
 }

@@ -32,6 +32,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>{@code @BeforeAll} and {@code @AfterAll} methods and other extensions run only in the JVM that
  * runs JUnit. Tests whose rank count, JVM arguments, environment and transport are equal share one
  * job, so static state on the ranks outlives a test.
+ *
+ * <p>While JUnit's JVM is being debugged, a test of one rank runs inside it. For any other, the
+ * property {@code gangway.test.debug} names a rank that waits for a debugger.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

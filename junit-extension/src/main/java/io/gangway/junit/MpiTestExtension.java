@@ -35,7 +35,7 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
     Duration timeout = Duration.ofSeconds(test.timeoutSeconds());
     List<Integer> sizes = sizes(test);
     List<TestTemplateInvocationContext> invocations = new ArrayList<>();
-    List<MpiLauncher> launchers = launchers(test);
+    List<MpiLauncher> launchers = launchers(test, sizes);
     for (MpiLauncher launcher : launchers) {
       for (int ranks : sizes) {
         invocations.add(new RankInvocation(JobSpec.of(launcher, ranks, test), timeout));
@@ -73,8 +73,9 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
     return chosen;
   }
 
-  private static List<MpiLauncher> launchers(MpiTest test) {
-    List<MpiLauncher> launchers = MpiLauncher.all();
+  private static List<MpiLauncher> launchers(MpiTest test, List<Integer> sizes) {
+    List<MpiLauncher> launchers =
+        sizes.contains(1) ? Discovery.selectedForOneRank() : MpiLauncher.all();
     for (Class<? extends Predicate<MpiLauncher>> filter : test.libraries()) {
       List<MpiLauncher> left =
           launchers.stream().filter(ReflectionSupport.newInstance(filter)).toList();

@@ -1,9 +1,6 @@
 package io.gangway.junit;
 
 import io.gangway.junit.Message.Kind;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +13,7 @@ final class Rank {
   private final Path folder;
   private String pid = "";
   private int number = -1;
-  private long outputRead;
+  private @Nullable RankOutput output;
   private @Nullable Message answer;
   private @Nullable String stacks;
   private boolean gone;
@@ -38,7 +35,10 @@ final class Rank {
 
   void heard(Message message) {
     switch (message.kind()) {
-      case HELLO -> pid = message.text();
+      case HELLO -> {
+        pid = message.text();
+        output = new RankOutput(outputFile());
+      }
       case STACKS -> stacks = message.text();
       case GONE -> gone = true;
       case READY -> {
@@ -82,21 +82,17 @@ final class Rank {
     return folder.resolve(pid + ".out");
   }
 
-  /** Returns what the rank has printed since the last call. */
-  String takeOutput() {
-    if (pid.isEmpty()) {
-      return "";
+  /** Prints the rank's new lines as the test's own; an unfinished line only if it is done. */
+  void showOutput(boolean done) {
+    if (output != null) {
+      output.news(done).lines().forEach(line -> System.out.println("[" + name() + "] " + line));
     }
-    byte[] bytes =
-        Folders.unchecked(
-            () -> {
-              try (InputStream file = Files.newInputStream(outputFile())) {
-                file.skipNBytes(outputRead);
-                return file.readAllBytes();
-              }
-            });
-    outputRead += bytes.length;
-    return new String(bytes, StandardCharsets.UTF_8);
+  }
+
+  /** Shows the rest of the rank's output, and returns all that it printed since the last call. */
+  String takeOutput() {
+    showOutput(true);
+    return output == null ? "" : output.take();
   }
 
   /** Returns the part of the JVM's crash log that shows where it crashed, if there is one. */

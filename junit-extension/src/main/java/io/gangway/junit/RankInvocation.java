@@ -1,8 +1,10 @@
 package io.gangway.junit;
 
+import io.gangway.bridge.load.DebugAgent;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -13,7 +15,7 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One run of a test: keeps its methods from running in this JVM, and has the ranks run them. */
+/** One run of a test: keeps JUnit from running its methods, and has the ranks run them. */
 record RankInvocation(JobSpec spec, Duration timeout)
     implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor {
 
@@ -62,12 +64,27 @@ record RankInvocation(JobSpec spec, Duration timeout)
       Invocation<Void> invocation,
       ReflectiveInvocationContext<Method> call,
       ExtensionContext context)
-      throws InterruptedException {
+      throws Throwable {
     invocation.skip();
     List<Class<?>> classes =
         context.getRequiredTestInstances().getAllInstances().stream()
             .<Class<?>>map(Object::getClass)
             .toList();
-    JobPool.of(context).run(spec, new TestMethod(classes, call.getExecutable()), timeout);
+    TestMethod test = new TestMethod(classes, call.getExecutable());
+    OptionalInt debugged = Settings.debuggedRank();
+    JobPool pool = JobPool.of(context);
+    if (debugged.isEmpty() && DebugAgent.isLoaded()) {
+      String obstacle = LocalRank.tryToRun(spec, test);
+      if (obstacle == null) {
+        return;
+      }
+      pool.sayOnce(
+          ("%s runs outside the debugged JVM, because %s. To stop at its breakpoints, set"
+                  + " -Dgangway.test.debug=0 (or another rank).")
+              .formatted(spec.name(), obstacle));
+    } else if (debugged.orElse(0) >= spec.ranks()) {
+      pool.sayOnce(spec.name() + " has no rank " + debugged.getAsInt() + " for gangway.test.debug");
+    }
+    pool.run(spec, test, timeout);
   }
 }

@@ -83,10 +83,8 @@ final class RankMain {
 
   private Message runTest(Mpi mpi, List<String> words) {
     try {
-      // Never freed: a library reuses a freed communicator's identity, stray messages included.
-      Communicator world = mpi.world().duplicate();
-      List<Object> arguments = List.of(mpi, world, Path.of(words.get(0)), launcher);
-      TestMethod.fromWords(words.subList(1, words.size())).run(arguments);
+      TestMethod.fromWords(words.subList(1, words.size()))
+          .run(mpi, Path.of(words.get(0)), launcher);
       return Message.of(Kind.PASSED);
     } catch (TestAbortedException e) {
       return Message.of(Kind.SKIPPED, String.valueOf(e.getMessage()));

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * effect on the thread that calls {@link #await}.
  */
 final class Ranks {
+  private static final long LOOK_NANOS = 100_000_000;
+
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
   private final List<Rank> connected = new ArrayList<>();
   private final Path folder;
@@ -74,15 +76,23 @@ final class Ranks {
     }
   }
 
-  /** Takes in what the ranks say until the condition holds, and tells whether that was in time. */
+  /**
+   * Takes in what the ranks say and shows what they print until the condition holds, and tells
+   * whether that was in time.
+   */
   boolean await(Duration limit, BooleanSupplier condition) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
     while (!condition.getAsBoolean()) {
-      Runnable event = events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-      if (event == null) {
+      long left = deadline - System.nanoTime();
+      Runnable event = events.poll(Math.min(left, LOOK_NANOS), TimeUnit.NANOSECONDS);
+      if (event != null) {
+        event.run();
+      } else if (left <= LOOK_NANOS) {
         return false;
+      } else {
+        // A process has no number to mark its lines with until MPI has started.
+        all().stream().filter(rank -> rank.number() >= 0).forEach(rank -> rank.showOutput(false));
       }
-      event.run();
     }
     return true;
   }

@@ -3,6 +3,7 @@ package io.gangway.junit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 
 /** The settings of a test run. Each is a system property or, failing that, a variable. */
 final class Settings {
@@ -31,6 +32,16 @@ final class Settings {
   /** How many ranks may be kept alive between tests, if the user has said so. */
   static List<Integer> keptRanks() {
     return counts("gangway.test.keep");
+  }
+
+  /** The rank that waits for a debugger, if any. */
+  static OptionalInt debuggedRank() {
+    String text = String.join(",", list("gangway.test.debug", ","));
+    if (!text.matches("\\d{0,6}")) {
+      throw new IllegalArgumentException(
+          "gangway.test.debug holds \"" + text + "\", but takes the number of one rank, such as 0");
+    }
+    return text.isEmpty() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(text));
   }
 
   private static List<Integer> counts(String property) {

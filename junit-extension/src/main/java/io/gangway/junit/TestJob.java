@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
 /** A job whose ranks run {@link RankMain}, and the verdict on each thing that they are asked. */
@@ -27,7 +29,7 @@ final class TestJob {
   private static final Duration LAST_WORDS = Duration.ofSeconds(5);
 
   /** Each test keeps a communicator, and MPICH has about two thousand. */
-  private static final int MOST_TESTS = 500;
+  static final int MOST_TESTS = 500;
 
   /**
    * Gives each rank a file for its output. Through the launcher, output would arrive late and
@@ -39,25 +41,50 @@ final class TestJob {
   private final Path folder = Folders.create();
   private final Ranks ranks = Folders.unchecked(() -> new Ranks(folder));
   private final RunningJob job;
+
+  /** The rank that waits for a debugger, and where. Such a job has no time limits. */
+  private final int debugged = Settings.debuggedRank().orElse(Integer.MAX_VALUE);
+
+  private final @Nullable DebugPort port;
   private int testsRun;
   private boolean healthy;
 
   private TestJob(JobSpec spec) {
     this.spec = spec;
-    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", REDIRECT, folder.toString()));
-    command.addAll(JavaCommand.of(spec.jvmArgs(), JavaCommand.ownClassPath(), folder));
-    command.add(RankMain.class.getName());
-    command.add(ranks.socket().toString());
-    command.addAll(spec.launcher().toArguments());
+    port = debugged < spec.ranks() ? Folders.unchecked(DebugPort::next) : null;
     JobBuilder builder = spec.launcher().job().timeLimit(LIFETIME);
     VendorSettings.quickEnd().forEach(builder::environment);
     spec.environment().forEach(builder::environment);
-    job = builder.command(spec.ranks(), command.toArray(String[]::new)).startIn(folder);
+    if (port == null) {
+      addRanks(builder, spec.ranks());
+    } else {
+      builder.environment("GANGWAY_DEBUG", "on");
+      addRanks(builder, debugged);
+      addRanks(builder, 1, port.jvmArgument());
+      addRanks(builder, spec.ranks() - debugged - 1);
+    }
+    job = builder.startIn(folder);
     job.whenEnded(ranks::wake);
+  }
+
+  private void addRanks(JobBuilder builder, int count, String... moreJvmArgs) {
+    if (count == 0) {
+      return;
+    }
+    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", REDIRECT, folder.toString()));
+    command.addAll(JavaCommand.of(spec.jvmArgs(), JavaCommand.ownClassPath(), folder));
+    command.addAll(List.of(moreJvmArgs));
+    command.add(RankMain.class.getName());
+    command.add(ranks.socket().toString());
+    command.addAll(spec.launcher().toArguments());
+    builder.command(count, command.toArray(String[]::new));
   }
 
   /** Launches a job and waits until all its ranks have initialised MPI. */
   static TestJob start(JobSpec spec) throws InterruptedException {
+    if (spec.ranks() > 1 && !spec.launcher().canLaunch()) {
+      throw Discovery.noLauncher();
+    }
     TestJob job = new TestJob(spec);
     try {
       job.awaitStart();
@@ -95,11 +122,12 @@ final class TestJob {
     Predicate<Rank> skipped = rank -> rank.answered(Kind.SKIPPED);
     Predicate<Rank> failed = rank -> rank.answered(Kind.FAILED);
     boolean inTime =
-        ranks.await(timeout, () -> isQuiet() || hasDied() || ranks.any(failed.or(skipped)));
+        ranks.await(limit(timeout), () -> isQuiet() || hasDied() || ranks.any(failed.or(skipped)));
     if (!inTime) {
       throw failure("timed out after " + timeout.toSeconds() + " s");
     }
     ranks.await(AFTER_SKIP, () -> isQuiet() || hasDied() || ranks.any(failed));
+    awaitDebugger(first(failed).map(TestJob::summary).orElse("a rank has skipped the test"));
     if (ranks.any(failed)) {
       ranks.await(AFTER_FAILURE, this::isQuiet);
       throw failure(first(failed).map(TestJob::summary).orElseThrow());
@@ -122,7 +150,7 @@ final class TestJob {
   }
 
   void awaitFinish() throws InterruptedException {
-    if (!ranks.await(START_OR_FINISH, () -> !job.isAlive() && isQuiet())) {
+    if (!ranks.await(limit(START_OR_FINISH), () -> !job.isAlive() && isQuiet())) {
       throw failure("the job did not finish within " + START_OR_FINISH.toSeconds() + " s");
     }
     int exitCode = job.await().exitCode();
@@ -137,8 +165,12 @@ final class TestJob {
   }
 
   private void awaitStart() throws InterruptedException {
+    if (port != null) {
+      invite(port);
+    }
     if (!ranks.await(
-        START_OR_FINISH, () -> hasDied() || (ranks.all().size() == spec.ranks() && isQuiet()))) {
+        limit(START_OR_FINISH),
+        () -> hasDied() || (ranks.all().size() == spec.ranks() && isQuiet()))) {
       throw failure("the job did not start within " + START_OR_FINISH.toSeconds() + " s");
     }
     if (hasDied()) {
@@ -149,6 +181,43 @@ final class TestJob {
     }
     job.noteSharedMemory();
     healthy = true;
+  }
+
+  private Duration limit(Duration usual) {
+    return port == null ? usual : LIFETIME;
+  }
+
+  /** Says how to attach, once that will work. */
+  private void invite(DebugPort at) throws InterruptedException {
+    BooleanSupplier listens =
+        () ->
+            ranks.outputOfUnconnected().values().stream()
+                .anyMatch(text -> at.announcementsIn(text) > 0);
+    // A debugger that was waiting for the port may have let the rank go on already.
+    ranks.await(
+        START_OR_FINISH,
+        () -> hasDied() || listens.getAsBoolean() || ranks.all().size() == spec.ranks());
+    if (!hasDied()) {
+      System.out.println("gangway: " + spec.name() + ": rank " + debugged + " " + at.invitation());
+    }
+  }
+
+  /** Keeps another rank's outcome from ending the job while somebody steps through the test. */
+  private void awaitDebugger(String outcome) throws InterruptedException {
+    DebugPort at = port;
+    if (at == null) {
+      return;
+    }
+    Rank rank = ranks.all().get(debugged);
+    BooleanSupplier over =
+        () ->
+            !rank.isBusy() || hasDied() || at.announcementsIn(Folders.read(rank.outputFile())) > 1;
+    if (!ranks.await(AFTER_FAILURE, over)) {
+      System.out.printf(
+          "gangway: %s: %s. The test ends when %s has finished it, or its debugger detaches.%n",
+          spec.name(), outcome, rank.name());
+      ranks.await(LIFETIME, over);
+    }
   }
 
   private boolean isQuiet() {
@@ -163,7 +232,7 @@ final class TestJob {
     return ranks.all().stream().filter(condition).findFirst();
   }
 
-  /** Shows the ranks' output as the test's own, unless it holds a reason to fail the test. */
+  /** Shows the rest of the ranks' output, which may hold a reason to fail the test. */
   private void passOnOutput() {
     Map<String, String> outputs = takeOutputs();
     if (spec.checksJni() && outputs.values().stream().anyMatch(JniWarnings::areIn)) {
@@ -171,14 +240,12 @@ final class TestJob {
       outputs.forEach(report::output);
       throw report.failure(spec.name() + ": -Xcheck:jni printed a warning");
     }
-    outputs.forEach(
-        (name, text) -> text.lines().forEach(line -> System.out.println("[" + name + "] " + line)));
   }
 
   private Map<String, String> takeOutputs() {
     Map<String, String> outputs = new LinkedHashMap<>();
     for (Rank rank : ranks.all()) {
-      outputs.put(rank.name(), JniWarnings.withoutThoseOfJna(rank.takeOutput()));
+      outputs.put(rank.name(), rank.takeOutput());
     }
     return outputs;
   }

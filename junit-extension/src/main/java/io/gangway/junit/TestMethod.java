@@ -64,7 +64,9 @@ record TestMethod(List<Class<?>> classes, Method method) {
   }
 
   /** Runs the test between its set-up and tear-down methods, in JUnit's order. */
-  void run(List<Object> arguments) throws Throwable {
+  void run(Mpi mpi, Path shared, MpiLauncher launcher) throws Throwable {
+    // Never freed: a library reuses a freed communicator's identity, stray messages included.
+    List<Object> arguments = List.of(mpi, mpi.world().duplicate(), shared, launcher);
     List<Object> instances = instantiate(arguments);
     Throwable thrown = null;
     try {

@@ -47,10 +47,13 @@ final class VendorSettings {
     boolean openMpi = launcher.family() == Family.OPEN_MPI;
     if (openMpi) {
       variables.putAll(OPEN_MPI);
-    } else if (Vendors.isIntel(launcher.path())) {
+    } else if (!launcher.canLaunch() || Vendors.isIntel(launcher.path())) {
       variables.putAll(INTEL);
     }
-    if (Files.exists(Folders.holding(launcher.path()).resolveSibling("conda-meta"))) {
+    if (!launcher.canLaunch()) {
+      // Open MPI 4 would look for the launcher's daemon.
+      variables.put("OMPI_MCA_ess_singleton_isolated", "1");
+    } else if (Files.exists(Folders.holding(launcher.path()).resolveSibling("conda-meta"))) {
       // conda-forge's wrappers name a compiler that their packages do not install.
       variables.put(openMpi ? "OMPI_CC" : "MPICH_CC", "gcc");
     }
@@ -59,6 +62,13 @@ final class VendorSettings {
       variables.put(LIBRARY, launcher.library().orElseThrow().toString());
     }
     return Map.copyOf(variables);
+  }
+
+  /** The same for a rank in this JVM, which the builder gives its library. */
+  static Map<String, String> forThisProcess(MpiLauncher launcher) {
+    Map<String, String> variables = new HashMap<>(forTests(launcher));
+    variables.remove(LIBRARY);
+    return variables;
   }
 
   /** Keeps Open MPI's session files, which jobs otherwise share and race over, in the folder. */

@@ -34,19 +34,23 @@ record SampleRun(EngineExecutionResults results, Path records) {
     properties.put("gangway.test.ranks", "");
     properties.put("gangway.test.jvmArgs", "-D" + Samples.RECORDS + "=" + records);
     properties.putAll(settings);
-    DiscoverySelector[] selectors =
-        Arrays.stream(Samples.class.getDeclaredMethods())
-            .filter(method -> List.of(samples).contains(method.getName()))
-            .map(method -> DiscoverySelectors.selectMethod(Samples.class, method))
-            .toArray(DiscoverySelector[]::new);
     Properties before = (Properties) System.getProperties().clone();
     System.getProperties().putAll(properties);
     try {
-      return new SampleRun(
-          EngineTestKit.engine("junit-jupiter").selectors(selectors).execute(), records);
+      return new SampleRun(execute(List.of(samples)), records);
     } finally {
       System.setProperties(before);
     }
+  }
+
+  /** Runs samples under the settings of this JVM. */
+  static EngineExecutionResults execute(List<String> samples) {
+    DiscoverySelector[] selectors =
+        Arrays.stream(Samples.class.getDeclaredMethods())
+            .filter(method -> samples.contains(method.getName()))
+            .map(method -> DiscoverySelectors.selectMethod(Samples.class, method))
+            .toArray(DiscoverySelector[]::new);
+    return EngineTestKit.engine("junit-jupiter").selectors(selectors).execute();
   }
 
   /** The result of the sample's first invocation or, if it had none, of the sample itself. */

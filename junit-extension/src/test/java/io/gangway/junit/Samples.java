@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.jna.Pointer;
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Mpi;
+import io.gangway.Op;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -108,6 +110,53 @@ class Samples {
 
   @MpiTest(ranks = 0)
   void hasNoRanks() {}
+
+  @MpiTest(ranks = 3, timeoutSeconds = 1)
+  @Order(10)
+  void computes(Communicator world) {
+    int own = square(10 + world.rank());
+    System.out.println("square " + own);
+    assertThat(world.allReduce(own, Op.SUM)).isEqualTo(100 + 121 + 144);
+  }
+
+  @MpiTest(ranks = 3)
+  @Order(11)
+  void failsOnRankZero(Communicator world) {
+    if (world.rank() == 0) {
+      throw new AssertionError("planted");
+    }
+    world.allReduce(square(20 + world.rank()), Op.SUM);
+  }
+
+  @MpiTest(ranks = 1)
+  @Order(12)
+  void computesAlone(Communicator world) {
+    assertThat(world.allReduce(square(10), Op.SUM)).isEqualTo(100);
+  }
+
+  @MpiTest(ranks = 1)
+  @Order(13)
+  void failsAlone() {
+    throw new AssertionError("planted");
+  }
+
+  @MpiTest(ranks = 1)
+  @Order(14)
+  void passesAlone(Communicator world, Path folder, MpiLauncher launcher) throws IOException {
+    note("passesAlone", world);
+    assertThat(folder).isEmptyDirectory();
+    assertThat(Files.isSameFile(Mpi.library().path(), launcher.library().orElseThrow())).isTrue();
+  }
+
+  @MpiTest(ranks = {1, 2})
+  void passesOnOneOrTwo(Communicator world) {
+    assertThat(world.allReduce(1, Op.SUM)).isEqualTo(world.size());
+  }
+
+  /** Where debuggers stop. */
+  private static int square(int value) {
+    return value * value;
+  }
 
   /** Stays busy until its host is killed. */
   @MpiTest

@@ -31,6 +31,7 @@ class SelectionTest {
   @CsvSource({
     "gangway.test.only, nompi, gangway.test.only=nompi matches none of [",
     "gangway.test.ranks, two, 'gangway.test.ranks holds \"two\"'",
+    "gangway.test.debug, true, 'holds \"true\", but takes the number of one rank'",
     "gangway.test.mpirun, /no/such/mpirun, /no/such/mpirun is not an executable"
   })
   void aBadSettingFailsTheTest(String property, String value, String cause) {

@@ -83,7 +83,7 @@ public final class Communicator
     return CommFactory.present(call, derive(call, maker));
   }
 
-  /** Like {@link #deriveForAll}, for a function that brings in other ranks. */
+  /** Like {@link #deriveForAll}, for a function that is not collective over just these ranks. */
   Communicator extend(Call call, Provenance origin, LongToIntFunction maker) {
     return new Communicator(CommFactory.present(call, CommFactory.make(call, origin, comm, maker)));
   }

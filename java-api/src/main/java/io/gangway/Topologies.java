@@ -4,6 +4,7 @@ import io.gangway.bridge.Constants;
 import io.gangway.bridge.TopologyCalls;
 import io.gangway.internal.collectives.EdgeExchange;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.memory.Block;
@@ -117,7 +118,9 @@ public sealed interface Topologies permits Communicator {
       LongToIntFunction alone =
           out -> TopologyCalls.createCartesian(Constants.COMM_SELF, 0, flags, flags, false, out);
       LongToIntFunction slice = out -> TopologyCalls.subgrid(self().comm.handle, flags, out);
-      return self().derive(call, slice).orElseGet(() -> self().deriveForAll(call, alone));
+      return self()
+          .derive(call, slice)
+          .orElseGet(() -> self().extend(call, Provenance.DERIVED, alone));
     }
   }
 

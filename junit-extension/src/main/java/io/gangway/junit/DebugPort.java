@@ -17,7 +17,7 @@ record DebugPort(int number) {
   static DebugPort next() throws IOException {
     for (int tries = 1; ; tries++) {
       try (ServerSocket free =
-          new ServerSocket(NEXT.getAndIncrement(), 1, InetAddress.getByName(HOST))) {
+          new ServerSocket(NEXT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
         return new DebugPort(free.getLocalPort());
       } catch (IOException e) {
         if (tries == MOST_TRIES) {

@@ -121,7 +121,10 @@ class PolledCollectivesTest {
         world.createCartesian(new int[] {2}, new boolean[] {true}, false).orElse(null);
     if (ring != null) {
       try (ring;
-          Communicator twin = ring.duplicate()) {
+          Communicator twin = ring.duplicate();
+          Communicator point = ring.subgrid(false)) {
+        // On MPICH only some ranks make a second call for this, which must not wait for the rest.
+        assertThat(point.size()).isOne();
         int[] got = new int[2];
         twin.neighborAllToAll(Data.of(new int[] {1, 2}), Data.of(got));
         assertThat(got).containsExactly(2, 1);

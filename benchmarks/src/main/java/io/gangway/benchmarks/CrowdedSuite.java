@@ -5,7 +5,6 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.Op;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 
@@ -16,10 +15,12 @@ import java.util.Arrays;
 public final class CrowdedSuite {
   private static final String MODE = System.getProperty("gangway.collectives", "library");
   private static final int ROUNDS = 9;
-  private static final int QUIET_ROUNDS = 8;
-  private static final int MOST_WARM_UP_ROUNDS = 100;
+  private static final int MOST_WARM_UPS = 12;
   private static final int FIRST_CALLS = 2000;
   private static final long ROUND_NANOS = 30_000_000;
+
+  /** Linux counts a process's CPU time in steps of 10 ms. */
+  private static final long LITTLE_CPU_NANOS = 20_000_000;
 
   private final Communicator world;
   private final Table table;
@@ -75,18 +76,21 @@ public final class CrowdedSuite {
     }
   }
 
-  /** Runs rounds until all compilers are quiet. {@link WarmUp} would need the C side. */
+  /** Runs rounds until every rank's JIT compiler is quiet. {@link WarmUp} needs the C side. */
   private void warmUp(Runnable before) {
-    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-    long millis = 0;
-    int quiet = 0;
-    for (int round = 0; quiet < QUIET_ROUNDS && round < MOST_WARM_UP_ROUNDS; round++) {
-      roundMicros(before);
-      long total = world.allReduce(compiler.getTotalCompilationTime(), Op.SUM);
-      // A millisecond for each rank is only a small method.
-      quiet = total - millis <= world.size() ? quiet + 1 : 0;
-      millis = total;
+    long used = Long.MAX_VALUE;
+    for (int tries = 0; used > LITTLE_CPU_NANOS && tries < MOST_WARM_UPS; tries++) {
+      long start = otherThreadsCpuNanos();
+      for (int round = 0; round < ROUNDS; round++) {
+        roundMicros(before);
+      }
+      used = world.allReduce(otherThreadsCpuNanos() - start, Op.MAX);
     }
+  }
+
+  private static long otherThreadsCpuNanos() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos()
+        - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
   }
 
   /** The sum tells all ranks when some rank's time is up. */

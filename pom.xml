@@ -34,6 +34,10 @@
     <maven.deploy.skip>${gangway.unpublished}</maven.deploy.skip>
     <maven.source.skip>${gangway.unpublished}</maven.source.skip>
     <maven.javadoc.skip>${gangway.unpublished}</maven.javadoc.skip>
+    <!-- "install" makes the jars of sources and Javadoc, and "package" does not wait for them. -->
+    <gangway.docs.phase>verify</gangway.docs.phase>
+    <!-- Only a release checks the Javadoc, so that a newer JDK's warnings stop no user's install. -->
+    <doclint>none</doclint>
   </properties>
 
   <dependencyManagement>
@@ -218,6 +222,47 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+          </archive>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>${gangway.docs.phase}</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>io.gangway.internal,io.gangway.internal.*</excludePackageNames>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <use>false</use>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>${gangway.docs.phase}</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -233,51 +278,12 @@
       <id>release</id>
       <properties>
         <altDeploymentRepository>packages::file://${maven.multiModuleProjectDirectory}/target/packages/repository</altDeploymentRepository>
+        <!-- The archive holds these jars. -->
+        <gangway.docs.phase>package</gangway.docs.phase>
+        <!-- Checkstyle demands the comments. A tag for each parameter would only repeat them. -->
+        <doclint>all,-missing</doclint>
+        <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <configuration>
-              <archive>
-                <addMavenDescriptor>false</addMavenDescriptor>
-              </archive>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
-            <configuration>
-              <!-- Checkstyle demands the comments. A tag for each parameter would only repeat them. -->
-              <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
-              <excludePackageNames>io.gangway.internal,io.gangway.internal.*</excludePackageNames>
-              <notimestamp>true</notimestamp>
-              <quiet>true</quiet>
-              <use>false</use>
-              <additionalJOptions>
-                <option>-J-XX:TieredStopAtLevel=1</option>
-                <option>-J-XX:+UseSerialGC</option>
-              </additionalJOptions>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
     <profile>
       <!-- Newer Checkstyle, Error Prone and google-java-format do not run on JDK 17. -->

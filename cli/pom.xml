@@ -85,6 +85,7 @@
                 </sync>
                 <copy file="src/main/sh/gangway" todir="target/gangway/bin"/>
                 <chmod file="target/gangway/bin/gangway" perm="755"/>
+                <copy file="src/main/dist/THIRD-PARTY.md" todir="target/gangway"/>
               </target>
             </configuration>
           </execution>
@@ -98,6 +99,7 @@
       <id>release</id>
       <properties>
         <archive.folder>gangway-${project.version}</archive.folder>
+        <archive.docs>*-${project.version}-sources.jar,*-${project.version}-javadoc.jar</archive.docs>
       </properties>
       <build>
         <plugins>
@@ -116,9 +118,11 @@
                     <tar destfile="../target/packages/${archive.folder}-linux-${os.arch}.tar.gz"
                          compression="gzip" longfile="posix">
                       <tarfileset dir="target/gangway" includes="bin/*" prefix="${archive.folder}" filemode="755"/>
-                      <tarfileset dir="target/gangway" includes="lib/*" prefix="${archive.folder}"/>
+                      <tarfileset dir="target/gangway" includes="lib/*,THIRD-PARTY.md" prefix="${archive.folder}"/>
+                      <tarfileset dir="../java-api/target" includes="${archive.docs}" prefix="${archive.folder}/api"/>
+                      <tarfileset dir="../classic-api/target" includes="${archive.docs}" prefix="${archive.folder}/api"/>
                       <tarfileset dir=".." includes="README.md,docs/**,examples/src/main/**,examples/starter/**"
-                                  excludes="**/target/**" prefix="${archive.folder}"/>
+                                  excludes="**/target/**,examples/starter/build/**,**/.gradle/**,**/.kotlin/**" prefix="${archive.folder}"/>
                     </tar>
                   </target>
                 </configuration>

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -218,6 +219,21 @@ class DistributionTest {
     assertThat(report.getAsJsonArray("shims")).isNotEmpty();
     assertThat(report.has("chosen")).isFalse();
     assertThat(report.get("error").getAsString()).contains("No MPI library", "apt-get install");
+  }
+
+  /** A jar's name has its version, so an upgrade too makes somebody look at the licence again. */
+  @Test
+  void everyThirdPartyJarIsListedWithItsLicence() throws IOException {
+    Path lib = Path.of(classPath.split(":")[0]).getParent();
+    String list = Files.readString(lib.resolveSibling("THIRD-PARTY.md"));
+    Pattern row = Pattern.compile("(?m)^\\| `(.+\\.jar)` \\| \\w[^|]+\\| \\w[^|]+\\| <http");
+    try (Stream<Path> jars = Files.list(lib)) {
+      assertThat(jars.map(jar -> jar.getFileName().toString()))
+          .filteredOn(jar -> !jar.startsWith("gangway-"))
+          .as("the jars in lib, which cli/src/main/dist/THIRD-PARTY.md must list")
+          .containsExactlyInAnyOrderElementsOf(
+              row.matcher(list).results().map(match -> match.group(1)).toList());
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.jna.Platform;
 import io.gangway.bridge.load.Shims;
+import io.gangway.compat.support.Page;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import java.io.IOException;
@@ -56,8 +57,14 @@ class PackagesTest {
   @Test
   void newProjectUsesTheBuiltPackages(@TempDir Path user) throws IOException {
     Path project = starter(release.distribution(), user);
+    Page tutorial = Page.of("docs/tutorial.md");
+    tutorial.save("Rod.java", project.resolve("src/main/java"));
+    tutorial.save("RodTest.java", project.resolve("src/test/java"));
     PrivateMaven fresh = new PrivateMaven(user.resolve("repository"));
     assertTestsAndRuns(fresh, project, "-Dgangway.repository=" + release.repository().toUri());
+    assertThat(project.resolve("target/surefire-reports/RodTest.txt"))
+        .content()
+        .containsPattern("Tests run: [24], Failures: 0, Errors: 0, Skipped: 0");
   }
 
   /** This one is a module: Surefire then splits Gangway between module path and class path. */
@@ -177,6 +184,17 @@ class PackagesTest {
         .allSatisfy(
             jar -> assertThat(Path.of(jar)).hasParent(release.distribution().resolve("lib")));
     assertThat(release.distribution().resolve("docs/packages.md")).exists();
+    assertThat(release.distribution().resolve("THIRD-PARTY.md")).exists();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"java-api", "classic-api"})
+  void archiveHasSourcesAndJavadoc(String artifact) throws IOException {
+    String version = release.distribution().getFileName().toString().replace("gangway", "");
+    for (String ending : List.of("-sources.jar", "-javadoc.jar")) {
+      assertThat(release.distribution().resolve("api/gangway-" + artifact + version + ending))
+          .hasSameBinaryContentAs(published(artifact, ending));
+    }
   }
 
   @ParameterizedTest

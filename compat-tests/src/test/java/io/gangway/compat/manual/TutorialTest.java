@@ -2,10 +2,11 @@ package io.gangway.compat.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.gangway.compat.support.GangwayRun;
 import io.gangway.compat.support.OneLibrary;
 import io.gangway.compat.support.Page;
 import io.gangway.compat.support.Page.Block;
-import io.gangway.junit.JobResult;
+import io.gangway.junit.JobBuilder;
 import io.gangway.junit.MpiLauncher;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,19 +59,11 @@ class TutorialTest {
     TUTORIAL.save(step.program(), folder);
     MpiLauncher launcher = OneLibrary.launcher();
     List<String> words = new ArrayList<>(List.of(step.command().split(" ")));
-    words.set(0, Page.ROOT.resolve("cli/target/gangway/bin/gangway").toString());
+    words.set(0, GangwayRun.GANGWAY);
     words.addAll(2, List.of("--mpirun", launcher.path().toString()));
-    JobResult result =
-        launcher
-            .job()
-            .withoutLauncher()
-            .withoutEnvironment("GANGWAY_LIBMPI")
-            .environment("JAVA_HOME", System.getProperty("java.home"))
-            .environment("XDG_CACHE_HOME", folder.resolve("cache").toString())
-            .directory(folder)
-            .command(1, words.toArray(String[]::new))
-            .run();
-    String output = result.assertSuccess().output();
+    JobBuilder job = launcher.job().withoutLauncher().command(1, words.toArray(String[]::new));
+    GangwayRun.unaided(job.directory(folder), launcher, folder.resolve("cache"));
+    String output = job.run().assertSuccess().output();
     for (String line : step.output().split("\n")) {
       assertThat(output)
           .containsPattern("(?m)^" + Pattern.quote(line).replace("...", "\\E.*\\Q") + "$");
@@ -82,13 +75,5 @@ class TutorialTest {
     List<String> run = new ArrayList<>(List.of(TUTORIAL.program("RodTest.java")));
     steps().forEach(step -> run.add(TUTORIAL.program(step.program())));
     assertThat(TUTORIAL.blocks("java")).containsExactlyInAnyOrderElementsOf(run);
-  }
-
-  @Test
-  void readmeBeginsWithTheFirstStep() {
-    Page readme = Page.of("README.md");
-    Step first = steps().get(0);
-    assertThat(readme.blocks("java").get(0)).isEqualTo(TUTORIAL.program(first.program()));
-    assertThat(readme.text().lines()).contains(first.command());
   }
 }

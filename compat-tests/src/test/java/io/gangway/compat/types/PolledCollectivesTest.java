@@ -80,7 +80,8 @@ class PolledCollectivesTest {
       world.allReduceAsync(Data.of(new double[] {1}), Op.SUM).await();
       world.allReduceAsync(Data.of(new double[] {1}), Op.SUM).await();
       world.allToAllAsync(out, in).await();
-      twin = world.duplicateAsync().communicator();
+      boolean openMpi = mpi.library().name().equals("Open MPI");
+      twin = openMpi ? world.duplicate() : world.duplicateAsync().communicator();
       mpi.world().allReduceAsync(Data.of(classic), Op.SUM).await();
     }
     assertThat(got).containsExactly(0, 1, 2);

@@ -8,6 +8,7 @@ import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Ranks;
 import java.util.Map;
 import java.util.Optional;
@@ -30,10 +31,10 @@ public final class CommFactory {
     if (hints != null) {
       long info = Hints.neverNull(call, hints);
       maker = afterMeeting(parent, out -> CommunicatorCalls.duplicateWithHints(comm, info, out));
-    } else if (Crowding.isPolled()) {
+    } else if (Crowding.isPolled() && !Quirk.OPEN_DUPLICATES_ARE_SLOW.applies()) {
       maker = out -> CommunicatorCalls.duplicatePolled(comm, out);
     } else {
-      maker = out -> CommunicatorCalls.duplicate(comm, out);
+      maker = afterMeeting(parent, out -> CommunicatorCalls.duplicate(comm, out));
     }
     return present(call, derive(call, Provenance.DUPLICATED, parent, maker));
   }

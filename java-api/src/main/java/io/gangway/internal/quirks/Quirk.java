@@ -130,6 +130,10 @@ public enum Quirk {
       "Those, and all that is made from the communicator, first wait for the duplicate.",
       "https://github.com/open-mpi/ompi/issues/2025",
       OPEN_MPI),
+  OPEN_DUPLICATES_ARE_SLOW(
+      "With more ranks than cores, MPI_Comm_idup can take a hundred times as long as MPI_Comm_dup.",
+      "Polled ranks meet, and then call MPI_Comm_dup, which yields by itself.",
+      OPEN_MPI),
   GRAPH_FROM_EDGES_FAILS(
       "In MPI_Dist_graph_create, a rank that names one of its own edges waits for ever.",
       "The ranks exchange their edges, and call MPI_Dist_graph_create_adjacent.",

@@ -121,7 +121,15 @@ public final class MpiBuilder {
     return set("trace", folder);
   }
 
-  /** The size of each rank's trace file ({@code GANGWAY_TRACE_SIZE}). Default: 32 MiB. */
+  /** How much a trace records ({@code GANGWAY_TRACE_MODE}). Default: {@code FULL}. */
+  public MpiBuilder traceMode(TraceMode mode) {
+    return set("trace.mode", mode);
+  }
+
+  /**
+   * The size of each rank's trace file ({@code GANGWAY_TRACE_SIZE}). Default: 32 MiB, or 768 KiB
+   * for {@link TraceMode#PROFILE}.
+   */
   public MpiBuilder traceSize(long bytes) {
     return set("trace.size", bytes);
   }

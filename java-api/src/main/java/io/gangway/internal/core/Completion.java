@@ -14,6 +14,9 @@ public final class Completion {
   /** Whether the request finished in time. */
   public static boolean await(RequestState request, long timeoutNanos, boolean interruptible) {
     if (request.isDone()) {
+      if (Observation.ON && timeoutNanos != 0) {
+        Observation.observer().awaitedNothing("MPI_Wait");
+      }
       return true;
     }
     Caller caller = Caller.current();
@@ -53,6 +56,9 @@ public final class Completion {
       List<RequestState> requests, long timeoutNanos, boolean interruptible) {
     int last = lastPending(requests, requests.size() - 1);
     if (last < 0) {
+      if (Observation.ON && timeoutNanos != 0 && !requests.isEmpty()) {
+        Observation.observer().awaitedNothing("MPI_Waitall");
+      }
       return true;
     }
     Caller caller = Caller.current();

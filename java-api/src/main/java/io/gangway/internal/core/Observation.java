@@ -23,9 +23,13 @@ public final class Observation {
   }
 
   private static Observer ofThisThread() {
-    Caller caller = Caller.current();
+    Observer known = Caller.current().observer;
+    return known != null ? known : first(Caller.current());
+  }
+
+  private static Observer first(Caller caller) {
     Supplier<Observer> perThread = factory;
-    if (caller.observer == null && perThread != null) {
+    if (perThread != null) {
       caller.observer = perThread.get();
     }
     return caller.observer != null ? caller.observer : NOBODY;

@@ -31,6 +31,9 @@ public interface Observer {
 
   default void awaited(List<RequestState> requests, boolean allDone) {}
 
+  /** A wait has returned at once, because its requests had finished. */
+  default void awaitedNothing(String operation) {}
+
   /** A call that the library itself blocks in begins. {@link #unblocked} ends it. */
   default void blocking(String operation) {}
 

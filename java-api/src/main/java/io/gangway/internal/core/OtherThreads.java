@@ -22,6 +22,7 @@ final class OtherThreads {
           "gangway-progress",
           "gangway-watchdog",
           "gangway-sampler",
+          "gangway-stacks",
           "gangway-starter",
           "gangway-callback");
 

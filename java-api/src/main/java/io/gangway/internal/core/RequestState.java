@@ -43,6 +43,9 @@ public class RequestState {
   /** What an observer knows it as, or 0. */
   public int traceId;
 
+  /** The row of the trace's totals that gets a receive's bytes. It fits into the padding. */
+  public char traceRow;
+
   public @Nullable Attachment attachment;
   @Nullable Waiter waiter;
   @Nullable RequestFuture future;

@@ -26,6 +26,9 @@ public final class CallSite {
         || inPackage.startsWith("io.gangway.internal.")
         || inPackage.startsWith("io.gangway.bridge.")
         || inPackage.startsWith("java.")
+        || inPackage.startsWith("javax.")
+        || inPackage.startsWith("sun.")
+        || inPackage.startsWith("com.sun.")
         || inPackage.startsWith("jdk."));
   }
 }

@@ -1,12 +1,12 @@
 package io.gangway.internal.trace;
 
+import io.gangway.bridge.TraceCalls;
+import java.lang.ref.Cleaner;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A communicator as the trace and PERUSE's events know it: an id, members and sequence numbers. */
 public final class Channel {
-  private static final int TAG_CLASSES = 64;
-  private static final int[] NONE = {};
   private static final AtomicInteger IDS = new AtomicInteger();
 
   final int id = IDS.incrementAndGet();
@@ -19,9 +19,25 @@ public final class Channel {
   /** Whether PERUSE reports this communicator's events. Guarded by the gate. */
   boolean watched;
 
-  // Guarded by the call log's lock. A peer gets its counters with its first message.
-  private int[][] counters = {};
-  private int collectives;
+  /** The address of its sequence numbers, which the shim keeps. 0 without a trace. */
+  final long counters = Recorder.ON ? Counters.of(this, id) : 0;
+
+  private static final class Counters {
+    private static final Cleaner CLEANER = Cleaner.create();
+
+    static long of(Channel channel, int id) {
+      long address = TraceCalls.newChannel(id);
+      CLEANER.register(channel, new Release(address));
+      return address;
+    }
+  }
+
+  private record Release(long address) implements Runnable {
+    @Override
+    public void run() {
+      TraceCalls.freeChannel(address);
+    }
+  }
 
   /** Takes the members' world ranks, with -1 for a process outside the world. */
   public Channel(int[] members, int[] remoteMembers) {
@@ -51,33 +67,5 @@ public final class Channel {
       first = end;
     }
     return Arrays.copyOf(runs, size);
-  }
-
-  /** Returns a send's sequence number, and moves the next one's on by {@code change}. */
-  int countSend(int peer, int tag, int change) {
-    int[] counts = countersOf(peer);
-    int before = counts[tag & (TAG_CLASSES - 1)];
-    counts[tag & (TAG_CLASSES - 1)] = before + change;
-    return before;
-  }
-
-  int countReceive(int peer, int tag) {
-    return countersOf(peer)[TAG_CLASSES + (tag & (TAG_CLASSES - 1))]++;
-  }
-
-  int countCollective() {
-    return collectives++;
-  }
-
-  private int[] countersOf(int peer) {
-    if (peer >= counters.length) {
-      int known = counters.length;
-      counters = Arrays.copyOf(counters, Math.max(peer + 1, 2 * known));
-      Arrays.fill(counters, known, counters.length, NONE);
-    }
-    if (counters[peer].length == 0) {
-      counters[peer] = new int[2 * TAG_CLASSES];
-    }
-    return counters[peer];
   }
 }

@@ -18,7 +18,7 @@ final class Definitions {
   private static final int COMMUNICATOR_NAME = 5;
   private static final int DROPPED_AT = 60;
   private static final int LONGEST_TEXT = 1000;
-  private static final int FUNCTION_SLOTS = 1024;
+  private static final int FUNCTION_SLOTS = 4096;
 
   /**
    * What the trace says about an MPI function.
@@ -38,6 +38,7 @@ final class Definitions {
 
   private final Map<String, Integer> names = new ConcurrentHashMap<>();
   private final @Nullable Function[] functions = new Function[FUNCTION_SLOTS];
+  private final Map<String, Function> described = new ConcurrentHashMap<>();
   private int dropped;
 
   Definitions(ByteBuffer file, int entry, int start, int bytes) {
@@ -57,19 +58,31 @@ final class Definitions {
     return idOf(text, area.capacity());
   }
 
-  /** The id of a region's name or a site, or 0 if there is no room for it. */
+  /** The id of a region's name, or 0 if there is no room for it. */
   int label(String text) {
     return idOf(text, labelRoom);
   }
 
+  /** The id of a site, or 0 if there is no room for it. */
+  int site(String text) {
+    return idOf(text, area.capacity() / 8 * 7);
+  }
+
   /** Threads may race here, which is harmless because the entries are immutable. */
+  @SuppressWarnings("ReferenceEquality") // Most names are constants, and this compiles to little.
   Function function(String name) {
-    int slot = name.hashCode() & (FUNCTION_SLOTS - 1);
-    Function function = functions[slot];
-    if (function == null || !function.name.equals(name)) {
-      function = describe(name);
-      functions[slot] = function;
+    Function function = functions[System.identityHashCode(name) & (FUNCTION_SLOTS - 1)];
+    return function != null && function.name == name ? function : remember(name);
+  }
+
+  private Function remember(String name) {
+    Function known = described.get(name);
+    if (known == null) {
+      known = describe(name);
+      described.put(name, known);
     }
+    Function function = new Function(name, known.id, known.callFlags, known.synchronousFrom);
+    functions[System.identityHashCode(name) & (FUNCTION_SLOTS - 1)] = function;
     return function;
   }
 

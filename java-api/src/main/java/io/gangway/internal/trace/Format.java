@@ -2,15 +2,12 @@ package io.gangway.internal.trace;
 
 /** The numbers of the trace format's record types and flags. */
 final class Format {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   static final int CALL = 1;
-  static final int FIRST_POST = 2;
   static final int WAIT = 6;
   static final int COMPLETE = 7;
   static final int RETURN = 8;
-  static final int POLLS = 9;
-  static final int ENGINE = 10;
   static final int REGION_BEGIN = 11;
   static final int REGION_END = 12;
   static final int PAUSE = 13;
@@ -29,8 +26,15 @@ final class Format {
   static final int VOID = 0x04 << 8;
   static final int PERUSE_RECEIVE = 0x01 << 8;
 
+  // What trace.c is told besides, which goes into no record.
+  static final int OUTLIVES = 1 << 16;
+  static final int ENDS = 1 << 17;
+  static final int TESTED = 1 << 18;
+  static final int CLAIMED = 1 << 19;
+  static final int RECEIVED = 1 << 20;
+  static final int AS_COMPLETED = 1 << 21;
+
   static final int WILDCARD = -1;
-  static final int NO_RANK = -2;
 
   private Format() {}
 

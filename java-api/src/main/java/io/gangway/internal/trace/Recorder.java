@@ -1,13 +1,18 @@
 package io.gangway.internal.trace;
 
 import io.gangway.ProgressMode;
+import io.gangway.TraceMode;
+import io.gangway.bridge.StackCalls;
+import io.gangway.bridge.TraceCalls;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -17,23 +22,26 @@ public final class Recorder {
   public static final boolean ON = Settings.text("trace") != null;
 
   private static final int LAST_THREAD = 65_535;
+  private static final String CLOCK_SOURCE =
+      "/sys/devices/system/clocksource/clocksource0/current_clocksource";
 
-  /** Set once. After the end its log takes no more records. */
+  /** Set once. After the end the shim takes no more records. */
   private static volatile @Nullable Recorder active;
 
   private final TraceFile file;
-  private final CallLog log;
-  private final Sites sites;
   private final Sampler sampler;
   private final AtomicInteger threads = new AtomicInteger();
   private final Track main;
   private final ThreadLocal<Track> others = ThreadLocal.withInitial(this::newTrack);
 
-  private Recorder(TraceFile file) {
+  private Recorder(TraceFile file, TraceSettings settings) {
     this.file = file;
-    log = new CallLog(file.calls, file.anchor);
-    sites = new Sites(file.definitions);
-    sampler = new Sampler(file, sites);
+    int looking = file.definitions.name("finding a call site");
+    TraceCalls.open(file.address(), looking, clockIsCounter(), settings.mode() == TraceMode.EXACT);
+    if (!StackCalls.start(new Sites(file.definitions))) {
+      Notices.print("this JVM has no JVMTI, so the trace names no lines of the program");
+    }
+    sampler = new Sampler(file, settings.samplePeriodNanos());
     main = newTrack();
   }
 
@@ -52,16 +60,25 @@ public final class Recorder {
       Notices.print(failure + ". The job goes on without");
       return;
     }
+    Recorder recorder = new Recorder(file, settings);
     file.publish(progress);
-    Recorder recorder = new Recorder(file);
     if (peruse) {
       PeruseRing.recordInto(file.peruse);
     }
-    // The first walk loads classes, which would otherwise delay the program.
-    int unused = recorder.sites.of(Thread.currentThread());
+    // The first name loads classes, which would otherwise delay the program.
+    int unused = StackCalls.site(Thread.currentThread());
     recorder.sampler.start();
     active = recorder;
-    recorder.main.since = recorder.main.paused(file.anchor, "making the trace file");
+    file.beginTotals(recorder.main.paused(file.anchor, "making the trace file"));
+  }
+
+  /** Whether the kernel has found the time stamp counter steady, and equal on all processors. */
+  private static boolean clockIsCounter() {
+    try {
+      return Files.readString(Path.of(CLOCK_SOURCE)).strip().equals("tsc");
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** These exceptions say nothing but a path. */
@@ -88,7 +105,7 @@ public final class Recorder {
 
   private Track newTrack() {
     int id = threads.get() < LAST_THREAD ? threads.incrementAndGet() : LAST_THREAD;
-    Track track = new Track(Math.min(id, LAST_THREAD), log, file.definitions, sites);
+    Track track = new Track(Math.min(id, LAST_THREAD), file.definitions);
     if (id < LAST_THREAD) {
       file.definitions.thread(id, track.thread.getName());
       sampler.follow(track);
@@ -120,10 +137,12 @@ public final class Recorder {
     if (recorder == null) {
       return;
     }
-    recorder.main.leave(System.nanoTime());
-    try (CallLog held = recorder.log.lock()) {
-      held.end();
+    // Any thread may finish MPI, and its own track has the call open.
+    Track finishing = track();
+    if (finishing != null && finishing.isInCall()) {
+      finishing.leave(false);
     }
+    TraceCalls.close();
     recorder.sampler.finish();
     recorder.file.setState(TraceFile.FINALIZED);
     try {

@@ -49,18 +49,13 @@ final class Ring {
     to.putLong(countAt, ++count);
   }
 
-  /** How many records have ever been added through this object. */
-  long count() {
-    return count;
-  }
-
   /** Where the record with this number lies. */
   int offsetOf(long number) {
     return start + (int) (number % capacity) * RECORD_BYTES;
   }
 
-  /** Where the records in use end. */
+  /** Where the records in use end, whether Java or the shim wrote them. */
   int usedEnd() {
-    return count < capacity ? next : end;
+    return start + (int) Math.min(memory.getLong(countAt), capacity) * RECORD_BYTES;
   }
 }

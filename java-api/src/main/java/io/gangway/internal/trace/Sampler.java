@@ -8,52 +8,33 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 
-/** The thread that writes the sample ring: CPU time, page faults, collections and stacks. */
+/** The thread that writes the sample ring: CPU time, page faults and collections. */
 final class Sampler implements Runnable {
-  static final long PERIOD_NANOS = 10_000_000;
-
   /** Each thread that is followed costs four system calls a period. */
   private static final int MOST_THREADS = 8;
 
-  private static final long FIRST_STACK_NANOS = 250_000_000;
-  private static final long LONGEST_STACK_PAUSE_NANOS = 10_000_000_000L;
-
   private final TraceFile file;
-  private final Sites sites;
+  private final long period;
+  private final StackSampler stacks;
   private final List<Followed> followed = new CopyOnWriteArrayList<>();
   private final List<GarbageCollectorMXBean> collectors = new ArrayList<>();
   private final long[] collectedMillis;
 
-  /** Under Serial and Parallel, a compiled loop has no safepoint, and would hold up the engine. */
-  private final boolean loopsCanBeStopped;
-
   private long collectorsReadAt = System.nanoTime();
   private volatile boolean finished;
 
-  private static final class Followed {
-    final Track track;
-    final ThreadUsage usage = new ThreadUsage();
-    long since;
-    long stackDue;
+  private record Followed(Track track, ThreadUsage usage) {}
 
-    Followed(Track track) {
-      this.track = track;
-    }
-  }
-
-  Sampler(TraceFile file, Sites sites) {
+  Sampler(TraceFile file, long period) {
     this.file = file;
-    this.sites = sites;
-    boolean stoppable = true;
+    this.period = period;
+    stacks = new StackSampler(this, period);
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-      String name = collector.getName();
-      stoppable &= !name.equals("Copy") && !name.startsWith("PS ");
       // ZGC and Shenandoah report their concurrent work as cycles, apart from their pauses.
-      if (!name.endsWith("Cycles")) {
+      if (!collector.getName().endsWith("Cycles")) {
         collectors.add(collector);
       }
     }
-    loopsCanBeStopped = stoppable;
     collectedMillis = new long[collectors.size()];
     for (int i = 0; i < collectedMillis.length; i++) {
       collectedMillis[i] = collectors.get(i).getCollectionTime();
@@ -63,13 +44,15 @@ final class Sampler implements Runnable {
   void start() {
     sample();
     Host.daemon("gangway-sampler", this).start();
+    stacks.start();
   }
 
   /** Samples the calling thread from now on, if there is room. */
   void follow(Track track) {
     boolean engine = track.thread.getName().equals("gangway-progress");
     if (followed.size() < MOST_THREADS && !engine && !Host.isVirtual(Thread.currentThread())) {
-      followed.add(new Followed(track));
+      followed.add(new Followed(track, new ThreadUsage()));
+      stacks.follow(track);
     }
   }
 
@@ -87,7 +70,7 @@ final class Sampler implements Runnable {
     while (!finished) {
       // An interrupt would turn every later pause into a spin.
       boolean unused = Thread.interrupted();
-      LockSupport.parkNanos(PERIOD_NANOS);
+      LockSupport.parkNanos(period);
       sample();
     }
   }
@@ -100,9 +83,7 @@ final class Sampler implements Runnable {
     for (int i = followed.size() - 1; i >= 0; i--) {
       Followed thread = followed.get(i);
       if (thread.track.thread.isAlive()) {
-        long now = System.nanoTime();
-        thread.usage.sample(file.samples, now, thread.track.id);
-        sampleStack(thread, now);
+        thread.usage.sample(file.samples, System.nanoTime(), thread.track.id);
       } else {
         followed.remove(i).usage.close();
       }
@@ -120,29 +101,20 @@ final class Sampler implements Runnable {
             Format.head(Format.COLLECTION, 0, file.definitions.name(collectors.get(i).getName()));
         long pause = (millis - collectedMillis[i]) * 1_000_000;
         file.samples.add(from, head, pause, 0, System.nanoTime(), 0);
+        file.addCollection(from, pause);
         collectedMillis[i] = millis;
       }
     }
   }
 
-  /** Places a thread that stays in one call, or outside MPI, at ever longer intervals. */
-  private void sampleStack(Followed thread, long now) {
-    Track track = thread.track;
-    long since = track.since;
-    if (since != thread.since) {
-      thread.since = since;
-      thread.stackDue = since + FIRST_STACK_NANOS;
-    }
-    if (now - thread.stackDue >= 0
-        && (track.depth > 0
-            || loopsCanBeStopped
-            || track.thread.getState() != Thread.State.RUNNABLE)) {
-      thread.stackDue = now + Math.min(now - since, LONGEST_STACK_PAUSE_NANOS);
-      int site = sites.of(track.thread);
-      if (site != 0 && track.since == since) {
-        file.samples.add(
-            now, Format.head(Format.STACK, track.id, 0), 0, 0, 0, Format.pair(0, site));
-      }
+  boolean isFinished() {
+    return finished;
+  }
+
+  synchronized void addStack(long time, int thread, int site) {
+    if (!finished) {
+      file.samples.add(
+          time, Format.head(Format.STACK, thread, 0), 0, 0, 0, Format.pair(0, site));
     }
   }
 }

@@ -1,45 +1,74 @@
 package io.gangway.internal.trace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gangway.bridge.StackCalls;
 import io.gangway.internal.report.CallSite;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the place in the user's code of the calls that matter, at a bounded cost. */
-final class Sites {
-  /** A call gets a site if it took this long, or followed so long a stretch outside MPI. */
-  static final long SLOW_NANOS = 2_000_000;
-
-  /** A walk of 40 microseconds is followed by 20 ms without one. */
-  private static final int REST_PER_WALK = 500;
-
-  /** A delay of this length may raise an alarm, and always gets its site. */
-  private static final long ALARMING_NANOS = 50_000_000;
+/** Names the places in the user's code that the shim finds on a stack. */
+final class Sites implements StackCalls.Namer {
+  // Tags of a constant pool's entries (The Java Virtual Machine Specification, 4.4).
+  private static final int UTF8 = 1;
+  private static final int LONG = 5;
+  private static final int DOUBLE = 6;
 
   private final Definitions definitions;
-  private volatile long restUntil = System.nanoTime();
 
   Sites(Definitions definitions) {
     this.definitions = definitions;
   }
 
-  boolean isWorthWalking(long delay, long now) {
-    return delay >= ALARMING_NANOS || now - restUntil >= 0;
+  @Override
+  public int frame(String classSignature, String method, @Nullable String file, int line) {
+    // A hidden class, such as a lambda's, has a dot in its signature and no source.
+    return classSignature.indexOf('.') >= 0
+        ? StackCalls.NOT_OURS
+        : name(classSignature.substring(1, classSignature.length() - 1), method, file, line);
   }
 
-  void walked(long from, long until) {
-    restUntil = until + Math.min((until - from) * REST_PER_WALK, 1_000_000_000);
+  @Override
+  public int callee(byte[] constantPool, int index) {
+    ByteBuffer pool = ByteBuffer.wrap(constantPool);
+    int[] bodies = bodies(pool);
+    int type = pool.getChar(bodies[pool.getChar(bodies[index])]);
+    int method = pool.getChar(bodies[pool.getChar(bodies[index] + 2)]);
+    String typeName = text(pool, bodies[type]);
+    return typeName.startsWith("[")
+        ? StackCalls.NOT_OURS
+        : name(typeName, text(pool, bodies[method]), null, -1);
   }
 
-  /** The id of the innermost frame of the user's, or 0 if the thread has none. */
-  int of(Thread thread) {
-    for (StackTraceElement frame : thread.getStackTrace()) {
-      if (CallSite.isUsers(frame.getClassName())) {
-        // The frame's own text would begin with its class loader and module.
-        String type = frame.getClassName();
-        String method = frame.getMethodName();
-        return definitions.label(
-            new StackTraceElement(type, method, frame.getFileName(), frame.getLineNumber())
-                .toString());
-      }
+  private int name(String internalName, String method, @Nullable String file, int line) {
+    String type = internalName.replace('/', '.');
+    return CallSite.isUsers(type)
+        ? definitions.site(new StackTraceElement(type, method, file, line).toString())
+        : StackCalls.NOT_OURS;
+  }
+
+  /** Where each entry of the pool begins after its tag. */
+  private static int[] bodies(ByteBuffer pool) {
+    int[] bodies = new int[pool.limit() / 3 + 2];
+    int at = 0;
+    int entry = 1;
+    while (at < pool.limit()) {
+      int tag = pool.get(at++);
+      bodies[entry] = at;
+      entry += tag == LONG || tag == DOUBLE ? 2 : 1;
+      at +=
+          switch (tag) {
+            case UTF8 -> 2 + pool.getChar(at);
+            case LONG, DOUBLE -> 8;
+            case 7, 8, 16, 19, 20 -> 2; // One index.
+            case 15 -> 3; // A method handle.
+            default -> 4;
+          };
     }
-    return 0;
+    return bodies;
+  }
+
+  private static String text(ByteBuffer pool, int at) {
+    return new String(pool.array(), at + 2, pool.getChar(at), UTF_8);
   }
 }

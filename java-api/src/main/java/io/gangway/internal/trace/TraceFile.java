@@ -3,6 +3,7 @@ package io.gangway.internal.trace;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.gangway.ProgressMode;
+import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Host;
 import java.io.IOException;
@@ -25,7 +26,12 @@ final class TraceFile {
   private static final int PAGE = 4096;
   private static final int STATE = 20;
   private static final int ALIVE = 48;
-  private static final int LEAST_DEFINITION_BYTES = 64 << 10;
+  private static final int TOTALS_BEGIN = 64;
+  private static final int TOTALS_END = 72;
+  private static final int COLLECTING = 80;
+  private static final int TOTALS = 384;
+  private static final int TOTAL_BYTES = 64;
+  private static final int MOST_TOTALS = 4096;
 
   /** The programs that start ranks. A rank's parent may be a wrapper script of its own. */
   private static final String DAEMONS =
@@ -65,18 +71,22 @@ final class TraceFile {
       throw e;
     }
 
-    int definitionBytes = Math.max(LEAST_DEFINITION_BYTES, wholePages(bytes / 32));
-    int sampleBytes = wholePages(bytes / 16);
-    int peruseBytes = withPeruse ? wholePages(bytes / 2) : 0;
-    int samplesAt = PAGE + definitionBytes;
+    int definitionBytes = wholePages(Math.max(Math.min(bytes / 4, 128 << 10), bytes / 32));
+    int totalBytes = wholePages(Math.min(bytes / 8, MOST_TOTALS * TOTAL_BYTES));
+    int sampleBytes = wholePages(Math.max(Math.min(bytes / 8, 128 << 10), bytes / 16));
+    int totalsAt = PAGE + definitionBytes;
+    int samplesAt = totalsAt + totalBytes;
+    int peruseBytes = withPeruse ? wholePages((bytes - samplesAt - sampleBytes) / 2) : 0;
     int callsAt = samplesAt + sampleBytes + peruseBytes;
     definitions = new Definitions(memory, 128, PAGE, definitionBytes);
+    memory.putLong(TOTALS, totalsAt).putLong(TOTALS + 8, totalBytes / TOTAL_BYTES);
     samples = new Ring(memory, 256, samplesAt, sampleBytes);
     peruse = new Ring(memory, 320, samplesAt + sampleBytes, peruseBytes);
     calls = new Ring(memory, 192, callsAt, bytes - callsAt);
     memory.putInt(8, Format.VERSION).putInt(12, rank).putInt(16, size);
     memory.putLong(24, settings.wallBeforeInit()).putLong(32, wall).putLong(40, anchor);
-    memory.putLong(ALIVE, anchor).putInt(56, (int) (Sampler.PERIOD_NANOS / 1000));
+    memory.putLong(ALIVE, anchor).putInt(56, (int) (settings.samplePeriodNanos() / 1000));
+    definitions.property("mode", settings.mode().name().toLowerCase(Locale.ROOT));
   }
 
   private static int wholePages(int bytes) {
@@ -127,6 +137,23 @@ final class TraceFile {
         break;
       }
       process = process.get().parent();
+    }
+  }
+
+  long address() {
+    return MemoryCalls.addressOf(memory);
+  }
+
+  /** Says from when the totals count. The shim ends them when the rank begins to shut down. */
+  void beginTotals(long time) {
+    memory.putLong(TOTALS_BEGIN, time);
+  }
+
+  /** Adds to the collector's pauses, unless these were last read after the totals had ended. */
+  void addCollection(long lastRead, long nanos) {
+    long end = memory.getLong(TOTALS_END);
+    if (end == 0 || lastRead < end) {
+      memory.putLong(COLLECTING, memory.getLong(COLLECTING) + nanos);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.gangway.internal.trace;
 
+import io.gangway.TraceMode;
 import io.gangway.internal.settings.Settings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -9,9 +10,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What is settled before MPI starts: each rank's file, and the time in nanoseconds since 1970. */
-public record TraceSettings(String folder, int bytes, long wallBeforeInit) {
+public record TraceSettings(String folder, TraceMode mode, int bytes, long wallBeforeInit) {
   private static final String SIZE = "trace.size";
   private static final int DEFAULT_BYTES = 32 << 20;
+  private static final int PROFILE_BYTES = 768 << 10;
   private static final int LEAST_BYTES = 256 << 10;
   private static final int MOST_BYTES = 1 << 30;
 
@@ -22,7 +24,14 @@ public record TraceSettings(String folder, int bytes, long wallBeforeInit) {
       return null;
     }
     String size = Settings.text(SIZE);
-    return new TraceSettings(folder, size == null ? DEFAULT_BYTES : parseSize(size), wallNanos());
+    TraceMode mode = Settings.choice("trace.mode", TraceMode.FULL);
+    int usual = mode == TraceMode.PROFILE ? PROFILE_BYTES : DEFAULT_BYTES;
+    return new TraceSettings(folder, mode, size == null ? usual : parseSize(size), wallNanos());
+  }
+
+  /** The time between two samples of what the threads and the collector have used. */
+  long samplePeriodNanos() {
+    return mode == TraceMode.PROFILE ? 100_000_000 : 10_000_000;
   }
 
   static long wallNanos() {

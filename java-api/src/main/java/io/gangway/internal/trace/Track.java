@@ -1,273 +1,197 @@
 package io.gangway.internal.trace;
 
-import static io.gangway.internal.trace.Format.pair;
-
+import io.gangway.bridge.MemoryCalls;
+import io.gangway.bridge.TraceCalls;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.trace.Definitions.Function;
-import org.jspecify.annotations.Nullable;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
-/** Records what one thread does. Only that thread may call it. */
+/**
+ * Records what one thread does. Only that thread may call it, and the thread keeps it alive. The
+ * compiler copies these methods into every call of the API, so they leave the work to the shim.
+ */
 public final class Track {
-  private static final long POLL_GAP_NANOS = 1_000_000;
-  private static final long STEP_GAP_NANOS = 20_000_000;
+  // What a call can post.
+  public static final int SEND = 2;
+  public static final int RECEIVE = 3;
+  public static final int PROBE = 4;
+  public static final int COLLECTIVE = 5;
 
-  /** What a call can post, in the order of the record types. */
-  public enum Post {
-    SEND,
-    RECEIVE,
-    PROBE,
-    COLLECTIVE
-  }
+  /** With what is posted: it is part of the open call. */
+  public static final int INSIDE = Format.INSIDE;
+
+  /**
+   * With what is posted: the call began at {@link #mark} and ends now, and the operation goes on.
+   */
+  public static final int STARTED = Format.OUTLIVES | Format.ENDS;
+
+  /** With what is posted: the call began at {@link #beginProbe}. */
+  public static final int TESTED = Format.TESTED;
+
+  /** With a wait: one of its requests is enough. */
+  public static final int ANY = Format.ANY;
+
+  // The layout of gw_track in recording.h.
+  private static final int BYTES = 128;
+  private static final int DEPTH = 4;
+  private static final int SINCE = 8;
 
   final Thread thread = Thread.currentThread();
   final int id;
 
-  private final CallLog log;
+  private final ByteBuffer state = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
+  private final long address = MemoryCalls.addressOf(state);
   private final Definitions definitions;
-  private final Sites sites;
 
-  // The sampler reads these two without synchronisation. A stale value costs it one sample.
-  /** How many calls are open. */
-  int depth;
+  Track(int id, Definitions definitions) {
+    this.id = id;
+    this.definitions = definitions;
+    state.putInt(0, id).putLong(SINCE, System.nanoTime());
+  }
+
+  /** The sampler reads this and {@link #since} unsynchronised. A stale value costs one sample. */
+  boolean isInCall() {
+    return state.getInt(DEPTH) > 0;
+  }
 
   /** When the thread last entered or left MPI. */
-  long since = System.nanoTime();
-
-  /** How many calls were open in the probe that is waiting, or 0 if none is. */
-  private int probeDepth;
-
-  /** How long the thread was outside MPI before its open call. */
-  private long gap;
-
-  /** The test in progress, which becomes a call only if it completes something. */
-  private @Nullable String test;
-
-  private long testBegan;
-  private long completedAt;
-  private long recordsAtCompletion = -1;
-
-  Track(int id, CallLog log, Definitions definitions, Sites sites) {
-    this.id = id;
-    this.log = log;
-    this.definitions = definitions;
-    this.sites = sites;
+  long since() {
+    return state.getLong(SINCE);
   }
 
-  public boolean isInCall() {
-    return depth > 0;
+  /** Notes the beginning of a start or a step, which is written when it ends. */
+  public void mark() {
+    TraceCalls.mark(address);
   }
 
-  /** Begins a call that has no peer. */
-  public void call(long time, String operation) {
+  /** Begins a call that has no peer. If it has {@code ended}, it began at {@link #mark}. */
+  public void call(String operation, boolean ended) {
     Function function = definitions.function(operation);
-    enter(time);
-    add(time, Format.CALL | function.callFlags(), function.id(), 0, 0);
+    int kind = Format.CALL | function.callFlags() | (ended ? Format.ENDS : 0);
+    TraceCalls.enter(address, kind, function.id(), 0, 0, 0, 0, 0);
   }
 
   /**
    * Begins a call with an operation, or adds one to the open call.
    *
-   * @param outlives whether the operation goes on after the call
-   * @return the id of its request, or 0 if it has none
+   * @return for what has {@link #STARTED}, its row of the totals above the id of its request
    */
-  public int post(
-      long time,
-      Post post,
-      String operation,
-      boolean inside,
-      boolean outlives,
-      Channel channel,
-      int peer,
-      int tag,
-      long bytes) {
+  public long post(int what, String operation, Channel channel, int peer, int tag, long bytes) {
     Function function = definitions.function(operation);
-    int flags = bytes >= function.synchronousFrom() ? Format.SYNCHRONOUS : 0;
-    if (inside) {
-      flags |= Format.INSIDE;
-    } else {
-      enter(time);
-      probeDepth = post == Post.PROBE ? depth : probeDepth;
-    }
-    try (CallLog held = log.lock()) {
-      int request = outlives ? held.newRequest() : 0;
-      int sequence = 0;
-      if (post == Post.SEND && peer >= 0) {
-        sequence = channel.countSend(peer, tag, 1);
-      } else if (post == Post.COLLECTIVE) {
-        sequence = channel.countCollective();
-      }
-      int rank = peer == Ranks.ANY_SOURCE ? Format.WILDCARD : Math.max(peer, Format.NO_RANK);
-      long head = Format.head((Format.FIRST_POST + post.ordinal()) | flags, id, function.id());
-      long envelope = pair(rank, Math.max(tag, Format.WILDCARD));
-      held.add(
-          time, head, pair(channel.id, request), envelope, Math.max(0, bytes), pair(sequence, 0));
-      return request;
-    }
+    long posted =
+        TraceCalls.enter(
+            address,
+            what | (bytes >= function.synchronousFrom() ? Format.SYNCHRONOUS : 0),
+            function.id(),
+            channel.counters,
+            peer == Ranks.ANY_SOURCE ? Format.WILDCARD : peer,
+            tag,
+            bytes,
+            0);
+    Reference.reachabilityFence(channel);
+    return posted;
   }
 
   /** Posts the receive of a message that a probe has claimed, and returns its request. */
-  public int match(Channel channel, int peer, int tag, long bytes) {
-    long now = System.nanoTime();
-    boolean inside = probeDepth > 0;
-    int request = post(now, Post.RECEIVE, "MPI_Improbe", inside, true, channel, peer, tag, bytes);
-    if (!inside) {
-      leave(now);
-    }
-    return request;
+  public int match(boolean inProbe, Channel channel, int peer, int tag, long bytes) {
+    int what = RECEIVE | Format.CLAIMED | Format.OUTLIVES | (inProbe ? INSIDE : Format.ENDS);
+    return (int) post(what, "MPI_Improbe", channel, peer, tag, bytes);
   }
 
   /** Takes back the sequence number of a failed send to a rank. */
   public void unsend(Channel channel, int peer, int tag) {
-    try (CallLog unused = log.lock()) {
-      channel.countSend(peer, tag, -1);
-    }
+    TraceCalls.unsend(address, channel.counters, peer, tag);
+    Reference.reachabilityFence(channel);
   }
 
   /** Begins a wait for a request, or adds a request to the open wait. */
-  public void await(long time, String operation, boolean inside, boolean any, int request) {
-    if (!inside) {
-      enter(time);
-    }
-    int flags = (inside ? Format.INSIDE : 0) | (any ? Format.ANY : 0);
-    add(time, Format.WAIT | flags, definitions.function(operation).id(), request, 0);
+  public void await(String operation, int flags, int request, long bytes) {
+    int name = definitions.function(operation).id();
+    TraceCalls.enter(address, Format.WAIT | flags, name, 0, 0, 0, bytes, request);
+  }
+
+  /** Records a wait that had nothing to wait for. */
+  public void awaitNothing(String operation) {
+    int name = definitions.function(operation).id();
+    TraceCalls.enter(address, Format.WAIT | Format.ENDS, name, 0, 0, 0, 0, 0);
   }
 
   /** Begins a test, and writes nothing yet. */
-  public void beginTest(long time, String operation) {
-    test = operation;
-    testBegan = time;
+  public void beginTest(String operation) {
+    TraceCalls.test(address, idOf(operation));
   }
 
   /** Ends a test: as a call if it completed something, and otherwise as a poll. */
   public void endTest() {
-    String fruitless = test;
-    test = null;
-    if (fruitless == null) {
-      leave(timeOfLastCompletion());
-    } else {
-      polled(testBegan, fruitless);
-    }
+    TraceCalls.endTest(address, 0);
   }
 
-  /** Counts a test or probe that found nothing. */
-  public void polled(long began, String operation) {
-    long now = System.nanoTime();
-    if (depth == 0) {
-      since = now;
-    }
-    int name = definitions.function(operation).id();
-    repeat(Format.head(Format.POLLS, id, name), began, now, POLL_GAP_NANOS);
+  /** Begins a probe that does not wait, and writes nothing yet. */
+  public void beginProbe() {
+    TraceCalls.test(address, 0);
   }
 
-  public void stepped(long began) {
-    repeat(Format.head(Format.ENGINE, id, 0), began, System.nanoTime(), STEP_GAP_NANOS);
+  /** Counts a probe that found nothing. */
+  public void polled(String operation) {
+    TraceCalls.endTest(address, idOf(operation));
   }
 
-  /** Ends a request that received nothing. If it is {@code empty}, it sent nothing either. */
-  public void complete(long time, int request, boolean empty) {
-    openTest(request);
-    completedAt = time;
-    recordsAtCompletion = add(time, Format.COMPLETE | (empty ? Format.VOID : 0), 0, request, 0);
+  /** A file without room for a function's name gives it 0, which here would mean no test. */
+  private int idOf(String test) {
+    int name = definitions.function(test).id();
+    return name == 0 ? Integer.MAX_VALUE : name;
   }
 
-  /** Ends a receive's request. */
-  public void complete(long time, int request, Channel channel, int peer, int tag, long bytes) {
-    openTest(request);
-    completedAt = time;
-    long head = Format.head(Format.COMPLETE | Format.STATUS, id, 0);
-    try (CallLog held = log.lock()) {
-      long sequence = pair(channel.countReceive(peer, tag), 0);
-      recordsAtCompletion =
-          held.add(time, head, pair(channel.id, request), pair(peer, tag), bytes, sequence);
-    }
+  public void stepped() {
+    TraceCalls.stepped(address);
   }
 
-  /** The time at which a wait succeeded. It saves a clock read if nothing has happened since. */
-  public long timeOfLastCompletion() {
-    return recordsAtCompletion == log.count() ? completedAt : System.nanoTime();
+  /**
+   * Ends a request that received nothing. If it is {@code empty}, it sent nothing either.
+   *
+   * @param withLast whether it ended at the same time as the one before, which saves a clock read
+   */
+  public void complete(boolean withLast, int request, boolean empty) {
+    int kind = Format.COMPLETE | (empty ? Format.VOID : 0) | (withLast ? Format.AS_COMPLETED : 0);
+    TraceCalls.complete(address, kind, request, 0, 0, 0, 0, 0);
   }
 
-  public void leave(long time) {
-    leave(time, false);
+  /** Ends a receive's request, and adds its bytes to the row of the call that posted it. */
+  public void complete(
+      boolean withLast, int request, int row, Channel channel, int peer, int tag, long bytes) {
+    int kind = Format.COMPLETE | Format.STATUS | (withLast ? Format.AS_COMPLETED : 0);
+    TraceCalls.complete(address, kind, request, row, channel.counters, peer, tag, bytes);
+    Reference.reachabilityFence(channel);
   }
 
   /** Ends the innermost call, whose operations may have failed. */
-  public void leave(long time, boolean failed) {
-    boolean walks = exit(time);
-    add(time, Format.RETURN | (failed ? Format.VOID : 0), 0, 0, walks ? sites.of(thread) : 0);
-    if (walks) {
-      walked(time);
-    }
+  public void leave(boolean failed) {
+    TraceCalls.leave(address, Format.RETURN | (failed ? Format.VOID : 0), 0, 0, 0, 0);
   }
 
   /** Ends the innermost call with the message that it received, or only saw. */
-  public void leave(long time, Channel channel, int peer, int tag, long bytes, boolean received) {
-    boolean walks = exit(time);
-    int site = walks ? sites.of(thread) : 0;
-    long head = Format.head(Format.RETURN | Format.STATUS, id, 0);
-    try (CallLog held = log.lock()) {
-      int sequence = received ? channel.countReceive(peer, tag) : 0;
-      held.add(time, head, pair(channel.id, 0), pair(peer, tag), bytes, pair(sequence, site));
-    }
-    if (walks) {
-      walked(time);
-    }
+  public void leave(Channel channel, int peer, int tag, long bytes, boolean received) {
+    int kind = Format.RETURN | Format.STATUS | (received ? Format.RECEIVED : 0);
+    TraceCalls.leave(address, kind, channel.counters, peer, tag, bytes);
+    Reference.reachabilityFence(channel);
+  }
+
+  /** Ends a wait. If a completion has {@code justEnded} it, the clock need not be read again. */
+  public void leaveWait(boolean justEnded) {
+    TraceCalls.leave(address, Format.RETURN | (justEnded ? Format.AS_COMPLETED : 0), 0, 0, 0, 0);
   }
 
   /** Notes that the tracer itself has held this thread, until now. Returns the time. */
   public long paused(long from, String why) {
     int name = definitions.name(why);
     long now = System.nanoTime();
-    try (CallLog held = log.lock()) {
-      held.add(from, Format.head(Format.PAUSE, id, name), 0, 0, now, 0);
-    }
+    TraceCalls.note(address, Format.PAUSE, name, from, now);
     return now;
   }
 
   void region(long time, int type, String name) {
-    add(time, type, definitions.label(name), 0, 0);
-  }
-
-  private void openTest(int request) {
-    String operation = test;
-    if (operation != null) {
-      test = null;
-      await(testBegan, operation, false, false, request);
-    }
-  }
-
-  private void enter(long time) {
-    if (depth++ == 0) {
-      gap = time - since;
-      since = time;
-    }
-  }
-
-  /** Counts a call out, and tells whether it should get a site. */
-  private boolean exit(long time) {
-    probeDepth = depth == probeDepth ? 0 : probeDepth;
-    if (--depth > 0) {
-      return false;
-    }
-    long delay = Math.max(gap, time - since);
-    since = time;
-    return delay >= Sites.SLOW_NANOS && sites.isWorthWalking(delay, time);
-  }
-
-  private void walked(long from) {
-    since = paused(from, "finding a call site");
-    sites.walked(from, since);
-  }
-
-  private long add(long time, int type, int name, int request, int site) {
-    try (CallLog held = log.lock()) {
-      return held.add(time, Format.head(type, id, name), pair(0, request), 0, 0, pair(0, site));
-    }
-  }
-
-  private void repeat(long head, long from, long until, long longestGap) {
-    try (CallLog held = log.lock()) {
-      held.addRepeated(head, from, until, longestGap);
-    }
+    TraceCalls.note(address, type, definitions.label(name), time, 0);
   }
 }

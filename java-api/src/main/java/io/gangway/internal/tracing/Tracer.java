@@ -5,6 +5,7 @@ import io.gangway.Feature;
 import io.gangway.MpiException;
 import io.gangway.ProgressMode;
 import io.gangway.Status;
+import io.gangway.TraceMode;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.DuplicateRequest;
 import io.gangway.internal.core.Caller;
@@ -17,7 +18,6 @@ import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.trace.Track;
-import io.gangway.internal.trace.Track.Post;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -52,16 +52,19 @@ public final class Tracer implements Observer {
   private boolean matches;
   private boolean tests;
 
-  /** When a probe, a start or a step began, or 0. */
-  private long began;
+  /** Whether the trace knows every request that the open wait is for. */
+  private boolean allRecorded;
 
-  /** When the poll ended whose requests are being completed, or 0 until one of them asks. */
-  private long polledAt;
+  /** How many calls that the library blocks in are open, and recorded. */
+  private int blocked;
+
+  /** Whether the clock has been read since the poll whose requests are being completed. */
+  private boolean pollIsTimed;
 
   /** Starts recording. Hold the gate. */
   public static void start(
       TraceSettings settings, CommHandle world, CommHandle self, ProgressMode progress) {
-    boolean peruse = Vendor.load().supports(Feature.PERUSE);
+    boolean peruse = settings.mode() != TraceMode.PROFILE && Vendor.load().supports(Feature.PERUSE);
     Recorder.start(settings, world.rank(), world.size(), peruse, progress);
     if (Recorder.track() != null) {
       Channels.watchesAll = peruse;
@@ -75,7 +78,7 @@ public final class Tracer implements Observer {
   public static void finishing() {
     if (Observation.observer() instanceof Tracer tracer && tracer.open == 0) {
       finalizing = true;
-      tracer.track.call(System.nanoTime(), "MPI_Finalize");
+      tracer.track.call("MPI_Finalize", false);
       tracer.open = 1;
     }
   }
@@ -98,7 +101,6 @@ public final class Tracer implements Observer {
     source = from;
     probes = false;
     tests = false;
-    began = System.nanoTime();
   }
 
   @Override
@@ -107,7 +109,7 @@ public final class Tracer implements Observer {
       ((CommHandle) comm).checkSend(function, to, messageTag);
       begin(function, comm, to, Caller.NONE);
       sendTag = messageTag;
-      track.post(began, Post.SEND, function, false, false, channel(), to, messageTag, bytes);
+      track.post(Track.SEND, function, channel(), to, messageTag, bytes);
     }
   }
 
@@ -126,8 +128,8 @@ public final class Tracer implements Observer {
       source = from;
       tag = messageTag;
       room = bytes;
-      track.post(
-          began, Post.RECEIVE, operation, peer != Caller.NONE, false, channel(), from, tag, room);
+      int what = Track.RECEIVE | (peer == Caller.NONE ? 0 : Track.INSIDE);
+      track.post(what, operation, channel(), from, tag, room);
     }
   }
 
@@ -143,12 +145,14 @@ public final class Tracer implements Observer {
       tests = !waits;
       if (waits) {
         postProbe();
+      } else {
+        track.beginProbe();
       }
     }
   }
 
   private void postProbe() {
-    track.post(began, Post.PROBE, operation, false, false, channel(), source, tag, 0);
+    track.post(Track.PROBE | (tests ? Track.TESTED : 0), operation, channel(), source, tag, 0);
   }
 
   private Channel channel() {
@@ -161,16 +165,15 @@ public final class Tracer implements Observer {
       return;
     }
     if (tests && status == null) {
-      track.polled(began, operation);
+      track.polled(operation);
       return;
     } else if (tests) {
       postProbe();
     }
     if (status == null || status.source() < 0) {
-      track.leave(System.nanoTime());
+      track.leave(false);
     } else {
-      track.leave(
-          System.nanoTime(), channel(), status.source(), status.tag(), status.byteSize(), !probes);
+      track.leave(channel(), status.source(), status.tag(), status.byteSize(), !probes);
     }
   }
 
@@ -180,13 +183,13 @@ public final class Tracer implements Observer {
       return;
     }
     if (!probes && tookMessage(failure, source, tag)) {
-      track.leave(System.nanoTime(), channel(), source, tag, room, true);
+      track.leave(channel(), source, tag, room, true);
       return;
     }
     if (peer >= 0) {
       track.unsend(channel(), peer, sendTag);
     }
-    track.leave(System.nanoTime(), true);
+    track.leave(true);
   }
 
   /** Whether a receive that failed has used up a message whose source and tag are known. */
@@ -203,33 +206,47 @@ public final class Tracer implements Observer {
     if (beginsNested()) {
       return;
     }
-    // This also refuses a null before the call is open.
-    boolean mustWait = !onlyTests && mustWait(requests, any);
-    long now = System.nanoTime();
-    tests = onlyTests || (any && !mustWait);
+    probes = false;
+    tests = onlyTests || (any && !mustWait(requests));
     if (tests) {
-      track.beginTest(now, function.replace("Wait", "Test"));
+      track.beginTest(function);
     } else {
-      boolean begun = false;
-      for (int i = 0; i < requests.size(); i++) {
-        if (!requests.get(i).isDone()) {
-          track.await(now, function, begun, any, requests.get(i).traceId);
-          begun = true;
-        }
-      }
-      if (!begun) {
-        track.await(now, function, false, any, 0);
-      }
+      beginWait(function, requests, any ? Track.ANY : 0);
     }
     open = 1;
   }
 
+  private void beginWait(String function, List<RequestState> requests, int any) {
+    int flags = any;
+    allRecorded = true;
+    try {
+ for (int i = 0, count = requests.size(); i < count; i++) {
+      RequestState request = requests.get(i);
+      if (!request.isDone()) {
+        track.await(function, flags, request.traceId, request.bytes);
+        allRecorded &= request.traceId != 0;
+        flags |= Track.INSIDE;
+      }
+    }
+    } catch (RuntimeException e) {
+      // A null among the requests must not leave the call open.
+      if (flags != any) {
+        track.leave(true);
+      }
+      throw e;
+    }
+    if (flags == any) {
+      track.await(function, any, 0, 0);
+      allRecorded = false;
+    }
+  }
+
   /** A wait for any that has a finished request to report returns at once, like a test. */
-  private static boolean mustWait(List<RequestState> requests, boolean any) {
+  private static boolean mustWait(List<RequestState> requests) {
     boolean pending = false;
     for (int i = 0; i < requests.size(); i++) {
       RequestState request = requests.get(i);
-      if (any && request.isDone() && !request.collected) {
+      if (request.isDone() && !request.collected) {
         return false;
       }
       pending |= !request.isDone();
@@ -246,11 +263,14 @@ public final class Tracer implements Observer {
       return;
     }
     // The last to finish has left a record with its time, if all are known to the trace.
-    boolean recorded = allDone;
-    for (int i = 0; recorded && i < requests.size(); i++) {
-      recorded = requests.get(i).traceId != 0;
+    track.leaveWait(allDone && allRecorded);
+  }
+
+  @Override
+  public void awaitedNothing(String function) {
+    if (open == 0) {
+      track.awaitNothing(function);
     }
-    track.leave(recorded ? track.timeOfLastCompletion() : System.nanoTime());
   }
 
   @Override
@@ -258,20 +278,20 @@ public final class Tracer implements Observer {
     if (open > 0) {
       return;
     }
-    long now = System.nanoTime();
+    blocked++;
     if (collective == null) {
-      track.call(now, function);
+      track.call(function, false);
     } else {
-      track.post(
-          now, Post.COLLECTIVE, function, false, false, collective, root, 0, collectiveBytes);
+      track.post(Track.COLLECTIVE, function, collective, root, 0, collectiveBytes);
       collective = null;
     }
   }
 
   @Override
   public void unblocked() {
-    if (open == 0 && track.isInCall()) {
-      track.leave(System.nanoTime());
+    if (open == 0 && blocked > 0) {
+      blocked--;
+      track.leave(false);
     }
   }
 
@@ -286,12 +306,12 @@ public final class Tracer implements Observer {
 
   @Override
   public void starting() {
-    began = open > 0 ? began : System.nanoTime();
+    track.mark();
   }
 
   @Override
   public void stepped() {
-    track.stepped(began);
+    track.stepped();
   }
 
   @Override
@@ -299,39 +319,45 @@ public final class Tracer implements Observer {
     if (request.traceId != 0) {
       return;
     }
-    long now = System.nanoTime();
-    Post post =
-        switch (request.kind) {
-          case SEND -> Post.SEND;
-          case RECEIVE -> Post.RECEIVE;
-          case OTHER -> request.tag == Caller.NONE ? Post.COLLECTIVE : null;
-          case SIZED -> null;
-        };
-    if (post != null && request.communicator instanceof CommHandle comm) {
-      Channels.plan(request, comm);
-      int messageTag = post == Post.COLLECTIVE ? 0 : request.tag;
-      long from = began == 0 ? now : began;
+    int what = postedBy(request);
+    if (what != 0 && request.communicator instanceof CommHandle comm) {
+      int messageTag = request.tag;
+      if (what == Track.COLLECTIVE) {
+        Channels.plan(request, comm);
+        messageTag = 0;
+      }
       Channel on = Channels.of(comm);
       String function = request.operation;
-      request.traceId =
-          track.post(
-              from, post, function, false, true, on, request.peer, messageTag, request.bytes);
+      long posted =
+          track.post(what | Track.STARTED, function, on, request.peer, messageTag, request.bytes);
+      request.traceId = (int) posted;
+      request.traceRow = (char) (posted >>> Integer.SIZE);
     } else {
-      track.call(now, request.operation);
+      track.call(request.operation, true);
     }
-    began = 0;
-    track.leave(now);
+  }
+
+  /** What the trace knows a request as, or 0 if it has no peer. */
+  private static int postedBy(RequestState request) {
+    if (request.kind == RequestState.Kind.SEND) {
+      return Track.SEND;
+    } else if (request.kind == RequestState.Kind.RECEIVE) {
+      return Track.RECEIVE;
+    }
+    boolean collective = request.kind == RequestState.Kind.OTHER && request.tag == Caller.NONE;
+    return collective ? Track.COLLECTIVE : 0;
   }
 
   /** A matched probe counts as the receive of its message, since it fixes which that gets. */
   @Override
   public int matched(Handle comm, int from, int messageTag, long bytes) {
-    return track.match(Channels.of((CommHandle) comm), from, messageTag, bytes);
+    return track.match(
+        open > 0 && probes && !tests, Channels.of((CommHandle) comm), from, messageTag, bytes);
   }
 
   @Override
   public void completing(RequestState request, boolean first) {
-    polledAt = first || request.bytes > SMALL_BYTES ? 0 : polledAt;
+    pollIsTimed &= !first && request.bytes <= SMALL_BYTES;
     if (request instanceof DuplicateRequest) {
       Channels.expect(request);
     }
@@ -347,14 +373,21 @@ public final class Tracer implements Observer {
     if (request.traceId == 0 || (finalizing && !moved)) {
       return;
     }
-    polledAt = polledAt == 0 || !moved ? System.nanoTime() : polledAt;
+    boolean withLast = pollIsTimed && moved;
+    pollIsTimed = true;
     if (request.kind == RequestState.Kind.RECEIVE
         && request.communicator instanceof CommHandle comm
         && (moved || tookMessage(request.failure(), request.peer, request.tag))) {
       track.complete(
-          polledAt, request.traceId, Channels.of(comm), request.peer, request.tag, request.bytes);
+          withLast,
+          request.traceId,
+          request.traceRow,
+          Channels.of(comm),
+          request.peer,
+          request.tag,
+          request.bytes);
     } else {
-      track.complete(polledAt, request.traceId, !moved);
+      track.complete(withLast, request.traceId, !moved);
     }
   }
 

@@ -3,6 +3,9 @@ package io.gangway.internal.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Random;
@@ -45,20 +48,23 @@ class TraceWriterTest {
   }
 
   @Test
-  void pollsShareARecordUntilTheyPause() {
-    Ring ring = new Ring(memory, 0, 64, 10 * Ring.RECORD_BYTES);
-    CallLog log = new CallLog(ring, 0);
-    long polls = Format.head(Format.POLLS, 1, 1);
-    for (long time = 0; time < 1000; time += 10) {
-      log.addRepeated(polls, time, time + 5, 50);
-      log.addRepeated(Format.head(Format.ENGINE, 2, 0), time, time + 5, 50);
-    }
-    assertThat(ring.count()).isEqualTo(2);
-    assertThat(memory.getInt(ring.offsetOf(0) + Ring.SEQUENCE)).isEqualTo(100);
-    assertThat(memory.getLong(ring.offsetOf(0) + Ring.VALUE)).isEqualTo(995);
+  void namesTheMethodThatAConstantPoolEntryCalls() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutputStream pool = new DataOutputStream(bytes);
+    // 1 and 2: a long. 3: a method of class 4 with name and type 5. 8: the same of class 9.
+    pool.write(new byte[] {5, 0, 0, 0, 0, 0, 0, 0, 1, 10, 0, 4, 0, 5, 7, 0, 6, 12, 0, 7, 0, 7, 1});
+    pool.writeUTF("demo/Solver");
+    pool.write(1);
+    pool.writeUTF("refine");
+    pool.write(new byte[] {10, 0, 9, 0, 5, 7, 0, 10, 1});
+    pool.writeUTF("java/lang/Math");
+    Definitions definitions = new Definitions(memory, 128, 1024, 1024);
+    Sites sites = new Sites(definitions);
 
-    log.addRepeated(polls, 2000, 2005, 50);
-    assertThat(ring.count()).isEqualTo(3);
+    assertThat(sites.callee(bytes.toByteArray(), 3))
+        .isEqualTo(definitions.site("demo.Solver.refine(Unknown Source)"));
+    assertThat(sites.callee(bytes.toByteArray(), 8)).isNegative();
+    assertThat(sites.frame("Ldemo/Solver$$Lambda$1.0x00007f;", "run", null, -1)).isNegative();
   }
 
   @Test
@@ -69,6 +75,7 @@ class TraceWriterTest {
 
     assertThat(definitions.label("step 99")).isZero();
     assertThat(definitions.label("step 0")).isPositive().isEqualTo(first);
+    assertThat(definitions.site("demo.Solver.step(Solver.java:42)")).isPositive();
     assertThat(definitions.name("MPI_Send")).isPositive();
   }
 }

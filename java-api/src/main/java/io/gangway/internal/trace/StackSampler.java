@@ -1,0 +1,86 @@
+package io.gangway.internal.trace;
+
+import io.gangway.bridge.StackCalls;
+import io.gangway.internal.report.Host;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The thread that notes which of the program's methods the threads run between their MPI calls, and
+ * where a long call was made. It is not the {@link Sampler}'s, because it waits for as long as a
+ * compiled loop has no safepoint.
+ */
+final class StackSampler implements Runnable {
+  /** So many of the sampler's periods lie between two samples, on average. */
+  private static final int PERIODS = 3;
+
+  private static final long REST_UNIT_NANOS = 15_000_000;
+  private static final long LONG_CALL_NANOS = 250_000_000;
+
+  private final Sampler sampler;
+  private final long period;
+  private final List<Followed> followed = new CopyOnWriteArrayList<>();
+
+  private static final class Followed {
+    final Track track;
+
+    /** When the last call began that has been given its site. */
+    long placed;
+
+    Followed(Track track) {
+      this.track = track;
+    }
+  }
+
+  StackSampler(Sampler sampler, long samplerPeriod) {
+    this.sampler = sampler;
+    period = PERIODS * samplerPeriod;
+  }
+
+  void start() {
+    Host.daemon("gangway-stacks", this).start();
+  }
+
+  void follow(Track track) {
+    followed.add(new Followed(track));
+  }
+
+  @Override
+  public void run() {
+    long rest = 0;
+    while (!sampler.isFinished()) {
+      // An interrupt would turn every later pause into a spin.
+      boolean unused = Thread.interrupted();
+      // A steady beat could fall in step with the program's, and always meet the same method.
+      LockSupport.parkNanos(rest + period / 2 + ThreadLocalRandom.current().nextLong(period));
+      long began = System.nanoTime();
+      for (Followed thread : followed) {
+        if (thread.track.thread.isAlive()) {
+          sample(thread);
+        } else {
+          followed.remove(thread);
+        }
+      }
+      // The JVM wakes a waiting thread every millisecond, which a rank with one core pays for.
+      rest = Math.min(System.nanoTime() - began, LONG_CALL_NANOS) * (period / REST_UNIT_NANOS);
+    }
+  }
+
+  private void sample(Followed thread) {
+    Track track = thread.track;
+    long since = track.since();
+    long now = System.nanoTime();
+    boolean inCall = track.isInCall();
+    if (inCall && (since == thread.placed || now - since < LONG_CALL_NANOS)) {
+      return;
+    }
+    int site = StackCalls.site(track.thread);
+    // Most samples end within microseconds, and one that has waited long may have met a call.
+    if (site != 0 && (!inCall || track.since() == since)) {
+      thread.placed = inCall ? since : thread.placed;
+      sampler.addStack(now, track.id, site);
+    }
+  }
+}

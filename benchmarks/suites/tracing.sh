@@ -1,31 +1,42 @@
 # shellcheck shell=bash
-# What a trace adds to a call and to the heat solver. Launches with and without one take turns.
+# What a trace and a profile add to a call and to the heat solver. The modes' launches take turns.
+# BENCH_ONLY chooses among `calls`, `short heat` and `long heat`.
 traces=$(mktemp -d)
+modes=(off profile full)
 
-# Prints the times of one launch of each program.
-trace_times() {
-  local calls heat
-  # The guard makes a message to the rank itself so slow that its noise would hide the difference.
-  calls=$(GANGWAY_OVERRUN_GUARD=off RANKS=1 run_java io.gangway.benchmarks.TracingSuite)
-  heat=$(run_java io.gangway.examples.Heat 512 6000 | sed -nE 's/.* steps in ([0-9.]+) s/\1/p')
-  echo "$calls $heat"
+# The guard makes a message to the rank itself so slow that its noise would hide the difference.
+time_calls() {
+  GANGWAY_OVERRUN_GUARD=off RANKS=1 run_java io.gangway.benchmarks.TracingSuite
 }
 
-for ((round = 0; round < ${BENCH_LAUNCHES:-9}; round++)); do
-  trace_times >>"$traces/off"
-  GANGWAY_TRACE=$traces/files trace_times >>"$traces/on"
-  rm -r "$traces/files"
-done
-echo
-echo "$LAUNCHER: the cost of tracing"
-echo
-echo '| Tracing | Clock read, ns | Barrier, ns | Sendrecv, ns | Isend, Irecv or Waitall, ns | Heat, s |'
-echo '|---|--:|--:|--:|--:|--:|'
-for mode in off on; do
-  echo "| $mode | $(medians <"$traces/$mode" | sed 's/ / | /g') |"
-done
-echo
-for mode in off on; do
-  echo "Heat, each launch, tracing $mode: $(awk '{ print $NF }' "$traces/$mode" | paste -s -d ' ')"
-done
+time_heat() {
+  run_java io.gangway.examples.Heat "$@" | sed -nE 's/.* steps in ([0-9.]+) s/\1/p'
+}
+
+# Usage: measure ROW LAUNCHES COLUMNS COMMAND...
+measure() {
+  local row=$1 launches=$2 columns=$3 round mode
+  shift 3
+  wanted "$row" || return 0
+  for ((round = 0; round < launches; round++)); do
+    for mode in "${modes[@]}"; do
+      if [[ $mode == off ]]; then
+        "$@"
+      else
+        GANGWAY_TRACE=$traces/files GANGWAY_TRACE_MODE=$mode "$@"
+        rm -r "$traces/files"
+      fi >>"$traces/$mode"
+    done
+  done
+  printf '\n%s: the cost of tracing, %s\n\n| Tracing | %s | Each launch, last column |\n' "$LAUNCHER" "$row" "$columns"
+  echo "|---|${columns//[^|]/}||" | sed -E ':again; s/\|\|/|--:|/; t again'
+  for mode in "${modes[@]}"; do
+    echo "| $mode | $(medians <"$traces/$mode" | sed 's/ / | /g') | $(awk '{ print $NF }' "$traces/$mode" | paste -s -d ' ') |"
+    rm "$traces/$mode"
+  done
+}
+
+measure calls "${BENCH_LAUNCHES:-5}" 'Clock read, ns | Barrier, ns | Sendrecv, ns | Isend, Irecv or Waitall, ns' time_calls
+measure 'short heat' "${BENCH_LAUNCHES:-9}" 'Heat 512 6000, s' time_heat 512 6000
+measure 'long heat' "${BENCH_LAUNCHES:-5}" 'Heat 2048 4000, s' time_heat 2048 4000
 rm -r "$traces"

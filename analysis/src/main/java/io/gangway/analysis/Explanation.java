@@ -29,8 +29,8 @@ public final class Explanation implements AutoCloseable {
   private static final double READING = 0.55;
 
   private final Scratch scratch;
-  private final Diagnosis diagnosis;
   private final Traffic traffic;
+  private Diagnosis diagnosis;
 
   private Explanation(Scratch scratch, Diagnosis diagnosis) {
     this.scratch = scratch;
@@ -49,10 +49,16 @@ public final class Explanation implements AutoCloseable {
    */
   public static Explanation of(Path path, int run, Duration minDelay, DoubleConsumer progress)
       throws IOException {
+    return of(path, run, minDelay, progress, Runtime.getRuntime().maxMemory() / 5 * 3);
+  }
+
+  private static Explanation of(
+      Path path, int run, Duration minDelay, DoubleConsumer progress, long heapBytes)
+      throws IOException {
     if (!Files.exists(path)) {
       throw new IOException(path + " does not exist");
     }
-    Scratch scratch = new Scratch(Runtime.getRuntime().maxMemory() / 5 * 3);
+    Scratch scratch = new Scratch(heapBytes);
     try {
       Trace trace =
           Files.isDirectory(path) || path.toString().endsWith(FolderReader.SUFFIX)
@@ -65,6 +71,22 @@ public final class Explanation implements AutoCloseable {
     } catch (UncheckedIOException e) {
       scratch.close();
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Reads another run, as {@link #of} does, and adds to the reports what has changed since then.
+   *
+   * @throws IOException with a message for the user, if that run cannot be read or either is a log
+   */
+  public void compareWith(Path path, int run, Duration minDelay, DoubleConsumer progress)
+      throws IOException {
+    try (Explanation before =
+        of(path, run, minDelay, progress, Runtime.getRuntime().maxMemory() / 10)) {
+      if (diagnosis.profile() == null || before.diagnosis.profile() == null) {
+        throw new IOException("a PERUSE log has no profile, so only trace folders can be compared");
+      }
+      diagnosis = diagnosis.comparedWith(before.diagnosis);
     }
   }
 

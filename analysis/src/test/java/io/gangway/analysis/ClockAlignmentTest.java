@@ -35,7 +35,7 @@ class ClockAlignmentTest {
     }
     job.finish();
     assertThat(Report.of(folder).verdicts())
-        .containsExactly("late-receiver " + (1 - sender) + " computing");
+        .containsExactly("imbalance " + (1 - sender) + " computing");
   }
 
   @ParameterizedTest

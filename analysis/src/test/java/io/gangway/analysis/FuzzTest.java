@@ -73,6 +73,11 @@ class FuzzTest {
     job.rank(1).begin(RECEIVE, 0, WORLD, 0, 8, 10);
     job.rank(2).begin(RECEIVE, 0, WORLD, -1, -1, 10);
     job.killAfter(200 * MS);
+    TraceFileWriter counted = job.rank(1).file;
+    counted.beginTotals(job.rank(1).clock(5 * MS), 0, 300 * MS);
+    counted.total(0, TraceFileWriter.pair(4, 1), 0, 40 * MS, job.rank(1).clock(400 * MS));
+    counted.total(counted.name("MPI_Send"), 0, 5000, 40 * MS, 100_000, 100_000, MS, 4000);
+    counted.total(counted.name("r"), TraceFileWriter.pair(2, 1), 1, 0, job.rank(1).clock(9 * MS));
     List<byte[]> originals = new ArrayList<>();
     for (int rank = 0; rank < 3; rank++) {
       originals.add(Files.readAllBytes(SimulatedJob.path(folder, rank, 0)));
@@ -95,8 +100,9 @@ class FuzzTest {
       int at =
           -4
               & switch (random.nextInt(8)) {
-                case 0 -> random.nextInt(344);
+                case 0 -> random.nextInt(408);
                 case 1 -> 4096 + random.nextInt(400);
+                case 3 -> 5632 + random.nextInt(192);
                 case 2 -> random.nextInt(6144, calls);
                 default -> random.nextInt(calls, original.length - 8);
               };

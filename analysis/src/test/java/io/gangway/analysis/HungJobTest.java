@@ -70,7 +70,7 @@ class HungJobTest {
               job.rank(0).enterCollective("MPI_Barrier", WORLD, true);
               job.rank(1).compute(MS).enterCollective("MPI_Bcast", WORLD, false);
             })
-        .only("deadlock 1 unknown", 2, 0, 1);
+        .only("mismatched-collectives 1 unknown", 2, 0, 1);
   }
 
   @OnBothClocks

@@ -200,7 +200,7 @@ class PlantedCauseTest {
                 job.barrier();
               }
             })
-        .only("late-to-collective 1 computing", 0.4, 0, 2);
+        .only("imbalance 1 computing", 0.4, 0, 2);
   }
 
   @OnBothClocks

@@ -20,8 +20,19 @@ record Report(JsonObject json, String text, String html, String chrome) {
   }
 
   static Report of(Path path, int run) {
+    return of(path, run, List.of());
+  }
+
+  static Report comparing(Path earlier, Path path) {
+    return of(path, 1, List.of(earlier));
+  }
+
+  private static Report of(Path path, int run, List<Path> earlier) {
     try (Explanation explanation =
         Explanation.of(path, run, Explanation.DEFAULT_MIN_DELAY, done -> {})) {
+      for (Path other : earlier) {
+        explanation.compareWith(other, 1, Explanation.DEFAULT_MIN_DELAY, done -> {});
+      }
       StringWriter json = new StringWriter();
       StringWriter text = new StringWriter();
       StringWriter html = new StringWriter();
@@ -42,6 +53,19 @@ record Report(JsonObject json, String text, String html, String chrome) {
 
   List<JsonObject> list(String name) {
     return json.getAsJsonArray(name).asList().stream().map(JsonElement::getAsJsonObject).toList();
+  }
+
+  JsonObject profile() {
+    return json.getAsJsonObject("profile");
+  }
+
+  /** Returns the profile's costliest row of a function. */
+  JsonObject row(String function) {
+    return profile().getAsJsonArray("sites").asList().stream()
+        .map(JsonElement::getAsJsonObject)
+        .filter(row -> row.get("function").getAsString().equals(function))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Returns each finding as its kind, rank and reason. */

@@ -96,6 +96,14 @@ final class SimulatedRank {
     return compute(nanos);
   }
 
+  /** Computes in a method of the program, where the sampler sees it halfway. */
+  SimulatedRank run(String method, long nanos) {
+    compute(nanos / 2);
+    long site = TraceFileWriter.pair(0, file.name(method + "(Solver.java:7)"));
+    file.append(TraceFileWriter.SAMPLES, clock(now), 34 | 1 << 16, 0, 0, 0, site);
+    return compute(nanos / 2);
+  }
+
   SimulatedRank region(String name, Runnable body) {
     file.append(TraceFileWriter.CALLS, clock(now), head(11, 0, name));
     body.run();

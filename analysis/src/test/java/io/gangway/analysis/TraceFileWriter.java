@@ -20,6 +20,8 @@ final class TraceFileWriter {
 
   private static final int DEFINITIONS = 128;
   private static final int DEFINITION_BYTES = 2048;
+  private static final int TOTALS = 384;
+  private static final int TOTALS_BYTES = 512;
 
   private final ByteBuffer file;
   private final Map<String, Integer> names = new HashMap<>();
@@ -66,6 +68,23 @@ final class TraceFileWriter {
 
   void end(int state, long clock) {
     file.putInt(20, state).putLong(48, clock);
+  }
+
+  /** Makes this a file of version 2, whose totals take the end of the definitions' area. */
+  void beginTotals(long begin, long end, long collecting) {
+    file.putInt(8, 2).putLong(64, begin).putLong(72, end).putLong(80, collecting);
+    file.putLong(DEFINITIONS + 8, DEFINITION_BYTES - TOTALS_BYTES);
+    file.putLong(TOTALS, 4096 + DEFINITION_BYTES - TOTALS_BYTES)
+        .putLong(TOTALS + 8, TOTALS_BYTES / 64);
+  }
+
+  /** Appends a row of the totals, of up to eight words. */
+  void total(long... words) {
+    long count = file.getLong(TOTALS + 16);
+    for (int i = 0; i < words.length; i++) {
+      file.putLong((int) (file.getLong(TOTALS) + 64 * count + 8L * i), words[i]);
+    }
+    file.putLong(TOTALS + 16, count + 1);
   }
 
   int communicator(int parent, int first, int stride, int count) {

@@ -4,6 +4,7 @@ import static io.gangway.analysis.SimulatedJob.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.JsonObject;
 import io.gangway.analysis.SimulatedJob.Clocks;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -106,6 +107,18 @@ class TraceFolderTest {
     assertThat(report.list("findings").get(0).get("region").getAsString()).isEqualTo("assemble");
   }
 
+  @Test
+  void readsTheStoredSampleOfVersionTwo() {
+    Report report = Report.of(Path.of("src/test/resources/traces/version-2"));
+    assertThat(report.text()).contains("outgrew its file", "exchange");
+    assertThat(report.row("MPI_Send").get("calls").getAsLong()).isEqualTo(5000);
+    assertThat(report.row("MPI_Recv").get("bytes").getAsLong()).isEqualTo(40_000);
+    JsonObject finding = report.list("findings").get(0);
+    assertThat(report.verdicts().get(0)).isEqualTo("imbalance 1 computing");
+    assertThat(finding.get("site").getAsString()).contains("Sample.java:");
+    assertThat(finding.get("methods").toString()).contains("Sample.refine");
+  }
+
   @OnBothClocks
   void picksTheNewestRunAndSaysSo(Clocks clocks) {
     run(clocks, 0, "", 0);
@@ -175,9 +188,9 @@ class TraceFolderTest {
   @Test
   void namesWhatIsWrongWithAFileItSkips() throws IOException {
     run(Clocks.SHARED, 0, "", 1);
-    overwrite(0, 8, (byte) 2);
+    overwrite(0, 8, (byte) 3);
     Files.write(file(2), new byte[10]);
-    assertThat(Report.of(folder).text()).contains("format version 2", "cut off within its header");
+    assertThat(Report.of(folder).text()).contains("format version 3", "cut off within its header");
     overwrite(1, 0, (byte) 0);
     assertThatThrownBy(() -> Report.of(folder))
         .hasMessageContaining("does not begin like a Gangway trace");

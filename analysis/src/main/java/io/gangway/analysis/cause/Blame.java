@@ -117,17 +117,19 @@ final class Blame {
       conduct = conduct.withReason(Reason.UNKNOWN);
     }
     Cause.Occurrence occurrence = new Cause.Occurrence(wait, from, until, call, thread, conduct);
+    Cause.Key usualKey = new Cause.Key(kind, peer, conduct.reason(), false);
+    boolean striking =
+        alarm.isStriking(usualKey, occurrence, waits.begin(wait) - past.waiterBusySince);
     Cause cause =
         byKey.computeIfAbsent(
-            new Cause.Key(kind, peer, conduct.reason()),
+            new Cause.Key(kind, peer, conduct.reason(), striking && usualKey.isMoreWork()),
             key -> {
               causes.add(new Cause(causes.size(), key, occurrence));
               return causes.get(causes.size() - 1);
             });
     cause.add(occurrence, call != Table.NONE && calls.site(call) != 0);
     cause.addWaiter(waits.rank(wait), own);
-    cause.striking |=
-        alarm.isStriking(cause.key, occurrence, waits.begin(wait) - past.waiterBusySince);
+    cause.striking |= striking;
     return cause;
   }
 

@@ -28,7 +28,12 @@ final class Cause {
   private long openFrom;
   private long openUntil;
 
-  record Key(Kind kind, int rank, Reason reason) {}
+  /** A rank's long delays for more work are kept {@code apart} from its everyday ones. */
+  record Key(Kind kind, int rank, Reason reason, boolean apart) {
+    boolean isMoreWork() {
+      return kind.isLateness() && reason == Reason.COMPUTING;
+    }
+  }
 
   /** The part of a wait that the rank caused itself, and its call that ended that part. */
   record Occurrence(int waitRow, long from, long until, int call, int thread, Conduct conduct) {

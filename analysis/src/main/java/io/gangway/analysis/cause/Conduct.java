@@ -27,6 +27,9 @@ record Conduct(
   private static final long SHORTEST_SAMPLED = 2 * Words.MILLISECOND;
   private static final int MAX_CALLS = 1000;
 
+  /** So short a time between two calls is a loop that does nothing but communicate. */
+  private static final long NO_WORK = Words.MICROSECOND;
+
   /** The most that a fault is taken to cost: zeroing a huge page, or reading from a disk. */
   private static final long MINOR_FAULT = 200 * Words.MICROSECOND;
 
@@ -39,14 +42,22 @@ record Conduct(
     long longest = 0;
     int longestCall = Table.NONE;
     int last = calls.lastBy(rank, until - 1);
-    for (int call = last; call >= calls.from(rank) && last - call < MAX_CALLS; call--) {
+    long next = until;
+    for (int call = last; call >= calls.from(rank); call--) {
+      if (last - call == MAX_CALLS) {
+        // The rest of the window is taken to be like the part that was looked at.
+        inside = (long) ((double) inside * (until - from) / Math.max(1, until - next));
+        break;
+      }
       if (calls.thread(call) == thread && !calls.is(call, Calls.BACKGROUND)) {
         long overlap = Math.min(until, calls.end(call)) - Math.max(from, calls.begin(call));
         if (overlap > longest) {
           longest = overlap;
           longestCall = call;
         }
-        inside += Math.max(0, overlap);
+        long gap = next - Math.max(from, calls.end(call));
+        inside += Math.max(0, overlap) + (gap > 0 && gap < NO_WORK && next < until ? gap : 0);
+        next = calls.begin(call);
         if (calls.begin(call) <= from) {
           break;
         }

@@ -22,8 +22,10 @@ final class DelayFindings {
   private final Ops ops;
   private final Waits waits;
   private final Splits splits;
+  private final Methods methods;
 
-  DelayFindings(Trace trace, Waits waits, Splits splits) {
+  DelayFindings(Trace trace, Waits waits, Splits splits, Methods methods) {
+    this.methods = methods;
     this.trace = trace;
     this.waits = waits;
     this.splits = splits;
@@ -86,7 +88,16 @@ final class DelayFindings {
         waiters,
         cause.relays,
         new Finding.Place(worst.from(), worst.until(), site, region),
-        new Finding.Story(summary, evidence, advice(key), List.of()));
+        new Finding.Story(summary, evidence, advice(key), List.of()),
+        saving(cause),
+        methods.of(List.of(cause)));
+  }
+
+  /** A delay shortens the run as far as it reached the other ranks. Pending traffic only moves. */
+  private long saving(Cause cause) {
+    return cause.key.kind() == Kind.PENDING_TRAFFIC
+        ? 0
+        : Math.min(cause.delay, cause.lost / Math.max(1, trace.ranks().size() - 1));
   }
 
   private String deed(Cause cause) {

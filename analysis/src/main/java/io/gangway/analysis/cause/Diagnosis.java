@@ -8,19 +8,29 @@ import io.gangway.analysis.model.Ops;
 import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
+import io.gangway.analysis.profile.Comparison;
+import io.gangway.analysis.profile.Profile;
+import io.gangway.analysis.profile.Profiler;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a trace shows.
  *
  * @param findings what deserves an alarm, costliest first; what stopped the job precedes the rest
  * @param minor the largest delays that do not
+ * @param profile null for a text log, which does not show when a rank is in MPI
+ * @param comparison what has changed since another run, if one was named
  */
 public record Diagnosis(
     Trace trace,
@@ -30,9 +40,12 @@ public record Diagnosis(
     List<Stray> strays,
     Waits waits,
     Splits splits,
-    List<String> notes) {
+    List<String> notes,
+    @Nullable Profile profile,
+    @Nullable Comparison comparison) {
   private static final int MAX_FINDINGS = 100;
   private static final int MAX_MINOR = 3;
+  private static final int REPEATS = 4;
 
   /**
    * Analyses a trace as a reader left it.
@@ -54,23 +67,40 @@ public record Diagnosis(
     Alarm alarm = new Alarm(trace, minDelay);
     List<Cause> causes = Blame.assign(trace, waits, alarm);
     List<Stray> strays = Stray.find(trace, hangs);
-
+    progress.accept(0.85);
+    Methods methods = new Methods(trace, waits);
+    DelayFindings wording = new DelayFindings(trace, waits, splits, methods);
+    List<Finding> findings = Mismatches.among(trace, new HangFindings(trace, hangs).find(strays));
+    Predicate<Cause> alarms = alarm.among(causes, waits);
+    Predicate<Cause> told = cause -> false;
+    Profile profile = trace.isTextLog() ? null : Profiler.of(trace, stalls(trace, waits, causes));
+    if (profile != null) {
+      Imbalance imbalance = new Imbalance(trace, profile, waits, causes, minDelay);
+      Optional.ofNullable(imbalance.find(alarms, wording, methods)).ifPresent(findings::add);
+      boolean bound = findings.addAll(TrafficFindings.find(trace, profile, minDelay));
+      told =
+          cause ->
+              imbalance.covers(cause) || imbalance.excuses(cause) || (bound && isTraffic(cause));
+    }
     Map<Boolean, List<Cause>> byAlarm =
         causes.stream()
+            .filter(told.negate())
             .sorted(Comparator.comparingLong((Cause cause) -> cause.delay).reversed())
-            .collect(Collectors.partitioningBy(alarm.among(causes, waits)));
+            .collect(Collectors.partitioningBy(alarms));
     List<Cause> alarming = byAlarm.getOrDefault(true, List.of());
-    DelayFindings wording = new DelayFindings(trace, waits, splits);
-    List<Finding> findings = new ArrayList<>(new HangFindings(trace, hangs).find(strays));
     int total = findings.size() + alarming.size();
     Predicate<Finding> stoppedJob =
         finding ->
-            finding.delay() > 0
-                && (finding.kind() == Kind.DEADLOCK || finding.kind() == Kind.UNMATCHED);
+            finding.kind() == Kind.MISMATCHED_COLLECTIVES
+                || (finding.delay() > 0
+                    && (finding.kind() == Kind.DEADLOCK || finding.kind() == Kind.UNMATCHED));
     alarming.stream().limit(MAX_FINDINGS).map(wording::of).forEach(findings::add);
     findings.sort(
         Comparator.comparing(stoppedJob::test).thenComparingLong(Finding::delay).reversed());
     List<String> notes = notes(trace, clocks, minDelay);
+    if (profile != null) {
+      noteEstimates(profile, notes);
+    }
     if (total > MAX_FINDINGS) {
       notes.add(
           Words.format("Only the costliest %d of %,d findings are listed.", MAX_FINDINGS, total));
@@ -86,7 +116,62 @@ public record Diagnosis(
         strays,
         waits,
         splits,
-        notes);
+        notes,
+        profile,
+        null);
+  }
+
+  /** Returns this diagnosis with what has changed since another. Both must have a profile. */
+  public Diagnosis comparedWith(Diagnosis before) {
+    Comparison changes =
+        Comparison.of(
+            Objects.requireNonNull(before.profile),
+            before.kinds(),
+            Objects.requireNonNull(profile),
+            kinds());
+    return new Diagnosis(
+        trace, clocks, findings, minor, strays, waits, splits, notes, profile, changes);
+  }
+
+  private List<Comparison.Amount> kinds() {
+    return findings.stream()
+        .map(finding -> new Comparison.Amount(finding.kind().label(), "", 1, 0, finding.delay()))
+        .toList();
+  }
+
+  /** Tells whether a rank was late again and again because it was communicating. */
+  private static boolean isTraffic(Cause cause) {
+    return cause.key.kind().isLateness()
+        && cause.key.reason() == Reason.UNKNOWN
+        && cause.occurrences >= REPEATS;
+  }
+
+  /** Returns for how long each call stood still because a rank was away from its transfer. */
+  private static IntToLongFunction stalls(Trace trace, Waits waits, List<Cause> causes) {
+    Map<Integer, Long> byCall = new HashMap<>();
+    for (int wait = 0; wait < waits.size(); wait++) {
+      if (waits.kind(wait) == Kind.STALLED_TRANSFER && waits.ownCause(wait) != Table.NONE) {
+        Reason reason = causes.get(waits.ownCause(wait)).key.reason();
+        if (reason == Reason.COMPUTING || reason == Reason.GC || reason == Reason.TRACING) {
+          byCall.merge(trace.ops().waitCall(waits.op(wait)), waits.own(wait), Long::sum);
+        }
+      }
+    }
+    return call -> byCall.getOrDefault(call, 0L);
+  }
+
+  private static void noteEstimates(Profile profile, List<String> notes) {
+    long estimated = profile.sum(Profile.Share::estimated);
+    if (20 * estimated > profile.sum(Profile.Share::inside)) {
+      notes.add(
+          "Of the profile's waiting, "
+              + Words.time(estimated)
+              + " is estimated from the calls' lengths, because the trace does not show their other sides.");
+    }
+    if (profile.sites().stream().anyMatch(Profile.Site::doubtful)) {
+      notes.add(
+          "Calls marked ~ came fast and alike from several lines, so their split among those lines is an estimate. GANGWAY_TRACE_MODE=exact counts them exactly.");
+    }
   }
 
   private static List<String> notes(Trace trace, ClockAligner.Result clocks, long minDelay) {

@@ -12,6 +12,8 @@ import java.util.List;
  * @param occurrences how often it happened
  * @param relays the waiters that passed the delay on
  * @param worst the longest occurrence
+ * @param saving by how much the cure would shorten the run; 0 if it would only make it right
+ * @param methods what the late ranks ran meanwhile, most time first
  */
 public record Finding(
     Kind kind,
@@ -23,7 +25,27 @@ public record Finding(
     BitSet waiters,
     BitSet relays,
     Place worst,
-    Story story) {
+    Story story,
+    long saving,
+    List<Method> methods) {
+  /** Creates a finding about a mistake, whose cure is no matter of time. */
+  Finding(
+      Kind kind,
+      int rank,
+      Reason reason,
+      long delay,
+      long lost,
+      long occurrences,
+      BitSet waiters,
+      BitSet relays,
+      Place worst,
+      Story story) {
+    this(kind, rank, reason, delay, lost, occurrences, waiters, relays, worst, story, 0, List.of());
+  }
+
+  /** One of the program's methods, with its part of the delay by so many samples. */
+  public record Method(String name, long nanos, long samples) {}
+
   /** When it happened, and where in the code. The site and the region are empty if unknown. */
   public record Place(long from, long until, String site, String region) {}
 

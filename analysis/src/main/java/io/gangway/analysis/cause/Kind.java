@@ -10,11 +10,20 @@ public enum Kind {
   LATE_TO_COLLECTIVE,
   PENDING_TRAFFIC,
   UNMATCHED,
-  DEADLOCK;
+  DEADLOCK,
+  MISMATCHED_COLLECTIVES,
+  IMBALANCE,
+  SMALL_MESSAGES,
+  COMMUNICATION_BOUND;
 
   /** Returns the name that scripts rely on. */
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Tells whether it concerns the run as a whole, and no moment of it. */
+  public boolean isRunWide() {
+    return this == IMBALANCE || this == SMALL_MESSAGES || this == COMMUNICATION_BOUND;
   }
 
   /** Tells whether the rank at fault posted late, and so may itself have been kept waiting. */

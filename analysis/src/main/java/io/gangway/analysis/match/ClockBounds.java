@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
  * second bounds the second clock's lead from above, and the reverse bounds it from below.
  */
 final class ClockBounds {
+  /** A rank's reading of its clock may be off by so many nanoseconds. */
+  private static final long READING_ERROR = 1000;
+
   private static final int BUCKETS = 24;
   private static final double MAX_DRIFT = 0.02;
   private static final int SEARCH_STEPS = 70;
@@ -87,7 +90,7 @@ final class ClockBounds {
 
   /** Tells whether the second clock can lead the first by a constant {@code offset}. */
   boolean allows(long offset) {
-    return offset <= upper.limit(0) && -offset <= lower.limit(0);
+    return offset - READING_ERROR <= upper.limit(0) && -offset - READING_ERROR <= lower.limit(0);
   }
 
   /** Fits a line. If {@code startedTogether}, a lead of 0 is the best guess without evidence. */

@@ -17,6 +17,7 @@ public final class Trace {
   private final Ops ops;
   private final Transfers transfers;
   private final Usage usage;
+  private final Totals totals;
   private final List<Spans> spans = new ArrayList<>();
   private final List<Table> tables = new ArrayList<>();
   private final Names names = new Names();
@@ -35,8 +36,9 @@ public final class Trace {
     ops = new Ops(scratch);
     transfers = new Transfers(scratch);
     usage = new Usage(scratch);
+    totals = new Totals(scratch);
     Arrays.stream(Spans.Type.values()).forEach(type -> spans.add(new Spans(scratch)));
-    tables.addAll(List.of(calls, ops, transfers, usage));
+    tables.addAll(List.of(calls, ops, transfers, usage, totals));
     tables.addAll(spans);
     byId = new Rank[size];
     ends = new long[size];
@@ -105,6 +107,11 @@ public final class Trace {
 
   public Usage usage() {
     return usage;
+  }
+
+  /** Returns what the ranks counted. A text log has none. */
+  public Totals totals() {
+    return totals;
   }
 
   /** Returns the spans of one type. */

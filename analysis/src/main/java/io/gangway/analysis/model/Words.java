@@ -32,6 +32,11 @@ public final class Words {
     return bytes < 1_000_000 ? format("%,d B", bytes) : format("%,.1f MB", bytes / 1e6);
   }
 
+  /** Writes a part of a whole. */
+  public static String percent(double part) {
+    return format("%.0f%%", 100 * part);
+  }
+
   /** Writes a number of things, such as {@code 1 message} or {@code 2,000 messages}. */
   public static String count(long count, String thing) {
     return format("%,d %s%s", count, thing, count == 1 ? "" : "s");

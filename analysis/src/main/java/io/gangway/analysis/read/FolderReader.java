@@ -182,16 +182,29 @@ public final class FolderReader {
               defined.threads()),
           end,
           calls.kept() + samples.kept() + peruse.kept());
+      boolean counted = TotalsDecoder.read(file, header, defined, trace);
+      if (!counted) {
+        EventTotals.add(trace, rank);
+      }
+      boolean profileOnly = defined.property("mode").equals("profile");
       overwritten += calls.overwritten();
       long damaged = calls.unreadable() + samples.unreadable() + peruse.unreadable();
       unreadable += damaged;
       flag(
           rank,
-          calls.overwritten() > 0,
+          profileOnly && calls.overwritten() > 0,
+          "The files of %1$s hold a profile and only the last calls, so earlier single delays cannot be seen.");
+      flag(
+          rank,
+          !trace.totals().extent(rank).complete(),
+          "The file of %1$s has no totals, so the profile counts only the events that it kept.");
+      flag(
+          rank,
+          !profileOnly && calls.overwritten() > 0,
           "The trace of %1$s outgrew its file: the oldest %2$s were dropped, and delays among them cannot be seen.");
       flag(
           rank,
-          samples.overwritten() > 0,
+          !profileOnly && samples.overwritten() > 0,
           "The oldest samples of %1$s were dropped, so early pauses may pass for computing.");
       flag(
           rank,

@@ -22,15 +22,16 @@ record Header(
     long alive,
     long samplePeriod,
     int droppedDefinitions,
-    List<Area> areas) {
+    List<Area> areas,
+    Summary summary) {
   static final int DEFINITIONS = 0;
   static final int CALLS = 1;
   static final int SAMPLES = 2;
   static final int PERUSE = 3;
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int BYTES = 4096;
-  private static final int USED_BYTES = 344;
+  private static final int USED_BYTES = 408;
   private static final ByteBuffer MAGIC =
       ByteBuffer.wrap("GANGWAYT".getBytes(StandardCharsets.US_ASCII));
 
@@ -47,6 +48,15 @@ record Header(
     }
   }
 
+  /**
+   * The totals' time on the rank's clock, its collector pauses and its rows. Version 1 has zeros.
+   */
+  record Summary(long begin, long end, long collecting, Area area) {}
+
+  private static Area area(ByteBuffer bytes, int at) {
+    return new Area(bytes.getLong(at), bytes.getLong(at + 8), bytes.getLong(at + 16));
+  }
+
   static Header read(FileChannel file) throws IOException {
     ByteBuffer bytes = bytes(file, 0, USED_BYTES);
     if (bytes.limit() < USED_BYTES) {
@@ -55,18 +65,14 @@ record Header(
     if (!bytes.slice(0, Long.BYTES).equals(MAGIC)) {
       throw new IOException("it does not begin like a Gangway trace");
     }
-    if (bytes.getInt(8) != VERSION) {
+    if (bytes.getInt(8) < 1 || bytes.getInt(8) > VERSION) {
       throw new IOException(
           "it has format version "
               + bytes.getInt(8)
-              + ", and this Gangway reads version "
+              + ", and this Gangway reads versions 1 to "
               + VERSION);
     }
-    List<Area> areas =
-        IntStream.of(128, 192, 256, 320)
-            .mapToObj(
-                at -> new Area(bytes.getLong(at), bytes.getLong(at + 8), bytes.getLong(at + 16)))
-            .toList();
+    List<Area> areas = IntStream.of(128, 192, 256, 320).mapToObj(at -> area(bytes, at)).toList();
     Header header =
         new Header(
             bytes.getInt(12),
@@ -78,7 +84,8 @@ record Header(
             bytes.getLong(48),
             bytes.getInt(56) * Words.MICROSECOND,
             bytes.getInt(60),
-            areas);
+            areas,
+            new Summary(bytes.getLong(64), bytes.getLong(72), bytes.getLong(80), area(bytes, 384)));
     if (header.rank < 0
         || header.rank >= header.size
         || !areas.stream().allMatch(Area::isPlausible)) {

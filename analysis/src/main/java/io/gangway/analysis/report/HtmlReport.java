@@ -21,13 +21,16 @@ public final class HtmlReport {
   /** Writes the page. */
   public static void write(Diagnosis diagnosis, Traffic traffic, Writer out) throws IOException {
     String[] page = resource("report.html").split("@@", -1);
-    out.append(page[0]).append(resource("report.css")).append(page[1]);
+    out.append(page[0])
+        .append(resource("report.css"))
+        .append(resource("profile.css"))
+        .append(page[1]);
     JsonWriter json = new JsonWriter(out);
     // Escapes every '<', so that no name can end the script element.
     json.setHtmlSafe(true);
     Trace trace = diagnosis.trace();
     json.beginObject().name("report");
-    new JsonReport(diagnosis, traffic, json).write(false);
+    new JsonReport(diagnosis, traffic, json).writeForPage();
     json.name("overview").value(TextReport.overview(diagnosis));
     json.name("messageTotals").value(TextReport.messageTotals(traffic));
     json.name("timelines").beginArray();
@@ -47,7 +50,10 @@ public final class HtmlReport {
         .write();
     matrix(trace, json.name("matrix"));
     json.endObject().flush();
-    out.append(page[2]).append(resource("report.js")).append(page[3]);
+    out.append(page[2])
+        .append(resource("report.js"))
+        .append(resource("profile.js"))
+        .append(page[3]);
   }
 
   /** In a large world, a cell stands for a block of senders and a block of receivers. */

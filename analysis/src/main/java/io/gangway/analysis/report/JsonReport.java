@@ -9,6 +9,8 @@ import io.gangway.analysis.cause.Stray;
 import io.gangway.analysis.model.Ops;
 import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
+import io.gangway.analysis.profile.Comparison;
+import io.gangway.analysis.profile.Profile;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -37,8 +39,28 @@ public final class JsonReport {
 
   /** Writes the report, with every message and collective if {@code all}. */
   public void write(boolean all) throws IOException {
+    write(all, Integer.MAX_VALUE);
+  }
+
+  /** Writes as much of the report as a page shows. */
+  void writeForPage() throws IOException {
+    write(false, Traffic.LISTED);
+  }
+
+  private void write(boolean all, int profileRows) throws IOException {
     json.beginObject();
     findings("findings", diagnosis.findings());
+    Profile profile = diagnosis.profile();
+    json.name("profile");
+    if (profile == null) {
+      json.nullValue();
+    } else {
+      new ProfileJson(json, profileRows).write(profile);
+    }
+    Comparison comparison = diagnosis.comparison();
+    if (comparison != null) {
+      new ProfileJson(json.name("comparison"), profileRows).write(comparison);
+    }
     findings("minor", diagnosis.minor());
     texts("notes", diagnosis.notes());
     json.name("worldSize").value(trace.size()).name("tracedRanks").value(trace.ranks().size());
@@ -98,7 +120,14 @@ public final class JsonReport {
           json.name("summary").value(finding.story().summary());
           texts("evidence", finding.story().evidence());
           json.name("advice").value(finding.story().advice());
+          seconds("savingSeconds", finding.saving());
+          each("methods", finding.methods().iterator(), this::method);
         });
+  }
+
+  private void method(Finding.Method method) throws IOException {
+    json.name("name").value(method.name()).name("samples").value(method.samples());
+    seconds("seconds", method.nanos());
   }
 
   private void message(int receive) throws IOException {

@@ -7,10 +7,10 @@ import io.gangway.analysis.cause.Splits;
 import io.gangway.analysis.model.Ops;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
+import io.gangway.analysis.profile.Profile;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,49 +18,49 @@ import java.util.stream.Stream;
 public final class TextReport {
   private static final int FINDINGS = 5;
   private static final int ROWS = 3;
-  private static final int WIDTH = 100;
-
-  /** Names come from the traced program, and must not steer the terminal. */
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\v]");
 
   private final Diagnosis diagnosis;
   private final Trace trace;
   private final Traffic traffic;
-  private final PrintWriter out;
+  private final Terminal out;
   private final boolean all;
 
   /** Prepares a report, which lists every finding, message and collective if {@code all}. */
   public TextReport(Diagnosis diagnosis, Traffic traffic, PrintWriter out, boolean all) {
     this.diagnosis = diagnosis;
     this.traffic = traffic;
-    this.out = out;
+    this.out = new Terminal(out);
     this.all = all;
     trace = diagnosis.trace();
   }
 
   /** Writes the report. */
   public void write() {
-    paragraph("", overview(diagnosis));
+    out.paragraph("", overview(diagnosis));
     List<Finding> findings = diagnosis.findings();
     int shown = all ? findings.size() : Math.min(FINDINGS, findings.size());
     for (int i = 0; i < shown; i++) {
       finding(i + 1, findings.get(i));
     }
     if (findings.isEmpty()) {
-      out.println();
-      paragraph("", "No delay stands out.");
+      out.gap();
+      out.paragraph("", "No delay stands out.");
       diagnosis.minor().stream()
           .limit(1)
-          .forEach(minor -> paragraph("The largest: ", minor.story().summary()));
+          .forEach(minor -> out.paragraph("The largest: ", minor.story().summary()));
     } else if (shown < findings.size()) {
-      out.println();
-      paragraph("", "--all shows " + Words.count(findings.size() - shown, "more finding") + ".");
+      out.gap();
+      out.paragraph(
+          "", "--all shows " + Words.count(findings.size() - shown, "more finding") + ".");
     }
+    ProfileText tables = new ProfileText(out, all);
+    Optional.ofNullable(diagnosis.profile()).ifPresent(tables::write);
     messages();
     collectives();
+    Optional.ofNullable(diagnosis.comparison()).ifPresent(tables::write);
     if (!diagnosis.notes().isEmpty()) {
-      out.println();
-      diagnosis.notes().forEach(note -> paragraph("Note: ", note));
+      out.gap();
+      diagnosis.notes().forEach(note -> out.paragraph("Note: ", note));
     }
   }
 
@@ -101,31 +101,47 @@ public final class TextReport {
   }
 
   private void finding(int number, Finding finding) {
-    out.println();
-    paragraph(
+    out.gap();
+    out.paragraph(
         number + ". ",
         Words.format(
-            "%s, rank %d, %s (%s)",
+            "%s, rank %d, %s%s",
             finding.kind().label(),
             finding.rank(),
             finding.delay() == 0 ? "no time lost" : Words.time(finding.delay()),
-            finding.reason().label()));
-    paragraph("   ", finding.story().summary());
+            finding.kind().isRunWide() ? "" : " (" + finding.reason().label() + ")"));
+    out.paragraph("   ", finding.story().summary());
     Finding.Place place = finding.worst();
     String where =
         Stream.of(
                 place.site(),
                 place.region().isEmpty() ? "" : "region \"" + place.region() + "\"",
-                Words.format("%.3f s into the trace", (place.from() - trace.start()) / 1e9))
+                finding.kind().isRunWide()
+                    ? "throughout the run"
+                    : Words.format("%.3f s into the trace", (place.from() - trace.start()) / 1e9))
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining(", "));
-    paragraph("   Where:    ", where);
+    out.paragraph("   Where:    ", where);
     String label = "   Evidence: ";
     for (String line : finding.story().evidence()) {
-      paragraph(label, line);
+      out.paragraph(label, line);
       label = " ".repeat(label.length());
     }
-    paragraph("   To do:    ", finding.story().advice());
+    if (!finding.methods().isEmpty()) {
+      out.paragraph(
+          "   Methods:  ",
+          finding.methods().stream()
+              .map(method -> method.name() + " (" + Words.time(method.nanos()) + ")")
+              .collect(Collectors.joining(", ")));
+    }
+    out.paragraph("   To do:    ", finding.story().advice());
+    if (finding.saving() > 0) {
+      Profile profile = diagnosis.profile();
+      long run = profile == null ? trace.end() - trace.start() : profile.length();
+      out.paragraph(
+          "   Saves:    ",
+          Words.format("About %s of %s.", Words.time(finding.saving()), Words.time(run)));
+    }
   }
 
   private void messages() {
@@ -133,11 +149,11 @@ public final class TextReport {
       return;
     }
     Ops ops = trace.ops();
-    out.println();
-    paragraph("Messages: ", messageTotals(traffic));
+    out.gap();
+    out.paragraph("Messages: ", messageTotals(traffic));
     String row = "  %6s %6s %8s %14s %12s %10s  %s";
     if (traffic.messages() > 0) {
-      line(
+      out.line(
           Words.format(
               row, "from", "to", "tag", "size", "wait", "transfer", all ? "" : "(the slowest)"));
     }
@@ -148,7 +164,7 @@ public final class TextReport {
             op -> {
               Optional<Delivery> measured = Delivery.measure(trace, op);
               Delivery delivery = measured.orElseGet(() -> Delivery.estimate(trace, op));
-              line(
+              out.line(
                   Words.format(
                       row,
                       ops.peer(op),
@@ -164,7 +180,7 @@ public final class TextReport {
         .limit(all ? Long.MAX_VALUE : ROWS)
         .forEach(
             stray ->
-                line(
+                out.line(
                     Words.format(
                         row,
                         ops.rank(stray.send()),
@@ -180,14 +196,14 @@ public final class TextReport {
     if (traffic.collectives() == 0) {
       return;
     }
-    out.println();
-    paragraph(
+    out.gap();
+    out.paragraph(
         "Collectives: ",
         Words.format(
             "%,d. Each is split as the rank that spent longest in it saw it.",
             traffic.collectives()));
     String row = "  %-18s %6s %10s %10s %10s %10s %10s  %s";
-    line(
+    out.line(
         Words.format(
             row,
             "",
@@ -205,7 +221,7 @@ public final class TextReport {
             collective -> {
               int op = collective.slowest();
               Splits.Split split = collective.split();
-              line(
+              out.line(
                   Words.format(
                       row,
                       trace.function(trace.ops().postCall(op)),
@@ -217,21 +233,5 @@ public final class TextReport {
                       Words.time(split.own()),
                       trace.communicators().name(trace.ops().comm(op))));
             });
-  }
-
-  private void paragraph(String label, String text) {
-    StringBuilder line = new StringBuilder(label);
-    for (String word : text.split(" ", -1)) {
-      if (line.length() > label.length() && line.length() + word.length() > WIDTH) {
-        line(line.toString());
-        line = new StringBuilder(" ".repeat(label.length()));
-      }
-      line.append(word).append(' ');
-    }
-    line(line.toString());
-  }
-
-  private void line(String text) {
-    out.println(CONTROL.matcher(text.stripTrailing()).replaceAll("?"));
   }
 }

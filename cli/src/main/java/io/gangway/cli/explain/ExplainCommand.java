@@ -19,10 +19,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Tells which rank made a traced job wait, and why. */
+/** Tells where a traced job's time went, and why. */
 @Command(
     name = "explain",
-    description = "Tells which rank made a traced job wait, and why. Needs no MPI.")
+    description = "Tells where a traced job's time went, and why. Needs no MPI.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ExplainCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -46,7 +46,14 @@ public final class ExplainCommand implements Callable<Integer> {
       description = "Also write the whole timeline as Chrome trace JSON, for Perfetto.")
   private @Nullable Path chrome;
 
-  @Option(names = "--all", description = "List every message and collective, not only the slowest.")
+  @Option(
+      names = "--compare",
+      paramLabel = "EARLIER",
+      description =
+          "Also show what changed since the run in this folder or file. If that is PATH itself, it means the run before.")
+  private @Nullable Path earlier;
+
+  @Option(names = "--all", description = "List every rank, line, message and collective.")
   private boolean all;
 
   @Option(
@@ -70,6 +77,9 @@ public final class ExplainCommand implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), (run < 1 ? "--run" : "--min-delay") + " must be 1 or more");
     }
+    if (earlier != null && !Files.exists(earlier)) {
+      throw new IOException(earlier + " does not exist");
+    }
     checkOutput(html);
     checkOutput(chrome);
     try {
@@ -87,6 +97,9 @@ public final class ExplainCommand implements Callable<Integer> {
   private void report() throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     try (Explanation explanation = explain()) {
+      if (earlier != null) {
+        compare(explanation, earlier);
+      }
       if (json.enabled()) {
         explanation.writeJson(out, all);
       } else {
@@ -109,6 +122,13 @@ public final class ExplainCommand implements Callable<Integer> {
   private Explanation explain() throws IOException {
     try (LateProgressBar bar = new LateProgressBar()) {
       return Explanation.of(path, run, Duration.ofMillis(minDelay), bar);
+    }
+  }
+
+  private void compare(Explanation explanation, Path other) throws IOException {
+    boolean same = Files.isDirectory(other) && Files.isSameFile(other, path);
+    try (LateProgressBar bar = new LateProgressBar()) {
+      explanation.compareWith(other, same ? run + 1 : 1, Duration.ofMillis(minDelay), bar);
     }
   }
 

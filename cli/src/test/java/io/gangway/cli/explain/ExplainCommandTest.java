@@ -50,6 +50,28 @@ class ExplainCommandTest {
   }
 
   @Test
+  void comparesWithAnotherFolderOrWithTheRunBefore() throws IOException {
+    Path newer = SAMPLE.resolveSibling("version-2");
+    assertThat(explain(newer, "--compare", SAMPLE)).isZero();
+    String compared = out.toString().substring(out.toString().indexOf("Compared:"));
+    assertThat(compared).containsPattern("late-sender .* finding, gone");
+    assertThat(explain(newer, "--compare", newer)).isEqualTo(1);
+    assertThat(explain(newer, "--compare", folder.resolve("typo"))).isEqualTo(1);
+    assertThat(err.toString()).contains("so there is no run 2", "typo does not exist");
+
+    for (Path run : new Path[] {SAMPLE, newer}) {
+      try (Stream<Path> files = Files.list(run)) {
+        for (Path file : files.toList()) {
+          Files.copy(file, folder.resolve(run.getFileName() + "." + file.getFileName()));
+        }
+      }
+    }
+    out.getBuffer().setLength(0);
+    assertThat(explain(folder, "--compare", folder)).isZero();
+    assertThat(out.toString()).containsPattern("late-sender .* finding, gone");
+  }
+
+  @Test
   void aHigherThresholdSilencesTheAlarm() {
     assertThat(explain(SAMPLE, "--min-delay", 5000)).isZero();
     assertThat(out.toString()).contains("No delay stands out.", "The largest: Rank 1 sent late");

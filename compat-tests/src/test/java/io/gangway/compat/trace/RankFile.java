@@ -121,6 +121,8 @@ final class RankFile {
     }
     change(40, skew);
     change(48, skew);
+    change(64, skew);
+    change(72, end -> end == 0 ? 0 : skew.applyAsLong(end));
     change(24, wall -> wall - rank * 3_300_000_000L);
     change(32, wall -> wall - rank * 3_300_000_000L);
     bytes.put(hostAt, (byte) ('A' + rank));

@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** What {@code gangway explain} says about a trace, as JSON and in words. */
-record Verdict(JsonObject json, String text) {
+/** What {@code gangway explain} says about a trace, as JSON, in words and as a page. */
+record Verdict(JsonObject json, String text, String html) {
   static Verdict of(Path folder) throws IOException {
     return of(folder, 1, Explanation.DEFAULT_MIN_DELAY);
   }
@@ -23,13 +23,24 @@ record Verdict(JsonObject json, String text) {
       explanation.writeJson(json, true);
       StringWriter text = new StringWriter();
       explanation.writeText(new PrintWriter(text), false);
+      StringWriter html = new StringWriter();
+      explanation.writeHtml(html);
       return new Verdict(
-          JsonParser.parseString(json.toString()).getAsJsonObject(), text.toString());
+          JsonParser.parseString(json.toString()).getAsJsonObject(),
+          text.toString(),
+          html.toString());
     }
   }
 
   List<JsonObject> list(String name) {
     return json.getAsJsonArray(name).asList().stream().map(JsonElement::getAsJsonObject).toList();
+  }
+
+  /** The profile's rows by function and line, most time first. */
+  List<JsonObject> rows() {
+    return json.getAsJsonObject("profile").getAsJsonArray("sites").asList().stream()
+        .map(JsonElement::getAsJsonObject)
+        .toList();
   }
 
   /** The first finding's kind, rank and reason. */

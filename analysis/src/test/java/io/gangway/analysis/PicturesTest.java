@@ -4,7 +4,6 @@ import static io.gangway.analysis.SimulatedJob.MS;
 import static io.gangway.analysis.SimulatedJob.WORLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -12,13 +11,9 @@ import com.google.gson.JsonParser;
 import io.gangway.analysis.SimulatedJob.Clocks;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -88,56 +83,18 @@ class PicturesTest {
 
   @Test
   void chromiumDrawsTheReportAndKeepsNamesText() throws Exception {
-    Optional<Path> chromium =
-        Stream.of(System.getenv("PATH").split(":"))
-            .map(entry -> Path.of(entry, "chromium"))
-            .filter(Files::isExecutable)
-            .findFirst();
-    assumeTrue(chromium.isPresent(), "there is no chromium on PATH");
-    Path page = Files.writeString(folder.resolve("report.html"), report().html());
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                chromium.get().toString(),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + folder.resolve("profile"),
-                "--dump-dom",
-                page.toUri().toString()));
-    if (Files.getAttribute(page, "unix:uid").equals(0)) {
-      command.add(1, "--no-sandbox");
+    String drawn;
+    try (Browser browser = new Browser(folder)) {
+      browser.open(Files.writeString(folder.resolve("report.html"), report().html()));
+      drawn = browser.evaluate("document.documentElement.outerHTML").getAsString();
     }
-    Path dom = folder.resolve("dom.html");
-    Path errors = folder.resolve("errors.txt");
-    Process browser =
-        new ProcessBuilder(command)
-            .redirectOutput(dom.toFile())
-            .redirectError(errors.toFile())
-            .start();
-    try {
-      assertThat(browser.waitFor(120, TimeUnit.SECONDS)).as("Chromium ended").isTrue();
-    } finally {
-      browser.descendants().forEach(ProcessHandle::destroyForcibly);
-      browser.destroyForcibly();
-    }
-    String drawn = Files.readString(dom);
-    assertThat(drawn)
-        .as(Files.readString(errors))
-        .contains("<title>Gangway trace report</title>")
-        .doesNotContain("<img");
+    assertThat(drawn).contains("<title>Gangway trace report</title>").doesNotContain("<img");
     assertThat(drawn.substring(drawn.indexOf("<main>"), drawn.indexOf("</main>")))
         .contains(
             "1. Rank 2: late-sender",
             "reason: gc",
             "&lt;/script&gt;&lt;img src=x",
-            "<rect class=\"gc\"",
-            "<rect class=\"fault\"",
-            "waits for rank 0 (late-sender)",
+            "<canvas",
             "rank 2 to rank 0: 8,100 B in 11 messages",
             "MPI_Barrier")
         .doesNotContain("NaN", "undefined", "[object");

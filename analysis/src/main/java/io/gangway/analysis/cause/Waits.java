@@ -64,7 +64,7 @@ public final class Waits extends Table {
     return getInt(wait, RANK);
   }
 
-  int op(int wait) {
+  public int op(int wait) {
     return getInt(wait, OP);
   }
 

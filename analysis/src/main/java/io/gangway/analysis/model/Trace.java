@@ -199,6 +199,8 @@ public final class Trace {
     for (int span = table.lastBy(rank, until); span >= table.from(rank); span--) {
       if (table.end(span) >= from && table.thread(span) == thread) {
         return names.text(table.name(span));
+      } else if (type == Spans.Type.STACK && table.begin(span) < from) {
+        break;
       }
     }
     return "";

@@ -2,18 +2,19 @@ package io.gangway.analysis.report;
 
 import com.google.gson.stream.JsonWriter;
 import io.gangway.analysis.cause.Diagnosis;
-import io.gangway.analysis.cause.Finding;
 import io.gangway.analysis.model.Ops;
 import io.gangway.analysis.model.Trace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 
 /** One page that needs no other file: the data as JSON, and the script that draws it. */
 public final class HtmlReport {
-  private static final int PICTURED_FINDINGS = 10;
+  private static final List<String> TIMELINE_SCRIPTS =
+      List.of("timeline-data.js", "timeline-picture.js", "timeline-tips.js", "timeline.js");
   private static final int MAX_MATRIX_SIDE = 128;
 
   private HtmlReport() {}
@@ -24,6 +25,7 @@ public final class HtmlReport {
     out.append(page[0])
         .append(resource("report.css"))
         .append(resource("profile.css"))
+        .append(resource("timeline.css"))
         .append(page[1]);
     JsonWriter json = new JsonWriter(out);
     // Escapes every '<', so that no name can end the script element.
@@ -33,27 +35,14 @@ public final class HtmlReport {
     new JsonReport(diagnosis, traffic, json).writeForPage();
     json.name("overview").value(TextReport.overview(diagnosis));
     json.name("messageTotals").value(TextReport.messageTotals(traffic));
-    json.name("timelines").beginArray();
-    for (Finding finding : diagnosis.findings().stream().limit(PICTURED_FINDINGS).toList()) {
-      json.beginObject().name("from").value((finding.worst().from() - trace.start()) / 1e9);
-      json.name("until").value((finding.worst().until() - trace.start()) / 1e9).name("picture");
-      Timeline.around(diagnosis, json, finding).write();
-      json.endObject();
-    }
-    json.endArray().name("whole");
-    new Timeline(
-            diagnosis,
-            json,
-            trace.start(),
-            trace.end(),
-            diagnosis.findings().stream().mapToInt(Finding::rank))
-        .write();
+    new Timeline(diagnosis).write(json.name("timeline"));
     matrix(trace, json.name("matrix"));
     json.endObject().flush();
-    out.append(page[2])
-        .append(resource("report.js"))
-        .append(resource("profile.js"))
-        .append(page[3]);
+    out.append(page[2]);
+    for (String script : TIMELINE_SCRIPTS) {
+      out.append(resource(script));
+    }
+    out.append(resource("report.js")).append(resource("profile.js")).append(page[3]);
   }
 
   /** In a large world, a cell stands for a block of senders and a block of receivers. */

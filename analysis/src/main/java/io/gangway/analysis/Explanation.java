@@ -4,6 +4,7 @@ import com.google.gson.stream.JsonWriter;
 import io.gangway.analysis.cause.Diagnosis;
 import io.gangway.analysis.model.Scratch;
 import io.gangway.analysis.model.Trace;
+import io.gangway.analysis.otf2.Archive;
 import io.gangway.analysis.read.FolderReader;
 import io.gangway.analysis.read.LogReader;
 import io.gangway.analysis.report.ChromeTrace;
@@ -18,6 +19,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.DoubleConsumer;
 
 /** Why a traced job lost time, ready to be written in several forms. For one thread. */
@@ -111,6 +113,21 @@ public final class Explanation implements AutoCloseable {
   /** Writes the whole timeline as Chrome trace JSON. */
   public void writeChromeTrace(Writer out) throws IOException {
     new ChromeTrace(diagnosis, new JsonWriter(out)).write();
+  }
+
+  /** Throws, with a message for the user, unless {@link #writeOtf2} can use this folder. */
+  public static void checkOtf2Folder(Path folder) throws IOException {
+    Archive.checkFree(folder);
+  }
+
+  /**
+   * Writes the whole timeline as an OTF2 archive.
+   *
+   * @param progress told the part that is done, from 0 to 1
+   * @return sentences for the user: which file to open, and what the archive lacks
+   */
+  public List<String> writeOtf2(Path folder, DoubleConsumer progress) throws IOException {
+    return Archive.write(diagnosis.trace(), folder, progress);
   }
 
   @Override

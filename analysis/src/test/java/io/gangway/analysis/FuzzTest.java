@@ -41,17 +41,30 @@ class FuzzTest {
 
   @TempDir Path folder;
 
-  private static boolean explains(Path path, int seed) {
+  private boolean explains(Path path, int seed) throws IOException {
     try {
       Report report = Report.of(path);
       assertThat(JsonParser.parseString(report.chrome()).isJsonObject()).isTrue();
       assertThat(report.list("findings")).allMatch(finding -> finding.get("rank").getAsInt() >= 0);
+      if (seed % 4 == 0) {
+        export(path, folder.resolve("otf2-" + seed));
+      }
       return true;
     } catch (UncheckedIOException refusal) {
       assertThat(refusal).as("seed " + seed).hasMessageContaining(path.toString());
       return false;
     } catch (RuntimeException e) {
       throw new AssertionError("seed " + seed, e);
+    }
+  }
+
+  private static void export(Path path, Path archive) throws IOException {
+    try (Explanation explanation =
+        Explanation.of(path, 1, Explanation.DEFAULT_MIN_DELAY, done -> {})) {
+      explanation.writeOtf2(archive, done -> {});
+      assertThat(archive.resolve("traces.otf2")).isNotEmptyFile();
+    } catch (IOException refusal) {
+      assertThat(refusal).hasMessageContaining("holds no single calls");
     }
   }
 

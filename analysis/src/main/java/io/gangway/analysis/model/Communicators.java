@@ -37,6 +37,11 @@ public final class Communicators {
     return names.getOrDefault(comm, comm < 0 ? "an unknown communicator" : "communicator " + comm);
   }
 
+  /** Returns what a communicator was made from, and its groups. */
+  public Lineage lineage(int comm) {
+    return lineages.get(comm);
+  }
+
   /** Tells whether the communicator joins two groups. */
   public boolean isInter(int comm) {
     return lineages.get(comm).groups.size() > 1;

@@ -8,6 +8,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,6 +54,12 @@ public final class ExplainCommand implements Callable<Integer> {
           "Also show what changed since the run in this folder or file. If that is PATH itself, it means the run before.")
   private @Nullable Path earlier;
 
+  @Option(
+      names = "--otf2",
+      paramLabel = "FOLDER",
+      description = "Also write the whole timeline as an OTF2 archive, for Vampir and Scalasca.")
+  private @Nullable Path otf2;
+
   @Option(names = "--all", description = "List every rank, line, message and collective.")
   private boolean all;
 
@@ -82,6 +89,9 @@ public final class ExplainCommand implements Callable<Integer> {
     }
     checkOutput(html);
     checkOutput(chrome);
+    if (otf2 != null) {
+      Explanation.checkOtf2Folder(otf2);
+    }
     try {
       report();
     } catch (OutOfMemoryError e) {
@@ -116,7 +126,19 @@ public final class ExplainCommand implements Callable<Integer> {
           explanation.writeChromeTrace(timeline);
         }
       }
+      if (otf2 != null) {
+        export(explanation, otf2);
+      }
     }
+  }
+
+  private void export(Explanation explanation, Path folder) throws IOException {
+    List<String> remarks;
+    try (LateProgressBar bar = new LateProgressBar()) {
+      remarks = explanation.writeOtf2(folder, bar);
+    }
+    remarks.forEach(spec.commandLine().getErr()::println);
+    spec.commandLine().getErr().flush();
   }
 
   private Explanation explain() throws IOException {

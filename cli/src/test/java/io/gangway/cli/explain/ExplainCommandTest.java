@@ -72,6 +72,25 @@ class ExplainCommandTest {
   }
 
   @Test
+  void exportsOtf2AndOverwritesNothing() throws IOException {
+    Path archive = folder.resolve("for vampir");
+    assertThat(explain("--json", SAMPLE, "--otf2", archive)).isZero();
+    assertThat(JsonParser.parseString(out.toString()).isJsonObject()).isTrue();
+    assertThat(err.toString()).contains("Open " + archive.resolve("traces.otf2"));
+    assertThat(archive.resolve("traces/1.evt")).isNotEmptyFile();
+
+    out.getBuffer().setLength(0);
+    Path file = Files.writeString(folder.resolve("file"), "precious");
+    assertThat(explain(SAMPLE, "--otf2", archive)).isEqualTo(1);
+    assertThat(explain(SAMPLE, "--otf2", file)).isEqualTo(1);
+    assertThat(explain(SAMPLE, "--otf2", folder.resolve("no/such"))).isEqualTo(1);
+    assertThat(err.toString())
+        .contains("would overwrite it", file + ": name a folder", "such: name");
+    assertThat(out.toString()).as("refused before the work").isEmpty();
+    assertThat(archive.resolve("traces.otf2")).isNotEmptyFile();
+  }
+
+  @Test
   void aHigherThresholdSilencesTheAlarm() {
     assertThat(explain(SAMPLE, "--min-delay", 5000)).isZero();
     assertThat(out.toString()).contains("No delay stands out.", "The largest: Rank 1 sent late");

@@ -134,6 +134,7 @@ class Otf2Test {
     PrintedArchive archive = export();
 
     assertThat(archive.messages()).hasSize(2);
+    assertThat(archive.remarks()).anyMatch(remark -> remark.contains("Several threads"));
     assertThat(archive.paths(1))
         .contains("program/MPI_Test (by Gangway)", "program/MPI_Test", "program/begun amid tests");
     assertThat(archive.nanosIn(1, "MPI_Test")).isEqualTo(2 * MS);
@@ -161,7 +162,7 @@ class Otf2Test {
         .noneMatch(message -> message.contains("tag 7") || message.contains("2>"));
     assertThat(String.join(" ", archive.remarks()))
         .containsPattern("only the calls of \\d+ messages and 2 collectives")
-        .contains("lacks 1 rank without a trace");
+        .contains("lacks 1 rank without a trace", "begins with the oldest calls");
   }
 
   @Test

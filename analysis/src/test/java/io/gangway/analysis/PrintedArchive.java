@@ -57,6 +57,15 @@ final class PrintedArchive {
       }
     }
     assertThat(stacks.values()).as("regions left open").allMatch(Deque::isEmpty);
+    paths.forEach(
+        (location, all) -> {
+          if (location <= Integer.MAX_VALUE) {
+            assertThat(all)
+                .as("what Scalasca needs of rank %d", location)
+                .anyMatch(path -> path.contains("/MPI_Init"))
+                .anyMatch(path -> path.contains("/MPI_Finalize"));
+          }
+        });
     assertThat(requests).as("requests left open").isEmpty();
     assertThat(counts.get("MPI_COLLECTIVE_BEGIN")).isEqualTo(counts.get("MPI_COLLECTIVE_END"));
     assertThat(receives.keySet()).isEqualTo(sends.keySet());

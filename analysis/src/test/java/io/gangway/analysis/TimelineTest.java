@@ -193,10 +193,9 @@ class TimelineTest {
     click("Reset");
 
     // From the whole run down to one call of 300 ns.
-    browser.click(
-        place(0, 0.0001 + ask("it.lanes[0].tracks.call.begins[0] / 1e6", Double.class), 0), 2);
-    assertThat(view()[1]).isLessThan(2);
     double first = ask("it.lanes[0].tracks.call.begins[0] / 1e6", Double.class);
+    browser.click(place(0, first + 0.0001, 0), 2);
+    assertThat(view()[1]).isLessThan(2);
     ask("it.show({from: %s * 1e6, until: %s * 1e6 + 900})".formatted(first, first), Void.class);
     browser.press("Shift");
     assertThat(tip(place(0, first + 0.00015, 0)))
@@ -266,6 +265,15 @@ class TimelineTest {
     use(FINDING);
     assertThat(tip(place(1, view()[0] + view()[1] / 2, 0)))
         .contains("MPI_Recv", "300 ms", "waiting for rank 0", "8 B from rank 0");
+  }
+
+  @Test
+  void saysSoIfOnlyTheLastCallsWereKept() throws IOException {
+    new SimulatedJob(folder, 2, new Launch(Clocks.SHARED, 64, 400, 0, "")).steps(20).finish();
+    open(WHOLE);
+    assertThat(browser.text(WHOLE))
+        .contains("kept only the last calls")
+        .doesNotContain("too large");
   }
 
   @Test

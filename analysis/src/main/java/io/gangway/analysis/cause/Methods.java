@@ -4,7 +4,6 @@ import io.gangway.analysis.model.Calls;
 import io.gangway.analysis.model.Spans;
 import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
-import io.gangway.analysis.model.Words;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
@@ -72,7 +71,9 @@ final class Methods {
                 .forEach(span -> counts.merge(method(span), 1L, Long::sum)));
     double each = delay / counts.values().stream().mapToDouble(count -> count).sum();
     return counts.entrySet().stream()
-        .map(seen -> new Finding.Method(seen.getKey(), (long) (each * seen.getValue()), seen.getValue()))
+        .map(
+            seen ->
+                new Finding.Method(seen.getKey(), (long) (each * seen.getValue()), seen.getValue()))
         .sorted(Comparator.comparingLong(Finding.Method::nanos).reversed())
         .limit(MAX_METHODS)
         .toList();

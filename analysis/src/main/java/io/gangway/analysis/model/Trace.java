@@ -193,14 +193,17 @@ public final class Trace {
         : lastName(Spans.Type.STACK, rank, calls.thread(call), calls.begin(call), calls.end(call));
   }
 
+  /** Returns a call's site, and searches the samples only if it never returned. For every call. */
+  public String recordedSite(int rank, int call) {
+    return calls.is(call, Calls.OPEN) ? site(rank, call) : names.text(calls.site(call));
+  }
+
   /** Returns the name of a thread's last span to touch a window; empty if there is none. */
   public String lastName(Spans.Type type, int rank, int thread, long from, long until) {
     Spans table = spans(type);
     for (int span = table.lastBy(rank, until); span >= table.from(rank); span--) {
       if (table.end(span) >= from && table.thread(span) == thread) {
         return names.text(table.name(span));
-      } else if (type == Spans.Type.STACK && table.begin(span) < from) {
-        break;
       }
     }
     return "";

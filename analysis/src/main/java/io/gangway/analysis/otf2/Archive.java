@@ -2,6 +2,7 @@ package io.gangway.analysis.otf2;
 
 import io.gangway.analysis.model.Rank;
 import io.gangway.analysis.model.Spans;
+import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
 import io.gangway.analysis.model.Words;
 import java.io.IOException;
@@ -29,6 +30,8 @@ public final class Archive {
 
   /** The longest definition, a group of all ranks, has to fit into one chunk. */
   private final int definitionChunk;
+
+  private boolean threaded;
 
   private Archive(Trace trace, Path folder) {
     this.trace = trace;
@@ -103,6 +106,7 @@ public final class Archive {
       long others = 0;
       for (ThreadRows rows : ThreadRows.of(trace, rank.id(), exchanges)) {
         long index = rows.thread == Rank.MAIN_THREAD ? 0 : ++others;
+        threaded |= index > 0 && rows.posts.peek() != Table.NONE;
         thread(rank, rows, index << Integer.SIZE | rank.id(), process);
       }
       progress.accept((process + 1.0) / trace.ranks().size());
@@ -156,6 +160,12 @@ public final class Archive {
   private List<String> remarks() {
     List<String> remarks = new ArrayList<>();
     remarks.add("Open " + folder.resolve(ANCHOR) + " in Vampir or Scalasca.");
+    if (threaded) {
+      remarks.add("Several threads communicate here, and Scalasca follows only the main ones.");
+    }
+    if (trace.ranks().stream().anyMatch(Rank::lostStart)) {
+      remarks.add("It begins with the oldest calls that the trace kept, after the job's start.");
+    }
     if (isPartial()) {
       remarks.add(
           Words.format(

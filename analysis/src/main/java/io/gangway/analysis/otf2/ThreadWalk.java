@@ -16,6 +16,8 @@ import java.util.Queue;
 /** Turns one thread's rows into events that are in order of time and nest strictly. */
 final class ThreadWalk {
   private static final String UNSEEN_TEST = "MPI_Test (by Gangway)";
+  private static final String BEFORE = "MPI_Init (until the trace begins)";
+  private static final String AFTER = "MPI_Finalize (after the trace ends)";
 
   /** A region that has been entered. {@code call} is {@link Table#NONE} unless it is one. */
   private record Frame(int region, long end, int call) {}
@@ -36,6 +38,7 @@ final class ThreadWalk {
 
   private int openCalls;
   private int collection;
+  private boolean finalized;
 
   ThreadWalk(
       Trace trace,
@@ -59,7 +62,10 @@ final class ThreadWalk {
 
   void write() throws IOException {
     int outermost = definitions.region(isMain() ? "program" : "thread", Role.METHOD);
-    events.enter(Math.min(rows.begin(), trace.end(rank)), outermost);
+    events.enter(isMain() ? events.now() : rows.begin(), outermost);
+    if (isMain()) {
+      pad(BEFORE, "MPI_Init", events.now(), Math.min(rows.begin(), trace.start(rank)));
+    }
     for (long time = rows.begin(); time != Table.NEVER; time = rows.begin()) {
       catchUp(time);
       if (rows.tracerPauses.begin() == time) {
@@ -73,8 +79,18 @@ final class ThreadWalk {
     catchUp(Table.NEVER - 1);
     if (isMain()) {
       collectBefore(trace.end(rank));
+      if (!finalized) {
+        pad(AFTER, "MPI_Finalize", trace.end(rank), Table.NEVER);
+      }
     }
-    events.leave(isMain() ? trace.end(rank) : events.now(), outermost);
+    events.leave(events.now(), outermost);
+  }
+
+  /** Scalasca's analysis starts and ends with these two calls, and fails if a rank lacks one. */
+  private void pad(String name, String function, long from, long until) throws IOException {
+    int region = definitions.function(name, function);
+    events.enter(from, region);
+    events.leave(until, region);
   }
 
   private boolean isMain() {
@@ -102,7 +118,7 @@ final class ThreadWalk {
     long time = calls.begin(call);
     collectBefore(time);
     int function = definitions.function(trace.function(call));
-    String frame = trace.site(rank, call);
+    String frame = trace.recordedSite(rank, call);
     if (frame.isEmpty()) {
       events.enter(time, function);
     } else {
@@ -113,6 +129,7 @@ final class ThreadWalk {
     }
     open.push(new Frame(function, calls.end(call), call));
     openCalls++;
+    finalized |= calls.is(call, Calls.FINALIZE);
     while (rows.posts.peek() != Table.NONE && ops.postCall(rows.posts.peek()) <= call) {
       post(rows.posts.take());
     }

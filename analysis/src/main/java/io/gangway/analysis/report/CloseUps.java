@@ -22,14 +22,19 @@ final class CloseUps {
 
   /** Chooses stretches in which at most {@code rows} of these ranks' rows begin in all. */
   CloseUps(
-      List<Table> tables, int[] ranks, long start, long end, List<Finding> findings, int rows) {
+      List<Table> tables,
+      int[] ranks,
+      long start,
+      long end,
+      List<Finding.Place> findings,
+      int rows) {
     this.tables = tables;
     this.ranks = ranks;
     this.start = start;
     this.end = end;
     int each = rows / (findings.size() + 1);
     for (int i = 0; i < findings.size(); i++) {
-      Finding.Place worst = findings.get(i).worst();
+      Finding.Place worst = findings.get(i);
       // If other ranks were busy meanwhile, the end of the delay has to do.
       boolean fits = rows(worst.from(), worst.until()) <= each / 2;
       widen(fits ? worst.from() : worst.until(), worst.until(), each, i + 1);

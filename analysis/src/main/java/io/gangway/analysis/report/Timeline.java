@@ -3,6 +3,7 @@ package io.gangway.analysis.report;
 import com.google.gson.stream.JsonWriter;
 import io.gangway.analysis.cause.Diagnosis;
 import io.gangway.analysis.cause.Finding;
+import io.gangway.analysis.model.Calls;
 import io.gangway.analysis.model.Rank;
 import io.gangway.analysis.model.Table;
 import io.gangway.analysis.model.Trace;
@@ -25,6 +26,7 @@ final class Timeline {
   private static final int MAX_RANKS = 2048;
   private static final int PICTURED_FINDINGS = 10;
   private static final int RANKS_OF_A_FINDING = 12;
+  private static final int SAMPLE_CALLS = 30;
 
   private final Diagnosis diagnosis;
   private final Trace trace;
@@ -62,6 +64,21 @@ final class Timeline {
         .limit(RANKS_OF_A_FINDING);
   }
 
+  /** Returns the delay, or for a finding about the whole run, a few of its rank's middle calls. */
+  private Finding.Place pictured(Finding finding) {
+    Finding.Place worst = finding.worst();
+    Calls calls = trace.calls();
+    int rank = finding.rank();
+    if (worst.from() > start
+        || worst.until() < end
+        || !trace.has(rank)
+        || calls.to(rank) - calls.from(rank) <= SAMPLE_CALLS) {
+      return worst;
+    }
+    int first = calls.from(rank) + (calls.to(rank) - calls.from(rank) - SAMPLE_CALLS) / 2;
+    return new Finding.Place(calls.begin(first), calls.begin(first + SAMPLE_CALLS), "", "");
+  }
+
   private IntStream evenlySpaced() {
     int traced = trace.ranks().size();
     int count = traced <= MAX_RANKS ? traced : MAX_RANKS - findings.size() * RANKS_OF_A_FINDING;
@@ -78,7 +95,9 @@ final class Timeline {
     List<TimelineLayer> layers = TimelineLayer.of(diagnosis);
     List<Table> tables =
         Stream.concat(Stream.of(trace.ops()), layers.stream().map(layer -> layer.table)).toList();
-    CloseUps closeUps = new CloseUps(tables, ranks, start, end, findings, ROOM);
+    CloseUps closeUps =
+        new CloseUps(
+            tables, ranks, start, end, findings.stream().map(this::pictured).toList(), ROOM);
     Columns columns = new Columns();
     TimelineLanes lanes = new TimelineLanes(trace, columns);
     TimelineBars bars = new TimelineBars(columns, lanes, closeUps, start);
@@ -115,6 +134,7 @@ final class Timeline {
     if (lanes.dropsTexts()) {
       leftOut.add("Some names are left out.");
     }
+    json.name("lostStart").value(trace.ranks().stream().anyMatch(Rank::lostStart));
     texts(json.name("leftOut"), leftOut);
     texts(json.name("texts"), lanes.texts());
     findings(json);
@@ -134,7 +154,9 @@ final class Timeline {
   private void findings(JsonWriter json) throws IOException {
     json.name("findings").beginArray();
     for (Finding finding : findings) {
-      stretch(json, finding.worst().from(), finding.worst().until());
+      Finding.Place place = pictured(finding);
+      stretch(json, place.from(), place.until());
+      json.name("delay").value(place.equals(finding.worst()));
       json.name("rank").value(finding.rank()).name("ranks").beginArray();
       for (int rank : involved(finding).toArray()) {
         json.value(rank);

@@ -104,7 +104,7 @@ abstract class TimelineLayer {
       boolean collective = op != Table.NONE && ops.is(op, Ops.COLLECTIVE);
       return new Label(
           trace.function(call),
-          trace.site(rank, call),
+          trace.recordedSite(rank, call),
           collective ? trace.communicators().name(ops.comm(op)) : "",
           collective ? ops.bytes(op) : 0);
     }

@@ -68,9 +68,9 @@ class TimelineData {
   }
 
   constructor(source, bytes) {
-    const {length, texts, closeUps, leftOut, findings, allMessages} = source;
+    const {length, texts, closeUps, leftOut, findings, allMessages, lostStart} = source;
     const columns = TimelineData.#columns(source.columns, bytes);
-    Object.assign(this, {length, texts, closeUps, leftOut, findings, allMessages, columns});
+    Object.assign(this, {length, texts, closeUps, leftOut, findings, allMessages, lostStart, columns});
     this.lanes = Array.from(columns.laneRank, (rank, id) => ({
       id, rank, thread: texts[columns.laneName[id]], main: columns.laneRank[id - 1] !== rank,
       from: columns.laneFrom[id], until: columns.laneUntil[id], tracks: {},

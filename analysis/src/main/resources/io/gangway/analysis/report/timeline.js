@@ -29,7 +29,7 @@ class TimelineElement extends HTMLElement {
 
   #build(data, finding) {
     this.data = data;
-    this.faults = finding ? [finding] : data.findings;
+    this.faults = (finding ? [finding] : data.findings).filter(each => each.delay);
     this.lanes = finding ? data.lanes.filter(lane => finding.ranks.includes(lane.rank)) : data.lanes;
     if (!this.lanes.length) return;
     this.home = {top: 0, rows: this.lanes.length, ...(finding ? this.#around(finding) : {from: 0, until: data.length})};
@@ -75,7 +75,7 @@ class TimelineElement extends HTMLElement {
         rank,
       ] : null,
       finding ? null : this.data.findings.slice(0, 3).map((each, i) => this.#button(`Finding ${i + 1}`,
-        'Show this delay', () => this.show({...this.#around(each), ...this.#rowsRound(each.rank)}))),
+        'Show this finding', () => this.show({...this.#around(each), ...this.#rowsRound(each.rank)}))),
       this.data.closeUps.filter(each => !finding && !each.finding).map(({from, until}) => this.#button('Close-up',
         'Show every call of an ordinary stretch of the run',
         () => this.show({from, until, rows: Math.min(this.view.rows, 2 * this.fewestRows)}))),
@@ -99,6 +99,8 @@ class TimelineElement extends HTMLElement {
         'Drag to pan. To zoom, click and turn the wheel, drag along the time axis, or double-click a bar. Point for details.'),
       finding && ranks < report.tracedRanks ? html('p', {class: 'hint soft'},
         `These are ${ranks} of ${number(report.tracedRanks)} ranks, and the messages among them.`) : null,
+      !finding && this.data.lostStart
+        ? html('p', {class: 'left-out soft'}, 'The trace kept only the last calls. A rank’s lane begins with the oldest of them.') : null,
       !finding && this.data.leftOut.length ? html('p', {class: 'left-out soft'},
         `The trace is too large for one page. ${this.data.leftOut.join(' ')} The option `,
         html('code', {}, '--otf2'), ' exports every call.') : null,

@@ -113,8 +113,7 @@ final class Sampler implements Runnable {
 
   synchronized void addStack(long time, int thread, int site) {
     if (!finished) {
-      file.samples.add(
-          time, Format.head(Format.STACK, thread, 0), 0, 0, 0, Format.pair(0, site));
+      file.samples.add(time, Format.head(Format.STACK, thread, 0), 0, 0, 0, Format.pair(0, site));
     }
   }
 }

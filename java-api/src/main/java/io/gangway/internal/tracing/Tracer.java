@@ -220,14 +220,14 @@ public final class Tracer implements Observer {
     int flags = any;
     allRecorded = true;
     try {
- for (int i = 0, count = requests.size(); i < count; i++) {
-      RequestState request = requests.get(i);
-      if (!request.isDone()) {
-        track.await(function, flags, request.traceId, request.bytes);
-        allRecorded &= request.traceId != 0;
-        flags |= Track.INSIDE;
+      for (int i = 0, count = requests.size(); i < count; i++) {
+        RequestState request = requests.get(i);
+        if (!request.isDone()) {
+          track.await(function, flags, request.traceId, request.bytes);
+          allRecorded &= request.traceId != 0;
+          flags |= Track.INSIDE;
+        }
       }
-    }
     } catch (RuntimeException e) {
       // A null among the requests must not leave the call open.
       if (flags != any) {

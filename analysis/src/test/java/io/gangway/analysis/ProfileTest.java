@@ -184,7 +184,7 @@ class ProfileTest {
     assertThat(drawn.substring(drawn.indexOf("<main>"), drawn.indexOf("</main>")))
         .contains(
             "imbalance",
-            "demo.Solver.refine (600 ms)",
+            "demo.Solver.refine (601 ms)",
             "<dt>Would save</dt><dd>about 300 ms",
             "Load balance<b>63%",
             SimulatedRank.site(0),

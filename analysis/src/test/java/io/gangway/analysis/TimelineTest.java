@@ -262,7 +262,9 @@ class TimelineTest {
     click("Close-up");
     assertThat(status()).contains("the slowest 40 of", "zoom in for all");
     assertThat(tip(place(0, view()[0] + view()[1] / 2, 0))).startsWith("MPI_").contains("8 B");
-    use(FINDING);
+    // The first finding is about the many small messages.
+    browser.evaluate("document.querySelector('.finding + .finding').open = true");
+    use(".finding + " + FINDING);
     assertThat(tip(place(1, view()[0] + view()[1] / 2, 0)))
         .contains("MPI_Recv", "300 ms", "waiting for rank 0", "8 B from rank 0");
   }

@@ -164,7 +164,8 @@ class TimelineElement extends HTMLElement {
     };
     this.stage.onblur = () => this.#move(null);
     this.stage.ondblclick = event => {
-      const {x, y} = this.#place(event);
+      // Unlike the pointer's events, this one has its place rounded down to whole pixels.
+      const {x, y} = this.#pointer ?? this.#place(event);
       const bar = new TimelineTips(this.picture).at(x, y)?.bar;
       const fits = bar && 2 * (bar.end - bar.begin) < this.view.until - this.view.from;
       if (fits) this.show(this.#around({from: bar.begin, until: Math.max(bar.end, bar.begin + 1)}));

@@ -93,6 +93,34 @@ class WholeRunTest {
   }
 
   @Test
+  void aShortJobOfSmallMessagesWhoseCallsShareTheCoreWithTheCompiler() {
+    SimulatedJob job =
+        new SimulatedJob(folder, 2, new SimulatedJob.Launch(Clocks.SHARED, 210_000, 400, 0, ""));
+    job.barrier();
+    for (int i = 0; i < 100_000; i++) {
+      boolean hiccup = i % 2000 == 0;
+      SimulatedRank.Posted send = job.rank(0).begin(SimulatedRank.SEND, 0, WORLD, 1, 0, 8);
+      job.rank(0).compute(hiccup ? 3 * MS : 300).end(send);
+      SimulatedRank.Posted receive = job.rank(1).begin(SimulatedRank.RECEIVE, 0, WORLD, 0, 0, 8);
+      job.rank(1).until(job.rank(0).now).end(receive);
+      job.ranks().forEach(rank -> rank.compute(1500));
+    }
+    job.finish();
+    assertThat(Report.of(folder).verdicts()).anyMatch(kind -> kind.startsWith("small-messages"));
+  }
+
+  @Test
+  void aLongDelayDoesNotHideAnImbalance() {
+    SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED).barrier();
+    unevenSteps(job, 40, 10 * MS, step -> step % 2);
+    job.rank(0).collect(700 * MS);
+    job.barrier().finish();
+    assertThat(Report.of(folder).verdicts())
+        .map(verdict -> verdict.split(" ")[0])
+        .containsExactly("late-to-collective", "imbalance");
+  }
+
+  @Test
   void aConsumerThatKeepsUpWithItsProducerIsNotSlowedByItsManyCalls() {
     SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED).barrier();
     for (int i = 0; i < 9000; i++) {

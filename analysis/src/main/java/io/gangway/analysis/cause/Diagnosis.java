@@ -76,8 +76,26 @@ public record Diagnosis(
     Profile profile = trace.isTextLog() ? null : Profiler.of(trace, stalls(trace, waits, causes));
     if (profile != null) {
       Imbalance imbalance = new Imbalance(trace, profile, waits, causes, minDelay);
-      Optional.ofNullable(imbalance.find(alarms, wording, methods)).ifPresent(findings::add);
-      boolean bound = findings.addAll(TrafficFindings.find(trace, profile, minDelay));
+      long length = profile.length();
+      Finding uneven = imbalance.find(length, alarms, wording, methods);
+      List<Finding> traffic = TrafficFindings.find(trace, profile, length, minDelay);
+      // One cause must not hide another, so look again at the run that its cure would leave.
+      long cured =
+          traffic.stream().mapToLong(Finding::saving).sum()
+              + (uneven == null ? 0 : uneven.saving())
+              + causes.stream()
+                  .filter(cause -> cause.striking && !imbalance.covers(cause))
+                  .filter(cause -> !imbalance.excuses(cause) && alarms.test(cause))
+                  .mapToLong(cause -> cause.worst.length())
+                  .max()
+                  .orElse(0);
+      long rest = Math.max(length / 2, length - cured);
+      Optional.ofNullable(
+              uneven == null && cured > 0 ? imbalance.find(rest, alarms, wording, methods) : uneven)
+          .ifPresent(findings::add);
+      boolean bound =
+          findings.addAll(
+              traffic.isEmpty() ? TrafficFindings.find(trace, profile, rest, minDelay) : traffic);
       told =
           cause ->
               imbalance.covers(cause) || imbalance.excuses(cause) || (bound && isTraffic(cause));

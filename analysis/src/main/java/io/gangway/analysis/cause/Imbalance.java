@@ -97,8 +97,12 @@ final class Imbalance {
     return found && pooled.get(cause.number);
   }
 
-  /** Returns the finding, if there is one. The test tells the causes that alarm by themselves. */
-  @Nullable Finding find(Predicate<Cause> alarming, DelayFindings wording, Methods methods) {
+  /**
+   * Returns the finding, if it matters in a run of that length. The test tells the causes that
+   * alarm by themselves.
+   */
+  @Nullable Finding find(
+      long length, Predicate<Cause> alarming, DelayFindings wording, Methods methods) {
     if (workers.size() < 2) {
       return null;
     }
@@ -115,7 +119,7 @@ final class Imbalance {
     long window = overflowed ? trace.end() - since : profile.length();
     long lost = pool.stream().mapToLong(cause -> felt[cause.number]).sum();
     double share = coordinators.farm() ? FARM_SHARE : SHARE;
-    double needed = Math.max(minDelay, share * profile.length());
+    double needed = Math.max(minDelay, share * length);
     // Events that were dropped are taken to be like those that were kept.
     long seen = profile.sum(rank -> rank.waiting() - rank.estimated());
     double scale =

@@ -20,6 +20,12 @@ final class TrafficFindings {
 
   private static final long MANY_CALLS = 2000;
 
+  /**
+   * Hiccups are not the calls' fault, beyond this much for each: in a short job the JIT compiler
+   * takes the core from the very calls that it compiles.
+   */
+  private static final long COLD_CALL_NANOS = 1500;
+
   /** A job that only distributes its input and collects its result has no choice. */
   private static final long REPEATS = 8;
 
@@ -32,19 +38,21 @@ final class TrafficFindings {
   /** The rank that computes longest spends only this much in MPI, so no cure can save more. */
   private final long ceiling;
 
-  private TrafficFindings(Trace trace, Profile profile, long minDelay) {
+  private TrafficFindings(Trace trace, Profile profile, long length, long minDelay) {
     this.trace = trace;
     this.profile = profile;
-    needed = Math.max(minDelay / 5.0, SHARE * profile.length());
+    needed = Math.max(minDelay / 5.0, SHARE * length);
     ceiling = profile.length() - profile.most(Share::outside);
   }
 
-  static List<Finding> find(Trace trace, Profile profile, long minDelay) {
-    TrafficFindings finder = new TrafficFindings(trace, profile, minDelay);
+  /** Returns the findings that matter in a run of that length. */
+  static List<Finding> find(Trace trace, Profile profile, long length, long minDelay) {
+    TrafficFindings finder = new TrafficFindings(trace, profile, length, minDelay);
     List<Finding> findings = new ArrayList<>();
     Share busiest = finder.busiest(Share::small);
     Load small = busiest.small();
-    if (small.calls() >= MANY_CALLS && Math.min(finder.ceiling, small.steady()) >= finder.needed) {
+    long own = Math.max(small.steady(), Math.min(small.nanos(), small.calls() * COLD_CALL_NANOS));
+    if (small.calls() >= MANY_CALLS && Math.min(finder.ceiling, own) >= finder.needed) {
       findings.add(finder.smallMessages(busiest));
     }
     busiest = finder.busiest(Share::bulk);

@@ -7,6 +7,7 @@ import io.gangway.internal.communicators.GroupHandle;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.files.FileHandle;
@@ -70,6 +71,9 @@ enum HandleKind {
         || !InteropCalls.mayBe(ordinal(), handle)) {
       String kind = name().toLowerCase(Locale.ROOT) + " of " + Vendor.load();
       throw call.refuse(errorClass, "0x%x is not the handle of a %s".formatted(given, kind));
+    }
+    if (this == COMMUNICATOR || this == WINDOW || this == REQUEST) {
+      Observation.observer().obscuring(call.operation());
     }
     return switch (this) {
       case COMMUNICATOR ->

@@ -5,6 +5,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.Pinning;
 import io.gangway.internal.job.Startup;
 import io.gangway.internal.messages.SendBuffer;
@@ -172,6 +173,7 @@ public final class Mpi implements BufferedSends {
    */
   public void callNative(Runnable code) {
     String operation = "Mpi.callNative";
+    Observation.observer().obscuring(operation);
     Caller caller = Gate.enter(operation);
     int holds = Gate.beginBlocking(caller, operation, Caller.NONE, -1);
     String outer = caller.enclose(operation);

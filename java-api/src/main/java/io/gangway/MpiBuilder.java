@@ -48,6 +48,14 @@ public final class MpiBuilder {
     return set("check.collectives", on ? "on" : "off");
   }
 
+  /**
+   * Whether to stop the job at its first mistake in the use of MPI ({@code GANGWAY_VERIFY}). All
+   * ranks must choose the same.
+   */
+  public MpiBuilder verify(boolean on) {
+    return set("verify", on ? "on" : "off");
+  }
+
   /** How blocking collectives wait ({@code GANGWAY_COLLECTIVES}). Default: {@code LIBRARY}. */
   public MpiBuilder collectives(CollectiveMode mode) {
     return set("collectives", mode);

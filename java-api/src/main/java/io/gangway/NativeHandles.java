@@ -2,8 +2,11 @@ package io.gangway;
 
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.InteropCalls;
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.quirks.Vendor;
 
 /**
@@ -135,6 +138,13 @@ public final class NativeHandles {
     }
   }
 
+  /** Native code can communicate through such an object, unseen. */
+  private static void lend(Handle object) {
+    if (object instanceof CommHandle || object instanceof CollectiveHandle) {
+      Observation.observer().obscuring("NativeHandles");
+    }
+  }
+
   private static Handle inLibrary(Op op) {
     if (op.op.reducer != null) {
       throw new MpiException(
@@ -144,12 +154,14 @@ public final class NativeHandles {
   }
 
   private static long live(Handle object) {
+    lend(object);
     try (Call call = Call.open("NativeHandles.toC")) {
       return object.live(call);
     }
   }
 
   private static int convert(Handle object, String operation, HandleKind kind) {
+    lend(object);
     try (Call call = Call.open(operation)) {
       return InteropCalls.toFortran(kind.ordinal(), object.live(call));
     }

@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.RequestFuture;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
@@ -52,7 +53,11 @@ public class Request {
 
   /** Whether the operation is known to have finished or failed. This makes no MPI call. */
   public final boolean isDone() {
-    return state.isDone();
+    boolean done = state.isDone();
+    if (done) {
+      Observation.observer().seen(state);
+    }
+    return done;
   }
 
   /**

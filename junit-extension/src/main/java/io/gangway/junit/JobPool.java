@@ -48,8 +48,12 @@ final class JobPool implements AutoCloseable {
     TestJob job = acquire(spec);
     try {
       job.run(test, timeout);
+      if (spec.isForOneTest()) {
+        job.beginFinish();
+        job.awaitFinish();
+      }
     } finally {
-      if (!job.isHealthy()) {
+      if (!job.isHealthy() || spec.isForOneTest()) {
         job.kill();
       } else if (job.isWornOut()) {
         finish(List.of(job));

@@ -1,5 +1,6 @@
 package io.gangway.junit;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,16 @@ record JobSpec(
       }
       environment.put(entry.substring(0, equals).strip(), entry.substring(equals + 1));
     }
-    return new JobSpec(launcher, ranks, List.of(test.jvmArgs()), Map.copyOf(environment));
+    List<String> jvmArgs = new ArrayList<>(List.of(test.jvmArgs()));
+    if (test.verify()) {
+      jvmArgs.addAll(List.of("-Dgangway.verify=on", "-D" + RankMain.ONE_TEST + "=true"));
+    }
+    return new JobSpec(launcher, ranks, List.copyOf(jvmArgs), Map.copyOf(environment));
+  }
+
+  /** Tells whether the job ends with its first test, and counts as part of it. */
+  boolean isForOneTest() {
+    return jvmArgs.contains("-D" + RankMain.ONE_TEST + "=true");
   }
 
   JobSpec onUcx() {

@@ -57,6 +57,13 @@ public @interface MpiTest {
   /** Whether messages go through TCP on the loopback interface instead of shared memory. */
   boolean tcp() default false;
 
+  /**
+   * Whether the test fails at its first mistake in the use of MPI, as {@code GANGWAY_VERIFY} finds
+   * them. It then gets a job of its own, whose end shows the messages and requests that it has
+   * left.
+   */
+  boolean verify() default false;
+
   /** Filters that a library must all pass. Each needs a constructor without parameters. */
   Class<? extends Predicate<MpiLauncher>>[] libraries() default {};
 }

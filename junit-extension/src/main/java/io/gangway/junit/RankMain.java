@@ -16,7 +16,13 @@ import org.opentest4j.TestAbortedException;
 
 /** The program of a test job's ranks: runs the tests that the host names, one after another. */
 final class RankMain {
+  /** The property which says that MPI finishes after the first test. */
+  static final String ONE_TEST = "gangway.test.one";
+
   private static final long POLL_NANOS = 1_000_000;
+
+  private static final boolean VERIFIED =
+      System.getProperty("gangway.verify", System.getenv("GANGWAY_VERIFY")) != null;
   private static final boolean WATCHED =
       System.getProperty("gangway.watchdog", System.getenv("GANGWAY_WATCHDOG")) != null;
 
@@ -51,6 +57,12 @@ final class RankMain {
       Message outcome = runTest(mpi, next.words());
       if (outcome.kind() == Kind.FAILED) {
         report(outcome);
+      } else if (Boolean.getBoolean(ONE_TEST)) {
+        report(outcome);
+        if (outcome.kind() == Kind.PASSED) {
+          // A rank that still waits for this one thus learns that it does so in vain.
+          mpi.finish();
+        }
       } else {
         // Begun before the report, so that a test that has left MPI unusable gets the blame.
         Request barrier = own.barrierAsync();
@@ -64,10 +76,11 @@ final class RankMain {
 
   /**
    * Waits with the progress engine shut out, since the heartbeats of dozens of idle ranks add up to
-   * much of a core. A watchdog would report that wait as a blocked call.
+   * much of a core. A watchdog would report that wait as a blocked call, and verifying would take
+   * it for native code.
    */
   private Message nextCommand(Mpi mpi) {
-    if (!WATCHED) {
+    if (!WATCHED && !VERIFIED) {
       mpi.callNative(this::awaitCommand);
     }
     awaitCommand();
@@ -107,6 +120,10 @@ final class RankMain {
    * blocking barrier would spin, and take a core from that rank.
    */
   private static void awaitOtherRanks(Request barrier) {
+    if (VERIFIED) {
+      // A loop of tests can be no part of a deadlock's proof.
+      barrier.await();
+    }
     while (barrier.test().isEmpty()) {
       LockSupport.parkNanos(POLL_NANOS);
     }

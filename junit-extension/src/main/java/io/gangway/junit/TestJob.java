@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
@@ -262,10 +265,21 @@ final class TestJob {
     ranks.all().stream().filter(Rank::isBusy).forEach(Rank::askForStacks);
     ranks.await(LAST_WORDS, () -> !ranks.any(rank -> rank.isBusy() && rank.stacks() == null));
     Report report = new Report().states(ranks.all());
-    takeOutputs().forEach(report::output);
+    Map<String, String> outputs = takeOutputs();
+    outputs.forEach(report::output);
     // A JVM that refuses its arguments never gets as far as to connect.
     ranks.outputOfUnconnected().forEach(report::output);
-    return report.output("the launcher", job.output()).failure(spec.name() + ": " + headline);
+    report.output("the launcher", job.output());
+    return report.failure(spec.name() + ": " + mistakeIn(outputs.values()).orElse(headline));
+  }
+
+  /** The report of {@code GANGWAY_VERIFY}, which is the cause of whatever else has happened. */
+  private static Optional<String> mistakeIn(Collection<String> outputs) {
+    Pattern report = Pattern.compile("(?s)gangway: verify: .*?\n  Cure: [^\n]*");
+    return outputs.stream()
+        .flatMap(output -> report.matcher(output).results())
+        .map(MatchResult::group)
+        .findFirst();
   }
 
   private static String summary(Rank failed) {

@@ -102,6 +102,18 @@ class Samples {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> Runtime.getRuntime().halt(7)));
   }
 
+  @MpiTest(verify = true)
+  void leavesAMessage(Communicator world) {
+    if (world.rank() == 1) {
+      world.send(Data.of(new int[1]), 0, 7);
+    }
+  }
+
+  @MpiTest(verify = true)
+  void makesNoMistake(Communicator world) {
+    world.sendReceive(Data.of(new int[1]), 1 - world.rank(), 0, 1 - world.rank(), 0);
+  }
+
   @MpiTest
   void wantsAnotherParameter(TestInfo info) {}
 

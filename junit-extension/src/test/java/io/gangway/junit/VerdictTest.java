@@ -32,6 +32,8 @@ class VerdictTest {
             "causesNoJniWarning",
             "causesAJniWarning",
             "cannotStart",
+            "leavesAMessage",
+            "makesNoMistake",
             "spoilsTheFinish");
   }
 
@@ -105,6 +107,17 @@ class VerdictTest {
   void aJvmThatCannotStartSaysWhy() {
     assertThat(run.message("cannotStart", FAILED))
         .contains("while the job was starting", "Unrecognized VM option 'NoSuchOption'");
+  }
+
+  @Test
+  void aVerifiedTestFailsWithTheReportOfItsMistake() {
+    assertThat(run.message("leavesAMessage", FAILED))
+        .containsSubsequence(
+            "2 ranks: gangway: verify: a message was never received\n",
+            "rank 1 waits in MPI_Send",
+            "Samples.leavesAMessage(Samples.java:",
+            "Cure: ");
+    assertThat(run.message("makesNoMistake", SUCCESSFUL)).isEmpty();
   }
 
   @Test

@@ -66,6 +66,9 @@ public final class RunCommand implements Callable<Integer> {
       description = "Record into this folder, and explain the run at its end.")
   private @Nullable Path trace;
 
+  @Option(names = "--verify", description = "Stop the job at its first mistake in the use of MPI.")
+  private boolean verify;
+
   @Option(names = "--debug", paramLabel = "RANK", description = "This rank waits for a debugger.")
   private @Nullable Integer debug;
 
@@ -181,6 +184,9 @@ public final class RunCommand implements Callable<Integer> {
     Map<String, String> settings = new TreeMap<>();
     if (trace != null) {
       settings.put("GANGWAY_TRACE", trace.toAbsolutePath().toString());
+    }
+    if (verify) {
+      settings.put("GANGWAY_VERIFY", "on");
     }
     return new Request(
         count,

@@ -7,6 +7,7 @@ import io.gangway.compat.support.OneLibrary;
 import io.gangway.compat.support.Page;
 import io.gangway.compat.support.Page.Block;
 import io.gangway.junit.JobBuilder;
+import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -63,7 +64,9 @@ class TutorialTest {
     words.addAll(2, List.of("--mpirun", launcher.path().toString()));
     JobBuilder job = launcher.job().withoutLauncher().command(1, words.toArray(String[]::new));
     GangwayRun.unaided(job.directory(folder), launcher, folder.resolve("cache"));
-    String output = job.run().assertSuccess().output();
+    JobResult result = job.run();
+    String output = result.output();
+    assertThat(result.exitCode() != 0).as(output).isEqualTo(words.contains("--verify"));
     for (String line : step.output().split("\n")) {
       assertThat(output)
           .containsPattern("(?m)^" + Pattern.quote(line).replace("...", "\\E.*\\Q") + "$");

@@ -2,11 +2,13 @@ package io.gangway.internal.collectives;
 
 import static io.gangway.internal.collectives.CollectiveRunner.isReal;
 
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.types.Compaction;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.ReductionFaults;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,11 @@ record CollectiveArguments(
 
   /** One direction: the data, and either its items per rank or its blocks. */
   record Side(Span data, long count, @Nullable BlockTable blocks) {
+    /** The memory that is touched, as far as that is easily told. */
+    private List<Span> parts() {
+      return isReal(data) && blocks == null ? List.of(data) : List.of();
+    }
+
     private Side inElements(TypeHandle element, long factor) {
       Span elements = isReal(data) ? Compaction.as(data, element) : data;
       return new Side(elements, count * factor, blocks == null ? null : blocks.times(factor));
@@ -31,6 +38,9 @@ record CollectiveArguments(
   }
 
   @Nullable Object run() {
+    if (Observation.VERIFIES) {
+      CollectiveCheck.of(this).announce(out.parts(), in.parts());
+    }
     Supplier<@Nullable Object> unchecked = () -> LargeCounts.run(op == null ? this : reducible(op));
     return CollectiveCheck.on ? CollectiveCheck.of(this).around(unchecked) : unchecked.get();
   }

@@ -1,6 +1,7 @@
 package io.gangway.internal.collectives;
 
 import static io.gangway.internal.collectives.CollectiveRunner.NO_ROOT;
+import static io.gangway.internal.report.Amount.NOTHING;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
@@ -9,12 +10,14 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.JoinedRequest;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.judge.Plan;
+import io.gangway.internal.report.Amount;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.settings.Settings;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
-import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.TypeSignature;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +32,9 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,57 +43,15 @@ import org.jspecify.annotations.Nullable;
  * ranks would send the square of their number in reports, so they reduce summaries instead.
  */
 public final class CollectiveCheck {
-  private enum Switch {
-    OFF,
-    ON,
-    FALSE,
-    TRUE
-  }
-
   private static final int TEXT_BYTES = 96;
   private static final int REPORT_BYTES = TEXT_BYTES + 4 * (2 * Long.BYTES + 1 + TEXT_BYTES);
   private static final int LISTED = 8;
-  private static final Amount NOTHING = new Amount(0, 0, false, "nothing");
 
   static boolean on;
 
   /** The most ranks that swap reports. Tests lower it, to get to the summaries with few. */
   @SuppressWarnings("FieldCanBeFinal")
   private static int mostSwapping = 256;
-
-  /** Some items. Untyped bytes match any items of the same size. */
-  private record Amount(long bytes, long signature, boolean untyped, String text) {
-    static Amount of(Span data, long count) {
-      TypeHandle type = data.type;
-      boolean untyped = type.element != null && type.element.isUntyped();
-      long bytes = count * type.size();
-      return bytes == 0 || !CollectiveRunner.isReal(data)
-          ? NOTHING
-          : new Amount(
-              bytes, TypeSignature.of(type.map, count).hash(), untyped, count + " " + type);
-    }
-
-    static Amount of(Side side, int peer) {
-      return of(side.data(), side.blocks() == null ? side.count() : side.blocks().count(peer));
-    }
-
-    static Amount read(ByteBuffer in) {
-      return new Amount(in.getLong(), in.getLong(), in.get() != 0, readText(in));
-    }
-
-    void write(ByteBuffer out) {
-      out.putLong(bytes).putLong(signature).put((byte) (untyped ? 1 : 0)).put(encode(text));
-    }
-
-    boolean matches(Amount other) {
-      return bytes == other.bytes && (untyped || other.untyped || signature == other.signature);
-    }
-
-    Amount plus(long weight, Amount other) {
-      long signatures = signature + weight * other.signature;
-      return new Amount(bytes + weight * other.bytes, signatures, untyped || other.untyped, "");
-    }
-  }
 
   /**
    * What one rank tells another. The sum of all ranks' balances is nothing if every pair agrees, so
@@ -126,8 +89,7 @@ public final class CollectiveCheck {
   }
 
   public static void configure() {
-    Switch chosen = Settings.choice("check.collectives", Switch.OFF);
-    on = chosen == Switch.ON || chosen == Switch.TRUE;
+    on = Settings.isOn("check.collectives");
   }
 
   static CollectiveCheck of(CollectiveArguments given) {
@@ -150,27 +112,53 @@ public final class CollectiveCheck {
     if (check.comparable) {
       check.pairwise = true;
       List<Span> out = send == null ? receive : send;
-      check.sent = peer -> Amount.of(out.get(peer), out.get(peer).count);
-      check.expected = peer -> Amount.of(receive.get(peer), receive.get(peer).count);
+      check.sent = peer -> amount(out.get(peer), out.get(peer).count);
+      check.expected = peer -> amount(receive.get(peer), receive.get(peer).count);
     }
     return check;
   }
 
   private void expect(CollectiveKind kind, Side out, Side in, Side source, int root) {
     switch (kind) {
-      case GATHERV -> sent = peer -> peer == root ? Amount.of(out, peer) : NOTHING;
-      case SCATTERV -> sent = peer -> Amount.of(out, peer);
-      case ALLGATHERV -> sent = peer -> Amount.of(source, comm.rank());
-      case ALLTOALLV -> sent = peer -> Amount.of(source, peer);
-      case REDUCE_SCATTER -> sent = peer -> Amount.of(new Side(in.data(), 0, out.blocks()), peer);
+      case GATHERV -> sent = peer -> peer == root ? amount(out, peer) : NOTHING;
+      case SCATTERV -> sent = peer -> amount(out, peer);
+      case ALLGATHERV -> sent = peer -> amount(source, comm.rank());
+      case ALLTOALLV -> sent = peer -> amount(source, peer);
+      case REDUCE_SCATTER -> sent = peer -> amount(new Side(in.data(), 0, out.blocks()), peer);
       default -> {
-        common = Amount.of(kind == CollectiveKind.REDUCE_SCATTER_BLOCK ? in : source, comm.rank());
+        common = amount(kind == CollectiveKind.REDUCE_SCATTER_BLOCK ? in : source, comm.rank());
         return;
       }
     }
     pairwise = true;
     boolean fromRoot = kind == CollectiveKind.SCATTERV;
-    expected = peer -> fromRoot && peer != root ? NOTHING : Amount.of(in, peer);
+    expected = peer -> fromRoot && peer != root ? NOTHING : amount(in, peer);
+  }
+
+  /** Reports the collective for verifying, which waits for all ranks before a blocking one. */
+  void announce(List<Span> read, List<Span> written) {
+    try (Call gate = Call.open(operation)) {
+      comm.live(gate);
+      written.forEach(data -> data.requireWritable(operation));
+      Stream.concat(read.stream(), written.stream()).forEach(data -> data.type.live(gate));
+    }
+    int peers = pairwise ? comm.peers : 0;
+    Plan plan =
+        new Plan(
+            call,
+            common,
+            IntStream.range(0, peers).mapToObj(sent).toList(),
+            IntStream.range(0, peers).mapToObj(expected).toList());
+    // A persistent collective touches no memory until it is started.
+    boolean runs = form != Form.PERSISTENT;
+    Observation.observer()
+        .joining(
+            operation,
+            comm,
+            plan,
+            form == Form.BLOCKING,
+            runs ? List.copyOf(read) : List.of(),
+            runs ? List.copyOf(written) : List.of());
   }
 
   /** Runs the collective if the ranks agree. An asynchronous one starts now, and fails later. */
@@ -200,10 +188,10 @@ public final class CollectiveCheck {
   }
 
   private RequestState summarise() {
-    String size = common.bytes == 0 ? "" : " on " + common.bytes + " bytes";
+    String size = common.bytes() == 0 ? "" : " on " + common.bytes() + " bytes";
     long[] calls = Extremes.write(comm.rank(), readText(ByteBuffer.wrap(encode(call))) + size);
     long[] types =
-        Extremes.write(comm.rank(), common.untyped ? "" : Long.toString(common.signature));
+        Extremes.write(comm.rank(), common.untyped() ? "" : Long.toString(common.signature()));
     Amount own = balance();
     return JoinedRequest.of(
         operation,
@@ -213,7 +201,7 @@ public final class CollectiveCheck {
                 OpHandle.MAX,
                 most -> judgeExtremes(Extremes.read(calls, 0).get(0).text(), most)),
             reduce(
-                new long[] {own.bytes, own.signature, own.untyped ? 1 : 0},
+                new long[] {own.bytes(), own.signature(), own.untyped() ? 1 : 0},
                 OpHandle.SUM,
                 sum -> {
                   if (!new Amount(sum[0], sum[1], sum[2] != 0, "").matches(NOTHING)) {
@@ -269,7 +257,11 @@ public final class CollectiveCheck {
 
   private void judge(List<Report> reports) {
     Amount typed =
-        reports.stream().map(Report::common).filter(one -> !one.untyped).findFirst().orElse(common);
+        reports.stream()
+            .map(Report::common)
+            .filter(one -> !one.untyped())
+            .findFirst()
+            .orElse(common);
     String asSent = readText(ByteBuffer.wrap(encode(call)));
     if (!reports.stream().allMatch(one -> one.call.equals(asSent) && one.common.matches(typed))) {
       throw differ(
@@ -278,7 +270,7 @@ public final class CollectiveCheck {
     Amount sum = NOTHING;
     for (int peer = 0; comparable && peer < reports.size(); peer++) {
       Report report = reports.get(peer);
-      sum = sum.plus(1, report.balance);
+      sum = plus(sum, 1, report.balance);
       if (peer != comm.rank()) {
         requireMatch(peer, report.sent, comm.rank(), expected.apply(peer));
         requireMatch(comm.rank(), sent.apply(peer), peer, report.expected);
@@ -291,8 +283,8 @@ public final class CollectiveCheck {
 
   private void requireMatch(int from, Amount given, int to, Amount wanted) {
     if (!given.matches(wanted)) {
-      String sending = "rank " + from + " sends " + given.text + " to rank " + to;
-      throw differ(sending + ", which expects " + wanted.text);
+      String sending = "rank " + from + " sends " + given.text() + " to rank " + to;
+      throw differ(sending + ", which expects " + wanted.text());
     }
   }
 
@@ -301,7 +293,7 @@ public final class CollectiveCheck {
     Map<String, List<String>> groups = new LinkedHashMap<>();
     for (int rank = 0; rank < reports.size(); rank++) {
       Report report = reports.get(rank);
-      String text = report.call + (report.common.bytes == 0 ? "" : " on " + report.common.text);
+      String text = report.call + (report.common.bytes() == 0 ? "" : " on " + report.common.text());
       groups.computeIfAbsent(text, key -> new ArrayList<>()).add(Integer.toString(rank));
     }
     StringJoiner all = new StringJoiner("; ");
@@ -326,8 +318,8 @@ public final class CollectiveCheck {
     Amount balance = NOTHING;
     for (int peer = 0; pairwise && peer < comm.peers; peer++) {
       if (peer != comm.rank()) {
-        balance = balance.plus(weight(comm.rank(), peer), sent.apply(peer));
-        balance = balance.plus(-weight(peer, comm.rank()), expected.apply(peer));
+        balance = plus(balance, weight(comm.rank(), peer), sent.apply(peer));
+        balance = plus(balance, -weight(peer, comm.rank()), expected.apply(peer));
       }
     }
     return balance;
@@ -339,7 +331,7 @@ public final class CollectiveCheck {
     for (int peer = 0; peer < comm.peers; peer++) {
       out.put(encode(call));
       List.of(common, sent.apply(peer), expected.apply(peer), balance)
-          .forEach(one -> one.write(out));
+          .forEach(one -> write(out, one));
     }
     return out.array();
   }
@@ -353,10 +345,32 @@ public final class CollectiveCheck {
     List<Report> reports = new ArrayList<>();
     while (in.hasRemaining()) {
       String call = readText(in);
-      reports.add(
-          new Report(call, Amount.read(in), Amount.read(in), Amount.read(in), Amount.read(in)));
+      reports.add(new Report(call, readAmount(in), readAmount(in), readAmount(in), readAmount(in)));
     }
     return reports;
+  }
+
+  private static Amount amount(Span data, long count) {
+    return CollectiveRunner.isReal(data) ? TypeSignature.amount(data.type, count) : NOTHING;
+  }
+
+  private static Amount amount(Side side, int peer) {
+    return amount(side.data(), side.blocks() == null ? side.count() : side.blocks().count(peer));
+  }
+
+  private static Amount plus(Amount sum, long weight, Amount more) {
+    long signatures = sum.signature() + weight * more.signature();
+    boolean untyped = sum.untyped() || more.untyped();
+    return new Amount(sum.bytes() + weight * more.bytes(), signatures, untyped, "");
+  }
+
+  private static Amount readAmount(ByteBuffer in) {
+    return new Amount(in.getLong(), in.getLong(), in.get() != 0, readText(in));
+  }
+
+  private static void write(ByteBuffer out, Amount amount) {
+    out.putLong(amount.bytes()).putLong(amount.signature());
+    out.put((byte) (amount.untyped() ? 1 : 0)).put(encode(amount.text()));
   }
 
   private static String readText(ByteBuffer in) {

@@ -64,6 +64,7 @@ public class CollectiveRunner {
       @Nullable OpHandle op,
       int root) {
     if (CollectiveCheck.on
+        || Observation.VERIFIES
         || (op != null && !(out.type.reducesPlainly && in.type.reducesPlainly))
         || LargeCounts.mayApply(comm, outCount | inCount, outBlocks, inBlocks)) {
       Side send = new Side(out, outCount, outBlocks);

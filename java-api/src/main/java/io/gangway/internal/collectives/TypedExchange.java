@@ -8,6 +8,7 @@ import io.gangway.bridge.DatatypeCalls;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
@@ -51,6 +52,9 @@ final class TypedExchange implements Attachment {
     List<Span> in = onePerPeer(receive, sources);
     List<Span> out = send == null ? null : onePerPeer(send, destinations);
     in.forEach(part -> part.requireWritable(operation));
+    if (Observation.VERIFIES) {
+      CollectiveCheck.of(runner, kind, out, in).announce(out == null ? List.of() : out, in);
+    }
     return CollectiveCheck.on
         ? CollectiveCheck.of(runner, kind, out, in).around(() -> start(out, in))
         : start(out, in);

@@ -58,6 +58,7 @@ public final class CommFactory {
       Call call, Provenance origin, CommHandle parent, LongToIntFunction maker) {
     parent.awaitDuplicate(call.operation());
     parent.live(call);
+    Observation.meet(call.operation(), parent);
     Observation.observer().collective(parent, Ranks.NO_RANK, 0);
     return make(call, origin, parent, maker);
   }

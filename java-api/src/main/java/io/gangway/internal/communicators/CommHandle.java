@@ -3,6 +3,7 @@ package io.gangway.internal.communicators;
 import io.gangway.Codec;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.SendMode;
 import io.gangway.Similarity;
 import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
@@ -51,6 +52,9 @@ public final class CommHandle extends Handle {
 
   /** What the trace and PERUSE know it as, once they do. Written under the gate. */
   public volatile @Nullable Channel channel;
+
+  /** Whether verifying has every send on it wait for its receive. */
+  public volatile boolean strict;
 
   /** Runs once it is closed and nothing uses it any more. Guarded by the gate. */
   public @Nullable Runnable beforeFree;
@@ -220,6 +224,12 @@ public final class CommHandle extends Handle {
     if (peer < 0 || peer >= peers) {
       throw badRank(operation, ErrorClass.RANK, peer, "");
     }
+  }
+
+  /** The library's code for the mode in which to send. */
+  public int wireMode(SendMode asked) {
+    boolean waits = Observation.VERIFIES && strict && asked != SendMode.BUFFERED;
+    return (waits ? SendMode.SYNCHRONOUS : asked).ordinal();
   }
 
   /** Whether this is open, and the peer and the tag are valid and none of the special values. */

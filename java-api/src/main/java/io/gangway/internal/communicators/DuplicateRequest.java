@@ -8,9 +8,11 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
+import io.gangway.internal.judge.Plan;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.quirks.Quirk;
@@ -18,6 +20,7 @@ import io.gangway.internal.report.CallSite;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Debugging;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,10 @@ public final class DuplicateRequest extends RequestState {
       long comm = original.live(call);
       boolean hinted = SystemCalls.hasSymbol(call.text("MPI_Comm_idup_with_info"));
       long taken = hinted ? info : Constants.INFO_NULL;
+      if (Observation.VERIFIES) {
+        Observation.observer()
+            .joining(operation, original, Plan.of(operation), false, List.of(), List.of());
+      }
       OpenRequests.admit(0);
       DuplicateRequest request = new DuplicateRequest(operation, original);
       request.result.longs.put(0, 0);

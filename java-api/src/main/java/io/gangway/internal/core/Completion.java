@@ -24,7 +24,7 @@ public final class Completion {
     List<RequestState> one = Observation.ON ? caller.waiter.listOf(request) : List.of();
     String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Observer observer = Observation.observer();
-    observer.awaiting(operation, one, false, timeoutNanos == 0);
+    observer.awaiting(operation, one, false, timeoutNanos);
     try {
       // A longer wait for the gate is the Waiter's business.
       if (Gate.lockWithin(caller, operation, 0, false)) {
@@ -64,7 +64,7 @@ public final class Completion {
     Caller caller = Caller.current();
     Observer observer = Observation.observer();
     observer.awaiting(
-        timeoutNanos == 0 ? "MPI_Testall" : "MPI_Waitall", requests, false, timeoutNanos == 0);
+        timeoutNanos == 0 ? "MPI_Testall" : "MPI_Waitall", requests, false, timeoutNanos);
     boolean done = false;
     try {
       done =
@@ -123,7 +123,7 @@ public final class Completion {
     RequestState failed = null;
     for (int i = 0, count = requests.size(); i < count; i++) {
       RequestState request = requests.get(i);
-      request.collected = true;
+      request.markCollected();
       if (request.failure() != null) {
         failed = failed == null ? request : suppress(failed, request);
       }
@@ -152,7 +152,7 @@ public final class Completion {
             ? (most == 1 ? "MPI_Testany" : "MPI_Testsome")
             : (most == 1 ? "MPI_Waitany" : "MPI_Waitsome");
     Caller caller = Caller.current();
-    observer.awaiting(operation, requests, true, timeoutNanos == 0);
+    observer.awaiting(operation, requests, true, timeoutNanos);
     try {
       int[] found = testSome(caller, operation, requests, timeoutNanos, most);
       boolean anyOpen = timeoutNanos != 0;

@@ -86,6 +86,9 @@ public final class Ending {
   public static void abort(String reason, Throwable cause) {
     dropBallast();
     try {
+      if (Observation.VERIFIES) {
+        Observation.observer().aborting();
+      }
       Notices.print(reason, cause);
     } finally {
       abort(1);

@@ -52,7 +52,7 @@ final class Finder {
       RequestState request = requests.get(index);
       indices[fresh] = index;
       fresh += request.collected ? 0 : 1;
-      request.collected = true;
+      request.markCollected();
     }
     // A request that is in the list twice is reported once.
     return fresh == count ? indices : Arrays.copyOf(indices, fresh);

@@ -26,6 +26,7 @@ public final class JoinedRequest extends RequestState {
       for (RequestState part : parts) {
         part.collected = true;
         if (part.isDone()) {
+          part.markCollected();
           joined.partFinished(part);
         } else {
           part.follower = joined::partFinished;
@@ -37,6 +38,11 @@ public final class JoinedRequest extends RequestState {
       Scope.capture(joined);
       return joined;
     }
+  }
+
+  @Override
+  public List<RequestState> parts() {
+    return parts;
   }
 
   @Override

@@ -1,21 +1,49 @@
 package io.gangway.internal.core;
 
+import io.gangway.internal.judge.Plan;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.settings.Settings;
 import io.gangway.internal.trace.Recorder;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a thread's {@link Observer}. While nobody watches, the compiler leaves nothing of it. */
 public final class Observation {
-  public static final boolean ON = Recorder.ON;
+  /** Whether calls are verified. It guards the reports that take work to put together. */
+  public static final boolean VERIFIES = Settings.saysOn("verify");
+
+  public static final boolean ON = Recorder.ON || VERIFIES;
   private static final Observer NOBODY = new Observer() {};
 
   private static volatile @Nullable Supplier<Observer> factory;
 
   private Observation() {}
 
-  /** Has each thread make an observer at its next call. */
+  /** Has each thread make an observer at its next call, which comes after any that it has. */
   public static void start(Supplier<Observer> perThread) {
-    factory = perThread;
+    Supplier<Observer> earlier = factory;
+    factory = earlier == null ? perThread : () -> both(earlier.get(), perThread.get());
+    Caller.current().observer = null;
+  }
+
+  /** Reports to one and then the other. Only the first one's answers count. */
+  private static Observer both(Observer first, Observer second) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          try {
+            Object answer = method.invoke(first, arguments);
+            method.invoke(second, arguments);
+            return answer;
+          } catch (InvocationTargetException e) {
+            throw Errors.unchecked(e.getTargetException());
+          }
+        };
+    Class<?>[] type = {Observer.class};
+    return (Observer) Proxy.newProxyInstance(Observer.class.getClassLoader(), type, handler);
   }
 
   public static Observer observer() {
@@ -33,5 +61,22 @@ public final class Observation {
       caller.observer = perThread.get();
     }
     return caller.observer != null ? caller.observer : NOBODY;
+  }
+
+  /**
+   * Reports a collective that moves none of the program's data, and gives up one hold on the gate
+   * while the observer waits for the other ranks.
+   */
+  public static void meet(String operation, Handle group) {
+    if (VERIFIES) {
+      Gate.leave(Caller.current());
+      try {
+        observer().joining(operation, group, Plan.of(operation), true, List.of(), List.of());
+      } finally {
+        Gate.lock(operation);
+      }
+      // Another thread may have finished MPI meanwhile.
+      Gate.leave(Gate.enter(operation));
+    }
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * it is inside a call. A virtual thread shows through the threads that carry or wake it. Hold the
  * gate.
  */
-final class OtherThreads {
+public final class OtherThreads {
   /** The JDK's service threads, and those of Gangway's on which no other rank can depend. */
   private static final Set<String> SERVICES =
       Set.of(
@@ -23,6 +23,7 @@ final class OtherThreads {
           "gangway-watchdog",
           "gangway-sampler",
           "gangway-stacks",
+          "gangway-verify",
           "gangway-starter",
           "gangway-callback");
 
@@ -73,7 +74,7 @@ final class OtherThreads {
     return exist;
   }
 
-  private static boolean isService(Thread thread) {
+  public static boolean isService(Thread thread) {
     return SERVICES.contains(thread.getName())
         || (thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread")
             && thread.getName().contains("Cleaner"));

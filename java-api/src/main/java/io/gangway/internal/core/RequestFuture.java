@@ -35,6 +35,7 @@ public final class RequestFuture extends OutcomeFuture<Status> {
         future = new RequestFuture(request);
         request.future = future;
         if (request.isDone()) {
+          Observation.observer().seen(request);
           // Nothing depends on it yet, so no callback runs here.
           future.takeOutcome();
         } else if (first) {
@@ -45,6 +46,10 @@ public final class RequestFuture extends OutcomeFuture<Status> {
       request.forsaken = false;
       return future;
     }
+  }
+
+  public static int pending() {
+    return PENDING.get();
   }
 
   static boolean anyPending() {

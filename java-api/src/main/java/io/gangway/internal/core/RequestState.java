@@ -8,6 +8,7 @@ import io.gangway.internal.report.Notices;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.report.Statuses;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -280,6 +281,21 @@ public class RequestState {
     return collected || future != null;
   }
 
+  public final boolean hasFuture() {
+    return future != null;
+  }
+
+  /** The operations that this stands for, if there are several. */
+  public List<RequestState> parts() {
+    return List.of();
+  }
+
+  /** Notes that the program gets the outcome of this finished request. */
+  final void markCollected() {
+    collected = true;
+    Observation.observer().seen(this);
+  }
+
   /** Why a finished request failed, or null. */
   public final @Nullable RuntimeException failure() {
     return failure;
@@ -299,7 +315,7 @@ public class RequestState {
 
   /** Hands a finished request's outcome to the program. */
   public final Status collect() {
-    collected = true;
+    markCollected();
     RuntimeException cause = failure;
     if (cause == null) {
       return status();

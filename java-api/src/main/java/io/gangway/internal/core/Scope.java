@@ -103,6 +103,10 @@ public final class Scope {
     closed = true;
     INNERMOST.set(outer);
     OPEN.decrementAndGet();
+    if (Observation.VERIFIES) {
+      // The scope answers for these, whether they have finished or not.
+      requests.stream().filter(Scope::receives).forEach(request -> request.freed = true);
+    }
     requests.removeIf(request -> request.kind == RequestState.Kind.SEND || request.isDone());
     requests.stream().filter(request -> !receives(request)).forEach(Scope::withdrawParts);
     requests.removeIf(request -> !receives(request));

@@ -9,6 +9,7 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
@@ -50,6 +51,7 @@ public final class FileHandle extends CollectiveHandle {
       if (Files.isDirectory(path)) {
         throw file.refuse(call.operation(), ErrorClass.BAD_FILE, "it is a directory");
       }
+      Observation.meet(call.operation(), comm);
       int bits = FileModes.encode(modes);
       Block result = call.out();
       int code =

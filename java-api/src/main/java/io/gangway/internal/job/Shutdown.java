@@ -10,6 +10,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.Poller;
@@ -24,7 +25,6 @@ import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.trace.PeruseRing;
 import io.gangway.internal.trace.Recorder;
-import io.gangway.internal.tracing.Tracer;
 import io.gangway.internal.types.WireType;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -132,7 +132,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
 
   private void end(CommHandle world, CommHandle self) {
     Ending.runHooks();
-    Tracer.finishing();
+    Observation.observer().finishing();
     Engine.stop();
     drain();
     try (Call call = Call.openAnytime(OPERATION)) {

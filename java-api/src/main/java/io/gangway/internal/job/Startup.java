@@ -38,6 +38,7 @@ import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.tracing.Tracer;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.TypeHandle;
+import io.gangway.internal.verify.Verification;
 import java.util.Map;
 
 /** Loads and initialises MPI, and starts Gangway's runtime on it. */
@@ -81,6 +82,7 @@ public final class Startup {
     long watchdogNanos = Settings.nanos("watchdog", Long.MAX_VALUE);
     long shutdownNanos = Settings.nanos("shutdown.timeout", DEFAULT_SHUTDOWN_NANOS);
     TraceSettings trace = TraceSettings.read();
+    boolean verifies = Verification.isAsked();
     Pinning.configure();
     GuardChoice guard = GuardChoice.fromSettings();
     CollectiveCheck.configure();
@@ -122,13 +124,22 @@ public final class Startup {
         PolledStart.meet(call, watchdogNanos);
       }
       Counters.start(world.size());
+      Poller.start();
+      Verification verification = null;
+      if (verifies) {
+        verification = Verification.prepare(world, self, watchdogNanos);
+        // Its messages are not the program's.
+        Counters.start(world.size());
+      }
       if (trace != null) {
         Tracer.start(trace, world, self, progress);
+      }
+      if (verification != null) {
+        verification.start();
       }
       if (world.rank() == 0) {
         threads.explain(level, networks);
       }
-      Poller.start();
       Watchdog watchdog = watchdogNanos == Long.MAX_VALUE ? null : new Watchdog(watchdogNanos);
       Departure departure = ours ? Departure.announce(world) : null;
       Ending.prepare();

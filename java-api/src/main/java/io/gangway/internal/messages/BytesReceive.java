@@ -3,6 +3,7 @@ package io.gangway.internal.messages;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.types.Span;
 import java.util.Objects;
@@ -30,6 +31,7 @@ public final class BytesReceive extends Probe implements Consumer<RequestState> 
   /** Takes its place after the probes that were started earlier. Hold the gate. */
   public void start(CommHandle on, int source, int messageTag) {
     begin(on, source, messageTag, -1);
+    Observation.observer().expecting(this);
   }
 
   /** Makes sure that this takes no message, or else returns false because it has one. */

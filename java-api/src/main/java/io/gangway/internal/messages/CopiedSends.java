@@ -25,6 +25,9 @@ import java.util.List;
 public final class CopiedSends {
   private static final String SEND = "MPI_Send";
 
+  /** Verifying leaves these sends as they are, since none waits for its receive for long. */
+  private static final int MODE = SendMode.STANDARD.ordinal();
+
   /** Time passes in ticks, and only while somebody polls: an unpolled send has had no chance. */
   private static final long TICK_NANOS = 25_000_000;
 
@@ -70,11 +73,11 @@ public final class CopiedSends {
 
   public static void send(CommHandle comm, Span copy, int peer, int tag) {
     Observer observer = Observation.observer();
-    observer.sending(SEND, comm, peer, tag, copy.bytes);
+    observer.sending(SEND, comm, peer, tag, copy);
     try {
       RequestState pending;
       try (Caller caller = Gate.enter(SEND)) {
-        pending = Sends.startHalf(caller, SEND, comm, copy, peer, tag, false);
+        pending = Sends.startHalf(caller, SEND, comm, copy, peer, tag, false, MODE);
         if (pending instanceof MessageRequest request) {
           watch(new Send(request));
         }
@@ -94,7 +97,7 @@ public final class CopiedSends {
     try (Caller unused = Gate.enter(request.operation)) {
       Send send = new Send(request);
       OPEN.ensureCapacity(OPEN.size() + 1);
-      Sends.start(request, comm, copy, SendMode.STANDARD);
+      Sends.start(request, comm, copy, SendMode.STANDARD, MODE);
       if (!request.isDone()) {
         watch(send);
       }

@@ -58,7 +58,7 @@ public final class MessageHandle {
       handle = Outcomes.handle();
       communicator.retain();
       unreceived.join(UnreceivedMessages.CLAIMED);
-      traceId = Observation.observer().matched(communicator, source, tag, bytes);
+      traceId = Observation.observer().matched(this, communicator, source, tag, bytes);
     }
     return true;
   }
@@ -122,6 +122,7 @@ public final class MessageHandle {
     // A matched message cannot be put back.
     request.cancelAsked = true;
     request.traceId = traceId;
+    Observation.observer().receivingMatched(this, request, data);
     return request.keep(stage, result);
   }
 }

@@ -43,6 +43,11 @@ public final class MessageRequest extends RequestState {
     return this;
   }
 
+  /** The message's memory, until this has finished. */
+  public Span data() {
+    return Objects.requireNonNull(data);
+  }
+
   /** Takes over the stage and returns the shim's result, or throws if that is an error. */
   long keep(@Nullable Block block, long result) {
     if (block != null) {

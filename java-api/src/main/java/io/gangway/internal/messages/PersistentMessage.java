@@ -87,7 +87,7 @@ public final class PersistentMessage extends PersistentHandle {
     int tag = Ranks.nativeTag(pattern.tag);
     return sends()
         ? PointToPointCalls.sendInit(
-            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal())
+            address, data.wireCount, type, peer, tag, comm.handle, comm.wireMode(mode))
         : PointToPointCalls.receiveInit(
             address, OverrunGuard.count(data), type, peer, tag, comm.handle, OverrunGuard.of(data));
   }

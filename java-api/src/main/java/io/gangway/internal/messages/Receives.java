@@ -2,6 +2,7 @@ package io.gangway.internal.messages;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -38,7 +39,7 @@ public final class Receives {
 
   public static Status receive(CommHandle comm, Span data, int source, int tag) {
     Observer observer = Observation.observer();
-    observer.receiving(RECEIVE, comm, source, tag, data.bytes);
+    observer.receiving(RECEIVE, comm, source, tag, data);
     Status status;
     try {
       do {
@@ -259,8 +260,8 @@ public final class Receives {
     // Refuse before either half has started.
     comm.checkReceive(EXCHANGE, source, tag);
     Observer observer = Observation.observer();
-    observer.sending(EXCHANGE, comm, peer, sendTag, out.bytes);
-    observer.alsoReceiving(source, tag, in.bytes);
+    observer.sending(EXCHANGE, comm, peer, sendTag, out);
+    observer.alsoReceiving(EXCHANGE, comm, source, tag, in);
     Status status;
     try {
       status = swap(comm, out, peer, sendTag, in, source, tag);
@@ -281,8 +282,9 @@ public final class Receives {
       boolean receives = admits(EXCHANGE, comm, in, source, tag);
       reserve(caller);
       OpenRequests.reserve(2);
-      send =
-          Sends.startHalf(caller, EXCHANGE, comm, out, peer, sendTag, Staging.mayOverlap(out, in));
+      boolean copy = Staging.mayOverlap(out, in);
+      int mode = comm.wireMode(SendMode.STANDARD);
+      send = Sends.startHalf(caller, EXCHANGE, comm, out, peer, sendTag, copy, mode);
       if (receives) {
         receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
         OpenRequests.add(receive, post(receive, comm, in));

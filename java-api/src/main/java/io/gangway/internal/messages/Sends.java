@@ -37,7 +37,7 @@ public final class Sends {
   public static void send(CommHandle comm, Span data, int peer, int tag, SendMode mode) {
     String operation = mode == SendMode.STANDARD ? "MPI_Send" : BLOCKING[mode.ordinal()];
     Observer observer = Observation.observer();
-    observer.sending(operation, comm, peer, tag, data.bytes);
+    observer.sending(operation, comm, peer, tag, data);
     try {
       Caller caller = Gate.enter(operation);
       RequestState pending;
@@ -78,7 +78,7 @@ public final class Sends {
     int polls = Profiler.begin(name, peer, tag, data.bytes);
     long result =
         PointToPointCalls.send(
-            address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal(), polls);
+            address, data.wireCount, type, peer, tag, comm.handle, comm.wireMode(mode), polls);
     Profiler.end();
     return settle(caller, name, comm, data, stage, peer, tag, result);
   }
@@ -152,7 +152,16 @@ public final class Sends {
     Gate.beginPinned(caller, name, peer, tag, data.bytes, shares);
     long result =
         PointToPointCalls.sendPinned(
-            array, data.offset, count, type, peer, tag, comm.handle, mode.ordinal(), polls, shares);
+            array,
+            data.offset,
+            count,
+            type,
+            peer,
+            tag,
+            comm.handle,
+            comm.wireMode(mode),
+            polls,
+            shares);
     Gate.endPinned(caller, shares);
     Errors.result(result, name);
     comm.countSent(peer, data.bytes);
@@ -161,9 +170,18 @@ public final class Sends {
   /**
    * Starts the sending half of an exchange, from a copy if asked to. Returns the request to {@link
    * #await}, if there is one. Hold the gate.
+   *
+   * @param mode the library's code for the mode
    */
   static @Nullable RequestState startHalf(
-      Caller caller, String name, CommHandle comm, Span data, int peer, int tag, boolean copy) {
+      Caller caller,
+      String name,
+      CommHandle comm,
+      Span data,
+      int peer,
+      int tag,
+      boolean copy,
+      int mode) {
     long handle = comm.checkSend(name, peer, tag);
     // A copy has no gaps for a wire type to describe.
     boolean compacted = copy && WireType.describesStrides(data);
@@ -175,7 +193,6 @@ public final class Sends {
     int count = compacted ? (int) data.count : data.wireCount;
     Block stage = copy ? Staging.stage(data, true) : Staging.stageMessage(data, true);
     long address = Staging.address(data, stage);
-    int mode = SendMode.STANDARD.ordinal();
     long result = PointToPointCalls.startSend(address, count, type, peer, tag, handle, mode);
     return settle(caller, name, comm, data, stage, peer, tag, result);
   }
@@ -189,6 +206,11 @@ public final class Sends {
 
   /** Starts the send that a new request describes. */
   public static void start(MessageRequest request, CommHandle comm, Span data, SendMode mode) {
+    start(request, comm, data, mode, comm.wireMode(mode));
+  }
+
+  static void start(
+      MessageRequest request, CommHandle comm, Span data, SendMode mode, int wireMode) {
     int peer = request.peer;
     int tag = request.tag;
     Caller caller = Gate.enter(request.operation);
@@ -210,7 +232,7 @@ public final class Sends {
       }
       long result =
           PointToPointCalls.startSend(
-              address, data.wireCount, type, peer, tag, comm.handle, mode.ordinal());
+              address, data.wireCount, type, peer, tag, comm.handle, wireMode);
       OpenRequests.started(request, request.keep(stage, result));
       comm.countSent(peer, data.bytes);
     } finally {

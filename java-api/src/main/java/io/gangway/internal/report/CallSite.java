@@ -1,5 +1,7 @@
 package io.gangway.internal.report;
 
+import java.util.Arrays;
+
 /** Finds where in the user's code a thread called Gangway. */
 public final class CallSite {
   private static final int FRAMES = 6;
@@ -16,6 +18,29 @@ public final class CallSite {
       }
     }
     return lines.toString();
+  }
+
+  /** The line of the program that has called Gangway on this thread, or nothing. */
+  public static String line() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.filter(frame -> isUsers(frame.getClassName())).findFirst())
+        .map(frame -> line(frame.toStackTraceElement()))
+        .orElse("");
+  }
+
+  /** The same for another thread. */
+  public static String line(Thread thread) {
+    return Arrays.stream(thread.getStackTrace())
+        .filter(frame -> isUsers(frame.getClassName()))
+        .findFirst()
+        .map(CallSite::line)
+        .orElse("");
+  }
+
+  /** Leaves out the class loader and the module. */
+  private static String line(StackTraceElement frame) {
+    String text = frame.toString();
+    return text.substring(text.indexOf(frame.getClassName()));
   }
 
   /** Whether a class belongs to neither Gangway's runtime nor the JDK. */

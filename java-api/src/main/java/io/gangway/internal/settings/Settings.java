@@ -61,6 +61,23 @@ public final class Settings {
     throw invalid(name, value, "one of " + Arrays.toString(choices).toLowerCase(Locale.ROOT));
   }
 
+  /** Whether a switch that is off by default is on. Throws if it is neither. */
+  public static boolean isOn(String name) {
+    String value = text(name);
+    if (value == null || value.equalsIgnoreCase("off") || value.equalsIgnoreCase("false")) {
+      return false;
+    } else if (!saysOn(name)) {
+      throw invalid(name, value, "one of [off, on, false, true]");
+    }
+    return true;
+  }
+
+  /** Like {@link #isOn}, for a class's initialiser, which must not throw. */
+  public static boolean saysOn(String name) {
+    String value = text(name);
+    return "on".equalsIgnoreCase(value) || "true".equalsIgnoreCase(value);
+  }
+
   /** A positive duration with its unit, such as {@code 500ms}, in nanoseconds. */
   public static long nanos(String name, long fallback) {
     String value = text(name);

@@ -6,6 +6,7 @@ import io.gangway.MpiInterruptedException;
 import io.gangway.RemoteTaskException;
 import io.gangway.SendMode;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.CopiedSends;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.Probing;
 import io.gangway.internal.messages.Receives;
@@ -125,7 +126,8 @@ public final class TaskLink {
         return Probing.await("MPI_Mprobe", comm, rank, Ranks.ANY_TAG, true);
       } catch (MpiInterruptedException e) {
         boolean unused = Thread.interrupted();
-        send(Span.empty(), rank, INTERRUPT);
+        // The rank may be sending its outcome, so this must not wait for it.
+        CopiedSends.send(comm, Span.empty(), rank, INTERRUPT);
       }
     }
   }

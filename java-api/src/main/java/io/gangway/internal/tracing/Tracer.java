@@ -12,6 +12,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.Observer;
+import io.gangway.internal.core.Payload;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.trace.Channel;
@@ -75,11 +76,12 @@ public final class Tracer implements Observer {
   }
 
   /** Begins the one call that stands for the whole shutdown. */
-  public static void finishing() {
-    if (Observation.observer() instanceof Tracer tracer && tracer.open == 0) {
+  @Override
+  public void finishing() {
+    if (open == 0) {
       finalizing = true;
-      tracer.track.call("MPI_Finalize", false);
-      tracer.open = 1;
+      track.call("MPI_Finalize", false);
+      open = 1;
     }
   }
 
@@ -104,30 +106,30 @@ public final class Tracer implements Observer {
   }
 
   @Override
-  public void sending(String function, Handle comm, int to, int messageTag, long bytes) {
+  public void sending(String function, Handle comm, int to, int messageTag, Payload data) {
     if (!beginsNested()) {
       ((CommHandle) comm).checkSend(function, to, messageTag);
       begin(function, comm, to, Caller.NONE);
       sendTag = messageTag;
-      track.post(Track.SEND, function, channel(), to, messageTag, bytes);
+      track.post(Track.SEND, function, channel(), to, messageTag, data.bytes());
     }
   }
 
   @Override
-  public void receiving(String function, Handle comm, int from, int messageTag, long bytes) {
+  public void receiving(String function, Handle comm, int from, int messageTag, Payload data) {
     if (!beginsNested()) {
       ((CommHandle) comm).checkReceive(function, from, messageTag);
       begin(function, comm, Caller.NONE, from);
-      alsoReceiving(from, messageTag, bytes);
+      alsoReceiving(function, comm, from, messageTag, data);
     }
   }
 
   @Override
-  public void alsoReceiving(int from, int messageTag, long bytes) {
+  public void alsoReceiving(String function, Handle comm, int from, int messageTag, Payload data) {
     if (open <= 1) {
       source = from;
       tag = messageTag;
-      room = bytes;
+      room = data.bytes();
       int what = Track.RECEIVE | (peer == Caller.NONE ? 0 : Track.INSIDE);
       track.post(what, operation, channel(), from, tag, room);
     }
@@ -202,12 +204,12 @@ public final class Tracer implements Observer {
 
   @Override
   public void awaiting(
-      String function, List<RequestState> requests, boolean any, boolean onlyTests) {
+      String function, List<RequestState> requests, boolean any, long timeoutNanos) {
     if (beginsNested()) {
       return;
     }
     probes = false;
-    tests = onlyTests || (any && !mustWait(requests));
+    tests = timeoutNanos == 0 || (any && !mustWait(requests));
     if (tests) {
       track.beginTest(function);
     } else {
@@ -350,7 +352,7 @@ public final class Tracer implements Observer {
 
   /** A matched probe counts as the receive of its message, since it fixes which that gets. */
   @Override
-  public int matched(Handle comm, int from, int messageTag, long bytes) {
+  public int matched(Object message, Handle comm, int from, int messageTag, long bytes) {
     return track.match(
         open > 0 && probes && !tests, Channels.of((CommHandle) comm), from, messageTag, bytes);
   }

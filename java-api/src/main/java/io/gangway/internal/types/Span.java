@@ -4,6 +4,7 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Status;
 import io.gangway.internal.core.Outcomes;
+import io.gangway.internal.core.Payload;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Memory;
 import io.gangway.internal.memory.NativeMemory;
@@ -17,7 +18,7 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Memory, a type and a count: what a {@code Data} stands for. */
-public final class Span {
+public final class Span implements Payload {
   private static final Span EMPTY =
       new Span(new ArrayMemory(new byte[0], 1), 0, TypeHandle.BYTE, 0, true);
 
@@ -214,6 +215,11 @@ public final class Span {
       latestEnvelope = envelope;
     }
     return status;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
   }
 
   /** Throws if MPI may not write here. */

@@ -1,5 +1,7 @@
 package io.gangway.internal.types;
 
+import io.gangway.internal.report.Amount;
+
 /**
  * A hash of a sequence of basic elements, which does not depend on how datatypes group them.
  *
@@ -22,6 +24,34 @@ public record TypeSignature(long hash, long scale) {
     for (long left = count; left > 0; left >>= 1) {
       all = (left & 1) == 0 ? all : all.then(item);
       item = item.then(item);
+    }
+    return all;
+  }
+
+  /** So many items, as other ranks can compare them. */
+  public static Amount amount(TypeHandle type, long count) {
+    return prefix(type, count * type.size());
+  }
+
+  /** The first bytes of a message of such items, which may end inside one. */
+  public static Amount prefix(TypeHandle type, long bytes) {
+    if (bytes == 0) {
+      return Amount.NOTHING;
+    }
+    boolean untyped = type.element != null && type.element.isUntyped();
+    String count =
+        bytes % type.size() == 0 ? bytes / type.size() + " " : bytes + " bytes as items of ";
+    return new Amount(bytes, ofBytes(type.map, bytes).hash, untyped, count + type);
+  }
+
+  /** An element that is cut off counts as none. */
+  private static TypeSignature ofBytes(TypeMap map, long bytes) {
+    TypeSignature all = of(map, bytes / map.size);
+    long rest = bytes % map.size;
+    for (TypeMap.Part part : map.parts) {
+      long piece = Math.min(rest, part.count() * part.map().size);
+      all = piece == 0 ? all : all.then(ofBytes(part.map(), piece));
+      rest -= piece;
     }
     return all;
   }

@@ -3,6 +3,7 @@ package io.gangway.internal.types;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.memory.ArrayMemory;
+import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BufferMemory;
 import io.gangway.internal.memory.Memory;
 import io.gangway.internal.memory.NativeMemory;
@@ -102,18 +103,33 @@ public final class Wrapping {
       }
       rows[i] = new ArrayMemory(row, elementBytes);
     }
-    long rowBytes = (long) columns * elementBytes;
-    VirtualMemory.Copier copier =
-        (toBlock, offset, block, at, bytes) -> {
-          for (long done = 0; done < bytes; ) {
-            long inRow = (offset + done) % rowBytes;
-            long piece = Math.min(rowBytes - inRow, bytes - done);
-            rows[(int) ((offset + done) / rowBytes)].copy(toBlock, inRow, block, at + done, piece);
-            done += piece;
-          }
-        };
+    Rows copier = new Rows(arrays, rows, (long) columns * elementBytes);
     Memory memory = new VirtualMemory(arrays, elementBytes, copier);
     return new Span(memory, 0, type, (long) columns * rows.length, true);
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // Nobody compares these.
+  private record Rows(Object[] arrays, Memory[] rows, long rowBytes)
+      implements VirtualMemory.Copier {
+    @Override
+    public void copy(boolean toBlock, long offset, Block block, long at, long bytes) {
+      for (long done = 0; done < bytes; ) {
+        long inRow = (offset + done) % rowBytes;
+        long piece = Math.min(rowBytes - inRow, bytes - done);
+        rows[(int) ((offset + done) / rowBytes)].copy(toBlock, inRow, block, at + done, piece);
+        done += piece;
+      }
+    }
+
+    @Override
+    public int replacedRow() {
+      for (int i = 0; i < rows.length; i++) {
+        if (!rows[i].owner().equals(arrays[i])) {
+          return i;
+        }
+      }
+      return -1;
+    }
   }
 
   private static MpiException refuse(String reason) {

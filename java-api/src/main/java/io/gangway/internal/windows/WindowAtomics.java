@@ -6,7 +6,9 @@ import io.gangway.Window.Flavor;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.judge.Touch;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.quirks.Vendor;
@@ -88,6 +90,12 @@ public final class WindowAtomics {
         window.epochs.flush(true, rank);
         return kind.finished();
       }
+      if (Observation.VERIFIES) {
+        Touch.Mode mode = onlyReads ? Touch.Mode.ATOMIC_READ : Touch.Mode.ATOMIC_WRITE;
+        String by = onlyReads ? "" : op.toString();
+        Touch touch = WindowTransfers.touch(mode, window, at, targetType, targetCount, by);
+        Observation.observer().accessing(operation, window, rank, touch, source, old);
+      }
       if (faulty && source.bytes >= VECTOR_BYTES) {
         separation = new Separation(element, targetType, items);
         there = separation.reorder(targetType, items);
@@ -137,6 +145,11 @@ public final class WindowAtomics {
             ErrorClass.UNSUPPORTED_OPERATION,
             "Open MPI 4 crashes the target when 8 bytes of an allocated window are swapped on one"
                 + " host: swap an int, use Window.create or allocateShared, or set OMPI_MCA_osc=sm");
+      }
+      if (Observation.VERIFIES) {
+        Touch touch =
+            WindowTransfers.touch(Touch.Mode.ATOMIC_WRITE, window, at, result.type, 1, "");
+        Observation.observer().accessing(operation, window, rank, touch, origin, result);
       }
       Block originStage = stageSource(origin, result);
       Block expectedStage = stageSource(expected, result);

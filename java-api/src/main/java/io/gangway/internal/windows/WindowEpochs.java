@@ -15,6 +15,7 @@ import io.gangway.internal.core.Backoff;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.report.Errors;
@@ -101,6 +102,10 @@ public final class WindowEpochs {
     }
   }
 
+  boolean isFenced() {
+    return access == Access.FENCE || access == Access.AFTER_FENCE;
+  }
+
   /** Notes that an access has reached the library. */
   void accessed() {
     if (access == Access.AFTER_FENCE) {
@@ -124,6 +129,9 @@ public final class WindowEpochs {
       Access before = access;
       // The state changes first, so that another thread cannot take the same step meanwhile.
       enter(step, rank, bits);
+      if (step == Step.FENCE) {
+        Observation.meet(operation, window);
+      }
       boolean changed = access != before;
       long mark = window.pending.mark();
       int holds = window.beginBlocking(caller, operation, Caller.NONE, -1);
@@ -154,7 +162,7 @@ public final class WindowEpochs {
       }
       case POST -> {
         requireNotPosted(operation);
-        if (access == Access.FENCE || access == Access.AFTER_FENCE) {
+        if (isFenced()) {
           begin(operation, Access.NONE);
         }
       }
@@ -186,6 +194,7 @@ public final class WindowEpochs {
       case UNLOCK -> {
         window.pending.complete(rank, mark);
         window.pending.forgetLatest();
+        Observation.observer().settled(window, rank, true);
         collectRequests();
       }
       case FENCE, COMPLETE, UNLOCK_ALL, FLUSH_ALL, FLUSH_LOCAL_ALL -> {
@@ -193,6 +202,7 @@ public final class WindowEpochs {
           Arrays.fill(targets, false);
         }
         window.pending.completeAll(mark);
+        Observation.observer().settled(window, Caller.NONE, step != Step.FLUSH_LOCAL_ALL);
         collectRequests();
       }
       default -> {}
@@ -220,6 +230,7 @@ public final class WindowEpochs {
         window.endBlocking(caller, holds);
         Errors.check(code, operation);
         window.pending.complete(rank, mark);
+        Observation.observer().settled(window, rank, !local);
         collectRequests();
       }
     } finally {
@@ -243,6 +254,7 @@ public final class WindowEpochs {
         throw call.refuse(ErrorClass.GROUP, "the group has ranks that are not in " + window);
       }
       take(step, call.use(group), assertions);
+      Observation.observer().grouped(window, step == Step.POST, ranks);
       if (step == Step.START) {
         Arrays.stream(ranks).forEach(rank -> targets[rank] = true);
       }

@@ -11,6 +11,7 @@ import io.gangway.internal.communicators.Members;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
@@ -107,6 +108,7 @@ public final class WindowHandle extends CollectiveHandle {
         // Nothing would tell the other ranks that this one has no memory.
         throw SharedMemory.noRoom(call.operation(), comm.rank());
       }
+      Observation.meet(call.operation(), comm);
       long own = fits ? bytes : 1;
       int step = fits ? unit : SharedMemory.NO_ROOM_UNIT;
       long padded = flavor == Flavor.ALLOCATED ? (own + alignment - 1) & -alignment : own;
@@ -126,6 +128,11 @@ public final class WindowHandle extends CollectiveHandle {
       SharedMemory.take(window, base.asLong(), own);
       window.regions.communicator = comm;
       window.regions.published = List.of(memory);
+      if (Observation.VERIFIES) {
+        Observation.observer().exposed(window, comm, flavor == Flavor.DYNAMIC ? -1 : own, step);
+        // No access may be judged before every rank's size is known.
+        Observation.meet(call.operation(), window);
+      }
       return window;
     }
   }
@@ -228,6 +235,7 @@ public final class WindowHandle extends CollectiveHandle {
         () -> {
           try (Call call = Call.open(operation)) {
             epochs.requireNone(operation);
+            Observation.meet(operation, this);
             long win = retire(call);
             lease.end();
             call.checkBlocking(() -> borrowed ? 0 : WindowCalls.free(win));

@@ -1,17 +1,21 @@
 package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.core.Activity;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.judge.Touch;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Footprint;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
@@ -28,7 +32,8 @@ public final class WindowTransfers {
     String operation = gets ? "MPI_Get" : "MPI_Put";
     Caller caller = Gate.enter(operation);
     try {
-      if (local.address != 0
+      if (!Observation.VERIFIES
+          && local.address != 0
           && local.type.isPredefined()
           && local.type.map.gapless
           && (!gets || local.writable)
@@ -75,6 +80,15 @@ public final class WindowTransfers {
         move(kind.plain(), window, local, rank, displacement, targetType, targetCount);
         window.epochs.flush(true, rank);
         return kind.finished();
+      }
+      if (Observation.VERIFIES) {
+        Touch.Mode reads = kind.hasRequest() ? Touch.Mode.BRIEF_READ : Touch.Mode.READ;
+        Touch touch =
+            touch(
+                gets ? reads : Touch.Mode.WRITE, window, displacement, targetType, targetCount, "");
+        Span none = Span.empty();
+        Observation.observer()
+            .accessing(operation, window, rank, touch, gets ? none : local, gets ? local : none);
       }
       boolean huge = targetCount > Integer.MAX_VALUE;
       Handle target = huge ? WireType.repeated(targetType, targetCount, operation) : targetType;
@@ -123,12 +137,24 @@ public final class WindowTransfers {
     if (!window.isReal(operation, rank)) {
       return false;
     }
-    window.epochs.requireAccess(operation, rank);
-    if (count == 0 || type.size() == 0) {
-      return false;
+    try {
+      window.epochs.requireAccess(operation, rank);
+      if (count == 0 || type.size() == 0) {
+        return false;
+      }
+      window.regions.check(operation, rank, at, type, count);
+      return true;
+    } catch (MpiException refusal) {
+      Observation.observer().refusedAccess(refusal);
+      throw refusal;
     }
-    window.regions.check(operation, rank, at, type, count);
-    return true;
+  }
+
+  /** Describes an admitted access for verifying. */
+  static Touch touch(
+      Touch.Mode mode, WindowHandle window, long at, TypeHandle type, long count, String op) {
+    String element = String.valueOf(type.element);
+    return new Touch(mode, at, Footprint.of(type, count), element, op, window.epochs.isFenced());
   }
 
   /**

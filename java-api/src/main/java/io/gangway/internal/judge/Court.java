@@ -1,0 +1,135 @@
+package io.gangway.internal.judge;
+
+import io.gangway.internal.report.Host;
+import io.gangway.internal.report.Notices;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/**
+ * The judge's end of the sockets, with a thread for each rank. It admits only who knows its secret,
+ * which travels through MPI, and stops listening once all ranks are there.
+ */
+public final class Court implements Verdicts {
+  /** The name of every thread that verifying adds. */
+  public static final String THREAD = "gangway-verify";
+
+  // The replies that are not tickets.
+  static final long ADMITTED = -1;
+  static final long CONVICTED = -2;
+  static final long RESIGNED = -3;
+
+  static final int PATIENCE_MILLIS = 2000;
+
+  private final int size;
+  private final ServerSocket door;
+  private final String secret;
+  private final Judge judge;
+  private final Map<Integer, DataOutputStream> ranks = new ConcurrentHashMap<>();
+
+  private Court(int size, boolean oneHost) throws IOException {
+    this.size = size;
+    byte[] random = new byte[16];
+    new SecureRandom().nextBytes(random);
+    secret = HexFormat.of().formatHex(random);
+    judge = new Judge(size, this);
+    door = new ServerSocket(0, size, oneHost ? InetAddress.getLoopbackAddress() : null);
+  }
+
+  /** Starts a judge, and returns what {@link Link#connect} needs to reach it. */
+  public static String open(int size, boolean oneHost) throws IOException {
+    Court court = new Court(size, oneHost);
+    Host.daemon(THREAD, court::admitAll).start();
+    String addresses =
+        oneHost
+            ? court.door.getInetAddress().getHostAddress()
+            : NetworkInterface.networkInterfaces()
+                .flatMap(NetworkInterface::inetAddresses)
+                .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
+                .map(address -> address.getHostAddress().replaceFirst("%.*", ""))
+                .collect(Collectors.joining(" "));
+    return court.secret + " " + court.door.getLocalPort() + " " + addresses;
+  }
+
+  private void admitAll() {
+    try (door) {
+      while (ranks.size() < size) {
+        admit(door.accept());
+      }
+    } catch (IOException e) {
+      // The ranks that cannot connect say so, and end the job.
+      Notices.print("GANGWAY_VERIFY cannot take a connection: " + e);
+    }
+  }
+
+  private void admit(Socket socket) throws IOException {
+    try {
+      socket.setSoTimeout(PATIENCE_MILLIS);
+      socket.setTcpNoDelay(true);
+      DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+      if (!in.readUTF().equals(secret)) {
+        throw new IOException("it is no rank of this job");
+      }
+      int rank = in.readInt();
+      socket.setSoTimeout(0);
+      ranks.put(rank, new DataOutputStream(new BufferedOutputStream(socket.getOutputStream())));
+      answer(rank, ADMITTED);
+      Host.daemon(THREAD, () -> hear(rank, in)).start();
+    } catch (IOException stranger) {
+      socket.close();
+    }
+  }
+
+  private void hear(int rank, DataInputStream in) {
+    Wire wire = new Wire();
+    try (in) {
+      while (true) {
+        judge.take(rank, wire.read(in));
+      }
+    } catch (IOException expected) {
+      // The rank has ended, and if that was too early, the launcher ends the others.
+    } catch (RuntimeException | Error e) {
+      judge.resign("its judge failed with " + e);
+    }
+  }
+
+  @Override
+  public void answer(int rank, long ticket) {
+    DataOutputStream out = ranks.get(rank);
+    if (out != null) {
+      synchronized (out) {
+        try {
+          out.writeLong(ticket);
+          out.flush();
+        } catch (IOException expected) {
+          // A rank that has ended needs no answer.
+        }
+      }
+    }
+  }
+
+  @Override
+  public void convict(Mistake mistake) {
+    System.out.flush();
+    System.err.print(mistake.report());
+    System.err.flush();
+    ranks.keySet().forEach(rank -> answer(rank, CONVICTED));
+  }
+
+  @Override
+  public void resign(String reason) {
+    Notices.print("from here on GANGWAY_VERIFY checks only buffers, because " + reason);
+    ranks.keySet().forEach(rank -> answer(rank, RESIGNED));
+  }
+}

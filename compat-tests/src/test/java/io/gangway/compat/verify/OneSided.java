@@ -148,6 +148,10 @@ final class OneSided {
     window.put(Data.of(value), 0, world.rank()); // *
     value[0] = wrong ? 1 : 0;
     window.fence(); // *
+    // An access may itself replace what it sends.
+    value[0] = 7;
+    window.getAccumulate(Data.of(value), Data.of(value), 0, world.rank(), Op.REPLACE);
+    window.fence();
     window.free();
   }
 

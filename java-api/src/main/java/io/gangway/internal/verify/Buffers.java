@@ -16,6 +16,7 @@ import io.gangway.internal.report.CallSite;
 import io.gangway.internal.types.Footprint;
 import io.gangway.internal.types.Span;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
@@ -118,7 +119,18 @@ final class Buffers {
     }
   }
 
-  synchronized Loan keep(Loan loan, @Nullable RequestState request) {
+  /** Makes an operation's loans last. What it both reads and writes counts as written. */
+  synchronized void keep(List<Loan> loans, @Nullable RequestState request) {
+    loans.stream().filter(loan -> loan.written).forEach(loan -> keep(loan, request));
+    for (Loan loan : loans) {
+      Extents<Loan> near = written.get(loan.space);
+      if (!loan.written && (near == null || near.overlapping(loan.shared).isEmpty())) {
+        keep(loan, request);
+      }
+    }
+  }
+
+  private void keep(Loan loan, @Nullable RequestState request) {
     if (!loan.own.isEmpty()) {
       loan.request = request;
       loan.checksum = loan.written ? 0 : checksum(loan);
@@ -127,7 +139,6 @@ final class Buffers {
               .computeIfAbsent(loan.space, unused -> new Extents<>())
               .add(loan.shared, loan);
     }
-    return loan;
   }
 
   /** Checks that what the operation reads is as it was at the start. */

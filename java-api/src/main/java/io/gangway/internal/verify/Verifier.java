@@ -218,7 +218,7 @@ final class Verifier implements Observer {
   }
 
   private void open(RequestState request, Operation operation) {
-    operation.loans.forEach(loan -> ledger.buffers.keep(loan, request));
+    ledger.buffers.keep(operation.loans, request);
     ledger.open(request, operation);
   }
 

@@ -32,11 +32,11 @@ final class Windows {
         List.of(buffers.check(source, false, place), buffers.check(result, true, place));
     // Either its request or a synchronisation ends such an access, so its memory is not followed.
     if (!place.function().startsWith("MPI_R")) {
-      List<Buffers.Loan> kept =
-          loans
-              .computeIfAbsent(window, unused -> new HashMap<>())
-              .computeIfAbsent(target, unused -> new ArrayList<>());
-      checked.forEach(loan -> kept.add(buffers.keep(loan, null)));
+      buffers.keep(checked, null);
+      loans
+          .computeIfAbsent(window, unused -> new HashMap<>())
+          .computeIfAbsent(target, unused -> new ArrayList<>())
+          .addAll(checked);
     }
   }
 

@@ -59,7 +59,7 @@ class ClassicCommunicatorsTest extends OnRanks {
     assertThat(copy).isInstanceOf(CartComm.class);
     int[] value = {rank + 1};
     if (rank == 0) {
-      copy.allReduce(value, 1, MPI.INT, MPI.SUM);
+      copy.allReduce(value.clone(), value, 1, MPI.INT, MPI.SUM);
     } else {
       value[0] = copy.toCommunicator().allReduce(value[0], io.gangway.Op.SUM);
     }

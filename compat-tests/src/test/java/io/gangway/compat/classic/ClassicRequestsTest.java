@@ -162,11 +162,12 @@ class ClassicRequestsTest extends OnRanks {
     Message message = new Message();
     assertThat(comm.iProbe(rank, 4)).isNull();
     assertThat(message.imProbe(rank, 4, comm)).isNull();
-    comm.send(new int[] {1, 2, 3}, 3, MPI.INT, 1 - rank, 5);
+    Request sent = comm.iSend(ints(1, 2, 3), 3, MPI.INT, 1 - rank, 5);
     assertThat(comm.probe(MPI.ANY_SOURCE, 5).getCount(MPI.INT)).isEqualTo(3);
     assertThat(message.mProbe(1 - rank, MPI.ANY_TAG, comm).getTag()).isEqualTo(5);
     IntBuffer got = MPI.newIntBuffer(3);
     message.imRecv(got, 3, MPI.INT).waitFor();
+    sent.waitFor();
     assertThat(contents(got)).containsExactly(1, 2, 3);
     assertThat(message.isNull()).isTrue();
     message.mProbe(MPI.PROC_NULL, 0, comm);

@@ -38,7 +38,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 class WindowAccessTest {
@@ -317,30 +319,31 @@ class WindowAccessTest {
   void accessesWithRequestsFollowPersistentCollectives(Communicator world, MpiLauncher library) {
     assumeTrue(Mpi.library().supports(Feature.PERSISTENT_COLLECTIVES), "needs MPI 4");
     int count = 16;
-    Window window = Gaps.create(library, world, Data.of(Buffers.ints(3)), WindowBounds.SAME);
+    Data memory = Data.of(Buffers.ints(2 + count));
+    Window window = Gaps.create(library, world, memory, WindowBounds.SAME);
     window.lockAll();
     Data one = Data.of(new int[] {1});
-    int[] last = new int[1];
-    List<Supplier<Request>> accesses =
+    int[] last = new int[count];
+    List<IntFunction<Request>> accesses =
         List.of(
-            () -> window.putAsync(one, next(world), 0),
-            () -> window.accumulateAsync(one, next(world), 1, Op.SUM),
-            () -> window.getAccumulateAsync(one, Data.of(new int[1]), next(world), 2, Op.SUM),
-            () -> window.getAsync(Data.of(last), next(world), 2));
-    for (Supplier<Request> access : accesses) {
+            i -> window.putAsync(one, next(world), 2 + i),
+            i -> window.accumulateAsync(one, next(world), 0, Op.SUM),
+            i -> window.getAccumulateAsync(one, Data.of(new int[1]), next(world), 1, Op.SUM),
+            i -> window.getAsync(Data.of(last).slice(i, 1), next(world), 1));
+    for (IntFunction<Request> access : accesses) {
       List<PersistentRequest> sums =
           Stream.generate(() -> world.allReduceInit(Data.of(Buffers.ints(1)), Op.SUM))
               .limit(count)
               .toList();
       sums.forEach(sum -> sum.start().await());
       sums.forEach(PersistentRequest::close);
-      Request.awaitAll(Stream.generate(access).limit(count).toList());
+      Request.awaitAll(IntStream.range(0, count).mapToObj(access).toList());
       window.flushAll();
     }
     window.unlockAll();
     world.barrier();
-    assertThat(last).containsExactly(count);
-    assertThat(intsIn(window)).containsExactly(1, count, count);
+    assertThat(last).containsOnly(count);
+    assertThat(intsIn(window)).startsWith(count, count).endsWith(filled(count, 1));
     window.free();
   }
 

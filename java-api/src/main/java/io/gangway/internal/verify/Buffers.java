@@ -124,7 +124,8 @@ final class Buffers {
     loans.stream().filter(loan -> loan.written).forEach(loan -> keep(loan, request));
     for (Loan loan : loans) {
       Extents<Loan> near = written.get(loan.space);
-      if (!loan.written && (near == null || near.overlapping(loan.shared).isEmpty())) {
+      boolean reads = !loan.written && !loan.own.isEmpty();
+      if (reads && (near == null || near.overlapping(loan.shared).isEmpty())) {
         keep(loan, request);
       }
     }

@@ -63,7 +63,7 @@ final class Line {
     }
     long unseen = Math.max(0, nanos - seenNanos);
     long unexplained = Math.max(0, Math.min(unseen, excess - seenExcess));
-    double part = Profile.ratio((double) seenWaiting - seenExcess, seenNanos - seenExcess, 0);
+    double part = Profile.ratio(seenWaiting - seenExcess, seenNanos - seenExcess, 0);
     return unexplained + (long) (part * (unseen - unexplained));
   }
 

@@ -109,7 +109,7 @@ public record Profile(List<Share> ranks, List<Site> sites, List<Region> regions,
 
   /** Returns the ranks' mean time outside MPI divided by the largest. */
   public double loadBalance() {
-    return ratio((double) sum(Share::outside) / ranks.size(), most(Share::outside), 1);
+    return ratio(sum(Share::outside), ranks.size() * most(Share::outside), 1);
   }
 
   /** Returns the largest time outside MPI divided by the length of the run. */
@@ -144,7 +144,7 @@ public record Profile(List<Share> ranks, List<Site> sites, List<Region> regions,
     return ranks.stream().mapToLong(figure).max().orElse(0);
   }
 
-  static double ratio(double part, double whole, double ofNothing) {
-    return whole > 0 ? Math.max(0, Math.min(1, part / whole)) : ofNothing;
+  static double ratio(long part, long whole, double ofNothing) {
+    return whole > 0 ? Math.max(0, Math.min(1, (double) part / whole)) : ofNothing;
   }
 }

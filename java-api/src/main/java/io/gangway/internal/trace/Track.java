@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
  * Records what one thread does. Only that thread may call it, and the thread keeps it alive. The
  * compiler copies these methods into every call of the API, so they leave the work to the shim.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // The calls before the fences throw nothing.
 public final class Track {
   // What a call can post.
   public static final int SEND = 2;

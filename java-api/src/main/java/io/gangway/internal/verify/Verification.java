@@ -41,6 +41,7 @@ public final class Verification {
 
   /** Watches every call from now on. */
   public void start() {
+    QuickCompilation.request();
     Link link = ledger.link;
     Collection<Verifier> verifiers = new ConcurrentLinkedQueue<>();
     Windows windows = new Windows(ledger);

@@ -13,13 +13,13 @@
   <!-- Javadoc is demanded of what users call. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="MissingJavadoc"/>
-    <property name="files" value="^(?!.*/(java-api|classic-api|junit-extension)/src/main/java/(?!.*/internal/))"/>
+    <property name="files" value="^(?!.*/(java-api|classic-api|mpj-api|junit-extension)/src/main/java/(?!.*/internal/|io/gangway/mpj/))"/>
   </module>
 
-  <!-- Package mpi keeps the names of Open MPI's bindings, such as MPI.Init. -->
+  <!-- Package mpi keeps the names of the bindings that it replaces, such as MPI.Init. -->
   <module name="SuppressionSingleFilter">
-    <property name="checks" value="MethodName"/>
-    <property name="files" value="/classic-api/src/main/java/mpi/"/>
+    <property name="checks" value="MethodName|TypeName"/>
+    <property name="files" value="/(classic|mpj)-api/src/main/java/mpi/"/>
   </module>
 
   <!-- Error Prone asks for this name when a result is dropped on purpose. -->

@@ -17,6 +17,7 @@
     <module>classic-api</module>
     <module>analysis</module>
     <module>junit-extension</module>
+    <module>mpj-api</module>
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>

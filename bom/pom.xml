@@ -24,6 +24,11 @@
       </dependency>
       <dependency>
         <groupId>io.gangway</groupId>
+        <artifactId>gangway-mpj-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gangway</groupId>
         <artifactId>gangway-junit-extension</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -25,6 +25,14 @@
       <groupId>io.gangway</groupId>
       <artifactId>gangway-classic-api</artifactId>
     </dependency>
+    <!-- This only has it built first. Its jar must share no class path with the classic one. -->
+    <dependency>
+      <groupId>io.gangway</groupId>
+      <artifactId>gangway-mpj-api</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.gangway</groupId>
       <artifactId>gangway-analysis</artifactId>
@@ -83,8 +91,24 @@
                     <flattenmapper/>
                   </mappedresources>
                 </sync>
-                <copy file="src/main/sh/gangway" todir="target/gangway/bin"/>
-                <chmod file="target/gangway/bin/gangway" perm="755"/>
+                <!-- Build scripts and IDE settings for MPJ Express name these two. -->
+                <jar destfile="target/gangway/lib/mpj.jar">
+                  <zipfileset src="../mpj-api/target/gangway-mpj-api-${project.version}.jar" excludes="META-INF/MANIFEST.MF"/>
+                  <manifest>
+                    <attribute name="Class-Path"
+                               value="gangway-java-api-${project.version}.jar gangway-jni-bridge-${project.version}.jar"/>
+                  </manifest>
+                </jar>
+                <jar destfile="target/gangway/lib/starter.jar" whenmanifestonly="create">
+                  <manifest>
+                    <attribute name="Main-Class" value="runtime.starter.MPJRun"/>
+                    <attribute name="Class-Path" value="${project.build.finalName}.jar"/>
+                  </manifest>
+                </jar>
+                <copy todir="target/gangway/bin">
+                  <fileset dir="src/main/sh"/>
+                </copy>
+                <chmod dir="target/gangway/bin" includes="*" perm="755"/>
                 <copy file="src/main/dist/THIRD-PARTY.md" todir="target/gangway"/>
               </target>
             </configuration>
@@ -121,6 +145,7 @@
                       <tarfileset dir="target/gangway" includes="lib/*,THIRD-PARTY.md" prefix="${archive.folder}"/>
                       <tarfileset dir="../java-api/target" includes="${archive.docs}" prefix="${archive.folder}/api"/>
                       <tarfileset dir="../classic-api/target" includes="${archive.docs}" prefix="${archive.folder}/api"/>
+                      <tarfileset dir="../mpj-api/target" includes="${archive.docs}" prefix="${archive.folder}/api"/>
                       <tarfileset dir=".." includes="README.md,docs/**,examples/src/main/**,examples/starter/**"
                                   excludes="**/target/**,examples/starter/build/**,**/.gradle/**,**/.kotlin/**" prefix="${archive.folder}"/>
                     </tar>

@@ -17,6 +17,7 @@ shellcheck   shellcheck                 ShellCheck              shellcheck
 mpi4py       python3-mpi4py             python3-mpi4py-openmpi  -
 chromium     chromium                   chromium                -
 otf2-print   otf2-tools                 otf2                    -
+mpjrun       libmpj-java                -                       -
 tc           iproute2                   iproute,iproute-tc      -
 pmix         libpmix-dev                -                       -
 arm-gcc      gcc-aarch64-linux-gnu      -                       -
@@ -173,7 +174,7 @@ provide_slurm() {
 # Gets as many of the linters, and of the programs that tests drive, as it can.
 provide_test_tools() {
   local name
-  for name in clang-format clang-tidy shellcheck mpi4py chromium otf2-print; do
+  for name in clang-format clang-tidy shellcheck mpi4py chromium otf2-print mpjrun; do
     provide_tool "$name" || say "Going on without $name. $(install_hint "$name")"
   done
   if ! { is_root && provide_tool tc && provide_slurm; }; then

@@ -14,7 +14,9 @@ module io.gangway {
   exports io.gangway.internal.quirks to
       io.gangway.cli;
   exports io.gangway.internal.report to
-      io.gangway.cli;
+      io.gangway.classic,
+      io.gangway.cli,
+      io.gangway.mpj;
   exports io.gangway.internal.settings to
       io.gangway.cli;
   exports io.gangway.internal.trace to

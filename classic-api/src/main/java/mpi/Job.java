@@ -5,6 +5,7 @@ import io.gangway.Mpi;
 import io.gangway.MpiBuilder;
 import io.gangway.MpiException;
 import io.gangway.ThreadLevel;
+import io.gangway.internal.report.Dialect;
 
 /** The running job, whether {@link MPI#Init} or {@link Mpi#init} started it. */
 final class Job {
@@ -14,6 +15,7 @@ final class Job {
 
   /** Starts MPI and returns the thread level that the program may rely on. */
   static synchronized int start(int required) throws MPIException {
+    Dialect.OPEN_MPI.requireOfCaller();
     if (Mpi.current().isPresent()) {
       throw new MPIException("MPI is already initialized.");
     }

@@ -15,14 +15,27 @@ public final class Distribution {
 
   private Distribution() {}
 
-  /** Returns the jars that a job needs. */
-  public static List<String> jobJars() throws IOException {
+  /** Returns the folder of the distribution's jars. */
+  public static Path lib() throws IOException {
     try {
-      Path jar = Path.of(Gangway.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-      return jobJars(jar.resolveSibling(""));
+      Path jar =
+          Path.of(Distribution.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return jar.resolveSibling("");
     } catch (URISyntaxException e) {
       throw new IOException("Cannot tell where the distribution lies: " + e.getMessage(), e);
     }
+  }
+
+  /** Returns the jars that a job needs. */
+  public static List<String> jobJars() throws IOException {
+    return jobJars(lib());
+  }
+
+  /** Returns the same with MPJ Express's package mpi in place of the other. */
+  public static List<String> mpjJars() throws IOException {
+    List<String> jars = jobJars();
+    jars.set(ARTIFACTS.indexOf("gangway-classic-api"), lib().resolve("mpj.jar").toString());
+    return jars;
   }
 
   static List<String> jobJars(Path lib) throws IOException {

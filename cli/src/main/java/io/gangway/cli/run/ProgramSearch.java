@@ -1,5 +1,6 @@
 package io.gangway.cli.run;
 
+import io.gangway.internal.report.Dialect;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -25,6 +26,8 @@ final class ProgramSearch {
   /** From this release on, a main method may be an instance method and lack the parameter. */
   private static final int LENIENT_MAIN = 25;
 
+  private static final int MOST_CLASSES_READ = 200;
+
   private final List<String> gangway;
   private final String userPath;
   private final JvmOptions jvm;
@@ -45,15 +48,28 @@ final class ProgramSearch {
       return ofSource(file(name), compiler);
     }
     if (lowerCase.endsWith(".jar")) {
-      return ofJar(file(name));
+      return checked(ofJar(file(name)));
     }
     if (lowerCase.endsWith(".class")) {
       throw new IllegalArgumentException(
           "Name the class with its package and without .class, and give its folder with -cp: "
               + name);
     }
+    return checked(ofClass(name));
+  }
+
+  /** Returns which package mpi a compiled program calls, if it tells. */
+  @Nullable Dialect dialectOf(String name) throws IOException {
+    Program program =
+        name.toLowerCase(Locale.ROOT).endsWith(".jar") ? ofJar(file(name)) : ofClass(name);
+    try (URLClassLoader loader = loaderOf(program)) {
+      return Dialect.of(program.mainClass(), loader, MOST_CLASSES_READ);
+    }
+  }
+
+  private Program ofClass(String name) throws IOException {
     List<String> entries = entries(userPath.isEmpty() ? "." : userPath);
-    return checked(new Program(name.replace('/', '.'), join(gangway, entries), List.of()));
+    return new Program(name.replace('/', '.'), join(gangway, entries), List.of());
   }
 
   private static Path file(String name) throws IOException {
@@ -107,7 +123,7 @@ final class ProgramSearch {
       }
     }
     List<String> own = join(List.of(jar.toAbsolutePath().toString()), entries(userPath));
-    return checked(new Program(mainClass.strip().replace('/', '.'), join(gangway, own), options));
+    return new Program(mainClass.strip().replace('/', '.'), join(gangway, own), options);
   }
 
   /** Returns a class path's entries, with full paths, and with the jars for which a * stands. */
@@ -134,15 +150,18 @@ final class ProgramSearch {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 
-  /** Loads the class, and runs none of its code. */
-  private Program checked(Program program) throws IOException {
+  private static URLClassLoader loaderOf(Program program) throws IOException {
     List<URL> urls = new ArrayList<>();
     for (String entry : program.classPath()) {
       urls.add(Path.of(entry).toUri().toURL());
     }
+    return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+  }
+
+  /** Loads the class, and runs none of its code. */
+  private Program checked(Program program) throws IOException {
     String name = program.mainClass();
-    try (URLClassLoader loader =
-        new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+    try (URLClassLoader loader = loaderOf(program)) {
       if (!hasMain(Class.forName(name, false, loader))) {
         throw new IllegalArgumentException(
             name + " has no method public static void main(String[] args)");

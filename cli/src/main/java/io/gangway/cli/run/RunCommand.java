@@ -1,6 +1,5 @@
 package io.gangway.cli.run;
 
-import io.gangway.cli.Distribution;
 import io.gangway.cli.explain.ExplainCommand;
 import io.gangway.cli.launch.ProcessTree;
 import java.io.IOException;
@@ -57,6 +56,11 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "-L", paramLabel = "ARG", description = "An argument for the launcher.")
   private List<String> launcherArguments = new ArrayList<>();
 
+  @Option(
+      names = "--mpj",
+      description = "Run it as MPJ Express would. Default: if it is written for that.")
+  private boolean mpj;
+
   @Option(names = "--tag-output", description = "Mark each line of output with its rank.")
   private boolean tagOutput;
 
@@ -104,11 +108,11 @@ public final class RunCommand implements Callable<Integer> {
       Layout layout = launcher.layout(request, environment);
       JvmOptions jvm = new JvmOptions(request.jvmArguments(), environment, layout);
       Program program =
-          new ProgramSearch(Distribution.jobJars(), classPath, environment, jvm)
-              .find(words.get(0), new SourceCompiler(cache, layout.isLocal(), err));
+          new DialectSearch(jars -> new ProgramSearch(jars, classPath, environment, jvm))
+              .find(words.get(0), mpj, new SourceCompiler(cache, layout.isLocal(), err));
       Job job = new Job(request, launcher, layout, jvm, program, environment);
       ClassArchives archives =
-          ClassArchives.of(layout.isLocal() && debug == null && jvm.canShare());
+          ClassArchives.of(layout.isLocal() && debug == null && jvm.canShare() && !program.isMpj());
       if (dryRun) {
         cache.keepTemporaryFiles();
         spec.commandLine().getOut().println(job.line(archives.existing()));

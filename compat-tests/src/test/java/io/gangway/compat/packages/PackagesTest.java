@@ -105,6 +105,7 @@ class PackagesTest {
   @CsvSource({
     "java-api, io.gangway, io/gangway/Communicator",
     "classic-api, io.gangway.classic, mpi/Comm",
+    "mpj-api, io.gangway.mpj, mpi/Comm",
     "junit-extension, io.gangway.junit, io/gangway/junit/MpiTest"
   })
   void jarsComeWithSourcesAndJavadoc(String artifact, String module, String type)
@@ -185,10 +186,13 @@ class PackagesTest {
             jar -> assertThat(Path.of(jar)).hasParent(release.distribution().resolve("lib")));
     assertThat(release.distribution().resolve("docs/packages.md")).exists();
     assertThat(release.distribution().resolve("THIRD-PARTY.md")).exists();
+    assertThat(release.distribution().resolve("bin/mpjrun.sh")).isExecutable();
+    assertThat(entries(release.distribution().resolve("lib/mpj.jar"))).contains("mpi/Comm.class");
+    assertThat(release.distribution().resolve("lib/starter.jar")).exists();
   }
 
   @ParameterizedTest
-  @CsvSource({"java-api", "classic-api"})
+  @CsvSource({"java-api", "classic-api", "mpj-api"})
   void archiveHasSourcesAndJavadoc(String artifact) throws IOException {
     String version = release.distribution().getFileName().toString().replace("gangway", "");
     for (String ending : List.of("-sources.jar", "-javadoc.jar")) {

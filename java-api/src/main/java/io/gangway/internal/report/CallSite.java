@@ -48,6 +48,7 @@ public final class CallSite {
     String inPackage = className.substring(0, className.lastIndexOf('.') + 1);
     return !(inPackage.equals("io.gangway.")
         || inPackage.equals("mpi.")
+        || inPackage.equals("io.gangway.mpj.")
         || inPackage.startsWith("io.gangway.internal.")
         || inPackage.startsWith("io.gangway.bridge.")
         || inPackage.startsWith("java.")

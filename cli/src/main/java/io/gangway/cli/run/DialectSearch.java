@@ -1,0 +1,43 @@
+package io.gangway.cli.run;
+
+import io.gangway.cli.Distribution;
+import io.gangway.internal.report.Dialect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Finds a program together with the package mpi that it is written for.
+ *
+ * @param searchWith makes a search on the given jars of Gangway's
+ */
+record DialectSearch(Function<List<String>, ProgramSearch> searchWith) {
+  /**
+   * The calls of MPJ Express begin with a capital, which only Init and Finalize do in the other.
+   */
+  private static final Pattern MPJ_CALL =
+      Pattern.compile(
+          "\\.\\s*(Rank|Size|Send|Recv|Isend|Irecv|Bcast|Barrier|Reduce|Allreduce|Get_processor_name|Wtime)\\s*\\(");
+
+  Program find(String name, boolean mpj, SourceCompiler compiler) throws IOException {
+    ProgramSearch usual = searchWith.apply(Distribution.jobJars());
+    boolean forMpj =
+        mpj
+            || (name.toLowerCase(Locale.ROOT).endsWith(".java")
+                ? isMpjSource(Path.of(name))
+                : usual.dialectOf(name) == Dialect.MPJ_EXPRESS);
+    return (forMpj ? searchWith.apply(Distribution.mpjJars()) : usual).find(name, compiler);
+  }
+
+  private static boolean isMpjSource(Path source) throws IOException {
+    if (!Files.isRegularFile(source)) {
+      return false;
+    }
+    String text = SourceText.read(source);
+    return text.contains("MPI") && MPJ_CALL.matcher(text).find();
+  }
+}

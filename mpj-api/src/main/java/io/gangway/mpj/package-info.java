@@ -1,0 +1,5 @@
+/** Carries out MPJ Express's calls through {@code io.gangway}. */
+@NullMarked
+package io.gangway.mpj;
+
+import org.jspecify.annotations.NullMarked;

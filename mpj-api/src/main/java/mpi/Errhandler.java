@@ -1,0 +1,6 @@
+package mpi;
+
+/** One of the two handlers in {@link MPI}, neither of which changes anything. */
+public class Errhandler {
+  Errhandler() {}
+}

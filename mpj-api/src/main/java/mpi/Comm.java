@@ -125,6 +125,7 @@ public class Comm {
 
   /** Ends every rank of the job, with this exit status. */
   public void Abort(int errorcode) throws MPIException {
+    System.out.flush();
     MPI.job().abort(errorcode);
   }
 
@@ -166,7 +167,8 @@ public class Comm {
         () ->
             channel()
                 .startSend(channel().toSend(buf, offset, count, datatype.layout), dest, tag, mode),
-        datatype);
+        datatype,
+        0);
   }
 
   private static Request start(Prequest prepared) {
@@ -265,7 +267,7 @@ public class Comm {
     try {
       Channel in = channel();
       Items room = in.toReceive(buf, offset, count, datatype.layout);
-      return new Status(in.receive(room, source, tag), datatype.layout.size);
+      return new Status(in.receive(room, source, tag), datatype.layout.size, count);
     } catch (RuntimeException e) {
       throw MPIException.of(e);
     }
@@ -287,7 +289,8 @@ public class Comm {
             channel()
                 .startReceive(
                     channel().toReceive(buf, offset, count, datatype.layout), source, tag),
-        datatype);
+        datatype,
+        count);
   }
 
   /** Sends and receives at once. */
@@ -310,7 +313,9 @@ public class Comm {
           Items out = channel().toSend(sendbuf, sendoffset, sendcount, sendtype.layout);
           Items in = channel().toReceive(recvbuf, recvoffset, recvcount, recvtype.layout);
           return new Status(
-              channel().exchange(out, dest, sendtag, in, source, recvtag), recvtype.layout.size);
+              channel().exchange(out, dest, sendtag, in, source, recvtag),
+              recvtype.layout.size,
+              recvcount);
         });
   }
 

@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
 public class Prequest extends Request {
   private final Supplier<Pending> starter;
   private final Datatype type;
+  private final int toReceive;
 
-  Prequest(Supplier<Pending> starter, Datatype type) {
+  Prequest(Supplier<Pending> starter, Datatype type, int toReceive) {
     this.starter = starter;
     this.type = type;
+    this.toReceive = toReceive;
   }
 
   /** Starts it, with what its buffer holds now. */
   public void Start() throws MPIException {
-    begin(MPIException.from(starter), type);
+    begin(MPIException.from(starter), type, toReceive);
   }
 
   /** Starts each that is not null, in order. */

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 public class Request {
   private volatile @Nullable Pending pending;
   private int itemSize;
+  private int asked;
 
   Request() {}
 
   /** Makes this stand for an operation that has just started. */
-  final Request begin(Pending operation, Datatype type) {
+  final Request begin(Pending operation, Datatype type, int toReceive) {
+    asked = toReceive;
     itemSize = type.layout.size;
     pending = operation;
     return this;
@@ -26,7 +28,7 @@ public class Request {
     Pending operation = pending;
     Arrival arrival = operation == null ? Arrival.NONE : MPIException.from(operation::await);
     pending = null;
-    return new Status(arrival, itemSize);
+    return new Status(arrival, itemSize, asked);
   }
 
   /** Like {@link #Wait} if the operation has ended, and else returns null. */

@@ -36,6 +36,15 @@ public class Status extends mpjdev.Status {
     cancelled = message.cancelled();
   }
 
+  /** As in MPJ Express, a receive of items with no elements gets as many as it has asked for. */
+  Status(Arrival message, int itemSize, int asked) {
+    this(message, itemSize);
+    if (itemSize == 0 && asked > 0) {
+      count = asked;
+      numEls = MPI.UNDEFINED;
+    }
+  }
+
   static Status probed(Arrival message, Channel channel) {
     Status status = new Status(message, 1);
     status.probed = message.elements() < 0 ? message : null;
@@ -49,7 +58,8 @@ public class Status extends mpjdev.Status {
 
   /** How many items the message has, or {@link MPI#UNDEFINED} if it ends inside one. */
   public int Get_count(Datatype datatype) throws MPIException {
-    return items(Get_elements(datatype), datatype.layout.size);
+    int size = datatype.layout.size;
+    return size == 0 ? count : items(Get_elements(datatype), size);
   }
 
   /** How many of an array's elements the message has. */

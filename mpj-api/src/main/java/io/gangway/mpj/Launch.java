@@ -23,6 +23,7 @@ public final class Launch {
             .getMethod("main", String[].class);
     main.setAccessible(true);
     MethodHandle program = MethodHandles.lookup().unreflect(main);
+    WholeLines.install();
     Mpi mpi = Lifetime.startProgram();
     Stream<String> leading =
         Stream.of(String.valueOf(mpi.world().rank()), String.valueOf(mpi.world().size()), "smpdev");

@@ -63,6 +63,23 @@ class MpjTest {
           }
         }
         """);
+    Files.writeString(
+        folder.resolve("Pieces.java"),
+        """
+        import mpi.*;
+        class Pieces {
+          public static void main(String[] args) throws Exception {
+            MPI.Init(args);
+            System.out.print("begun by " + args[0]);
+            MPI.COMM_WORLD.Barrier();
+            Thread.sleep(100);
+            System.out.printf(", ended by %s%n", args[0]);
+            MPI.Finalize();
+            Thread.sleep(100);
+            if (args[0].equals("0")) System.out.print("no end");
+          }
+        }
+        """);
     String classes = folder.resolve("my classes").toString();
     tool("javac", "-cp", HOME + "/lib/mpj.jar", "-d", classes, folder + "/Sum.java");
     tool(
@@ -127,6 +144,12 @@ class MpjTest {
     JobResult result = run(launcher, "gangway run -n 2 Again.java").assertSuccess();
     assertThat(result.stdout().lines()).containsExactly("8 false", "8 false");
     assertThat(result.stderr()).doesNotContain("exiting before");
+  }
+
+  @Test
+  void linesOfDifferentRanksDoNotMix() {
+    assertThat(run("gangway run -n 2 Pieces.java").assertSuccess().stdout().lines())
+        .containsExactlyInAnyOrder("begun by 0, ended by 0", "begun by 1, ended by 1", "no end");
   }
 
   @Test

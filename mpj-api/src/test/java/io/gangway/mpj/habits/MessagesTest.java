@@ -174,6 +174,19 @@ class MessagesTest extends OnWorld {
   }
 
   @MpiTest(ranks = 3)
+  void aReceiveOfEmptyItemsCountsAsManyAsItAskedFor() {
+    Datatype empty = Datatype.Struct(new int[0], new int[0], new Datatype[0]);
+    int[] untouched = {7};
+    world.Send(new int[1], 0, 100, empty, rank, 0);
+    world.Send(new int[1], 0, 100, empty, rank, 0);
+    Status blocking = world.Recv(untouched, 0, 100, empty, rank, 0);
+    assertThat(blocking.Get_count(empty)).isEqualTo(100);
+    assertThat(blocking.Get_elements(empty)).isEqualTo(MPI.UNDEFINED);
+    assertThat(world.Irecv(untouched, 0, 5, empty, rank, 0).Wait().Get_count(empty)).isEqualTo(5);
+    assertThat(untouched).containsExactly(7);
+  }
+
+  @MpiTest(ranks = 3)
   void packingTakesABufferOrAnArray() {
     Buffer buffer = new Buffer(BufferFactory.create(8), MPI.SEND_OVERHEAD, 8);
     byte[] bytes = new byte[world.Pack_size(2, MPI.DOUBLE)];

@@ -267,7 +267,9 @@ public class Comm {
     try {
       Channel in = channel();
       Items room = in.toReceive(buf, offset, count, datatype.layout);
-      return new Status(in.receive(room, source, tag), datatype.layout.size, count);
+      // It is made first, while the message is still on its way.
+      Status status = new Status();
+      return status.describe(in.receive(room, source, tag), datatype.layout.size, count);
     } catch (RuntimeException e) {
       throw MPIException.of(e);
     }
@@ -312,10 +314,11 @@ public class Comm {
         () -> {
           Items out = channel().toSend(sendbuf, sendoffset, sendcount, sendtype.layout);
           Items in = channel().toReceive(recvbuf, recvoffset, recvcount, recvtype.layout);
-          return new Status(
-              channel().exchange(out, dest, sendtag, in, source, recvtag),
-              recvtype.layout.size,
-              recvcount);
+          return new Status()
+              .describe(
+                  channel().exchange(out, dest, sendtag, in, source, recvtag),
+                  recvtype.layout.size,
+                  recvcount);
         });
   }
 

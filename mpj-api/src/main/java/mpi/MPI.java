@@ -73,7 +73,7 @@ public class MPI {
 
   public static Errhandler ERRORS_ARE_FATAL = new Errhandler();
   public static Errhandler ERRORS_RETURN = new Errhandler();
-  public static Status EMPTY_STATUS = new Status(Arrival.NONE, 1);
+  public static Status EMPTY_STATUS = new Status().describe(Arrival.NONE, 1, 0);
   public static Request REQUEST_NULL = new Request();
   public static Group GROUP_EMPTY = new Group(new int[0], Group.EMPTY);
   public static Group GROUP_NULL = new Group(new int[0], Group.NULL);

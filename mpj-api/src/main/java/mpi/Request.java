@@ -28,7 +28,7 @@ public class Request {
     Pending operation = pending;
     Arrival arrival = operation == null ? Arrival.NONE : MPIException.from(operation::await);
     pending = null;
-    return new Status(arrival, itemSize, asked);
+    return new Status().describe(arrival, itemSize, asked);
   }
 
   /** Like {@link #Wait} if the operation has ended, and else returns null. */

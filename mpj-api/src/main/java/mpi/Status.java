@@ -27,26 +27,26 @@ public class Status extends mpjdev.Status {
     numEls = other.numEls;
   }
 
-  Status(Arrival message, int itemSize) {
+  /**
+   * Makes this describe a message. As in MPJ Express, a receive of items with no elements gets as
+   * many as it has asked for.
+   */
+  final Status describe(Arrival message, int itemSize, int asked) {
     source = message.source();
     tag = message.tag();
     countInBytes = (int) message.bytes();
     numEls = message.elements() < 0 ? countInBytes : message.elements();
     count = items(numEls, itemSize);
     cancelled = message.cancelled();
-  }
-
-  /** As in MPJ Express, a receive of items with no elements gets as many as it has asked for. */
-  Status(Arrival message, int itemSize, int asked) {
-    this(message, itemSize);
     if (itemSize == 0 && asked > 0) {
       count = asked;
       numEls = MPI.UNDEFINED;
     }
+    return this;
   }
 
   static Status probed(Arrival message, Channel channel) {
-    Status status = new Status(message, 1);
+    Status status = new Status().describe(message, 1, 0);
     status.probed = message.elements() < 0 ? message : null;
     status.channel = channel;
     return status;

@@ -67,6 +67,7 @@ public final class Channel {
   // A loop uses the same buffer again and again. Threads that race here lose only time.
   private @Nullable Items lastSent;
   private @Nullable Items lastReceived;
+  private Arrival lastArrival = Arrival.NONE;
 
   public Channel(Communicator comm) {
     this.comm = comm;
@@ -117,9 +118,18 @@ public final class Channel {
 
   private Arrival arrival(Status status, int elements) {
     int tag = status.tag() > highestTag ? highestTag - status.tag() : status.tag();
-    return status.source() < 0
-        ? Arrival.FROM_NO_RANK
-        : new Arrival(status.source(), tag, status.byteSize(), elements, false);
+    if (status.source() < 0) {
+      return Arrival.FROM_NO_RANK;
+    }
+    Arrival arrival = lastArrival;
+    if (arrival.source() != status.source()
+        || arrival.tag() != tag
+        || arrival.bytes() != status.byteSize()
+        || arrival.elements() != elements) {
+      arrival = new Arrival(status.source(), tag, status.byteSize(), elements, false);
+      lastArrival = arrival;
+    }
+    return arrival;
   }
 
   /** Whether the send must return without its receiver, which the library might not do. */
@@ -141,11 +151,13 @@ public final class Channel {
   }
 
   public void send(Items items, int to, int tag, SendMode mode) {
-    if (goesOnAlone(items, to, mode)) {
+    Data view = items.view;
+    if (view != null && mode == SendMode.STANDARD && items.bytes() <= TINY_BYTES && to != self) {
+      comm.send(view, rank(to), tag(tag));
+    } else if (goesOnAlone(items, to, mode)) {
       startSend(items, to, tag, mode);
     } else {
-      Data view = items.view;
-      comm.send(view != null ? view : outgoing(items, tag, false), rank(to), tag(tag), mode);
+      comm.send(outgoing(items, tag, false), rank(to), tag(tag), mode);
     }
   }
 

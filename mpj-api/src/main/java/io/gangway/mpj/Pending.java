@@ -19,14 +19,14 @@ public final class Pending {
   private static final long NAP_NANOS = 100_000;
 
   private final @Nullable Request request;
-  private final @Nullable CompletableFuture<byte @Nullable []> future;
+  private final @Nullable CompletableFuture<? extends byte @Nullable []> future;
 
   /** Waits, and puts what has come into the program's array. */
   private final Supplier<Arrival> ending;
 
   private Pending(
       @Nullable Request request,
-      @Nullable CompletableFuture<byte @Nullable []> future,
+      @Nullable CompletableFuture<? extends byte @Nullable []> future,
       Supplier<Arrival> ending) {
     this.request = request;
     this.future = future;
@@ -47,7 +47,8 @@ public final class Pending {
         });
   }
 
-  static Pending of(CompletableFuture<byte @Nullable []> future, Function<byte[], Arrival> ending) {
+  static Pending of(
+      CompletableFuture<? extends byte @Nullable []> future, Function<byte[], Arrival> ending) {
     return new Pending(
         null,
         future,

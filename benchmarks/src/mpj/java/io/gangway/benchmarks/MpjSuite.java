@@ -25,6 +25,8 @@ public final class MpjSuite {
               MessageTwins.POLLED,
               (style, times) -> MessageTwins.pingPong(direct, array.length, style, times)));
     }
+    new MessageCases(Mpi.current().orElseThrow().world(), comparison)
+        .arrayPingPong("An array through io.gangway", Double.BYTES, 1.3);
     MPI.Finalize();
   }
 }

@@ -178,7 +178,7 @@ class PackagesTest {
   }
 
   @Test
-  void archiveRunsWhereItIsUnpacked() {
+  void archiveRunsWhereItIsUnpacked() throws IOException {
     String version = gangway("--version").replace(' ', '-');
     assertThat(release.distribution()).hasFileName(version);
     assertThat(gangway("classpath").split(":"))

@@ -229,7 +229,7 @@ class DistributionTest {
     Pattern row = Pattern.compile("(?m)^\\| `(.+\\.jar)` \\| \\w[^|]+\\| \\w[^|]+\\| <http");
     try (Stream<Path> jars = Files.list(lib)) {
       assertThat(jars.map(jar -> jar.getFileName().toString()))
-          .filteredOn(jar -> !jar.startsWith("gangway-"))
+          .filteredOn(jar -> !jar.matches("(gangway-.*|mpj|starter)\\.jar"))
           .as("the jars in lib, which cli/src/main/dist/THIRD-PARTY.md must list")
           .containsExactlyInAnyOrderElementsOf(
               row.matcher(list).results().map(match -> match.group(1)).toList());

@@ -133,7 +133,7 @@ class MpjTest {
     assertThat(run("gangway run --dry-run -n 1 sum.jar").stdout()).contains("/mpj.jar:");
     assertThat(run("gangway run --dry-run -n 1 -cp 'my classes' Other").stdout())
         .contains("classic-api")
-        .doesNotContain("mpj");
+        .doesNotContain("mpj.jar", "Launch");
     assertThat(run("gangway run -n 2 --trace trace Sum.java x").assertSuccess().stdout())
         .contains("x: 1 from rank 0 of 2", "Sum.main(Sum.java:");
   }

@@ -119,7 +119,7 @@ final class Imbalance {
     long window = overflowed ? trace.end() - since : profile.length();
     long lost = pool.stream().mapToLong(cause -> felt[cause.number]).sum();
     double share = coordinators.farm() ? FARM_SHARE : SHARE;
-    double needed = Math.max(minDelay, share * length);
+    double needed = Math.max((double) minDelay, share * length);
     // Events that were dropped are taken to be like those that were kept.
     long seen = profile.sum(rank -> rank.waiting() - rank.estimated());
     double scale =

@@ -133,7 +133,7 @@ final class ProfileText {
         "This run took %s, and the other %s: %s %s.%s",
         Words.time(after),
         Words.time(before),
-        Words.percent(Math.abs(after - before) / Math.max(1.0, before)),
+        Words.percent((double) Math.abs(after - before) / Math.max(1, before)),
         after <= before ? "less" : "more",
         ranks == ranksBefore
             ? ""

@@ -69,6 +69,6 @@ final class Sites implements StackCalls.Namer {
   }
 
   private static String text(ByteBuffer pool, int at) {
-    return new String(pool.array(), at + 2, pool.getChar(at), UTF_8);
+    return UTF_8.decode(pool.slice(at + 2, pool.getChar(at))).toString();
   }
 }

@@ -56,13 +56,8 @@ final class StackSampler implements Runnable {
       // A steady beat could fall in step with the program's, and always meet the same method.
       LockSupport.parkNanos(rest + period / 2 + ThreadLocalRandom.current().nextLong(period));
       long began = System.nanoTime();
-      for (Followed thread : followed) {
-        if (thread.track.thread.isAlive()) {
-          sample(thread);
-        } else {
-          followed.remove(thread);
-        }
-      }
+      followed.removeIf(thread -> !thread.track.thread.isAlive());
+      followed.forEach(this::sample);
       // The JVM wakes a waiting thread every millisecond, which a rank with one core pays for.
       rest = Math.min(System.nanoTime() - began, LONG_CALL_NANOS) * (period / REST_UNIT_NANOS);
     }

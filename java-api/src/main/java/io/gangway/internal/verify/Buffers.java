@@ -17,7 +17,6 @@ import io.gangway.internal.types.Footprint;
 import io.gangway.internal.types.Span;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +69,8 @@ final class Buffers {
   private final int rank;
   private final Consumer<Mistake> accuse;
   private final Block scratch = BlockPool.take(PIECE_BYTES);
-  private final Map<Object, Extents<Loan>> read = new IdentityHashMap<>();
-  private final Map<Object, Extents<Loan>> written = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Extents<Loan>> read = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Extents<Loan>> written = new IdentityHashMap<>();
 
   /** Hold the gate. */
   Buffers(int rank, Consumer<Mistake> accuse) {
@@ -102,7 +101,7 @@ final class Buffers {
     accuse.accept(Mistake.of(kind, new Side(rank, loan.deed() + detail, loan.place.site())));
   }
 
-  private void checkAgainst(Map<Object, Extents<Loan>> loans, Loan loan) {
+  private void checkAgainst(IdentityHashMap<Object, Extents<Loan>> loans, Loan loan) {
     Extents<Loan> near = loans.get(loan.space);
     if (near == null) {
       return;
@@ -154,7 +153,7 @@ final class Buffers {
   }
 
   synchronized void end(Loan loan) {
-    Map<Object, Extents<Loan>> loans = loan.written ? written : read;
+    IdentityHashMap<Object, Extents<Loan>> loans = loan.written ? written : read;
     Extents<Loan> near = loans.get(loan.space);
     if (loan.key != null && near != null) {
       near.remove(loan.key);

@@ -175,6 +175,12 @@ public class Comm implements Freeable, Cloneable {
     return PointToPoint.startSend(this, SendMode.STANDARD, buf, count, type, dest, tag);
   }
 
+  /** Starts {@link #send} from an array of primitives, as in MVAPICH2-J: {@code MPI_Isend}. */
+  public final Request iSend(Object buf, int count, Datatype type, int dest, int tag)
+      throws MPIException {
+    return PointToPoint.startSend(this, SendMode.STANDARD, buf, count, type, dest, tag);
+  }
+
   /** Prepares {@link #send} for many starts: {@code MPI_Send_init}. */
   public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
@@ -246,6 +252,15 @@ public class Comm implements Freeable, Cloneable {
 
   /** Starts {@link #recv}: {@code MPI_Irecv}. */
   public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
+      throws MPIException {
+    return PointToPoint.startReceive(this, buf, count, type, source, tag);
+  }
+
+  /**
+   * Starts {@link #recv} into an array of primitives, as in MVAPICH2-J: {@code MPI_Irecv}. The
+   * array holds the message once the request has completed.
+   */
+  public final Request iRecv(Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
     return PointToPoint.startReceive(this, buf, count, type, source, tag);
   }

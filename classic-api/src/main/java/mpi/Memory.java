@@ -71,8 +71,8 @@ final class Memory {
   }
 
   /** The data of a message that outlasts its call. */
-  static Data pending(@Nullable Buffer buffer, int count, Datatype type, int peer) {
-    return of(direct(buffer), countFor(peer, count), type);
+  static Data pending(@Nullable Object buffer, int count, Datatype type, int peer) {
+    return of(buffer instanceof Buffer nio ? direct(nio) : buffer, countFor(peer, count), type);
   }
 
   /** The API copies only whole elements of an array, so it refuses an int[] as bytes. */

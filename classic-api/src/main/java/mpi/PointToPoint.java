@@ -29,7 +29,7 @@ final class PointToPoint {
   }
 
   static Request startSend(
-      Comm comm, SendMode mode, @Nullable Buffer buf, int count, Datatype type, int dest, int tag)
+      Comm comm, SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
       Data data = Memory.pending(buf, count, type, dest);
@@ -69,7 +69,7 @@ final class PointToPoint {
   }
 
   static Request startReceive(
-      Comm comm, @Nullable Buffer buf, int count, Datatype type, int source, int tag)
+      Comm comm, @Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
     try {
       Data data = Memory.pending(buf, count, type, source);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gangway.junit.MpiTest;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import mpi.Freeable;
@@ -22,6 +23,27 @@ class ClassicRequestsTest extends OnRanks {
 
   private void send(int tag) throws MPIException {
     comm.iSend(ints(tag), 1, MPI.INT, rank, tag).waitFor();
+  }
+
+  @MpiTest
+  void arraysServeRequestsToo() throws MPIException {
+    int peer = 1 - rank;
+    double[] large = new double[100_000];
+    int[] small = {-1, -1, -1};
+    double[] own = new double[large.length];
+    Arrays.fill(own, rank + 0.5);
+    Request[] requests = {
+      comm.iRecv(large, large.length, MPI.DOUBLE, peer, 0),
+      comm.iRecv(small, 3, MPI.INT, peer, 1),
+      comm.iSend(own, own.length, MPI.DOUBLE, peer, 0),
+      comm.iSend(new int[] {rank, 7, 8}, 2, MPI.INT, peer, 1)
+    };
+    System.gc();
+    Request.waitAll(requests);
+    assertThat(Arrays.stream(large).distinct()).containsExactly(peer + 0.5);
+    assertThat(small).containsExactly(peer, 7, -1);
+    assertFails(MPI.ERR_COUNT, () -> comm.iRecv(small, 4, MPI.INT, peer, 0));
+    assertFails(MPI.ERR_BUFFER, () -> comm.iSend("text", 1, MPI.CHAR, peer, 0));
   }
 
   @MpiTest

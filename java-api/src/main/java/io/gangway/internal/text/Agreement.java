@@ -1,0 +1,82 @@
+package io.gangway.internal.text;
+
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
+import io.gangway.internal.collectives.CommCollectives;
+import io.gangway.internal.collectives.Form;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.types.Span;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Steps that each rank takes alone, and that fail on all if they fail on one. */
+record Agreement(String operation, CommHandle comm, Path path) {
+  private static final int REASON_BYTES = 1024;
+
+  /** Returns a number that is not negative. */
+  interface Step {
+    long run() throws IOException;
+  }
+
+  Agreement {
+    comm.requireOneGroup(operation);
+  }
+
+  /** Returns each rank's number. */
+  long[] on(Step step) {
+    CommCollectives ranks = new CommCollectives(Form.BLOCKING, comm);
+    long own;
+    MpiException failure = null;
+    try {
+      own = step.run();
+    } catch (IOException | RuntimeException e) {
+      failure = refusal(e);
+      own = -1 - failure.errorClass().ordinal();
+    }
+    long[] all = new long[comm.size()];
+    ranks.allGather(Span.of(new long[] {own}), Span.of(all), null);
+    for (int rank = 0; rank < all.length; rank++) {
+      if (all[rank] < 0) {
+        String text = failure == null ? "" : failure.reason();
+        byte[] reason = Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), REASON_BYTES);
+        ranks.broadcast(Span.of(reason), rank);
+        throw failure != null
+            ? failure
+            : Errors.refuse(
+                operation,
+                ErrorClass.values()[(int) (-1 - all[rank])],
+                "on rank " + rank + ", " + new String(reason, StandardCharsets.UTF_8).trim());
+      }
+    }
+    return all;
+  }
+
+  /** Words a failure for the user. */
+  MpiException refusal(Exception cause) {
+    if (cause instanceof MpiException known) {
+      return known;
+    } else if (cause instanceof UncheckedIOException wrapper) {
+      return refusal(Objects.requireNonNull(wrapper.getCause()));
+    } else if (cause instanceof NoSuchFileException) {
+      return refusal(ErrorClass.NO_SUCH_FILE, "there is no file " + cause.getMessage(), cause);
+    } else if (cause instanceof AccessDeniedException) {
+      return refusal(ErrorClass.ACCESS, "there is no permission for " + cause.getMessage(), cause);
+    } else if (cause instanceof CharacterCodingException) {
+      return refusal(ErrorClass.CONVERSION, "the text of " + path + " is not valid UTF-8", cause);
+    }
+    ErrorClass kind = cause instanceof IOException ? ErrorClass.IO : ErrorClass.OTHER;
+    return refusal(kind, "the lines of " + path + " failed with " + cause, cause);
+  }
+
+  private MpiException refusal(ErrorClass kind, String reason, Exception cause) {
+    return Errors.refuse(operation, kind, reason, cause);
+  }
+}

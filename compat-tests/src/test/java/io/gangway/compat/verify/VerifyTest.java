@@ -44,15 +44,18 @@ class VerifyTest {
   @CsvSource({"true, false, rank 1", "false, true, rank 0"})
   void aRankThatDoesNotVerifyIsNamed(String first, String second, String lacking) {
     JobResult result =
-        job()
-            .environment("GANGWAY_WATCHDOG", "300ms")
-            .java(1, HeadToHead.class, first)
-            .java(1, HeadToHead.class, second)
-            .run();
+        job().java(1, HeadToHead.class, first).java(1, HeadToHead.class, second).run();
     assertThat(result.exitCode()).as(result.output()).isNotZero();
     assertThat(result.output())
         .containsOnlyOnce("gangway: verify: " + lacking + " did not answer")
         .contains("on every rank");
+  }
+
+  @Test
+  void aShortWatchdogDoesNotCutTheRanksMeetingShort() {
+    JobResult result =
+        job().environment("GANGWAY_WATCHDOG", "1ms").java(2, HeadToHead.class, "true").run();
+    assertThat(result.output()).contains("deadlock, which").doesNotContain("did not answer");
   }
 
   @Test

@@ -127,7 +127,7 @@ public final class Startup {
       Poller.start();
       Verification verification = null;
       if (verifies) {
-        verification = Verification.prepare(world, self, watchdogNanos);
+        verification = Verification.prepare(world, self);
         // Its messages are not the program's.
         Counters.start(world.size());
       }

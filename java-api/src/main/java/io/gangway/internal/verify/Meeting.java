@@ -35,14 +35,14 @@ final class Meeting {
   private final CommHandle world;
   private final long patience;
 
-  private Meeting(CommHandle world, long watchdogNanos) {
+  private Meeting(CommHandle world) {
     this.world = world;
-    patience = Debugging.isOn() ? Waiter.FOREVER : Math.min(PATIENCE_NANOS, watchdogNanos);
+    patience = Debugging.isOn() ? Waiter.FOREVER : PATIENCE_NANOS;
   }
 
   /** Returns this rank's link, or ends the job. Hold the gate. */
-  static Link hold(CommHandle world, long watchdogNanos) {
-    Meeting meeting = new Meeting(world, watchdogNanos);
+  static Link hold(CommHandle world) {
+    Meeting meeting = new Meeting(world);
     try {
       return Link.connect(world.rank() == 0 ? meeting.invite() : meeting.attend(), world.rank());
     } catch (IOException e) {

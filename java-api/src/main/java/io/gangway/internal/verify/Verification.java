@@ -32,8 +32,8 @@ public final class Verification {
   }
 
   /** Meets the other ranks, with messages that nobody watches. Hold the gate. */
-  public static Verification prepare(CommHandle world, CommHandle self, long watchdogNanos) {
-    Ledger ledger = new Ledger(Meeting.hold(world, watchdogNanos), world.rank());
+  public static Verification prepare(CommHandle world, CommHandle self) {
+    Ledger ledger = new Ledger(Meeting.hold(world), world.rank());
     ledger.contexts.define(world, null, "world");
     ledger.contexts.define(self, null, "self");
     return new Verification(ledger);

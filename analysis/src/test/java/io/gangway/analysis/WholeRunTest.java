@@ -110,6 +110,15 @@ class WholeRunTest {
   }
 
   @Test
+  void aRankWithNoWorkDoesNotExcuseADelayThatAnotherFeelsToo() {
+    SimulatedJob job = new SimulatedJob(folder, 3, Clocks.SHARED).barrier();
+    job.rank(1).compute(80 * MS);
+    job.rank(2).compute(1000 * MS);
+    job.barrier().finish();
+    assertThat(Report.of(folder).verdicts()).first().asString().startsWith("late-to-collective 2");
+  }
+
+  @Test
   void aLongDelayDoesNotHideAnImbalance() {
     SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED).barrier();
     unevenSteps(job, 40, 10 * MS, step -> step % 2);

@@ -89,7 +89,7 @@ final class Imbalance {
   boolean excuses(Cause cause) {
     return cause.key.isMoreWork()
         && !coordinators.ranks().isEmpty()
-        && (coordinators.farm() || felt[cause.number] < Math.max(minDelay, cause.lost / 2));
+        && (coordinators.farm() || felt[cause.number] < Math.max(minDelay, cause.delay / 2));
   }
 
   /** Tells whether a cause is part of what {@link #find} has found. */

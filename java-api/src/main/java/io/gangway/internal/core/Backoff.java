@@ -11,6 +11,9 @@ public final class Backoff {
   /** With the kernel's slack, a wait still ends within half a millisecond of its message. */
   static final long LONGEST_NAP_NANOS = 300_000;
 
+  /** A thread that is out of work trades some of that speed for waking seldom. */
+  private static final long IDLE_NAP_NANOS = 5_000_000;
+
   /** A wait this short does not look for movement. */
   private static final long SHORT_NANOS = 200_000;
 
@@ -22,6 +25,9 @@ public final class Backoff {
   private static final long CONTENDED_YIELD_NANOS = 500_000;
 
   private static volatile long contendedAt = System.nanoTime();
+
+  /** Whether the thread is out of work, and polls for nothing else. */
+  boolean idle;
 
   private long since;
   private boolean productive;
@@ -41,7 +47,8 @@ public final class Backoff {
     }
     long now = System.nanoTime();
     boolean dozes =
-        nap(now - since, Poller.isMoving(now)) == LONGEST_NAP_NANOS
+        !idle
+            && nap(now - since, Poller.isMoving(now)) == LONGEST_NAP_NANOS
             && leftNanos > 2 * NAPS_IN_SHIM * LONGEST_NAP_NANOS
             && !OtherThreads.exist();
     return dozes ? -NAPS_IN_SHIM : 1;
@@ -56,7 +63,7 @@ public final class Backoff {
   /** Rests, for no longer than is left. Do not hold the gate. */
   void rest(long leftNanos) {
     if (!productive) {
-      rest(since, leftNanos);
+      rest(since, leftNanos, idle ? IDLE_NAP_NANOS : LONGEST_NAP_NANOS);
     }
     productive = false;
   }
@@ -68,8 +75,12 @@ public final class Backoff {
 
   /** Rests in a wait that began at the given time. */
   public static void rest(long since, long leftNanos) {
+    rest(since, leftNanos, LONGEST_NAP_NANOS);
+  }
+
+  private static void rest(long since, long leftNanos, long longest) {
     long now = System.nanoTime();
-    long nap = nap(now - since, Poller.isMoving(now));
+    long nap = nap(now - since, Poller.isMoving(now), longest);
     boolean contended = contendedAt - since > 0 && now - contendedAt < SPIN_NANOS;
     if (nap == 0 && !contended && !Caller.current().isVirtual()) {
       // On a core of its own this returns at once, and the wait is as quick as C's.
@@ -93,6 +104,10 @@ public final class Backoff {
 
   /** How long to sleep after waiting for so long; 0 means not at all. */
   static long nap(long waited, boolean moving) {
-    return moving || waited < SPIN_NANOS ? 0 : Math.min(waited / NAP_DIVISOR, LONGEST_NAP_NANOS);
+    return nap(waited, moving, LONGEST_NAP_NANOS);
+  }
+
+  private static long nap(long waited, boolean moving, long longest) {
+    return moving || waited < SPIN_NANOS ? 0 : Math.min(waited / NAP_DIVISOR, longest);
   }
 }

@@ -41,6 +41,9 @@ public final class Caller implements AutoCloseable {
 
   private @Nullable String enclosing;
 
+  /** Whether this thread's wait is for work that may be long in coming, so that it naps longer. */
+  public boolean idle;
+
   Waiter waiter = new Waiter(this);
   @Nullable Observer observer;
 

@@ -230,6 +230,7 @@ public final class Waiter {
     }
     if (alone || equals(driver)) {
       place.leave();
+      backoff.idle = me.idle && waiting == 1 && OpenRequests.size() <= 1;
       drive(awaited, all, Profiler.waitPolls(backoff.polls(leftNanos), leftNanos));
       return true;
     }

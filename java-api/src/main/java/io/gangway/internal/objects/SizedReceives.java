@@ -54,7 +54,7 @@ public final class SizedReceives {
    * Frees the sender, who may be waiting. MPI cannot skip a message, and Open MPI writes past a
    * buffer that is too short, so all of it goes to memory outside the heap.
    */
-  static void discard(MessageHandle message) {
+  public static void discard(MessageHandle message) {
     try (Bundle bin = new Bundle("MPI_Mrecv", message.status().byteSize())) {
       message.receive(bin.data);
     }

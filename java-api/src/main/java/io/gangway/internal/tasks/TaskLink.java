@@ -1,25 +1,31 @@
 package io.gangway.internal.tasks;
 
+import io.gangway.ErrorClass;
 import io.gangway.JavaSerialization;
 import io.gangway.MpiException;
 import io.gangway.MpiInterruptedException;
 import io.gangway.RemoteTaskException;
 import io.gangway.SendMode;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Caller;
 import io.gangway.internal.messages.CopiedSends;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.Probing;
 import io.gangway.internal.messages.Receives;
 import io.gangway.internal.messages.Sends;
 import io.gangway.internal.objects.CodecFormat;
+import io.gangway.internal.objects.SizedReceives;
+import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.report.Values;
 import io.gangway.internal.types.Span;
 import java.io.ObjectInputFilter;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -41,12 +47,17 @@ public final class TaskLink {
   private static final int INTERRUPT = 1;
   private static final int STOP = 2;
 
+  /** Asks how the initializer went, and is answered like a task. */
+  private static final int READY = 5;
+
   // To rank 0: a stand-in if the task threw, and then always the value.
   private static final int STAND_IN = 3;
   private static final int VALUE = 4;
 
   /** Looking for an interrupt only now and then leaves the core to the task. */
   private static final long LOOK_EVERY_MILLIS = 10;
+
+  private static final byte[] NOTHING = {};
 
   private static final ObjectInputFilter LISTS =
       ObjectInputFilter.Config.createFilter("java.util.ArrayList;java.util.Collections$*");
@@ -90,23 +101,51 @@ public final class TaskLink {
     int rank = idleRanks.remove();
     Outcome outcome;
     try {
-      outcome = rank == 0 ? perform(task) : delegate(task, rank);
+      outcome = rank == 0 ? perform(task) : delegate(task, rank, TASK);
     } finally {
       idleRanks.add(rank);
     }
     if (outcome.standIn == null) {
       return objects.unpack(rank, outcome.value);
     }
-    Throwable thrown = original(rank, outcome.value, STAND_INS.unpack(rank, outcome.standIn));
-    thrown.addSuppressed(Values.maker().thrownOn(rank));
+    Throwable thrown = thrown(rank, outcome.value, outcome.standIn);
     if (thrown instanceof Error error) {
       throw error;
     }
     throw (Exception) thrown;
   }
 
-  private Outcome delegate(byte[] task, int rank) {
-    send(Span.of(task), rank, TASK);
+  /**
+   * Waits until each worker has run its initializer, and throws if one has failed. A rank that is
+   * alone runs this one. An agent does the waiting, since it must not be interrupted.
+   */
+  public void awaitReady(Callable<?> initializer, Agents agents) {
+    try {
+      CompletableFuture.runAsync(() -> checkReady(initializer), agents).join();
+    } catch (CompletionException e) {
+      throw Errors.unchecked(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private void checkReady(Callable<?> initializer) {
+    for (int rank : idleRanks) {
+      Outcome outcome = rank == 0 ? initialize(initializer) : delegate(NOTHING, rank, READY);
+      if (outcome.standIn != null) {
+        Throwable cause = thrown(rank, outcome.value, outcome.standIn);
+        String reason = "the initializer failed on rank " + rank + ": " + cause;
+        throw Errors.refuse(OPERATION, ErrorClass.OTHER, reason, cause);
+      }
+    }
+  }
+
+  private Throwable thrown(int rank, byte[] encoded, byte[] standIn) {
+    Throwable thrown = original(rank, encoded, STAND_INS.unpack(rank, standIn));
+    thrown.addSuppressed(Values.maker().thrownOn(rank));
+    return thrown;
+  }
+
+  private Outcome delegate(byte[] task, int rank, int tag) {
+    send(Span.of(task), rank, tag);
     MessageHandle reply = awaitReply(rank);
     if (reply.status().tag() == VALUE) {
       return new Outcome(objects.receiveBytes(reply), null);
@@ -116,7 +155,7 @@ public final class TaskLink {
       return new Outcome(objects.receiveBytes(awaitReply(rank)), standIn);
     } catch (MpiException e) {
       // The exception is too large for this rank's codec.
-      return new Outcome(new byte[0], standIn);
+      return new Outcome(NOTHING, standIn);
     }
   }
 
@@ -155,27 +194,51 @@ public final class TaskLink {
     }
   }
 
-  /** Runs rank 0's tasks until it has no more. In between it naps, as every long wait does. */
-  public void serve() throws InterruptedException, ExecutionException {
+  /** Runs the initializer if there is one, and then rank 0's tasks until it has no more. */
+  public void serve(@Nullable Callable<?> initializer)
+      throws InterruptedException, ExecutionException {
     ExecutorService thread =
         Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-task", work));
     try {
+      Outcome ready =
+          initializer == null
+              ? new Outcome(NOTHING, null)
+              : thread.submit(() -> initialize(initializer)).get();
       while (true) {
-        MessageHandle order = Probing.await("MPI_Mprobe", comm, 0, Ranks.ANY_TAG, true);
-        if (order.status().tag() == TASK) {
-          Outcome outcome = supervise(order, thread);
-          if (outcome.standIn != null) {
-            send(Span.of(outcome.standIn), 0, STAND_IN);
-          }
-          send(Span.of(outcome.value), 0, VALUE);
-        } else if (order.receive(Span.empty()).tag() == STOP) {
-          // The other empty order is an interrupt that came after its task had ended.
+        MessageHandle order = awaitOrder();
+        int tag = order.status().tag();
+        if (tag == TASK && ready.standIn == null) {
+          reply(supervise(order, thread));
+          continue;
+        }
+        SizedReceives.discard(order);
+        if (tag == STOP) {
           return;
+        } else if (tag != INTERRUPT) {
+          // A task gets here if the initializer has failed, and rank 0 had none and did not ask.
+          reply(ready);
         }
       }
     } finally {
       thread.shutdown();
     }
+  }
+
+  private MessageHandle awaitOrder() {
+    Caller caller = Caller.current();
+    caller.idle = true;
+    try {
+      return Probing.await("MPI_Mprobe", comm, 0, Ranks.ANY_TAG, true);
+    } finally {
+      caller.idle = false;
+    }
+  }
+
+  private void reply(Outcome outcome) {
+    if (outcome.standIn != null) {
+      send(Span.of(outcome.standIn), 0, STAND_IN);
+    }
+    send(Span.of(outcome.value), 0, VALUE);
   }
 
   /** Runs a task on the thread, and passes interrupts on. The executor clears a late one. */
@@ -206,6 +269,15 @@ public final class TaskLink {
     }
   }
 
+  private Outcome initialize(Callable<?> initializer) {
+    try {
+      initializer.call();
+      return new Outcome(NOTHING, null);
+    } catch (Throwable e) {
+      return failure(e);
+    }
+  }
+
   private Outcome perform(byte[] task) {
     try {
       Object decoded = objects.unpack(0, task);
@@ -223,7 +295,7 @@ public final class TaskLink {
     try {
       return new Outcome(objects.pack(thrown), standIn);
     } catch (RuntimeException | Error e) {
-      return new Outcome(new byte[0], standIn);
+      return new Outcome(NOTHING, standIn);
     }
   }
 

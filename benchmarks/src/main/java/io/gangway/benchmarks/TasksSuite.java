@@ -18,6 +18,7 @@ public final class TasksSuite {
   private static final int CHUNK = 100;
   private static final long ROW_NANOS = 1_500_000_000L;
   private static final int LEAST_ROUNDS = 3;
+  private static final int WARM_UP_ROUNDS = 4;
   private static final long SETTLE_MILLIS = 500;
   private static final long IDLE_MILLIS = 2_000;
 
@@ -42,8 +43,13 @@ public final class TasksSuite {
   private void run() throws Exception {
     List<Long> few = LongStream.range(0, TASKS).boxed().toList();
     List<Long> many = LongStream.range(0, TASKS * 20L).boxed().toList();
+    double first = rate(few, () -> futures(few));
     if (Table.wants("The job's first tasks")) {
-      print("The job's first tasks", rate(few, () -> futures(few)));
+      print("The job's first tasks", first);
+    }
+    // The other rows are for compiled code, whichever of them are chosen.
+    for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+      futures(few);
     }
     measure("Futures", few, () -> futures(few));
     measure("One at a time", few, () -> oneAtATime(few));

@@ -12,7 +12,7 @@ public final class Backoff {
   static final long LONGEST_NAP_NANOS = 300_000;
 
   /** A thread that is out of work trades some of that speed for waking seldom. */
-  private static final long IDLE_NAP_NANOS = 5_000_000;
+  private static final long IDLE_NAP_NANOS = 10_000_000;
 
   /** A wait this short does not look for movement. */
   private static final long SHORT_NANOS = 200_000;

@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A group of ranks and a private channel between them ({@code MPI_Comm}). Its operations are
  * grouped by chapter: {@link PointToPoint}, {@link BufferedSends}, {@link Collectives}, {@link
- * Reductions}, {@link SelfSizing}, {@link ObjectMessages}, {@link Constructors}, {@link
- * Topologies}, {@link NeighborCollectives} and {@link Processes}.
+ * Reductions}, {@link SelfSizing}, {@link ObjectMessages}, {@link RecordMessages}, {@link
+ * RowMessages}, {@link Constructors}, {@link Topologies}, {@link NeighborCollectives} and {@link
+ * Processes}.
  */
 public final class Communicator
     implements PointToPoint,
@@ -32,6 +33,8 @@ public final class Communicator
         PartitionedMessages,
         SelfSizing,
         ObjectMessages,
+        RecordMessages,
+        RowMessages,
         Constructors,
         Topologies,
         NeighborCollectives,

@@ -2,8 +2,10 @@ package io.gangway;
 
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.objects.CodecFormat;
+import io.gangway.internal.objects.ItemCall;
 import io.gangway.internal.objects.SizedReceives;
 import io.gangway.internal.objects.ValueFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,5 +50,16 @@ public final class Message {
   /** Receives the message as {@link ObjectMessages#receiveObject} does ({@code MPI_Mrecv}). */
   public <T> @Nullable T receiveObject(Class<T> type) {
     return CodecFormat.<T>on("receiveObject", message.communicator, type).receive(message);
+  }
+
+  /** Receives the message as {@link RecordMessages#receiveRecords} does ({@code MPI_Mrecv}). */
+  public <R extends Record> List<R> receiveRecords(Class<R> type) {
+    return new ItemCall<R>("receiveRecords", message.communicator, type).receive(message);
+  }
+
+  /** Receives the message as {@link RowMessages#receiveRows} does ({@code MPI_Mrecv}). */
+  public <E> E[] receiveRows(Class<E[]> type) {
+    ItemCall<E> call = new ItemCall<>("receiveRows", message.communicator, type.getComponentType());
+    return call.arrayOf(call.receive(message));
   }
 }

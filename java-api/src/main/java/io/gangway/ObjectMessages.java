@@ -134,4 +134,23 @@ public sealed interface ObjectMessages permits Communicator {
   default <T extends @Nullable Object> T allReduceObjects(T value, BinaryOperator<T> operator) {
     return this.<T>objects("allReduceObjects").allReduce(value, operator);
   }
+
+  /**
+   * Like {@link #reduceObjects}, but the ranks share the work in a tree, and none holds more than
+   * two objects. The operator must be associative. It need not be commutative, because its first
+   * argument always stands for the ranks just below those of its second, and it may change both.
+   * Between two groups, the root combines all objects itself.
+   */
+  default <T extends @Nullable Object> @Nullable T treeReduceObjects(
+      T value, BinaryOperator<T> operator, int root) {
+    return this.<T>objects("treeReduceObjects").treeReduce(value, operator, root);
+  }
+
+  /**
+   * The result of {@link #treeReduceObjects} on every rank (like {@code MPI_Allreduce}). If the
+   * operator throws, every rank throws.
+   */
+  default <T extends @Nullable Object> T treeAllReduceObjects(T value, BinaryOperator<T> operator) {
+    return this.<T>objects("treeAllReduceObjects").treeAllReduce(value, operator);
+  }
 }

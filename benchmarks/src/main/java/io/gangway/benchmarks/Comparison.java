@@ -70,6 +70,11 @@ final class Comparison {
    * @param target the highest acceptable ratio
    */
   void measure(String row, int operations, double target, List<Loop> java, List<Loop> c) {
+    measure(row, operations, target, java, c, false);
+  }
+
+  private void measure(
+      String row, int operations, double target, List<Loop> java, List<Loop> c, boolean allJava) {
     if (!Table.wants(row)) {
       return;
     }
@@ -78,7 +83,7 @@ final class Comparison {
     List<Series> all = Stream.concat(ours.stream(), twins.stream()).toList();
     WarmUp warmUp = new WarmUp();
     do {
-      ours.forEach(Series::warm);
+      (allJava ? all : ours).forEach(Series::warm);
     } while (world.allReduce(warmUp.isOver() ? 1 : 0, Op.MIN) == 0);
     all.forEach(Series::calibrate);
     for (int round = 0; round < ROUNDS; round++) {
@@ -86,10 +91,15 @@ final class Comparison {
         all.get((round + turn) % all.size()).sample(round);
       }
     }
-    report(row, target, fastest(ours), twins);
+    report(row, target, fastest(ours), twins, allJava ? "other " : "C ");
   }
 
-  private void report(String row, double target, Series java, List<Series> twins) {
+  /** Measures a loop against another in Java, and so warms up both. */
+  void measureInJava(String row, int operations, double target, Loop ours, Loop other) {
+    measure(row, operations, target, List.of(ours), List.of(other), true);
+  }
+
+  private void report(String row, double target, Series java, List<Series> twins, String side) {
     Series c = fastest(twins);
     double[] ratios = new double[ROUNDS];
     Arrays.setAll(ratios, round -> java.nanos[round] / c.nanos[round]);
@@ -104,7 +114,7 @@ final class Comparison {
                 + Table.decimal(Samples.quantile(ratios, 0.25))
                 + " to "
                 + Table.decimal(Samples.quantile(ratios, 0.75)),
-            twins.stream().map(Series::medianText).collect(Collectors.joining(", ", "C ", " ns")),
+            twins.stream().map(Series::medianText).collect(Collectors.joining(", ", side, " ns")),
             Math.round(Samples.median(java.allocated)) + " B allocated"));
   }
 

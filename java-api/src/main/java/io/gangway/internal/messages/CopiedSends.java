@@ -13,9 +13,12 @@ import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.core.Watchdog;
+import io.gangway.internal.memory.Block;
+import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.types.Span;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends from a copy that only Gangway holds, as of a string or an object. Their receivers probe,
@@ -72,12 +75,18 @@ public final class CopiedSends {
   private CopiedSends() {}
 
   public static void send(CommHandle comm, Span copy, int peer, int tag) {
+    send(comm, copy, null, peer, tag);
+  }
+
+  /** If the copy lies in a block of the pool, this takes the block over. */
+  public static void send(CommHandle comm, Span copy, @Nullable Block block, int peer, int tag) {
     Observer observer = Observation.observer();
     observer.sending(SEND, comm, peer, tag, copy);
     try {
       RequestState pending;
       try (Caller caller = Gate.enter(SEND)) {
         pending = Sends.startHalf(caller, SEND, comm, copy, peer, tag, false, MODE);
+        handOver(block, pending);
         if (pending instanceof MessageRequest request) {
           watch(new Send(request));
         }
@@ -93,16 +102,35 @@ public final class CopiedSends {
   }
 
   public static RequestState start(CommHandle comm, Span copy, int peer, int tag) {
+    return start(comm, copy, null, peer, tag);
+  }
+
+  /** If the copy lies in a block of the pool, this takes the block over. */
+  public static RequestState start(
+      CommHandle comm, Span copy, @Nullable Block block, int peer, int tag) {
     MessageRequest request = Sends.request(comm, copy, peer, tag, SendMode.STANDARD);
     try (Caller unused = Gate.enter(request.operation)) {
       Send send = new Send(request);
       OPEN.ensureCapacity(OPEN.size() + 1);
       Sends.start(request, comm, copy, SendMode.STANDARD, MODE);
+      handOver(block, request);
       if (!request.isDone()) {
         watch(send);
       }
     }
     return request;
+  }
+
+  /** Native memory needs no stage, so an open send can hold the block as its own. */
+  private static void handOver(@Nullable Block block, @Nullable RequestState send) {
+    if (block == null) {
+      return;
+    }
+    if (send instanceof MessageRequest open && !open.isDone()) {
+      open.keep(block, 0);
+    } else {
+      BlockPool.give(block);
+    }
   }
 
   private static void watch(Send send) {

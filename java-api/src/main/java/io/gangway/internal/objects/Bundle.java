@@ -2,6 +2,7 @@ package io.gangway.internal.objects;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.collectives.BlockTable;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.memory.Block;
@@ -11,10 +12,13 @@ import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayKind;
 import io.gangway.internal.types.Span;
 import io.gangway.internal.types.TypeHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +37,14 @@ final class Bundle implements AutoCloseable {
   private static final int LONGEST_REASON = 4096;
   private static final List<ArrayKind> KINDS = List.of(ArrayKind.values());
 
+  /** A part that writes its bytes straight into the bundle. */
+  record Encoder(long bytes, Consumer<ByteBuffer> writer) {}
+
   final long[] headers;
   final BlockTable blocks;
   final Span data;
+  final Block block;
   private final String operation;
-  private final Block block;
 
   /** Room for the parts that these headers announce. */
   Bundle(String operation, long... headers) {
@@ -66,20 +73,33 @@ final class Bundle implements AutoCloseable {
     return BlockTable.of(sizes, starts);
   }
 
-  /** A copy of the arrays. */
-  static Bundle of(String operation, List<Object> arrays) {
-    long[] headers = new long[arrays.size()];
-    Span[] parts = new Span[headers.length];
+  /** A copy of the parts, each of which is a primitive array or an {@link Encoder}. */
+  static Bundle of(String operation, List<Object> parts) {
+    long[] headers = new long[parts.size()];
+    Span[] arrays = new Span[headers.length];
     for (int i = 0; i < headers.length; i++) {
-      ArrayKind kind = ArrayKind.ofArray(operation, arrays.get(i));
-      parts[i] = kind.span(arrays.get(i));
-      headers[i] = ((long) kind.ordinal() << KIND_SHIFT) | parts[i].bytes;
+      if (parts.get(i) instanceof Encoder encoder) {
+        headers[i] = encoder.bytes();
+      } else {
+        ArrayKind kind = ArrayKind.ofArray(operation, parts.get(i));
+        arrays[i] = kind.span(parts.get(i));
+        headers[i] = ((long) kind.ordinal() << KIND_SHIFT) | arrays[i].bytes;
+      }
     }
     Bundle bundle = new Bundle(operation, headers);
-    for (int i = 0; i < headers.length; i++) {
-      bundle.copy(true, i, parts[i]);
+    try {
+      for (int i = 0; i < headers.length; i++) {
+        if (parts.get(i) instanceof Encoder encoder) {
+          encoder.writer().accept(bundle.buffer(i));
+        } else {
+          bundle.copy(true, i, arrays[i]);
+        }
+      }
+      return bundle;
+    } catch (RuntimeException | Error e) {
+      bundle.close();
+      throw e;
     }
-    return bundle;
   }
 
   /** Parts that make their receivers throw. */
@@ -103,10 +123,21 @@ final class Bundle implements AutoCloseable {
           operation, ErrorClass.OTHER, "rank " + source + " has no part to give: " + reason);
     }
     format.admit(source, kindOf(headers[index]), blocks.count(index));
-    return format.unpack(source, array(index));
+    return format.unpack(source, this, index);
   }
 
-  private Object array(int index) {
+  /** A view of a part, which must not be used once this is closed. */
+  ByteBuffer buffer(int index) {
+    long start = blocks.displacement(index);
+    int bytes = ArrayKind.BYTE.length(operation, blocks.count(index));
+    ByteBuffer view =
+        start + bytes <= block.bytes.capacity()
+            ? block.bytes.slice((int) start, bytes)
+            : MemoryCalls.view(block.address() + start, bytes);
+    return view.order(ByteOrder.nativeOrder());
+  }
+
+  Object array(int index) {
     ArrayKind kind = kindOf(headers[index]);
     Object array = kind.allocate(operation, blocks.count(index));
     copy(false, index, kind.span(array));

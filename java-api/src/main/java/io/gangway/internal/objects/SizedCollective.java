@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,13 +121,71 @@ public final class SizedCollective<T extends @Nullable Object> {
     return all.isEmpty() ? null : fold(all, operator);
   }
 
+  /** Like {@link #reduce}, in a tree. A rank that fails sends the reason up in place of a value. */
+  public @Nullable T treeReduce(T value, BinaryOperator<T> operator, int root) {
+    if (comm.inter) {
+      return reduce(value, operator, root);
+    }
+    boolean isRoot = comm.isRoot(operation, root);
+    T result = value;
+    try (ReductionTree tree = new ReductionTree(operation, comm, root)) {
+      if (isRoot || !tree.children.isEmpty()) {
+        // The operator may change its arguments, so it gets a copy.
+        try (Bundle own = pack(value)) {
+          result = unlessFailed(() -> own.unpack(0, comm.rank(), format), value);
+        }
+      }
+      for (int child : tree.children) {
+        try (Bundle in = tree.receive(child)) {
+          T held = result;
+          result = unlessFailed(() -> combine(held, in, child, operator), value);
+        }
+      }
+      if (!isRoot) {
+        try (Bundle out = pack(result)) {
+          tree.sendToParent(out);
+        }
+      }
+    }
+    throwOwnFailure();
+    return isRoot ? result : null;
+  }
+
+  private T combine(T held, Bundle in, int child, BinaryOperator<T> operator) {
+    T other = in.unpack(0, child, format);
+    return child < comm.rank() ? operator.apply(other, held) : operator.apply(held, other);
+  }
+
   public T allReduce(T value, BinaryOperator<T> operator) {
+    return everywhere(value, operator, false);
+  }
+
+  public T treeAllReduce(T value, BinaryOperator<T> operator) {
+    return everywhere(value, operator, true);
+  }
+
+  /** Makes this rank's parts. If that throws, the collective that follows tells the others. */
+  List<T> prepare(Supplier<List<T>> parts) {
+    return unlessFailed(parts, List.of());
+  }
+
+  /** Takes a step unless one has failed, and keeps its failure for the end of the call. */
+  private <V extends @Nullable Object> V unlessFailed(Supplier<V> step, V otherwise) {
+    try {
+      return failure == null ? step.get() : otherwise;
+    } catch (Throwable e) {
+      failure = e;
+      return otherwise;
+    }
+  }
+
+  private T everywhere(T value, BinaryOperator<T> operator, boolean asTree) {
     if (comm.inter) {
       return fold(allGather(value), operator);
     }
     T result = null;
     try {
-      result = reduce(value, operator, 0);
+      result = asTree ? treeReduce(value, operator, 0) : reduce(value, operator, 0);
     } catch (Throwable e) {
       // The other ranks are waiting for the broadcast.
       failure = e;

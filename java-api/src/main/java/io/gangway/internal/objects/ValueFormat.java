@@ -42,7 +42,7 @@ public class ValueFormat<T extends @Nullable Object> {
     return new String(utf8, StandardCharsets.UTF_8);
   }
 
-  /** The array that stands for the value. */
+  /** The array that stands for the value, or a {@link Bundle.Encoder} that writes its bytes. */
   Object pack(T value) {
     return value;
   }
@@ -54,6 +54,11 @@ public class ValueFormat<T extends @Nullable Object> {
       String reason = "rank " + source + " sent " + sent + ", but this rank expects " + expected;
       throw Errors.refuse(operation, ErrorClass.TYPE, reason);
     }
+  }
+
+  /** The value that an admitted part stands for. */
+  T unpack(int source, Bundle bundle, int index) {
+    return unpack(source, bundle.array(index));
   }
 
   /** The value that an admitted array stands for. */

@@ -1,0 +1,178 @@
+package io.gangway.internal.objects;
+
+import io.gangway.ErrorClass;
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.RequestState;
+import io.gangway.internal.messages.CopiedSends;
+import io.gangway.internal.messages.MessageHandle;
+import io.gangway.internal.messages.Probing;
+import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One call that moves items, which are records or the rows of an array. */
+public final class ItemCall<E> {
+  private final String operation;
+  private final CommHandle comm;
+  private final Class<?> type;
+  private final ItemFormat<E> format;
+
+  /** The type is that of one item. */
+  public ItemCall(String operation, CommHandle comm, Class<?> type) {
+    this.operation = operation;
+    this.comm = comm;
+    this.type = type;
+    this.format = new ItemFormat<>(operation, type);
+  }
+
+  /** A view of the array. A null is passed on, to be refused where the other ranks learn of it. */
+  public static <E> @Nullable List<E> listOf(E @Nullable [] items) {
+    return items == null ? null : Arrays.asList(items);
+  }
+
+  @SuppressWarnings("unchecked") // The type is E's.
+  public E[] arrayOf(List<E> items) {
+    return items.toArray((E[]) Array.newInstance(type, 0));
+  }
+
+  public void send(@Nullable List<E> items, int destination, int tag) {
+    Bundle out = encode(items, destination, tag);
+    CopiedSends.send(comm, out.data, out.block, destination, tag);
+  }
+
+  public RequestState startSend(@Nullable List<E> items, int destination, int tag) {
+    Bundle out = encode(items, destination, tag);
+    return CopiedSends.start(comm, out.data, out.block, destination, tag);
+  }
+
+  private Bundle encode(@Nullable List<E> items, int destination, int tag) {
+    comm.checkSend(operation, destination, tag);
+    return Bundle.of(operation, List.of(format.pack(items)));
+  }
+
+  public List<E> receive(int source, int tag) {
+    format.requireFit();
+    return receive(Probing.await(operation, comm, source, tag, true));
+  }
+
+  /** Consumes the message, unless the class cannot travel. */
+  public List<E> receive(MessageHandle message) {
+    format.requireFit();
+    int source = message.status().source();
+    if (source == Ranks.NO_RANK) {
+      return new ArrayList<>();
+    }
+    try (Bundle in = new Bundle(operation, message.status().byteSize())) {
+      message.receive(in.data);
+      return in.unpack(0, source, format);
+    }
+  }
+
+  public List<E> broadcast(@Nullable List<E> items, int root) {
+    return orEmpty(collective().broadcast(items, root));
+  }
+
+  @SuppressWarnings("NullAway") // The format refuses a null.
+  public List<E> gather(@Nullable List<E> items, int root) {
+    return joined(collective().gather(items, root));
+  }
+
+  @SuppressWarnings("NullAway") // The format refuses a null.
+  public List<E> allGather(@Nullable List<E> items) {
+    return joined(collective().allGather(items));
+  }
+
+  public List<E> scatter(@Nullable List<E> items, int root) {
+    SizedCollective<List<E>> call = collective();
+    List<List<E>> shares =
+        comm.isRoot(operation, root) ? call.prepare(() -> evenShares(items)) : List.of();
+    return orEmpty(call.scatter(shares, root));
+  }
+
+  public List<List<E>> allToAll(List<? extends List<E>> parts) {
+    return collective().allToAll(parts);
+  }
+
+  public List<E> allToAll(List<E> items, ToIntFunction<? super E> destination) {
+    SizedCollective<List<E>> call = collective();
+    return joined(call.allToAll(call.prepare(() -> sortedOut(items, destination))));
+  }
+
+  public List<E[]> allToAllArrays(List<E[]> parts) {
+    SizedCollective<List<E>> call = collective();
+    List<List<E>> lists =
+        call.prepare(() -> parts.stream().map(part -> format.present(listOf(part))).toList());
+    List<E[]> arrays = new ArrayList<>();
+    call.allToAll(lists).forEach(part -> arrays.add(arrayOf(part)));
+    return arrays;
+  }
+
+  public @Nullable E reduce(E item, BinaryOperator<E> operator, int root) {
+    List<E> result = collective().treeReduce(alone(item), onLists(operator), root);
+    return result == null ? null : result.get(0);
+  }
+
+  public E allReduce(E item, BinaryOperator<E> operator) {
+    return collective().treeAllReduce(alone(item), onLists(operator)).get(0);
+  }
+
+  private BinaryOperator<List<E>> onLists(BinaryOperator<E> operator) {
+    return (left, right) -> alone(operator.apply(left.get(0), right.get(0)));
+  }
+
+  /** Unlike {@code List.of}, this leaves a null for the format to refuse. */
+  private List<E> alone(E item) {
+    return Collections.singletonList(item);
+  }
+
+  private SizedCollective<List<E>> collective() {
+    return new SizedCollective<>(comm, format);
+  }
+
+  /** Consecutive shares, of which the first are longer by one if the items do not divide evenly. */
+  private List<List<E>> evenShares(@Nullable List<E> items) {
+    List<E> all = new ArrayList<>(format.present(items));
+    int each = all.size() / comm.peers;
+    int extra = all.size() % comm.peers;
+    return IntStream.range(0, comm.peers)
+        .mapToObj(
+            i ->
+                all.subList(i * each + Math.min(i, extra), (i + 1) * each + Math.min(i + 1, extra)))
+        .toList();
+  }
+
+  private List<List<E>> sortedOut(List<E> items, ToIntFunction<? super E> destination) {
+    List<List<E>> parts = new ArrayList<>();
+    for (int peer = 0; peer < comm.peers; peer++) {
+      parts.add(new ArrayList<>());
+    }
+    for (E item : format.present(items)) {
+      int peer = destination.applyAsInt(item);
+      if (peer < 0 || peer >= comm.peers) {
+        String reason = "there is no rank %s: use 0 to %s as the destination of %s";
+        throw Errors.refuse(
+            operation, ErrorClass.RANK, reason.formatted(peer, comm.peers - 1, item));
+      }
+      parts.get(peer).add(item);
+    }
+    return parts;
+  }
+
+  private List<E> joined(List<List<E>> parts) {
+    List<E> all = new ArrayList<>(parts.stream().mapToInt(List::size).reduce(0, Math::addExact));
+    parts.forEach(all::addAll);
+    return all;
+  }
+
+  private List<E> orEmpty(@Nullable List<E> items) {
+    return items == null ? new ArrayList<>() : items;
+  }
+}

@@ -2,18 +2,11 @@ package io.gangway.internal.objects;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.collectives.BlockTable;
-import io.gangway.internal.core.Call;
-import io.gangway.internal.memory.Block;
-import io.gangway.internal.memory.BlockPool;
-import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayKind;
 import io.gangway.internal.types.Span;
-import io.gangway.internal.types.TypeHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,8 +36,8 @@ final class Bundle implements AutoCloseable {
   final long[] headers;
   final BlockTable blocks;
   final Span data;
-  final Block block;
   private final String operation;
+  private final Parcel parcel;
 
   /** Room for the parts that these headers announce. */
   Bundle(String operation, long... headers) {
@@ -53,10 +46,8 @@ final class Bundle implements AutoCloseable {
     blocks = layOut(headers);
     int last = headers.length - 1;
     long end = last < 0 ? 0 : blocks.displacement(last) + blocks.count(last);
-    try (Call unused = Call.open(operation)) {
-      block = BlockPool.take(end);
-    }
-    data = new Span(new NativeMemory(block.bytes), 0, TypeHandle.BYTE, end, true);
+    parcel = new Parcel(operation, end);
+    data = parcel.data;
   }
 
   /** Where the announced parts lie, in bytes. Parts of one kind have no gaps between them. */
@@ -128,13 +119,7 @@ final class Bundle implements AutoCloseable {
 
   /** A view of a part, which must not be used once this is closed. */
   ByteBuffer buffer(int index) {
-    long start = blocks.displacement(index);
-    int bytes = ArrayKind.BYTE.length(operation, blocks.count(index));
-    ByteBuffer view =
-        start + bytes <= block.bytes.capacity()
-            ? block.bytes.slice((int) start, bytes)
-            : MemoryCalls.view(block.address() + start, bytes);
-    return view.order(ByteOrder.nativeOrder());
+    return parcel.buffer(blocks.displacement(index), blocks.count(index));
   }
 
   Object array(int index) {
@@ -150,13 +135,11 @@ final class Bundle implements AutoCloseable {
   }
 
   private void copy(boolean in, int index, Span array) {
-    array.memory.copy(in, 0, block, blocks.displacement(index), array.bytes);
+    array.memory.copy(in, 0, parcel.block, blocks.displacement(index), array.bytes);
   }
 
   @Override
   public void close() {
-    try (Call unused = Call.openAnytime(operation)) {
-      BlockPool.give(block);
-    }
+    parcel.close();
   }
 }

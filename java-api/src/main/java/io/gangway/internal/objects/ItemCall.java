@@ -1,6 +1,7 @@
 package io.gangway.internal.objects;
 
 import io.gangway.ErrorClass;
+import io.gangway.Status;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.messages.CopiedSends;
@@ -44,18 +45,26 @@ public final class ItemCall<E> {
   }
 
   public void send(@Nullable List<E> items, int destination, int tag) {
-    Bundle out = encode(items, destination, tag);
+    Parcel out = encode(items, destination, tag);
     CopiedSends.send(comm, out.data, out.block, destination, tag);
   }
 
   public RequestState startSend(@Nullable List<E> items, int destination, int tag) {
-    Bundle out = encode(items, destination, tag);
+    Parcel out = encode(items, destination, tag);
     return CopiedSends.start(comm, out.data, out.block, destination, tag);
   }
 
-  private Bundle encode(@Nullable List<E> items, int destination, int tag) {
+  private Parcel encode(@Nullable List<E> items, int destination, int tag) {
     comm.checkSend(operation, destination, tag);
-    return Bundle.of(operation, List.of(format.pack(items)));
+    Bundle.Encoder encoder = format.pack(items);
+    Parcel out = new Parcel(operation, encoder.bytes());
+    try {
+      encoder.writer().accept(out.buffer(0, encoder.bytes()));
+      return out;
+    } catch (RuntimeException | Error e) {
+      out.close();
+      throw e;
+    }
   }
 
   public List<E> receive(int source, int tag) {
@@ -66,13 +75,13 @@ public final class ItemCall<E> {
   /** Consumes the message, unless the class cannot travel. */
   public List<E> receive(MessageHandle message) {
     format.requireFit();
-    int source = message.status().source();
-    if (source == Ranks.NO_RANK) {
+    Status status = message.status();
+    if (status.source() == Ranks.NO_RANK) {
       return new ArrayList<>();
     }
-    try (Bundle in = new Bundle(operation, message.status().byteSize())) {
+    try (Parcel in = new Parcel(operation, status.byteSize())) {
       message.receive(in.data);
-      return in.unpack(0, source, format);
+      return format.read(status.source(), in.buffer(0, status.byteSize()));
     }
   }
 

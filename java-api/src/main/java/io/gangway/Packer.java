@@ -107,11 +107,9 @@ public final class Packer {
 
   private static long inPieces(Call call, long comm, boolean packs, Span items, Span bytes) {
     long most = itemsPerCall(call, items.type);
+    boolean overlap = Staging.mayOverlap(items, bytes);
     Block itemStage = Staging.stageIfNeeded(items, packs);
-    Block byteStage =
-        Staging.mayOverlap(items, bytes)
-            ? Staging.stage(bytes, !packs)
-            : Staging.stageIfNeeded(bytes, !packs);
+    Block byteStage = overlap ? Staging.stage(bytes, !packs) : Staging.stageIfNeeded(bytes, !packs);
     long used = 0;
     int error = 0;
     for (long done = 0; done < items.count && error == 0; done += most) {

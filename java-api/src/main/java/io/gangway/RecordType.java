@@ -2,6 +2,7 @@ package io.gangway;
 
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.types.LibraryMemory;
@@ -157,6 +158,7 @@ public final class RecordType<R extends Record> {
     }
     Span chosen = data.span.slice(start, count);
     int most = Integer.MAX_VALUE / layout.size;
+    ArenaHold hold = chosen.hold();
     try {
       for (long done = 0; done < count; done += most) {
         Span piece = chosen.slice(done, Math.min(most, count - done));
@@ -166,6 +168,7 @@ public final class RecordType<R extends Record> {
         }
       }
     } finally {
+      ArenaHold.release(hold);
       Reference.reachabilityFence(data);
     }
   }

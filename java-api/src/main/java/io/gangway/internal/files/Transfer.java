@@ -4,6 +4,7 @@ import io.gangway.ErrorClass;
 import io.gangway.Status;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Handle;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
@@ -48,6 +49,9 @@ final class Transfer {
   private final Handle type;
   private final @Nullable Block stage;
 
+  /** A read that is converted reaches the program's memory only at its end. */
+  private final @Nullable ArenaHold hold;
+
   /**
    * A read that outlives its call is shortened to the whole items that the file has now. A blocking
    * one is not, since the file may grow until every rank is in the call.
@@ -66,6 +70,7 @@ final class Transfer {
     this.writes = writes;
     this.given = given;
     given.type.live(operation);
+    given.memory.requireOpen();
     converts = view.converts && given.bytes > 0;
     data = converts ? toExternal(operation) : given;
     checksStep = file.steps.needsCheck(kind, data.bytes);
@@ -81,6 +86,7 @@ final class Transfer {
     count = items > Integer.MAX_VALUE ? 1 : (int) items;
     type = items > Integer.MAX_VALUE ? WireType.repeated(data.type, items, operation) : data.type;
     stage = passesEnd ? Staging.stage(data, false) : Staging.stageIfNeeded(data, writes);
+    hold = converts && !writes ? given.hold() : null;
     type.retain();
   }
 
@@ -114,6 +120,14 @@ final class Transfer {
 
   /** Gives up the stage, and turns the bytes moved, or the negated error code, into a status. */
   Status finish(String operation, long outcome) {
+    try {
+      return deliver(operation, outcome);
+    } finally {
+      ArenaHold.release(hold);
+    }
+  }
+
+  private Status deliver(String operation, long outcome) {
     type.release();
     long most = passesEnd && outcome > 0 ? file.pointers.bytesInFile(start, bytes) : bytes;
     long moved = Math.min(outcome, most) & -data.type.map.granularity;

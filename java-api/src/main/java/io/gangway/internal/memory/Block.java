@@ -10,6 +10,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** A piece of native memory, with views for copying to and from it. None may reach the program. */
 public final class Block {
@@ -34,13 +35,29 @@ public final class Block {
   int readers;
   int place;
 
+  /** Keeps open the arena of the data that this block stands in for, until it is given back. */
+  public @Nullable ArenaHold hold;
+
+  /** Whether this is no copy but the data itself, from its first item on. It has empty views. */
+  public final boolean inPlace;
+
   /** Views memory that belongs to no pool. Use it only while that memory is known to exist. */
   public Block(long address, long capacity) {
+    this(address, capacity, MemoryCalls.view(address, (int) Math.min(capacity, VIEW_BYTES)), false);
+  }
+
+  /** Stands for data that stays where it is, and takes over the hold on its arena. */
+  public static Block inPlace(long address, ArenaHold hold) {
+    Block block = new Block(address, 0, ByteBuffer.allocate(0), true);
+    block.hold = hold;
+    return block;
+  }
+
+  private Block(long address, long capacity, ByteBuffer view, boolean inPlace) {
     this.address = address;
     this.capacity = capacity;
-    bytes =
-        MemoryCalls.view(address, (int) Math.min(capacity, VIEW_BYTES))
-            .order(ByteOrder.nativeOrder());
+    this.inPlace = inPlace;
+    bytes = view.order(ByteOrder.nativeOrder());
     chars = bytes.asCharBuffer();
     shorts = bytes.asShortBuffer();
     ints = bytes.asIntBuffer();

@@ -51,6 +51,13 @@ public final class BlockPool {
 
   /** Takes back a block that neither Java nor MPI will touch again. */
   public static void give(Block block) {
+    if (ArenaHold.POSSIBLE && block.hold != null) {
+      ArenaHold.release(block.hold);
+      block.hold = null;
+    }
+    if (ArenaHold.POSSIBLE && block.inPlace) {
+      return;
+    }
     if (tinyIsTaken && Tiny.BLOCK.equals(block)) {
       tinyIsTaken = false;
     } else if (block.readers == 0 || !SharedCopies.leave(block)) {

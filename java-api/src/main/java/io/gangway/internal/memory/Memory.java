@@ -1,5 +1,7 @@
 package io.gangway.internal.memory;
 
+import org.jspecify.annotations.Nullable;
+
 /** Where a message's elements live. Offsets and lengths are in bytes, and whole elements. */
 public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMemory, VirtualMemory {
   /** An element has {@code 1 << shift} bytes. */
@@ -20,6 +22,25 @@ public abstract sealed class Memory permits ArrayMemory, BufferMemory, NativeMem
   /** The array or buffer behind this memory. */
   public final Object owner() {
     return owner;
+  }
+
+  /** What keeps this memory's arena open, if it has one that can be closed. */
+  public @Nullable ArenaHold arena() {
+    return null;
+  }
+
+  /** Keeps the arena open, if there is one, until {@link ArenaHold#release}. Throws if it ended. */
+  public final @Nullable ArenaHold hold() {
+    ArenaHold arena = ArenaHold.POSSIBLE ? arena() : null;
+    if (arena != null) {
+      arena.take();
+    }
+    return arena;
+  }
+
+  /** Throws if {@link #hold} would, for a call that must refuse before it has taken anything. */
+  public final void requireOpen() {
+    ArenaHold.release(hold());
   }
 
   /** Copies between this memory and a block, in the direction that {@code toBlock} gives. */

@@ -19,6 +19,7 @@ import io.gangway.internal.core.Pinning;
 import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Waiter;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
@@ -41,13 +42,18 @@ public final class Receives {
     Observer observer = Observation.observer();
     observer.receiving(RECEIVE, comm, source, tag, data);
     Status status;
+    ArenaHold hold = null;
     try {
+      // While this only probes, nothing is staged, and another thread may post the receive.
+      hold = data.hold();
       do {
         status = receiveOrAwaitArrival(comm, data, source, tag);
       } while (status == null);
     } catch (RuntimeException | Error e) {
       observer.failed(e);
       throw e;
+    } finally {
+      ArenaHold.release(hold);
     }
     observer.returned(status);
     return status;

@@ -44,7 +44,7 @@ public final class Compaction {
                 (offset, position, length) ->
                     memory.copy(
                         toBlock, data.offset + offset, block, at + position - skip, length));
-    return new VirtualMemory(memory.owner(), memory.granularity(), copier);
+    return new VirtualMemory(memory, copier);
   }
 
   private static TypeMap strides(Span data, TypeMap item) {

@@ -5,6 +5,7 @@ import io.gangway.MpiException;
 import io.gangway.Status;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Payload;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Memory;
 import io.gangway.internal.memory.NativeMemory;
@@ -203,6 +204,11 @@ public final class Span implements Payload {
     LibraryMemory.requireOurs("Data.buffer", direct);
     ByteBuffer view = direct.view(offset, (int) room);
     return writable ? view : view.asReadOnlyBuffer().order(ByteOrder.nativeOrder());
+  }
+
+  /** Like {@link Memory#hold}, and quicker for data that is known to have no arena. */
+  public @Nullable ArenaHold hold() {
+    return ArenaHold.POSSIBLE && address == 0 ? memory.hold() : null;
   }
 
   /** The status of a message that has been received here. Hold the gate. */

@@ -3,6 +3,7 @@ package io.gangway.internal.types;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.Pinning;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives MPI an address for any {@link Span}. What MPI cannot use directly passes through a pooled
  * block, in which the items follow each other at their type's extent. Hold the gate.
+ *
+ * <p>Memory whose arena can be closed always gets a block, which keeps the arena open for as long
+ * as MPI has the address. If no copy is needed, that block is {@linkplain Block#inPlace in place}.
  */
 public final class Staging {
   private Staging() {}
@@ -24,6 +28,10 @@ public final class Staging {
 
   private static boolean resolve(Span data) {
     if (data.stride == 0 && data.memory instanceof NativeMemory memory) {
+      if (ArenaHold.POSSIBLE && memory.arena() != null) {
+        // The short paths, which hold no arena, take only data that knows its address.
+        return true;
+      }
       data.address = memory.address() + data.offset;
       if (data.plain && data.count > 0 && data.count == data.wireCount) {
         data.plainType = data.type.handle;
@@ -43,18 +51,37 @@ public final class Staging {
         && !OpenRequests.othersNeedPolls();
   }
 
-  /** A block for the data, filled from it if MPI is to read it. Null if the data is direct. */
+  /** A block for the data, filled from it if MPI is to read it. Null if none is needed. */
   public static @Nullable Block stageIfNeeded(Span data, boolean fill) {
-    return isDirect(data) ? null : stage(data, fill);
+    return isDirect(data) ? inPlace(data) : stage(data, fill);
+  }
+
+  private static @Nullable Block inPlace(Span data) {
+    ArenaHold hold = data.hold();
+    return hold == null ? null : Block.inPlace(address(data, null), hold);
   }
 
   /** A block for the data, filled from it if MPI is to read it. */
   public static Block stage(Span data, boolean fill) {
     TypeMap map = data.type.map;
+    long bytes = data.plain ? data.bytes : map.highest(data.count) - map.lowest(data.count);
     Block block =
-        BlockPool.take(data.plain ? data.bytes : map.highest(data.count) - map.lowest(data.count));
+        ArenaHold.POSSIBLE && data.memory.arena() != null
+            ? takeHolding(data, bytes)
+            : BlockPool.take(bytes);
     if (fill) {
       copyIn(data, block);
+    }
+    return block;
+  }
+
+  private static Block takeHolding(Span data, long bytes) {
+    Block block = BlockPool.take(bytes);
+    try {
+      block.hold = data.hold();
+    } catch (RuntimeException e) {
+      BlockPool.give(block);
+      throw e;
     }
     return block;
   }
@@ -62,7 +89,7 @@ public final class Staging {
   /** The address of the first item, in the block if there is one. */
   public static long address(Span data, @Nullable Block block) {
     if (block != null) {
-      return block.address() - (data.plain ? 0 : data.type.map.lowest(data.count));
+      return block.address() - (data.plain || block.inPlace ? 0 : data.type.map.lowest(data.count));
     }
     // Some callers lack the gate, and a second read could give an older value than the first.
     long known = data.address;
@@ -88,9 +115,14 @@ public final class Staging {
     }
   }
 
-  /** Whether the two may share bytes, which MPI forbids within one call. */
+  /**
+   * Whether the two may share bytes, which MPI forbids within one call. Calls ask this before they
+   * stage either, so it also throws if the arena of one is closed.
+   */
   @SuppressWarnings("ReferenceEquality") // The question is whether it is the same array.
   public static boolean mayOverlap(Span a, Span b) {
+    a.memory.requireOpen();
+    b.memory.requireOpen();
     if (a.memory instanceof NativeMemory && b.memory instanceof NativeMemory) {
       long first = address(a, null);
       long second = address(b, null);
@@ -122,6 +154,9 @@ public final class Staging {
 
   /** Copies {@code bytes} of the message, from item {@code start}, to or from the block. */
   public static void copy(boolean toBlock, Span data, Block block, long start, long bytes) {
+    if (ArenaHold.POSSIBLE && block.inPlace) {
+      return;
+    }
     if (data.plain && start == 0) {
       data.memory.copy(toBlock, data.offset, block, 0, bytes);
       return;
@@ -154,13 +189,13 @@ public final class Staging {
 
   /** The block through which a point-to-point message must pass, or null. */
   public static @Nullable Block stageMessage(Span data, boolean fill) {
-    return isDirect(data) || WireType.describesStrides(data) ? null : stage(data, fill);
+    return isDirect(data) || WireType.describesStrides(data) ? inPlace(data) : stage(data, fill);
   }
 
   /** Like {@link #stageMessage}, for a send that may stay open beside others of the same data. */
   public static @Nullable Block stageOpenSend(Span data) {
     Block block = stageMessage(data, true);
-    return block == null || !data.plain
+    return block == null || !data.plain || block.hold != null
         ? block
         : SharedCopies.share(block, data.bytes, data.memory, data.offset);
   }

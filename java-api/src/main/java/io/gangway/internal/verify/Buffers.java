@@ -1,5 +1,6 @@
 package io.gangway.internal.verify;
 
+import io.gangway.MpiException;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.judge.Event.Place;
 import io.gangway.internal.judge.Mistake;
@@ -143,12 +144,21 @@ final class Buffers {
 
   /** Checks that what the operation reads is as it was at the start. */
   synchronized void requireUnchanged(Loan loan) {
-    if (loan.key != null && !loan.written && checksum(loan) != loan.checksum) {
+    if (loan.key != null && !loan.written && hasChanged(loan)) {
       accuse.accept(
           Mistake.of(
               Kind.CHANGED,
               new Side(rank, loan.deed(), loan.place.site()),
               new Side(rank, "has changed that data before it completes this", CallSite.line())));
+    }
+  }
+
+  private boolean hasChanged(Loan loan) {
+    try {
+      return checksum(loan) != loan.checksum;
+    } catch (MpiException e) {
+      // The library was done, and the data's arena has been closed since or is another thread's.
+      return false;
     }
   }
 

@@ -1,12 +1,14 @@
 package io.gangway.internal.windows;
 
 import io.gangway.ErrorClass;
+import io.gangway.internal.core.Call;
 import io.gangway.internal.report.Errors;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,22 @@ public final class MemoryLease {
     MemoryLease lend() {
       lent = lent != null ? lent : new MemoryLease();
       return lent;
+    }
+
+    /** Revokes the segments over the memory, or throws and changes nothing if one is in use. */
+    void closeView(Call call) {
+      if (lent == null || lent.view == null) {
+        return;
+      }
+      try {
+        lent.view.close();
+      } catch (Exception e) {
+        String reason =
+            "a segment of the window's memory is still in use: first await or close the requests,"
+                + " and free the windows, that were given it";
+        throw Errors.refuse(call.operation(), ErrorClass.WINDOW, reason, e);
+      }
+      lent.view = null;
     }
 
     /** Returns once no thread can touch the memory through an accessor. */
@@ -77,7 +95,19 @@ public final class MemoryLease {
   private final Copy copy = new Copy();
   private boolean revoked;
 
+  /** The arena of the segments over the memory, if there are any. Guarded by the gate. */
+  private @Nullable AutoCloseable view;
+
   private MemoryLease() {}
+
+  /** The one arena that is closed before the lease ends. It is made when it is first asked for. */
+  public AutoCloseable arena(Supplier<? extends AutoCloseable> maker) {
+    try (Call unused = Call.openAnytime("Segments.of")) {
+      check();
+      view = view != null ? view : maker.get();
+      return view;
+    }
+  }
 
   /** Throws if the lease has ended. */
   public void check() {

@@ -151,6 +151,7 @@ public final class WindowAtomics {
             WindowTransfers.touch(Touch.Mode.ATOMIC_WRITE, window, at, result.type, 1, "");
         Observation.observer().accessing(operation, window, rank, touch, origin, result);
       }
+      expected.memory.requireOpen();
       Block originStage = stageSource(origin, result);
       Block expectedStage = stageSource(expected, result);
       Block resultStage = Staging.stageIfNeeded(result, false);

@@ -12,6 +12,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.CollectiveHandle;
 import io.gangway.internal.core.Hints;
 import io.gangway.internal.core.Observation;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
@@ -97,6 +98,8 @@ public final class WindowHandle extends CollectiveHandle {
       WindowRegions.requireShape(call, bytes, unit);
       long ranks = comm.intraHandle(call);
       call.use(comm);
+      ArenaHold whileMaking = memory.hold();
+      call.atClose(() -> ArenaHold.release(whileMaking));
       int alignment = Quirk.UNALIGNED_WINDOWS_SHIFT.applies() ? 16 : 1;
       if (bytes > 0 && WindowRegions.addressOf(memory) % alignment != 0) {
         String fault = "this library misplaces accesses unless the memory starts at a multiple of ";
@@ -127,7 +130,7 @@ public final class WindowHandle extends CollectiveHandle {
           new WindowHandle(call, made.asLong(), flavor, bounds, base.asLong(), own, step);
       SharedMemory.take(window, base.asLong(), own);
       window.regions.communicator = comm;
-      window.regions.published = List.of(memory);
+      window.regions.publish(List.of(memory));
       if (Observation.VERIFIES) {
         Observation.observer().exposed(window, comm, flavor == Flavor.DYNAMIC ? -1 : own, step);
         // No access may be judged before every rank's size is known.
@@ -236,6 +239,7 @@ public final class WindowHandle extends CollectiveHandle {
           try (Call call = Call.open(operation)) {
             epochs.requireNone(operation);
             Observation.meet(operation, this);
+            lease.closeView(call);
             long win = retire(call);
             lease.end();
             call.checkBlocking(() -> borrowed ? 0 : WindowCalls.free(win));

@@ -6,6 +6,7 @@ import io.gangway.WindowBounds;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +49,7 @@ public final class WindowRegions {
   private final Map<Integer, NavigableMap<Long, Long>> known = new HashMap<>();
 
   /** Keeps alive the program's memory that other ranks believe to be in the window. */
-  List<Span> published = List.of();
+  private List<Span> published = List.of();
 
   /** Null if native code made the window, since MPI does not tell on which communicator. */
   @Nullable CommHandle communicator;
@@ -189,7 +191,10 @@ public final class WindowRegions {
               "Open MPI 4's UCX component crashes on a window with several regions: attach one"
                   + " larger region, set OMPI_MCA_osc=^ucx, or use Open MPI 5");
         }
+        ArenaHold whileAttaching = memory.hold();
+        call.atClose(() -> ArenaHold.release(whileAttaching));
         call.check(WindowCalls.attach(win, address, bytes));
+        memory.hold();
         regionsOf(window.rank).put(address, bytes);
         attached.put(address, memory);
       }
@@ -206,7 +211,7 @@ public final class WindowRegions {
           throw call.refuse(ErrorClass.RMA_ATTACH, memory + " is not attached");
         }
         call.check(WindowCalls.detach(win, address));
-        attached.remove(address);
+        letGo(Objects.requireNonNull(attached.remove(address)));
         regionsOf(window.rank).remove(address);
       }
     }
@@ -248,7 +253,7 @@ public final class WindowRegions {
     long[] all = new long[Arrays.stream(counts).sum()];
     gatherer.allGather(comm, own, all, counts);
     try (Call unused = Call.open(operation)) {
-      published = offered;
+      publish(offered);
       known.keySet().removeIf(rank -> rank != window.rank);
       long[][] addresses = new long[window.size][];
       for (int rank = 0, next = 0; rank < window.size; rank++) {
@@ -266,8 +271,20 @@ public final class WindowRegions {
 
   /** Lets the program's memory go, once the window is freed. */
   void release() {
-    published = List.of();
+    publish(List.of());
+    attached.values().forEach(WindowRegions::letGo);
     attached.clear();
+  }
+
+  /** Keeps this memory, and its arenas open, in place of what the other ranks knew of before. */
+  void publish(List<Span> memory) {
+    memory.forEach(Span::hold);
+    published.forEach(WindowRegions::letGo);
+    published = memory;
+  }
+
+  private static void letGo(Span held) {
+    ArenaHold.release(held.memory.arena());
   }
 
   private NavigableMap<Long, Long> regionsOf(int rank) {

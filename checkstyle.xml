@@ -13,7 +13,7 @@
   <!-- Javadoc is demanded of what users call. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="MissingJavadoc"/>
-    <property name="files" value="^(?!.*/(java-api|classic-api|mpj-api|junit-extension)/src/main/java/(?!.*/internal/|io/gangway/mpj/))"/>
+    <property name="files" value="^(?!.*/(java-api|classic-api|mpj-api|junit-extension|foreign-api)/src/main/java/(?!.*/internal/|io/gangway/mpj/))"/>
   </module>
 
   <!-- Package mpi keeps the names of the bindings that it replaces, such as MPI.Init. -->

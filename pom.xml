@@ -20,6 +20,7 @@
     <module>mpj-api</module>
     <module>cli</module>
     <module>examples</module>
+    <module>foreign-api</module>
     <module>benchmarks</module>
     <module>compat-tests</module>
   </modules>

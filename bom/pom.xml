@@ -19,6 +19,11 @@
       </dependency>
       <dependency>
         <groupId>io.gangway</groupId>
+        <artifactId>gangway-foreign-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gangway</groupId>
         <artifactId>gangway-classic-api</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -37,6 +37,14 @@
       <groupId>io.gangway</groupId>
       <artifactId>gangway-analysis</artifactId>
     </dependency>
+    <!-- This only has it built first. It has no jar where no JDK 22 or later is installed. -->
+    <dependency>
+      <groupId>io.gangway</groupId>
+      <artifactId>gangway-foreign-api</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -80,6 +88,8 @@
             <configuration>
               <target>
                 <sync todir="target/gangway/lib">
+                  <fileset dir="../foreign-api/target" includes="gangway-foreign-api-${project.version}.jar"
+                           erroronmissingdir="false"/>
                   <mappedresources>
                     <restrict>
                       <path>

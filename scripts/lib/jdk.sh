@@ -18,12 +18,12 @@ jdk_release() {
   sed -nE 's/^JAVA_VERSION="([0-9]+).*/\1/p' "$1/release"
 }
 
-# Prints the home of a JDK of release $1, or fails.
+# Prints the home of a JDK of release $1, or fails. With -ge as $2, a later release will do too.
 find_jdk() {
   local home
   for home in "$(default_jdk)" /usr/lib/jvm/* /opt/java/* "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/* \
-    "$CACHE/jdk/$1/lib/jvm"; do
-    if [[ -x $home/bin/javac && -f $home/release && $(jdk_release "$home") == "$1" ]]; then
+    "$CACHE"/jdk/*/lib/jvm; do
+    if [[ -x $home/bin/javac && -f $home/release ]] && test "0$(jdk_release "$home")" "${2:--eq}" "$1"; then
       echo "$home"
       return
     fi

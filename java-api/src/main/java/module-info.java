@@ -22,7 +22,15 @@ module io.gangway {
   exports io.gangway.internal.trace to
       io.gangway.cli;
   exports io.gangway.internal.memory to
-      io.gangway.classic;
+      io.gangway.classic,
+      io.gangway.foreign;
+  exports io.gangway.internal.types to
+      io.gangway.foreign;
+  exports io.gangway.internal.windows to
+      io.gangway.foreign;
   exports io.gangway.internal.tuning to
       io.gangway.cli;
+
+  opens io.gangway to
+      io.gangway.foreign;
 }

@@ -10,8 +10,11 @@ import java.util.List;
 
 /** The jars that lie beside the command's own. */
 public final class Distribution {
+  /** A build has this jar only if it found a JDK 22 or later. */
+  private static final String FOREIGN = "gangway-foreign-api";
+
   private static final List<String> ARTIFACTS =
-      List.of("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge");
+      List.of("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge", FOREIGN);
 
   private Distribution() {}
 
@@ -45,7 +48,7 @@ public final class Distribution {
       try (DirectoryStream<Path> files = Files.newDirectoryStream(lib, artifact + "-[0-9]*.jar")) {
         files.forEach(file -> found.add(file.toString()));
       }
-      if (found.size() != 1) {
+      if (found.size() > 1 || (found.isEmpty() && !artifact.equals(FOREIGN))) {
         throw new IllegalStateException(
             "%s should hold one %s jar, but holds %d. Unpack or build the distribution afresh."
                 .formatted(lib, artifact, found.size()));

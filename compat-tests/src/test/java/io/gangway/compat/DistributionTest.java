@@ -102,9 +102,16 @@ class DistributionTest {
 
   @Test
   void classPathHoldsOnlyWhatJobsNeed() {
+    List<String> needed =
+        new ArrayList<>(List.of("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge"));
+    // That module has classes only if the build found a JDK 22 or later.
+    if (Files.exists(
+        Path.of(System.getProperty("gangway.test.root"), "foreign-api/target/classes"))) {
+      needed.add("gangway-foreign-api");
+    }
     assertThat(classPath.split(":"))
         .extracting(jar -> Path.of(jar).getFileName().toString().replaceFirst("-\\d.*", ""))
-        .containsExactly("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge");
+        .containsExactlyElementsOf(needed);
   }
 
   @ParameterizedTest

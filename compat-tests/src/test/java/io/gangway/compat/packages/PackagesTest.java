@@ -131,6 +131,8 @@ class PackagesTest {
     assertThat(bom).doesNotContain("<parent>");
     assertThat(Stream.of(bom.split("<dependency>")).skip(1))
         .map(dependency -> dependency.split("</?artifactId>")[1])
+        // A build that finds no JDK 22 or later leaves that one out.
+        .filteredOn(artifact -> jars.contains(artifact) || !artifact.equals("gangway-foreign-api"))
         .containsExactlyInAnyOrderElementsOf(jars);
   }
 

@@ -46,7 +46,6 @@
               <goal>run</goal>
             </goals>
             <configuration>
-              <exportAntProperties>true</exportAntProperties>
               <target xmlns:if="ant:if">
                 <exec executable="bash" outputproperty="foreign.jdk" logError="true" failonerror="true">
                   <arg file="src/build/find-jdk"/>
@@ -57,7 +56,30 @@
                 </condition>
                 <echo if:true="${foreign.absent}" level="warning"
                       message="Leaving out io.gangway.foreign, which needs a JDK 22 or later: install one, or pass -Dforeign.jdk=HOME"/>
+                <mkdir dir="target"/>
+                <propertyfile file="target/jdk.properties">
+                  <entry key="foreign.jdk" value="${foreign.jdk}"/>
+                  <entry key="foreign.absent" value="${foreign.absent}"/>
+                </propertyfile>
               </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>properties-maven-plugin</artifactId>
+        <version>1.2.1</version>
+        <executions>
+          <execution>
+            <phase>initialize</phase>
+            <goals>
+              <goal>read-project-properties</goal>
+            </goals>
+            <configuration>
+              <files>
+                <file>${project.build.directory}/jdk.properties</file>
+              </files>
             </configuration>
           </execution>
         </executions>

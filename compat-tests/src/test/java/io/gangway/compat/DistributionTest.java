@@ -106,7 +106,7 @@ class DistributionTest {
         new ArrayList<>(List.of("gangway-java-api", "gangway-classic-api", "gangway-jni-bridge"));
     // That module has classes only if the build found a JDK 22 or later.
     if (Files.exists(
-        Path.of(System.getProperty("gangway.test.root"), "foreign-api/target/classes"))) {
+        Path.of(System.getProperty("gangway.test.root"), "foreign-api/target/classes/io"))) {
       needed.add("gangway-foreign-api");
     }
     assertThat(classPath.split(":"))

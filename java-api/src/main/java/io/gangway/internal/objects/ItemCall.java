@@ -3,13 +3,18 @@ package io.gangway.internal.objects;
 import io.gangway.ErrorClass;
 import io.gangway.Status;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.memory.Block;
 import io.gangway.internal.messages.CopiedSends;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.Probing;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
+import io.gangway.internal.types.Span;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,22 +50,32 @@ public final class ItemCall<E> {
   }
 
   public void send(@Nullable List<E> items, int destination, int tag) {
-    Parcel out = encode(items, destination, tag);
+    Copy out = encode(items, destination, tag);
     CopiedSends.send(comm, out.data, out.block, destination, tag);
   }
 
   public RequestState startSend(@Nullable List<E> items, int destination, int tag) {
-    Parcel out = encode(items, destination, tag);
+    Copy out = encode(items, destination, tag);
     return CopiedSends.start(comm, out.data, out.block, destination, tag);
   }
 
-  private Parcel encode(@Nullable List<E> items, int destination, int tag) {
+  /** What a send reads, and the pool's block if it lies in one. */
+  private record Copy(Span data, @Nullable Block block) {}
+
+  private Copy encode(@Nullable List<E> items, int destination, int tag) {
     comm.checkSend(operation, destination, tag);
     Bundle.Encoder encoder = format.pack(items);
+    if (Observation.VERIFIES) {
+      // The verifier watches a send's memory until the program awaits it, when a block is long
+      // gone.
+      byte[] bytes = new byte[(int) encoder.bytes()];
+      encoder.writer().accept(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()));
+      return new Copy(Span.of(bytes), null);
+    }
     Parcel out = new Parcel(operation, encoder.bytes());
     try {
       encoder.writer().accept(out.buffer(0, encoder.bytes()));
-      return out;
+      return new Copy(out.data, out.block);
     } catch (RuntimeException | Error e) {
       out.close();
       throw e;

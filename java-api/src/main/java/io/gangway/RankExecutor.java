@@ -298,7 +298,7 @@ public final class RankExecutor extends AbstractExecutorService {
 
   /** A callable that has an idle rank run a copy of the task. */
   @SuppressWarnings({"unchecked", "NullAway"}) // The result is what the task's copy returned.
-  private <T> Callable<T> remotely(Callable<?> task, Object submitted) {
+  private <T extends @Nullable Object> Callable<T> remotely(Callable<?> task, Object submitted) {
     byte[] encoded = encode(task, Objects.requireNonNull(submitted));
     // A thread that is no agent runs a task that shutdownNow has handed back.
     return () -> (T) (Agents.includeThisThread() ? link.call(encoded) : task.call());

@@ -32,7 +32,7 @@ public final class SlowJobs {
       case "drift" -> steps(world, 10, step -> step * world.size() / STEPS);
       case "tiny" -> tiny(world);
       case "hot" -> hot(world);
-      case "farm" -> farm(world, 9, 200);
+      case "farm" -> farm(world, 9, 400);
       case "even-farm" -> farm(world, 4, 700);
       case "mismatch" -> world.broadcast(Data.of(new int[1]), world.rank());
       default -> throw new IllegalArgumentException(name);

@@ -114,6 +114,7 @@ public final class MapResults<T extends @Nullable Object, R extends @Nullable Ob
     }
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // A task is known by its identity.
   private List<R> take() {
     try {
       Future<List<R>> task = due.take();

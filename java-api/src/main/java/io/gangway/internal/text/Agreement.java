@@ -39,7 +39,7 @@ record Agreement(String operation, CommHandle comm, Path path) {
       own = step.run();
     } catch (IOException | RuntimeException e) {
       failure = refusal(e);
-      own = -1 - failure.errorClass().ordinal();
+      own = -1L - failure.errorClass().ordinal();
     }
     long[] all = new long[comm.size()];
     ranks.allGather(Span.of(new long[] {own}), Span.of(all), null);

@@ -73,13 +73,19 @@ final class Alarm {
             .filter(cause -> cause.key.reason() == Reason.GC)
             .mapToLong(cause -> cause.delay)
             .sum();
+    // Where ranks have as much open as each other, they take turns at being named for it.
+    long pending =
+        causes.stream()
+            .filter(cause -> cause.key.kind() == Kind.PENDING_TRAFFIC)
+            .mapToLong(cause -> cause.delay - cause.starved)
+            .sum();
     return cause -> {
       long delay = cause.delay - cause.starved;
       if (cause.striking || (cause.key.reason() == Reason.GC && collecting >= much)) {
         return true;
       }
       if (cause.key.kind() == Kind.PENDING_TRAFFIC) {
-        return delay >= much / 5;
+        return delay >= much / 5 || (pending >= much / 5 && 2 * delay >= pending);
       }
       if (cause.key.reason() == Reason.DESCHEDULED
           || cause.delay < cause.occurrences * Words.MILLISECOND) {

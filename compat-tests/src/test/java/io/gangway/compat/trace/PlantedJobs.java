@@ -134,7 +134,7 @@ public final class PlantedJobs {
         open[pieces + i] = world.sendAsync(out.slice((long) i * piece, piece), other, TAG);
       }
       // Stands for work on the interior, which ends at the same moment on both ranks.
-      Thread.sleep(Math.max(0, start + step * 200L - System.currentTimeMillis()));
+      Thread.sleep(Math.max(0, start + step * 150L - System.currentTimeMillis()));
       world.barrier();
       Request.awaitAll(open);
     }

@@ -16,7 +16,6 @@ import java.util.stream.IntStream;
  */
 public final class RanksSuite {
   private static final int RANKS = 10_000;
-  private static final int SIDE = 100;
   private static final int NEIGHBOURS = 6;
 
   private static final class Library implements Directory {
@@ -28,26 +27,21 @@ public final class RanksSuite {
     }
 
     @Override
-    public int worldSize() {
-      return RANKS;
+    public int guess(int member) {
+      steps++;
+      return group[member];
     }
 
     @Override
-    public boolean searches() {
-      return true;
+    public boolean is(int member, int worldRank) {
+      steps++;
+      return group[member] == worldRank;
     }
 
     @Override
-    public int find(int member, int first, int count) {
-      // A part of the world must first be made into a group.
-      steps += count < RANKS ? count : 0;
-      for (int rank = first; rank < first + count; rank++) {
-        steps++;
-        if (rank == group[member]) {
-          return rank;
-        }
-      }
-      return Members.OUTSIDE;
+    public int search(int member) {
+      steps += group[member] + 1;
+      return group[member];
     }
   }
 
@@ -57,14 +51,11 @@ public final class RanksSuite {
     Random random = new Random(1);
     List<Integer> shuffled = new ArrayList<>(all().boxed().toList());
     Collections.shuffle(shuffled, random);
-    System.out.println("Thousands of steps to find world ranks, in a world of " + RANKS + ".\n");
+    System.out.println("Steps to find world ranks, in a world of " + RANKS + ".\n");
     System.out.println("| Group | The library alone | Gangway, all members | Gangway, six peers |");
     System.out.println("|---|--:|--:|--:|");
     row("All ranks in order", all());
-    row("All ranks in reverse", all().map(rank -> RANKS - 1 - rank));
     row("Every tenth rank", all().filter(rank -> rank % 10 == 0));
-    row("A random half, in order", all().filter(rank -> random.nextBoolean()));
-    row("A square grid, transposed", all().map(rank -> rank % SIDE * SIDE + rank / SIDE));
     row("All ranks, shuffled", shuffled.stream().mapToInt(Integer::intValue));
   }
 
@@ -80,20 +71,18 @@ public final class RanksSuite {
         Locale.ROOT,
         "| %s | %,d | %,d | %,d |%n",
         name,
-        thousands(
-            group,
-            library -> IntStream.range(0, size).forEach(member -> library.find(member, 0, RANKS))),
-        thousands(group, library -> new Members(size).worldRanks(library)),
-        thousands(
+        steps(group, library -> IntStream.range(0, size).forEach(library::search)),
+        steps(group, library -> new Members(size).worldRanks(library)),
+        steps(
             group,
             library ->
                 IntStream.range(0, NEIGHBOURS)
                     .forEach(peer -> few.worldRank(size / 2 + peer, library))));
   }
 
-  private static long thousands(int[] group, Consumer<Library> work) {
+  private static long steps(int[] group, Consumer<Library> work) {
     Library library = new Library(group);
     work.accept(library);
-    return Math.round(library.steps / 1e3);
+    return library.steps;
   }
 }

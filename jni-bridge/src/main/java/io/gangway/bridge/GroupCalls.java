@@ -13,8 +13,13 @@ public final class GroupCalls {
   /** {@code MPI_Group_translate_ranks}. */
   public static native int translate(long from, int count, long ranks, long to, long result);
 
-  /** {@code MPI_Group_translate_ranks} for one member, to a stretch of the world's ranks. */
-  public static native int findInWorld(long group, int member, int first, int count, long result);
+  /** The world rank that Open MPI's own record of a member gives, or -1. It may be wrong. */
+  public static native int guessWorldRank(long group, int member);
+
+  /**
+   * {@code MPI_Group_translate_ranks} for one member: to only one world rank, or with -1 to all.
+   */
+  public static native int findInWorld(long group, int member, int only, long result);
 
   /** {@code MPI_Group_union}. */
   public static native int union(long first, long second, long result);

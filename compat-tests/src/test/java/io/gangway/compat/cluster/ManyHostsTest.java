@@ -124,6 +124,15 @@ class ManyHostsTest {
     return found;
   }
 
+  /** Open MPI keeps only a name for a rank on another host, until the first message. */
+  @ParameterizedTest
+  @MethodSource("openMpis")
+  void ranksOnOtherHostsAreFoundWithNoSearch(MpiLauncher launcher) throws IOException {
+    JobBuilder job = cluster.mpirun(launcher, THREE, java("", Strangers.class));
+    assertThat(Commands.complete(job, launcher, "rank 0 ", "rank 1 ", "rank 2 "))
+        .contains("rank 0 reads [2, 0, 1]", "rank 1 reads [2, 0, 1]", "rank 2 reads [2, 0, 1]");
+  }
+
   @ParameterizedTest
   @MethodSource("openMpis")
   void variablesThatOpenMpiKeepsBackAreNamed(MpiLauncher launcher) throws IOException {

@@ -3,12 +3,16 @@ package io.gangway.compat.communicators;
 import static io.gangway.Communicator.NO_RANK;
 import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.Communicator;
 import io.gangway.ErrorClass;
 import io.gangway.Group;
 import io.gangway.Group.Range;
+import io.gangway.Mpi;
+import io.gangway.NativeHandles;
 import io.gangway.Similarity;
+import io.gangway.bridge.GroupCalls;
 import io.gangway.junit.MpiTest;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,6 +53,19 @@ class GroupTest {
                       : sameSet ? Similarity.SIMILAR : Similarity.UNEQUAL);
         }
       }
+    }
+  }
+
+  /** A wrong guess would only be slow, so no other test would notice it. */
+  @MpiTest(ranks = 4)
+  void openMpisRecordsGiveEachWorldRankWithNoSearch(Communicator world) {
+    assumeTrue(Mpi.library().name().equals("Open MPI"), "only Open MPI searches for a rank");
+    List<Integer> order = List.of(2, 0, 3, 1);
+    try (Communicator split = world.split(0, order.indexOf(world.rank()));
+        Group group = split.group()) {
+      long handle = NativeHandles.toC(group);
+      assertThat(IntStream.range(0, 4).map(member -> GroupCalls.guessWorldRank(handle, member)))
+          .isEqualTo(order);
     }
   }
 

@@ -2,12 +2,12 @@ package io.gangway.internal.communicators;
 
 /** Tells which world rank a member of one group has. */
 public interface Directory {
-  /** The number of ranks in the world. */
-  int worldSize();
+  /** A world rank that the member is likely to have, or a negative number. */
+  int guess(int member);
 
-  /** Whether {@link #find} takes a step for each world rank that it looks among. */
-  boolean searches();
+  /** Whether the member has this world rank. That takes one step. */
+  boolean is(int member, int worldRank);
 
-  /** The member's world rank if it is among those given, and else {@link Members#OUTSIDE}. */
-  int find(int member, int first, int count);
+  /** The member's world rank, or {@link Members#OUTSIDE}. That may take a step for each rank. */
+  int search(int member);
 }

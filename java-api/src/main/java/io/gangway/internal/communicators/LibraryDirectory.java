@@ -21,18 +21,24 @@ record LibraryDirectory(Call call, long group, Block result) implements Director
   }
 
   @Override
-  public int worldSize() {
-    return Counters.peers();
+  public int guess(int member) {
+    return Quirk.TRANSLATING_RANKS_SEARCHES.applies()
+        ? GroupCalls.guessWorldRank(group, member)
+        : -1;
   }
 
   @Override
-  public boolean searches() {
-    return Quirk.TRANSLATING_RANKS_SEARCHES.applies();
+  public boolean is(int member, int worldRank) {
+    return worldRank < Counters.peers() && find(member, worldRank) != Members.OUTSIDE;
   }
 
   @Override
-  public int find(int member, int first, int count) {
-    call.check(GroupCalls.findInWorld(group, member, first, count, result.address()));
-    return result.asInt() == Constants.UNDEFINED ? Members.OUTSIDE : first + result.asInt();
+  public int search(int member) {
+    return find(member, -1);
+  }
+
+  private int find(int member, int only) {
+    call.check(GroupCalls.findInWorld(group, member, only, result.address()));
+    return result.asInt() == Constants.UNDEFINED ? Members.OUTSIDE : result.asInt();
   }
 }

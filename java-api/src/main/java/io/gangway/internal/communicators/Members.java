@@ -8,9 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The world ranks of a group's members, as far as they have been needed. Guarded by the gate.
  *
  * <p>Open MPI translates a rank by walking through the other group, so a whole group costs the
- * square of its size. Here the first few members are looked up singly. Then one sweep looks for
- * each where its predecessors suggest, which takes a few steps a member if the group is in world
- * order, in reverse, or made of long strided runs. A group in no order stays with single look-ups.
+ * square of its size. Here each member's rank is guessed, and the library only confirms it.
  */
 public final class Members {
   /** The world rank of a process from another job. */
@@ -18,21 +16,12 @@ public final class Members {
 
   private static final int UNKNOWN = -2;
 
-  /** So many members are looked up singly before a sweep is worth its cost. */
+  /** So many ranks are left to the library to translate, before learning all is worth its cost. */
   private static final int FEW = 64;
-
-  /** A sweep looks for a member within this part of the world before it searches all of it. */
-  private static final int NEAR_DIVISOR = 64;
-
-  /** After so many whole searches a sweep gives up. A group in order has at most half as many. */
-  private static final int MOST_MISSES = 4 * NEAR_DIVISOR;
-
-  private static final int WIDENING = 8;
 
   private final int[] ranks;
   private int unknown;
   private long asked;
-  private boolean swept;
 
   /** Each member's world rank above its own, ascending, once a translation has needed them. */
   private long @Nullable [] index;
@@ -81,25 +70,23 @@ public final class Members {
   }
 
   public int worldRank(int member, Directory directory) {
-    if (!isKnown(member) && !learn(1, directory) && !isKnown(member)) {
-      note(member, directory.find(member, 0, directory.worldSize()));
+    if (!isKnown(member)) {
+      int guess = directory.guess(member);
+      note(member, guess >= 0 && directory.is(member, guess) ? guess : directory.search(member));
     }
     return ranks[member];
   }
 
-  /** Every member's world rank, whatever that costs. */
+  /** Every member's world rank. */
   public int[] worldRanks(Directory directory) {
-    if (!learn(ranks.length, directory)) {
-      for (int member = 0; member < ranks.length; member++) {
-        worldRank(member, directory);
-      }
-    }
+    learn(ranks.length, directory);
     return ranks.clone();
   }
 
-  /** Whether all members are in the world, as far as that is cheap to tell. */
+  /** Whether all members are in the world. */
   boolean areInWorld(Directory directory) {
-    return learn(ranks.length, directory) && (ranks.length == 0 || index()[0] >= 0);
+    learn(ranks.length, directory);
+    return ranks.length == 0 || index()[0] >= 0;
   }
 
   /**
@@ -107,12 +94,10 @@ public final class Members {
    * Returns null if it is for the library to tell.
    */
   public int @Nullable [] translate(int[] members, Directory own, Members other, Directory theirs) {
-    if (!other.learn(members.length, theirs)
-        || !other.areInWorld(theirs)
-        || !learn(members.length, own)) {
+    if (!other.learn(members.length, theirs) || !other.areInWorld(theirs)) {
       return null;
     }
-    return Arrays.stream(members).map(member -> other.memberWith(ranks[member])).toArray();
+    return Arrays.stream(members).map(member -> other.memberWith(worldRank(member, own))).toArray();
   }
 
   private int memberWith(int worldRank) {
@@ -134,44 +119,15 @@ public final class Members {
     return index;
   }
 
-  /** Counts some questions, sweeps once they are enough, and tells whether all is known. */
+  /** Counts some questions, learns all once they are enough, and tells whether all is known. */
   private boolean learn(int questions, Directory directory) {
     asked += questions;
-    if (unknown > 0 && !swept && (asked > FEW || ranks.length <= FEW)) {
-      sweep(directory);
-      swept = true;
+    if (unknown > 0 && asked >= Math.min(FEW, ranks.length)) {
+      for (int member = 0; member < ranks.length; member++) {
+        worldRank(member, directory);
+      }
     }
     return unknown == 0;
-  }
-
-  private void sweep(Directory directory) {
-    long guess = 0;
-    int misses = 0;
-    for (int member = 0; member < ranks.length && misses < MOST_MISSES; member++) {
-      if (!isKnown(member)) {
-        int found = directory.searches() ? findNear(member, guess, directory) : OUTSIDE;
-        if (found == OUTSIDE) {
-          misses += directory.searches() ? 1 : 0;
-          found = directory.find(member, 0, directory.worldSize());
-        }
-        note(member, found);
-      }
-      guess = member == 0 ? ranks[0] + 1L : 2L * ranks[member] - ranks[member - 1];
-    }
-  }
-
-  /** Looks in ever wider stretches of the world around the guess. */
-  private static int findNear(int member, long guess, Directory directory) {
-    int size = directory.worldSize();
-    int farthest = size / NEAR_DIVISOR;
-    for (int reach = 0; ; reach = Math.min(WIDENING * (reach + 1), farthest)) {
-      long first = Math.max(0, guess - reach);
-      long end = Math.min(size, guess + reach + 1);
-      int found = first < end ? directory.find(member, (int) first, (int) (end - first)) : OUTSIDE;
-      if (found != OUTSIDE || reach == farthest) {
-        return found;
-      }
-    }
   }
 
   private void note(int member, int worldRank) {

@@ -144,7 +144,7 @@ public enum Quirk {
       OPEN_MPI.only(4)),
   TRANSLATING_RANKS_SEARCHES(
       "MPI_Group_translate_ranks walks through the other group for each rank.",
-      "Each rank is looked for where its predecessors suggest, and is then remembered.",
+      "Each rank is read from the group's record, confirmed in one step, and remembered.",
       OPEN_MPI),
   LOOK_UP_CRASHES_UNDER_SRUN(
       "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",

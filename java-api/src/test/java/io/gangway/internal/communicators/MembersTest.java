@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Counts the steps of a library that works as Open MPI does, on simulated groups. */
@@ -21,36 +21,34 @@ class MembersTest {
   private static final class Library implements Directory {
     private final int[] group;
     private final int worldSize;
-    private final boolean searches;
+    private final IntUnaryOperator guesses;
     long steps;
 
-    Library(int[] group, int worldSize, boolean searches) {
+    Library(int[] group, int worldSize) {
+      this(group, worldSize, member -> group[member]);
+    }
+
+    Library(int[] group, int worldSize, IntUnaryOperator guesses) {
       this.group = group;
       this.worldSize = worldSize;
-      this.searches = searches;
+      this.guesses = guesses;
     }
 
     @Override
-    public int worldSize() {
-      return worldSize;
+    public int guess(int member) {
+      return guesses.applyAsInt(member);
     }
 
     @Override
-    public boolean searches() {
-      return searches;
+    public boolean is(int member, int worldRank) {
+      steps++;
+      return group[member] == worldRank;
     }
 
     @Override
-    public int find(int member, int first, int count) {
-      if (first < 0 || count < 1 || first + count > worldSize) {
-        throw new AssertionError("the world has no " + count + " ranks from " + first);
-      }
-      int rank = group[member];
-      boolean found = rank >= first && rank < first + count;
-      // A part of the world must first be made into a group.
-      steps += count < worldSize ? count : 0;
-      steps += !searches ? 1 : found ? rank - first + 1 : count;
-      return found ? rank : Members.OUTSIDE;
+    public int search(int member) {
+      steps += group[member] == Members.OUTSIDE ? worldSize : group[member] + 1;
+      return group[member];
     }
   }
 
@@ -60,13 +58,7 @@ class MembersTest {
     return switch (name) {
       case "all" -> all.toArray();
       case "reversed" -> all.map(rank -> size - 1 - rank).toArray();
-      case "rotated" -> all.map(rank -> (rank + size / 3) % size).toArray();
-      case "column" -> all.filter(rank -> rank % 7 == 3).toArray();
-      case "slabs" -> all.filter(rank -> rank / 128 % 2 == 1).toArray();
       case "some" -> all.filter(rank -> random.nextBoolean()).toArray();
-      case "sparse" -> all.filter(rank -> random.nextInt(50) == 0).toArray();
-      case "transposed" ->
-          all.map(rank -> rank % (size / 100) * 100 + rank / (size / 100)).toArray();
       default -> shuffled(size, random);
     };
   }
@@ -79,61 +71,39 @@ class MembersTest {
 
   /** Asking the library for each member would take 5,000 steps a member. */
   @ParameterizedTest
-  @CsvSource({
-    "all,3",
-    "reversed,5",
-    "rotated,5",
-    "column,3",
-    "slabs,20",
-    "some,30",
-    "sparse,30",
-    "transposed,120"
-  })
-  void stepsGrowNoFasterThanTheWorld(String name, int stepsPerRank) {
-    for (int size : new int[] {RANKS, 10 * RANKS}) {
-      int[] group = shape(name, size);
-      Library library = new Library(group, size, true);
-      assertThat(Arrays.equals(new Members(group.length).worldRanks(library), group)).isTrue();
-      assertThat(library.steps).as("of %d", size).isLessThan((long) stepsPerRank * size);
-    }
+  @ValueSource(strings = {"all", "reversed", "some", "shuffled"})
+  void aMemberTakesOneStepInAnyOrder(String name) {
+    int[] group = shape(name, RANKS);
+    Library library = new Library(group, RANKS);
+    assertThat(Arrays.equals(new Members(group.length).worldRanks(library), group)).isTrue();
+    assertThat(library.steps).isEqualTo(group.length);
   }
 
   @Test
-  void messagesToAllPeersInAnyOrderCostLittleMore() {
-    int[] group = shape("reversed", RANKS);
-    Library library = new Library(group, RANKS, true);
-    Members members = new Members(RANKS);
-    for (int peer : shape("shuffled", RANKS)) {
-      assertThat(members.worldRank(peer, library)).isEqualTo(group[peer]);
-    }
-    assertThat(library.steps).isLessThan(50L * RANKS);
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {6, 200})
-  void aGroupInNoOrderPaysOnlyForItsPeers(int peers) {
+  void messagesPayOnlyForTheirPeersAndOnlyOnce() {
     int[] group = shape("shuffled", RANKS);
-    Library library = new Library(group, RANKS, true);
+    Library library = new Library(group, RANKS);
     Members members = new Members(RANKS);
-    for (int message = 0; message < 10 * peers; message++) {
-      int peer = message % peers * 37;
+    for (int message = 0; message < 2000; message++) {
+      int peer = message % 200 * 37;
       assertThat(members.worldRank(peer, library)).isEqualTo(group[peer]);
     }
-    assertThat(library.steps).isLessThan(2L * peers * RANKS);
+    assertThat(library.steps).isEqualTo(200);
   }
 
   @Test
-  void aLibraryThatDoesNotSearchIsAskedOnceForEachMember() {
-    int[] group = shape("shuffled", RANKS);
-    Library library = new Library(group, RANKS, false);
-    assertThat(new Members(RANKS).worldRanks(library)).isEqualTo(group);
-    assertThat(library.steps).isEqualTo(RANKS);
+  void wrongAndMissingGuessesAreNeverBelieved() {
+    int[] group = shape("shuffled", 500);
+    group[7] = Members.OUTSIDE;
+    Random random = new Random(3);
+    Library library = new Library(group, 500, member -> random.nextInt(1000) - 250);
+    assertThat(new Members(group.length).worldRanks(library)).isEqualTo(group);
   }
 
   @Test
   void groupsChosenFromTheWorldNeedNoLibrary() {
     int[] order = shape("shuffled", RANKS);
-    Library library = new Library(order, RANKS, true);
+    Library library = new Library(order, RANKS);
     Members world = Members.ofWorld(RANKS);
     assertThat(world.translate(order, library, world.select(order), library))
         .isEqualTo(shape("all", RANKS));
@@ -141,14 +111,20 @@ class MembersTest {
   }
 
   @Test
-  void theLibraryTranslatesToAGroupInNoOrderOrWithStrangers() {
-    for (int[] group : List.of(shape("shuffled", RANKS), new int[] {3, Members.OUTSIDE})) {
-      Library library = new Library(group, RANKS, true);
-      Members other = new Members(group.length);
-      assertThat(Members.ofWorld(RANKS).translate(shape("all", RANKS), library, other, library))
-          .isNull();
-      assertThat(library.steps).isLessThan(256L * RANKS);
-    }
+  void translatingToAGroupInNoOrderTakesAStepAMember() {
+    int[] order = shape("shuffled", RANKS);
+    Library library = new Library(order, RANKS);
+    assertThat(Members.ofWorld(RANKS).translate(order, library, new Members(RANKS), library))
+        .isEqualTo(shape("all", RANKS));
+    assertThat(library.steps).isEqualTo(RANKS);
+  }
+
+  @Test
+  void theLibraryTranslatesToAGroupWithStrangers() {
+    Library library = new Library(new int[] {3, Members.OUTSIDE}, RANKS);
+    assertThat(
+            Members.ofWorld(RANKS).translate(shape("all", RANKS), library, new Members(2), library))
+        .isNull();
   }
 
   @Test
@@ -160,15 +136,15 @@ class MembersTest {
       int[] to = Arrays.copyOf(shuffled(size, random), random.nextInt(size + 1));
       from[random.nextInt(from.length)] = Members.OUTSIDE;
       List<Integer> others = Arrays.stream(to).boxed().toList();
-      // Enough questions to be worth a sweep.
+      // Enough questions to be worth learning all.
       int[] asked = random.ints(100, 0, from.length).toArray();
       assertThat(
               new Members(from.length)
                   .translate(
                       asked,
-                      new Library(from, size, true),
+                      new Library(from, size),
                       new Members(to.length),
-                      new Library(to, size, true)))
+                      new Library(to, size)))
           .isEqualTo(
               Arrays.stream(asked)
                   .map(member -> others.indexOf(from[member]))

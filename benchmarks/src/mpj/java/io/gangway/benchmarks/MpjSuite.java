@@ -1,6 +1,7 @@
 package io.gangway.benchmarks;
 
 import io.gangway.Buffers;
+import io.gangway.Communicator;
 import io.gangway.Mpi;
 import java.nio.DoubleBuffer;
 import java.util.List;
@@ -25,8 +26,10 @@ public final class MpjSuite {
               MessageTwins.POLLED,
               (style, times) -> MessageTwins.pingPong(direct, array.length, style, times)));
     }
-    new MessageCases(Mpi.current().orElseThrow().world(), comparison)
+    Communicator world = Mpi.current().orElseThrow().world();
+    new MessageCases(world, comparison)
         .arrayPingPong("An array through io.gangway", Double.BYTES, 1.3);
+    new FloorCases(world, comparison).pingPong();
     MPI.Finalize();
   }
 }

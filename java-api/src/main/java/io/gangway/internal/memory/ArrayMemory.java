@@ -23,6 +23,37 @@ public final class ArrayMemory extends Memory {
     }
   }
 
+  /**
+   * Copies one number to the start of the block, or returns false if the bytes are anything else.
+   * Counts, flags and sums travel alone, and even a loop's set-up shows in their latency.
+   */
+  public boolean readOne(long offset, Block block, long bytes) {
+    if (bytes == Double.BYTES && owner() instanceof double[] values) {
+      block.doubles.put(0, values[(int) (offset >> 3)]);
+    } else if (bytes == Integer.BYTES && owner() instanceof int[] values) {
+      block.ints.put(0, values[(int) (offset >> 2)]);
+    } else if (bytes == Long.BYTES && owner() instanceof long[] values) {
+      block.longs.put(0, values[(int) (offset >> 3)]);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** The reverse of {@link #readOne}. */
+  public boolean writeOne(long offset, Block block, long bytes) {
+    if (bytes == Double.BYTES && owner() instanceof double[] values) {
+      values[(int) (offset >> 3)] = block.doubles.get(0);
+    } else if (bytes == Integer.BYTES && owner() instanceof int[] values) {
+      values[(int) (offset >> 2)] = block.ints.get(0);
+    } else if (bytes == Long.BYTES && owner() instanceof long[] values) {
+      values[(int) (offset >> 3)] = block.longs.get(0);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   private static void copyFew(
       boolean toBlock, double[] values, int first, ByteBuffer view, int at, int bytes) {
     for (int i = 0; i < bytes; i += Double.BYTES) {

@@ -97,13 +97,22 @@ public final class Staging {
   }
 
   public static void copyIn(Span data, Block block) {
-    copy(true, data, block, 0, data.bytes);
+    if (!(data.plain
+        && data.memory instanceof ArrayMemory array
+        && array.readOne(data.offset, block, data.bytes))) {
+      copy(true, data, block, 0, data.bytes);
+    }
   }
 
   /** Copies back the first {@code bytes} of a message that starts at item {@code start}. */
   public static void copyOut(Span data, Block block, long start, long bytes) {
-    if (bytes > 0) {
-      copy(false, data, block, start, Math.min(bytes, data.bytes));
+    long length = Math.min(bytes, data.bytes);
+    if (length > 0
+        && !(data.plain
+            && start == 0
+            && data.memory instanceof ArrayMemory array
+            && array.writeOne(data.offset, block, length))) {
+      copy(false, data, block, start, length);
     }
   }
 

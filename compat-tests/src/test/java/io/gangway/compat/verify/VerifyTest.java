@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
+import io.gangway.Request;
 import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +38,56 @@ class VerifyTest {
                 System.out.println("done");
               });
     }
+  }
+
+  /** Receives from many lines with each one's number as the tag, and in the end leaves all open. */
+  static final class ManyLines {
+    private static final int ROUNDS = 3000;
+
+    public static void main(String[] args) {
+      Mpi.run(
+          mpi -> {
+            for (int round = 1; round < ROUNDS; round++) {
+              List<Request> requests = receiveEverywhere(mpi.world());
+              requests.forEach(Request::cancel);
+              requests.forEach(Request::await);
+            }
+            receiveEverywhere(mpi.world());
+          });
+    }
+
+    /** Some calls have frames of the JDK, or hidden ones, between their line and Gangway. */
+    private static List<Request> receiveEverywhere(Communicator world) throws Exception {
+      Data none = Data.empty();
+      Method method =
+          Communicator.class.getMethod("receiveAsync", Data.class, int.class, int.class);
+      Receive reference = world::receiveAsync;
+      return List.of(
+          world.receiveAsync(none, 0, line()),
+          world.receiveAsync(none, 0, line()),
+          reference.start(none, 0, line()),
+          reference.start(none, 0, line()),
+          (Request) method.invoke(world, none, 0, line()),
+          (Request) method.invoke(world, none, 0, line()));
+    }
+
+    private static int line() {
+      return new Throwable().getStackTrace()[1].getLineNumber();
+    }
+
+    private interface Receive {
+      Request start(Data room, int source, int tag);
+    }
+  }
+
+  @Test
+  void eachLineKeepsItsOwnNameAfterManyCalls() {
+    String report =
+        job().environment("GANGWAY_VERIFY", "on").java(1, ManyLines.class).run().output();
+    Pattern namesItsTag = Pattern.compile("tag (\\d+) in MPI_Irecv\\s+at \\S+Test.java:\\1\\)");
+    assertThat(namesItsTag.matcher(report).results().map(side -> side.group(1)).distinct())
+        .as(report)
+        .hasSize(6);
   }
 
   private static JobBuilder job() {

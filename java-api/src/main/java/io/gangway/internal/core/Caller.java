@@ -94,7 +94,7 @@ public final class Caller implements AutoCloseable {
     Gate.leave(this);
   }
 
-  boolean isVirtual() {
+  public boolean isVirtual() {
     return virtual;
   }
 

@@ -2,7 +2,6 @@ package io.gangway.internal.judge;
 
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
-import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -77,7 +76,7 @@ public final class Court implements Verdicts {
     try {
       socket.setSoTimeout(PATIENCE_MILLIS);
       socket.setTcpNoDelay(true);
-      DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+      DataInputStream in = new DataInputStream(socket.getInputStream());
       if (!in.readUTF().equals(secret)) {
         throw new IOException("it is no rank of this job");
       }
@@ -92,10 +91,10 @@ public final class Court implements Verdicts {
   }
 
   private void hear(int rank, DataInputStream in) {
-    Wire wire = new Wire();
+    EventReader events = new EventReader(in);
     try (in) {
       while (true) {
-        judge.take(rank, wire.read(in));
+        judge.take(rank, events.read());
       }
     } catch (IOException expected) {
       // The rank has ended, and if that was too early, the launcher ends the others.

@@ -8,16 +8,16 @@ import io.gangway.internal.judge.Event.Role;
 import io.gangway.internal.judge.Mistake.Kind;
 import io.gangway.internal.judge.Mistake.Side;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +42,12 @@ final class Inbox {
       return posted.role() == Role.SEND;
     }
 
-    private Line line() {
-      return received != null
-          ? new Line(received.source(), received.tag())
-          : new Line(sends() ? rank : posted.envelope().peer(), posted.envelope().tag());
+    private int source() {
+      return received != null ? received.source() : sends() ? rank : posted.envelope().peer();
+    }
+
+    private int tag() {
+      return received != null ? received.tag() : posted.envelope().tag();
     }
 
     Side side() {
@@ -66,133 +68,162 @@ final class Inbox {
     }
   }
 
-  /** A source and a tag, which may be wildcards. */
-  private record Line(int source, int tag) {
+  /** The halves with one source and tag, which may be wildcards, by their ids. */
+  private static final class Line {
+    final int source;
+    final int tag;
+    final NavigableMap<Long, Half> sends = new TreeMap<>();
+    final NavigableMap<Long, Half> receives = new TreeMap<>();
+    final NavigableMap<Long, Half> probes = new TreeMap<>();
+    final List<Long> tickets = new ArrayList<>();
+
+    Line(int source, int tag) {
+      this.source = source;
+      this.tag = tag;
+    }
+
     boolean isExact() {
       return source != ANY && tag != ANY;
     }
 
-    List<Line> wildcards() {
-      return List.of(new Line(ANY, tag), new Line(source, ANY), new Line(ANY, ANY));
+    boolean isEmpty() {
+      return sends.isEmpty() && receives.isEmpty() && probes.isEmpty() && tickets.isEmpty();
+    }
+
+    NavigableMap<Long, Half> queueOf(Half half) {
+      return half.sends() ? sends : half.posted.role() == Role.PROBE ? probes : receives;
     }
   }
 
-  /** Halves by their lines, and within a line by their ids. */
-  private static final class Queues {
-    final Map<Line, NavigableMap<Long, Half>> lines = new HashMap<>();
-
-    void add(Half half) {
-      lines.computeIfAbsent(half.line(), unused -> new TreeMap<>()).put(half.posted.id(), half);
-    }
-
-    void remove(Half half) {
-      NavigableMap<Long, Half> queue = lines.get(half.line());
-      if (queue != null && queue.remove(half.posted.id()) != null && queue.isEmpty()) {
-        lines.remove(half.line());
-      }
-    }
-
-    @Nullable Half first(Line line) {
-      NavigableMap<Long, Half> queue = lines.get(line);
-      return queue == null ? null : queue.firstEntry().getValue();
-    }
-
-    Stream<Half> all() {
-      return lines.values().stream().flatMap(queue -> queue.values().stream());
-    }
-
-    boolean covers(Line exact) {
-      return lines.containsKey(exact) || exact.wildcards().stream().anyMatch(lines::containsKey);
-    }
-  }
-
-  private record Question(int rank, long ticket, Line line) {}
-
+  private final int receiver;
   private final Verdicts verdicts;
   private final BiConsumer<Half, Half> paired;
-  private final Queues sends = new Queues();
-  private final Queues receives = new Queues();
-  private final Queues probes = new Queues();
-  private final List<Question> questions = new ArrayList<>();
+
+  /** None of these is empty between two events. */
+  private final Map<Long, Line> lines = new HashMap<>();
 
   /** The lines whose first receive waits for an earlier one with a wildcard. */
-  private final Set<Line> heldUp = new HashSet<>();
+  private final Set<Line> heldUp = new LinkedHashSet<>();
 
+  private int wildcardLines;
   private @Nullable Half truncated;
 
-  Inbox(Verdicts verdicts, BiConsumer<Half, Half> paired) {
+  Inbox(int receiver, Verdicts verdicts, BiConsumer<Half, Half> paired) {
+    this.receiver = receiver;
     this.verdicts = verdicts;
     this.paired = paired;
   }
 
-  private Queues queuesOf(Half half) {
-    return half.sends() ? sends : half.posted.role() == Role.PROBE ? probes : receives;
+  private static long key(int source, int tag) {
+    return ((long) source << 32) + tag;
+  }
+
+  private Line line(int source, int tag) {
+    Line line = lines.get(key(source, tag));
+    if (line == null) {
+      line = new Line(source, tag);
+      lines.put(key(source, tag), line);
+      wildcardLines += line.isExact() ? 0 : 1;
+    }
+    return line;
+  }
+
+  private void dropIfEmpty(Line line) {
+    if (line.isEmpty() && lines.remove(key(line.source, line.tag)) != null) {
+      wildcardLines -= line.isExact() ? 0 : 1;
+    }
   }
 
   void add(Half half) {
-    queuesOf(half).add(half);
+    Line line = line(half.source(), half.tag());
+    line.queueOf(half).put(half.posted.id(), half);
     if (half.sends()) {
-      settle(half.line());
+      settle(line);
     }
   }
 
   void remove(Half half) {
-    queuesOf(half).remove(half);
-    settleAfter(half.line());
+    settleAfter(takeOut(half));
+  }
+
+  private Line takeOut(Half half) {
+    Line line = line(half.source(), half.tag());
+    line.queueOf(half).remove(half.posted.id());
+    return line;
   }
 
   void complete(Half receive, Event.Received received) {
-    Line asked = receive.line();
-    receives.remove(receive);
+    Line line = line(received.source(), received.tag());
+    boolean moves = receive.source() != line.source || receive.tag() != line.tag;
+    Line asked = moves ? takeOut(receive) : line;
     receive.received = received;
-    receives.add(receive);
-    settle(receive.line());
-    if (!asked.isExact()) {
+    if (moves) {
+      line.receives.put(receive.posted.id(), receive);
+    }
+    settle(line);
+    if (moves) {
       settleAfter(asked);
     }
   }
 
   void truncate(Half receive) {
     truncated = receive;
-    blameTruncation();
+    blameTruncation(receive);
   }
 
-  void ask(int rank, Event.Asked asked) {
-    Line line = new Line(asked.message().peer(), asked.message().tag());
-    questions.add(new Question(rank, asked.ticket(), line));
+  void ask(Event.Asked asked) {
+    Line line = line(asked.message().peer(), asked.message().tag());
+    line.tickets.add(asked.ticket());
     settle(line);
   }
 
-  private void settleAfter(Line gone) {
-    if (gone.isExact()) {
-      settle(gone);
-    } else if (!heldUp.isEmpty()) {
-      List.copyOf(heldUp).forEach(this::settle);
+  private void settleAfter(Line left) {
+    if (left.isExact()) {
+      settle(left);
+    } else {
+      dropIfEmpty(left);
+      if (!heldUp.isEmpty()) {
+        List.copyOf(heldUp).forEach(this::settle);
+      }
     }
+  }
+
+  private static @Nullable Half first(NavigableMap<Long, Half> queue) {
+    return queue.isEmpty() ? null : queue.firstEntry().getValue();
   }
 
   private void settle(Line line) {
-    heldUp.remove(line);
-    Half send = sends.first(line);
-    Half receive = receives.first(line);
-    while (send != null && receive != null && receive.received != null) {
-      if (followsWildcard(receive)) {
+    if (!heldUp.isEmpty()) {
+      heldUp.remove(line);
+    }
+    Half receive = first(line.receives);
+    while (receive != null && receive.received != null && !line.sends.isEmpty()) {
+      if (wildcardLines > 0 && followsWildcard(receive)) {
         heldUp.add(line);
         break;
       }
-      pair(send, receive);
-      send = sends.first(line);
-      receive = receives.first(line);
+      line.receives.pollFirstEntry();
+      paired.accept(line.sends.pollFirstEntry().getValue(), receive);
+      receive = first(line.receives);
     }
-    blameTruncation();
-    if (send != null || receive == null || receive.received == null) {
-      answer(line);
+    if (truncated != null) {
+      blameTruncation(truncated);
     }
+    boolean lacksSend = receive != null && receive.received != null && line.sends.isEmpty();
+    while (!lacksSend && !line.tickets.isEmpty()) {
+      verdicts.answer(receiver, line.tickets.remove(line.tickets.size() - 1));
+    }
+    dropIfEmpty(line);
+  }
+
+  private static long[] wildcards(int source, int tag) {
+    return new long[] {key(ANY, tag), key(source, ANY), key(ANY, ANY)};
   }
 
   private boolean followsWildcard(Half receive) {
-    for (Line wildcard : receive.line().wildcards()) {
-      Half earliest = receives.first(wildcard);
+    for (long wildcard : wildcards(receive.source(), receive.tag())) {
+      Line line = lines.get(wildcard);
+      Half earliest = line == null ? null : first(line.receives);
       if (earliest != null && earliest.posted.id() < receive.posted.id()) {
         return true;
       }
@@ -200,37 +231,20 @@ final class Inbox {
     return false;
   }
 
-  private void pair(Half send, Half receive) {
-    sends.remove(send);
-    queuesOf(receive).remove(receive);
-    paired.accept(send, receive);
-  }
-
-  private void answer(Line line) {
-    for (int i = questions.size() - 1; i >= 0; i--) {
-      if (questions.get(i).line.equals(line)) {
-        Question question = questions.remove(i);
-        verdicts.answer(question.rank, question.ticket);
-      }
-    }
-  }
-
-  private void blameTruncation() {
-    Half receive = truncated;
-    if (receive != null) {
-      sendsFor(receive.posted.envelope())
-          .filter(send -> send.posted.amount().bytes() > receive.posted.amount().bytes())
-          .findFirst()
-          .ifPresent(
-              send -> verdicts.convict(Mistake.of(Kind.TOO_LONG, send.side(), receive.side())));
-    }
+  private void blameTruncation(Half receive) {
+    sendsFor(receive.posted.envelope())
+        .filter(send -> send.posted.amount().bytes() > receive.posted.amount().bytes())
+        .findFirst()
+        .ifPresent(
+            send -> verdicts.convict(Mistake.of(Kind.TOO_LONG, send.side(), receive.side())));
   }
 
   private Stream<Half> sendsFor(Envelope wanted) {
-    Line line = new Line(wanted.peer(), wanted.tag());
-    return line.isExact()
-        ? sends.lines.getOrDefault(line, Collections.emptyNavigableMap()).values().stream()
-        : sends.all().filter(send -> wanted.covers(send.rank, send.line().tag()));
+    Stream<Line> candidates =
+        wanted.peer() != ANY && wanted.tag() != ANY
+            ? Stream.ofNullable(lines.get(key(wanted.peer(), wanted.tag())))
+            : lines.values().stream().filter(line -> wanted.covers(line.source, line.tag));
+    return candidates.flatMap(line -> line.sends.values().stream());
   }
 
   boolean hasSend(Envelope wanted) {
@@ -238,22 +252,37 @@ final class Inbox {
   }
 
   boolean hasReceive(int source, int tag) {
-    Line line = new Line(source, tag);
-    return receives.covers(line) || probes.covers(line);
+    return expects(key(source, tag))
+        || LongStream.of(wildcards(source, tag)).anyMatch(this::expects);
+  }
+
+  private boolean expects(long key) {
+    Line line = lines.get(key);
+    return line != null && !(line.receives.isEmpty() && line.probes.isEmpty());
   }
 
   /** Pairs all that can be, at the job's end. The least particular receives choose last. */
   void pairAll() {
-    Comparator<Half> order =
+    List<Half> left = new ArrayList<>();
+    for (Line line : lines.values()) {
+      left.addAll(line.receives.values());
+      left.addAll(line.probes.values());
+    }
+    left.sort(
         Comparator.comparing((Half half) -> half.received == null)
-            .thenComparing(half -> half.line().source() == ANY)
-            .thenComparing(half -> half.line().tag() == ANY)
-            .thenComparingLong(half -> half.posted.id());
-    for (Half receive : Stream.concat(receives.all(), probes.all()).sorted(order).toList()) {
-      Line line = receive.line();
-      sendsFor(new Envelope(0, line.source(), line.tag()))
+            .thenComparing(half -> half.source() == ANY)
+            .thenComparing(half -> half.tag() == ANY)
+            .thenComparingLong(half -> half.posted.id()));
+    for (Half receive : left) {
+      sendsFor(new Envelope(0, receive.source(), receive.tag()))
           .findFirst()
           .ifPresent(send -> pair(send, receive));
     }
+  }
+
+  private void pair(Half send, Half receive) {
+    dropIfEmpty(takeOut(send));
+    dropIfEmpty(takeOut(receive));
+    paired.accept(send, receive);
   }
 }

@@ -17,9 +17,9 @@ import java.util.TreeMap;
 final class Judge implements Verdicts {
   private final int ranks;
   private final Verdicts out;
-  private final Messages messages = new Messages(this);
+  private final Messages messages;
   private final Rounds rounds = new Rounds(this);
-  private final Deadlocks deadlocks = new Deadlocks(messages, rounds);
+  private final Deadlocks deadlocks;
   private final Map<Long, Accesses> windows = new HashMap<>();
   private final Map<Integer, Finished> finished = new TreeMap<>();
   private boolean convicted;
@@ -28,6 +28,8 @@ final class Judge implements Verdicts {
   Judge(int ranks, Verdicts out) {
     this.ranks = ranks;
     this.out = out;
+    messages = new Messages(ranks, this);
+    deadlocks = new Deadlocks(messages, rounds);
   }
 
   synchronized void take(int rank, Event event) {

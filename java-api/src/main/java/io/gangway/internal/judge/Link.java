@@ -23,9 +23,8 @@ public final class Link {
   private static final long VERDICT_SECONDS = 10;
 
   private final Socket socket;
-  private final DataOutputStream out;
+  private final EventWriter out;
   private final DataInputStream in;
-  private final Wire wire = new Wire();
   private final Map<Long, CountDownLatch> questions = new ConcurrentHashMap<>();
   private final CountDownLatch lost = new CountDownLatch(1);
   private long tickets;
@@ -35,7 +34,7 @@ public final class Link {
 
   private Link(Socket socket) throws IOException {
     this.socket = socket;
-    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), 1 << 16));
+    out = new EventWriter(socket.getOutputStream());
     in = new DataInputStream(socket.getInputStream());
   }
 
@@ -61,9 +60,11 @@ public final class Link {
   }
 
   private void introduce(String secret, int rank) throws IOException {
-    out.writeUTF(secret);
-    out.writeInt(rank);
-    out.flush();
+    DataOutputStream greeting =
+        new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    greeting.writeUTF(secret);
+    greeting.writeInt(rank);
+    greeting.flush();
     socket.setSoTimeout(5 * Court.PATIENCE_MILLIS);
     if (in.readLong() != Court.ADMITTED) {
       throw new IOException("something else listens there");
@@ -136,7 +137,7 @@ public final class Link {
     if (!unheard || event instanceof Event.Found) {
       events++;
       try {
-        wire.write(out, event);
+        out.write(event);
       } catch (IOException expected) {
         // The listener meets the same failure, and deals with it.
       }

@@ -12,24 +12,40 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The job's messages whose two halves have not yet been paired. */
 final class Messages {
-  private record Address(long context, int receiver) {}
-
-  private record Name(int rank, long id) {}
-
+  private final int ranks;
   private final Verdicts verdicts;
-  private final Map<Address, Inbox> inboxes = new HashMap<>();
-  private final Map<Name, Half> open = new HashMap<>();
 
-  Messages(Verdicts verdicts) {
+  /** By context, and then by receiver. */
+  private final Map<Long, @Nullable Inbox[]> inboxes = new HashMap<>();
+
+  /** By {@link #name}. */
+  private final Map<Long, Half> open = new HashMap<>();
+
+  Messages(int ranks, Verdicts verdicts) {
+    this.ranks = ranks;
     this.verdicts = verdicts;
   }
 
+  private long name(int rank, long id) {
+    return id * ranks + rank;
+  }
+
   private Inbox inbox(long context, int receiver) {
-    return inboxes.computeIfAbsent(
-        new Address(context, receiver), unused -> new Inbox(verdicts, this::pair));
+    @Nullable Inbox[] all = inboxes.get(context);
+    if (all == null) {
+      all = new Inbox[ranks];
+      inboxes.put(context, all);
+    }
+    Inbox inbox = all[receiver];
+    if (inbox == null) {
+      inbox = new Inbox(receiver, verdicts, this::pair);
+      all[receiver] = inbox;
+    }
+    return inbox;
   }
 
   private Inbox inboxOf(Half half) {
@@ -39,35 +55,35 @@ final class Messages {
 
   void post(int rank, Posted posted) {
     Half half = new Half(rank, posted);
-    open.put(new Name(rank, posted.id()), half);
+    open.put(name(rank, posted.id()), half);
     inboxOf(half).add(half);
   }
 
   void receive(int rank, Event.Received received) {
-    Half half = Objects.requireNonNull(open.get(new Name(rank, received.id())));
+    Half half = Objects.requireNonNull(open.get(name(rank, received.id())));
     inboxOf(half).complete(half, received);
   }
 
   void truncate(int rank, long id) {
-    Half half = Objects.requireNonNull(open.get(new Name(rank, id)));
+    Half half = Objects.requireNonNull(open.get(name(rank, id)));
     inboxOf(half).truncate(half);
   }
 
   void withdraw(int rank, long id) {
-    Half half = open.remove(new Name(rank, id));
+    Half half = open.remove(name(rank, id));
     if (half != null) {
       inboxOf(half).remove(half);
     }
   }
 
   void ask(int rank, Event.Asked asked) {
-    inbox(asked.message().context(), rank).ask(rank, asked);
+    inbox(asked.message().context(), rank).ask(asked);
   }
 
   /** Threads that race for like messages may pair otherwise in the library, so sizes may differ. */
   private void pair(Half send, Half receive) {
-    open.remove(new Name(send.rank, send.posted.id()));
-    open.remove(new Name(receive.rank, receive.posted.id()));
+    open.remove(name(send.rank, send.posted.id()));
+    open.remove(name(receive.rank, receive.posted.id()));
     Event.Received got = receive.received;
     if (got != null
         && got.amount().bytes() == send.posted.amount().bytes()
@@ -85,14 +101,20 @@ final class Messages {
     Inbox inbox = inbox(envelope.context(), envelope.peer());
     boolean paired =
         need.id() != 0
-            ? !open.containsKey(new Name(rank, need.id()))
+            ? !open.containsKey(name(rank, need.id()))
             : !inbox.hasSend(new Envelope(envelope.context(), rank, envelope.tag()));
     return paired || inbox.hasReceive(rank, envelope.tag());
   }
 
   /** Convicts if a half would be left over once the open receives have taken what they can. */
   void finish() {
-    inboxes.values().forEach(Inbox::pairAll);
+    for (@Nullable Inbox[] all : inboxes.values()) {
+      for (Inbox inbox : all) {
+        if (inbox != null) {
+          inbox.pairAll();
+        }
+      }
+    }
     List<Half> left = new ArrayList<>(open.values());
     left.sort(
         Comparator.comparing((Half half) -> !half.sends())

@@ -1,6 +1,7 @@
 package io.gangway.internal.report;
 
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /** Finds where in the user's code a thread called Gangway. */
 public final class CallSite {
@@ -35,6 +36,18 @@ public final class CallSite {
         .findFirst()
         .map(CallSite::line)
         .orElse("");
+  }
+
+  /**
+   * How many frames reach from this method's own to that of {@link #line()}, or to one past the
+   * last. It counts those that traces hide, as of lambdas, whose class names have a slash.
+   */
+  public static int depth() {
+    Predicate<String> passed = name -> !isUsers(name) || name.contains("/");
+    long above =
+        StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES)
+            .walk(all -> all.map(StackWalker.StackFrame::getClassName).takeWhile(passed).count());
+    return (int) above + 1;
   }
 
   /** Leaves out the class loader and the module. */

@@ -17,7 +17,9 @@ public final class Footprint implements TypeMap.Runs {
 
   /** The offsets in the data's memory. There are none if the data is empty or too scattered. */
   public static Runs of(Span data) {
-    if (data.stride == 0) {
+    if (data.plain && data.bytes > 0) {
+      return new Runs(new long[] {data.offset, data.offset + data.bytes});
+    } else if (data.stride == 0) {
       return of(data.type, data.count, data.offset, 1, 0);
     }
     long step = data.stride * data.type.extent();

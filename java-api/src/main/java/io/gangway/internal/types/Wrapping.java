@@ -124,7 +124,7 @@ public final class Wrapping {
     @Override
     public int replacedRow() {
       for (int i = 0; i < rows.length; i++) {
-        if (!rows[i].owner().equals(arrays[i])) {
+        if (rows[i].owner() != arrays[i]) {
           return i;
         }
       }

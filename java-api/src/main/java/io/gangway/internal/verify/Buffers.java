@@ -16,6 +16,7 @@ import io.gangway.internal.memory.VirtualMemory;
 import io.gangway.internal.report.CallSite;
 import io.gangway.internal.types.Footprint;
 import io.gangway.internal.types.Span;
+import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
@@ -70,6 +71,7 @@ final class Buffers {
   private final int rank;
   private final Consumer<Mistake> accuse;
   private final Block scratch = BlockPool.take(PIECE_BYTES);
+  private final ByteBuffer copied = scratch.bytes.duplicate();
   private final IdentityHashMap<Object, Extents<Loan>> read = new IdentityHashMap<>();
   private final IdentityHashMap<Object, Extents<Loan>> written = new IdentityHashMap<>();
 
@@ -107,7 +109,9 @@ final class Buffers {
     if (near == null) {
       return;
     }
-    for (Loan other : near.overlapping(loan.shared)) {
+    List<Loan> others = near.overlapping(loan.shared);
+    for (int i = 0; i < others.size(); i++) {
+      Loan other = others.get(i);
       // Nothing shows when the program knows that a freed request has ended.
       if (other.request == null || !other.request.freed) {
         accuse.accept(
@@ -121,8 +125,13 @@ final class Buffers {
 
   /** Makes an operation's loans last. What it both reads and writes counts as written. */
   synchronized void keep(List<Loan> loans, @Nullable RequestState request) {
-    loans.stream().filter(loan -> loan.written).forEach(loan -> keep(loan, request));
-    for (Loan loan : loans) {
+    for (int i = 0; i < loans.size(); i++) {
+      if (loans.get(i).written) {
+        keep(loans.get(i), request);
+      }
+    }
+    for (int i = 0; i < loans.size(); i++) {
+      Loan loan = loans.get(i);
       Extents<Loan> near = written.get(loan.space);
       boolean reads = !loan.written && !loan.own.isEmpty();
       if (reads && (near == null || near.overlapping(loan.shared).isEmpty())) {
@@ -143,7 +152,13 @@ final class Buffers {
   }
 
   /** Checks that what the operation reads is as it was at the start. */
-  synchronized void requireUnchanged(Loan loan) {
+  synchronized void requireUnchanged(List<Loan> loans) {
+    for (int i = 0; i < loans.size(); i++) {
+      requireUnchanged(loans.get(i));
+    }
+  }
+
+  private void requireUnchanged(Loan loan) {
     if (loan.key != null && !loan.written && hasChanged(loan)) {
       accuse.accept(
           Mistake.of(
@@ -162,7 +177,13 @@ final class Buffers {
     }
   }
 
-  synchronized void end(Loan loan) {
+  synchronized void end(List<Loan> loans) {
+    for (int i = 0; i < loans.size(); i++) {
+      end(loans.get(i));
+    }
+  }
+
+  private void end(Loan loan) {
     IdentityHashMap<Object, Extents<Loan>> loans = loan.written ? written : read;
     Extents<Loan> near = loans.get(loan.space);
     if (loan.key != null && near != null) {
@@ -181,7 +202,7 @@ final class Buffers {
       for (long at = bounds[i]; at < bounds[i + 1]; at += PIECE_BYTES) {
         int piece = (int) Math.min(PIECE_BYTES, bounds[i + 1] - at);
         loan.data.memory.copy(true, at, scratch, 0, piece);
-        sum.update(scratch.bytes.slice(0, piece));
+        sum.update(copied.position(0).limit(piece));
       }
     }
     return sum.getValue();

@@ -13,7 +13,6 @@ import io.gangway.internal.judge.Event.Role;
 import io.gangway.internal.judge.Link;
 import io.gangway.internal.report.Amount;
 import io.gangway.internal.types.Span;
-import io.gangway.internal.types.TypeSignature;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -53,6 +52,7 @@ final class Ledger {
 
   private final Set<RequestState> dropped = new LinkedHashSet<>();
   private final Map<String, Integer> callsByLine = new HashMap<>();
+  private final Amounts amounts = new Amounts();
   private long droppedBytes;
   private long ids;
 
@@ -71,7 +71,7 @@ final class Ledger {
     if (context != null) {
       operation.id = ++ids;
       operation.envelope = context.envelope(peer, tag);
-      Amount amount = data == null ? Amount.NOTHING : TypeSignature.amount(data.type, data.count);
+      Amount amount = data == null ? Amount.NOTHING : amounts.of(data.type, data.bytes);
       link.tell(new Event.Posted(operation.id, role, operation.envelope, amount, place));
       if (role == Role.SEND && isNew(place)) {
         link.flush();
@@ -97,7 +97,7 @@ final class Ledger {
     }
     if (room != null && got != null && got.source() >= 0) {
       Envelope message = context.envelope(got.source(), got.tag());
-      Amount amount = TypeSignature.prefix(room.type, got.byteSize());
+      Amount amount = amounts.of(room.type, got.byteSize());
       link.tell(new Event.Received(operation.id, message.peer(), message.tag(), amount));
       operation.toConfirm = isNew(operation.place) ? message : null;
     } else if (room != null
@@ -138,7 +138,7 @@ final class Ledger {
     boolean moved = request.failure() == null && !request.isCancelled();
     end(operation, moved ? request.status() : null, request.failure());
     if (request.hasFuture() || request.follower != null) {
-      operation.loans.forEach(buffers::requireUnchanged);
+      buffers.requireUnchanged(operation.loans);
       forget(request);
     } else if (request.freed || request.isCancelled()) {
       forget(request);
@@ -157,14 +157,14 @@ final class Ledger {
   synchronized @Nullable Operation seen(RequestState request) {
     Operation operation = open.get(request);
     if (operation != null) {
-      operation.loans.forEach(buffers::requireUnchanged);
+      buffers.requireUnchanged(operation.loans);
       forget(request);
     }
     return operation;
   }
 
   private void forget(RequestState request) {
-    Objects.requireNonNull(open.remove(request)).loans.forEach(buffers::end);
+    buffers.end(Objects.requireNonNull(open.remove(request)).loans);
     droppedBytes -= dropped.remove(request) ? request.bytes : 0;
   }
 

@@ -14,7 +14,7 @@ import javax.management.ObjectName;
 final class QuickCompilation {
   private static final String DIRECTIVES =
       """
-      [{match: ["io/gangway/internal/*.*", "java/lang/Stack*.*"], c2: {Exclude: true}},
+      [{match: "io/gangway/internal/*.*", c2: {Exclude: true}},
        {match: "*.*", c2: {inline: "-io/gangway/internal/*.*"}}]
       """;
 

@@ -1,5 +1,7 @@
 package io.gangway.internal.verify;
 
+import static io.gangway.internal.verify.Places.here;
+
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Status;
@@ -64,10 +66,6 @@ final class Verifier implements Observer {
     this.ledger = ledger;
     this.link = ledger.link;
     this.windows = windows;
-  }
-
-  private static Place here(String function) {
-    return new Place(function, CallSite.line());
   }
 
   @Override

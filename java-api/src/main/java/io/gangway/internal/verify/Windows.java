@@ -44,10 +44,9 @@ final class Windows {
   void settle(Handle window, int target, boolean remotely) {
     Map<Integer, List<Buffers.Loan>> byTarget = loans.getOrDefault(window, new HashMap<>());
     for (int each : target == Event.ANY ? List.copyOf(byTarget.keySet()) : List.of(target)) {
-      for (Buffers.Loan loan : byTarget.getOrDefault(each, List.of())) {
-        ledger.buffers.requireUnchanged(loan);
-        ledger.buffers.end(loan);
-      }
+      List<Buffers.Loan> ended = byTarget.getOrDefault(each, List.of());
+      ledger.buffers.requireUnchanged(ended);
+      ledger.buffers.end(ended);
       byTarget.remove(each);
     }
     if (byTarget.isEmpty()) {

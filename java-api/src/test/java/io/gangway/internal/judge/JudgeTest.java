@@ -11,8 +11,6 @@ import io.gangway.internal.judge.Mistake.Kind;
 import io.gangway.internal.report.Amount;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -169,20 +167,25 @@ class JudgeTest implements Verdicts {
   }
 
   @Test
-  void eventsCrossTheWireWholeWhileItsTextsAreReplaced() throws IOException {
+  void eventsCrossTheWireWholeWhileItsSharedValuesAreReplaced() throws IOException {
     List<Event> events = new ArrayList<>(List.of(stuck(true, need(Role.COLLECTIVE, 3, ANY))));
-    for (int id = 0; id < 25_000; id++) {
-      events.add(post(id % 12_000, Role.SEND, 1, id, id % 3));
+    Random random = new Random(1);
+    for (int id = 0; id < 12_000; id++) {
+      events.add(post(random.nextLong(), Role.SEND, ANY, random.nextInt(), id % 3));
+      events.add(new Event.Received(Long.MIN_VALUE + id, id, Integer.MAX_VALUE, amount(-id)));
+      events.add(new Event.Obscured(new Place("MPI_Call", "Größe.java:" + id)));
+      // Its place and amount may have been forgotten since.
+      events.add(events.get(events.size() - 1 - random.nextInt(Math.min(events.size(), 9000))));
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    Wire writer = new Wire();
+    EventWriter writer = new EventWriter(bytes);
     for (Event event : events) {
-      writer.write(new DataOutputStream(bytes), event);
+      writer.write(event);
     }
-    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()));
-    Wire reader = new Wire();
+    writer.flush();
+    EventReader reader = new EventReader(new ByteArrayInputStream(bytes.toByteArray()));
     for (Event event : events) {
-      assertThat(reader.read(in)).isEqualTo(event);
+      assertThat(reader.read()).isEqualTo(event);
     }
   }
 }

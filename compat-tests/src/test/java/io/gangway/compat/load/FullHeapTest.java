@@ -218,6 +218,11 @@ class FullHeapTest {
     assertEngineLives(world);
   }
 
+  @MpiTest(jvmArgs = SMALL_HEAP, libraries = OneLibrary.class, verify = true)
+  void verifyingLosesNoMessageAndHoldsNobodyUp(Communicator world, Path folder) throws Exception {
+    anObjectArrivesOrItsFutureNamesTheLackOfMemory(world, folder);
+  }
+
   @SmallHeapTest
   void aWaitThatRunsOutOfMemoryCanBeRepeated(Communicator world, Path folder) throws Exception {
     // This wait loads what the next needs: the JVM never retries a class that failed to start.

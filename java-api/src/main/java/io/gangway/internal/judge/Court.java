@@ -14,6 +14,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
@@ -30,6 +31,9 @@ public final class Court implements Verdicts {
   static final long RESIGNED = -3;
 
   static final int PATIENCE_MILLIS = 2000;
+
+  /** The pause before another try at what a full heap has prevented. */
+  static final long SHORTAGE_NANOS = 10_000_000;
 
   private final int size;
   private final ServerSocket door;
@@ -91,15 +95,35 @@ public final class Court implements Verdicts {
   }
 
   private void hear(int rank, DataInputStream in) {
-    EventReader events = new EventReader(in);
     try (in) {
+      judgeAll(rank, new EventReader(in));
+    } catch (IOException expected) {
+      // The rank has ended, and if that was too early, the launcher ends the others.
+    }
+  }
+
+  /** Returns once the judge has failed, and all ranks have been told so. */
+  private void judgeAll(int rank, EventReader events) throws IOException {
+    try {
       while (true) {
         judge.take(rank, events.read());
       }
-    } catch (IOException expected) {
-      // The rank has ended, and if that was too early, the launcher ends the others.
     } catch (RuntimeException | Error e) {
-      judge.resign("its judge failed with " + e);
+      synchronized (judge) {
+        while (!resignAfter(e)) {
+          LockSupport.parkNanos(SHORTAGE_NANOS);
+        }
+      }
+    }
+  }
+
+  /** Returns false if the heap is too full for now. The ranks would wait for this for ever. */
+  private boolean resignAfter(Throwable failure) {
+    try {
+      judge.resign("its judge failed with " + failure);
+      return true;
+    } catch (OutOfMemoryError e) {
+      return false;
     }
   }
 

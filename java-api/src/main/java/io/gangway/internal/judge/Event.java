@@ -97,6 +97,9 @@ public sealed interface Event {
   /** The rank wants to end MPI, and has never waited for these requests. */
   record Finished(long ticket, List<Place> unawaited) implements Event {}
 
+  /** The rank had no heap left to tell an event. */
+  record Missed() implements Event {}
+
   /** Native code may make MPI calls of which the judge hears nothing. */
   record Obscured(Place place) implements Event {}
 }

@@ -16,7 +16,6 @@ final class EventReader {
   private final InputStream in;
   private final Object[] shared = new Object[Wire.MOST_SHARED];
   private final byte[] buffer = new byte[Wire.BUFFER_BYTES];
-  private int nextShared;
   private int position;
   private int length;
 
@@ -67,8 +66,7 @@ final class EventReader {
       return shared[known];
     }
     Object value = takeInFull(type);
-    shared[nextShared] = value;
-    nextShared = (nextShared + 1) % shared.length;
+    shared[(int) take()] = value;
     return value;
   }
 

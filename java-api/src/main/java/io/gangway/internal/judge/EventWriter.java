@@ -3,6 +3,7 @@ package io.gangway.internal.judge;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -13,14 +14,29 @@ final class EventWriter {
 
   private final OutputStream out;
   private final IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>();
-  private final byte[] buffer = new byte[Wire.BUFFER_BYTES];
+  private byte[] buffer = new byte[2 * Wire.BUFFER_BYTES];
   private int length;
 
   EventWriter(OutputStream out) {
     this.out = out;
   }
 
+  /** Writes all of the event, or none of it if this throws for lack of heap or stack. */
   void write(Event event) throws IOException {
+    int start = length;
+    try {
+      putEvent(event);
+    } catch (VirtualMachineError e) {
+      length = start;
+      numbers.clear();
+      throw e;
+    }
+    if (length >= Wire.BUFFER_BYTES) {
+      flush();
+    }
+  }
+
+  private void putEvent(Event event) throws IOException {
     if (event instanceof Event.Posted posted) {
       put(Wire.POSTED);
       put(posted.id());
@@ -43,17 +59,21 @@ final class EventWriter {
   }
 
   void flush() throws IOException {
-    int bytes = length;
-    length = 0;
-    if (bytes > 0) {
-      out.write(buffer, 0, bytes);
+    if (length > 0) {
+      try {
+        out.write(buffer, 0, length);
+      } catch (IOException e) {
+        length = 0;
+        throw e;
+      }
+      length = 0;
     }
   }
 
   /** The sign goes into the lowest bit, which keeps a wildcard short. */
-  private void put(long number) throws IOException {
+  private void put(long number) {
     if (length > buffer.length - LONGEST_NUMBER) {
-      flush();
+      buffer = Arrays.copyOf(buffer, 2 * buffer.length);
     }
     long rest = (number << 1) ^ (number >> 63);
     for (; (rest >>> 7) != 0; rest >>>= 7) {
@@ -70,6 +90,7 @@ final class EventWriter {
       if (numbers.size() == Wire.MOST_SHARED) {
         numbers.clear();
       }
+      put(numbers.size());
       numbers.put(value, numbers.size());
     }
   }

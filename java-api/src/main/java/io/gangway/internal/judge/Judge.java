@@ -66,6 +66,8 @@ final class Judge implements Verdicts {
       deadlocks.stall(rank, stuck.waits()).ifPresent(this::convict);
     } else if (event instanceof Finished end) {
       finish(rank, end);
+    } else if (event instanceof Event.Missed) {
+      resign("the heap of rank " + rank + " was full");
     } else if (event instanceof Event.Obscured obscured) {
       resign(
           "rank %d lets native code call MPI at %s"
@@ -125,8 +127,8 @@ final class Judge implements Verdicts {
   @Override
   public synchronized void resign(String reason) {
     if (!convicted && !resigned) {
-      resigned = true;
       out.resign(reason);
+      resigned = true;
     }
   }
 }

@@ -31,6 +31,7 @@ public final class Link {
   private volatile long events;
   private volatile boolean unheard;
   private volatile boolean convicted;
+  private volatile boolean missed;
 
   private Link(Socket socket) throws IOException {
     this.socket = socket;
@@ -81,19 +82,31 @@ public final class Link {
     try {
       while (true) {
         long reply = in.readLong();
-        if (reply == Court.CONVICTED) {
-          halt();
-        } else if (reply == Court.RESIGNED) {
-          releaseAll(whenUnheard);
-        }
-        CountDownLatch question = questions.remove(reply);
-        if (question != null) {
-          question.countDown();
+        while (!heed(reply, whenUnheard)) {
+          LockSupport.parkNanos(Court.SHORTAGE_NANOS);
         }
       }
     } catch (IOException gone) {
       releaseAll(whenUnheard);
       lost.countDown();
+    }
+  }
+
+  /** Returns false if the heap is too full for now. */
+  private boolean heed(long reply, Runnable whenUnheard) {
+    try {
+      if (reply == Court.CONVICTED) {
+        halt();
+      } else if (reply == Court.RESIGNED) {
+        releaseAll(whenUnheard);
+      }
+      CountDownLatch question = questions.remove(reply);
+      if (question != null) {
+        question.countDown();
+      }
+      return true;
+    } catch (OutOfMemoryError e) {
+      return false;
     }
   }
 
@@ -137,10 +150,23 @@ public final class Link {
     if (!unheard || event instanceof Event.Found) {
       events++;
       try {
+        admitMiss();
         out.write(event);
       } catch (IOException expected) {
         // The listener meets the same failure, and deals with it.
       }
+    }
+  }
+
+  /** Notes that an event has been lost. The judge hears of that before any later one. */
+  public void miss() {
+    missed = true;
+  }
+
+  private void admitMiss() throws IOException {
+    if (missed) {
+      out.write(new Event.Missed());
+      missed = false;
     }
   }
 
@@ -155,6 +181,7 @@ public final class Link {
 
   public synchronized void flush() {
     try {
+      admitMiss();
       out.flush();
     } catch (IOException expected) {
       // As in tell.

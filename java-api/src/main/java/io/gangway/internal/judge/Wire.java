@@ -18,10 +18,10 @@ final class Wire {
   static final int RECEIVED = EVENTS.indexOf(Event.Received.class);
   static final int BUFFER_BYTES = 1 << 16;
 
-  /** Both ends forget the shared values when there are this many. */
+  /** The writer forgets the shared values when there are this many. */
   static final int MOST_SHARED = 10_000;
 
-  /** Stands for a shared value that has no number yet, and follows in full. */
+  /** Stands for a shared value that follows in full, and then the number that it gets. */
   static final int NEW = -1;
 
   record Shape(List<RecordComponent> parts, List<Type> types, Constructor<?> maker) {}

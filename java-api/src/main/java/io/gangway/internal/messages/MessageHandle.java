@@ -20,6 +20,12 @@ import java.util.function.Consumer;
 
 /** A message that a probe has found. It is made before the probe, so that none can be lost. */
 public final class MessageHandle {
+  /**
+   * Those that a matched probe took, whose senders may be waiting. It is here so that a claim loads
+   * no class, which a full heap would prevent. Guarded by the gate.
+   */
+  static final Link<MessageHandle> CLAIMED = new Link<>(null);
+
   public final CommHandle communicator;
 
   /** The place among the messages that are claimed and not yet received. */
@@ -57,7 +63,7 @@ public final class MessageHandle {
     if (match) {
       handle = Outcomes.handle();
       communicator.retain();
-      unreceived.join(UnreceivedMessages.CLAIMED);
+      unreceived.join(CLAIMED);
       traceId = Observation.observer().matched(this, communicator, source, tag, bytes);
     }
     return true;

@@ -6,7 +6,6 @@ import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
-import io.gangway.internal.core.Link;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
@@ -21,9 +20,6 @@ import java.util.List;
 
 /** Reports and discards messages that the program has left where they would do harm. */
 public final class UnreceivedMessages {
-  /** Those that a matched probe took, whose senders may be waiting. Guarded by the gate. */
-  static final Link<MessageHandle> CLAIMED = new Link<>(null);
-
   private static final String FREE = "MPI_Comm_free";
 
   /** Ample time for a message that a rank has sent to itself, even through a network card. */
@@ -91,7 +87,7 @@ public final class UnreceivedMessages {
   /** Discards the claimed messages, and what the library could not cope with at its end. */
   public static void beforeFinishing(CommHandle... predefined) {
     try (Call call = Call.openAnytime("MPI_Finalize")) {
-      List<MessageHandle> left = CLAIMED.owners();
+      List<MessageHandle> left = MessageHandle.CLAIMED.owners();
       for (CommHandle comm : predefined) {
         if (Quirk.FREE_WITH_MESSAGES_FAILS.applies()) {
           left.addAll(arrived(call, comm, Ranks.ANY_SOURCE));

@@ -58,10 +58,15 @@ final class Stillness implements Runnable {
       // An interrupt would turn every later pause into a spin.
       boolean unused = Thread.interrupted();
       LockSupport.parkNanos(FLUSH_NANOS);
-      if (round % FLUSHES_PER_LOOK == 0) {
-        look();
+      try {
+        if (round % FLUSHES_PER_LOOK == 0) {
+          look();
+        }
+        link.flush();
+      } catch (OutOfMemoryError e) {
+        // The program may yet free some memory.
+        last = null;
       }
-      link.flush();
     }
   }
 

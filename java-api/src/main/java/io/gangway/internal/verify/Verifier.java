@@ -36,7 +36,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
-/** Watches one thread's calls, and knows what the thread waits for. */
+/**
+ * Watches one thread's calls, and knows what the thread waits for. What the library has already
+ * done is never failed for want of heap here, since that would lose its request or message.
+ */
 final class Verifier implements Observer {
   /** Ranks start duplicates in the same order, but need not finish them so. */
   private static final Map<RequestState, Context> PLANNED = new ConcurrentHashMap<>();
@@ -191,27 +194,31 @@ final class Verifier implements Observer {
 
   @Override
   public void started(RequestState request) {
-    Operation announced = starting;
-    starting = null;
-    if (request instanceof MessageRequest message) {
-      if (!ledger.knows(request)) {
-        boolean sends = request.kind == RequestState.Kind.SEND;
-        Place place = here(request.operation);
-        Buffers.Loan loan = ledger.buffers.check(message.data(), !sends, place);
-        Role role = sends ? Role.SEND : Role.RECEIVE;
-        Operation operation =
-            ledger.post(
-                role, place, request.communicator, request.peer, request.tag, message.data());
-        operation.loans.add(loan);
-        open(request, operation);
+    try {
+      Operation announced = starting;
+      starting = null;
+      if (request instanceof MessageRequest message) {
+        if (!ledger.knows(request)) {
+          boolean sends = request.kind == RequestState.Kind.SEND;
+          Place place = here(request.operation);
+          Buffers.Loan loan = ledger.buffers.check(message.data(), !sends, place);
+          Role role = sends ? Role.SEND : Role.RECEIVE;
+          Operation operation =
+              ledger.post(
+                  role, place, request.communicator, request.peer, request.tag, message.data());
+          operation.loans.add(loan);
+          open(request, operation);
+        }
+      } else if (announced != null && announced.place.function().equals(request.operation)) {
+        open(request, announced);
       }
-    } else if (announced != null && announced.place.function().equals(request.operation)) {
-      open(request, announced);
-    }
-    Context twin =
-        request instanceof DuplicateRequest ? ledger.contexts.twinOf(request.communicator) : null;
-    if (twin != null) {
-      PLANNED.put(request, twin);
+      Context twin =
+          request instanceof DuplicateRequest ? ledger.contexts.twinOf(request.communicator) : null;
+      if (twin != null) {
+        PLANNED.put(request, twin);
+      }
+    } catch (VirtualMachineError e) {
+      link.miss();
     }
   }
 
@@ -222,24 +229,36 @@ final class Verifier implements Observer {
 
   @Override
   public void expecting(RequestState probe) {
-    Place place = here(probe.operation);
-    ledger.open(
-        probe, ledger.post(Role.PROBE, place, probe.communicator, probe.peer, probe.tag, null));
+    try {
+      Place place = here(probe.operation);
+      ledger.open(
+          probe, ledger.post(Role.PROBE, place, probe.communicator, probe.peer, probe.tag, null));
+    } catch (VirtualMachineError e) {
+      link.miss();
+    }
   }
 
   @Override
   public int matched(Object message, Handle comm, int source, int tag, long bytes) {
-    ledger.claim(message, ledger.post(Role.RECEIVE, here("MPI_Mprobe"), comm, source, tag, null));
+    try {
+      ledger.claim(message, ledger.post(Role.RECEIVE, here("MPI_Mprobe"), comm, source, tag, null));
+    } catch (VirtualMachineError e) {
+      link.miss();
+    }
     return 0;
   }
 
   @Override
   public void receivingMatched(Object message, RequestState request, Payload room) {
-    Operation claim = ledger.takeClaim(message);
-    if (claim != null) {
-      claim.room = (Span) room;
-      claim.loans.add(ledger.buffers.check((Span) room, true, here(request.operation)));
-      open(request, claim);
+    try {
+      Operation claim = ledger.takeClaim(message);
+      if (claim != null) {
+        claim.room = (Span) room;
+        claim.loans.add(ledger.buffers.check((Span) room, true, here(request.operation)));
+        open(request, claim);
+      }
+    } catch (VirtualMachineError e) {
+      link.miss();
     }
   }
 
@@ -251,7 +270,11 @@ final class Verifier implements Observer {
   @Override
   public void finished(RequestState request) {
     arriving = null;
-    ledger.finished(request);
+    try {
+      ledger.finished(request);
+    } catch (VirtualMachineError e) {
+      link.miss();
+    }
   }
 
   @Override

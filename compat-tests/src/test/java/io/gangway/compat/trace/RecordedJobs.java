@@ -83,11 +83,14 @@ public final class RecordedJobs {
       send.start().await();
       send.start().await();
     }
+    List<Request> late = new ArrayList<>();
     for (int tag = 6; tag <= 10; tag++) {
       // The receiver polls meanwhile, for long enough to be sure of a call site.
       Thread.sleep(100);
-      world.send(bytes(tag), 1, tag);
+      // Number 8 is received after the next, so to wait for it here would rely on buffering.
+      late.add(world.sendAsync(bytes(tag), 1, tag));
     }
+    Request.awaitAll(late);
   }
 
   private static void receiveInEveryWay(Communicator world) {

@@ -16,6 +16,7 @@ import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Datatype;
+import io.gangway.Message;
 import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import java.time.Duration;
@@ -292,6 +293,26 @@ final class Messages {
       world.receive(ints(1), other, 0);
     } else if (world.rank() < 2) {
       world.sendReceive(ints(1), other, 0, other, 0);
+    }
+  }
+
+  @Mistaken(
+      family = BUFFERING_HAZARD,
+      value = "A send whose message is claimed, and received only after the next",
+      says = {"deadlock", "rank 0 waits in MPI_Send for rank 1"})
+  static void claimedOnly(Communicator world, boolean wrong) {
+    if (world.rank() == 0) {
+      world.send(ints(1), 1, 0); // *
+      world.send(ints(1), 1, 1);
+    } else if (world.rank() == 1) {
+      Message first = world.matchedProbe(0, 0);
+      if (wrong) {
+        world.receive(ints(1), 0, 1); // *
+        first.receive(ints(1));
+      } else {
+        first.receive(ints(1));
+        world.receive(ints(1), 0, 1);
+      }
     }
   }
 

@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
  */
 final class Deadlocks {
   private static final int NAMED = 8;
+  private static final Event.Stuck AWAKE = new Event.Stuck(List.of(), List.of());
 
   /** A need that can never be met. */
   private record Lack(int rank, Wait in, Need need) {
@@ -34,7 +35,7 @@ final class Deadlocks {
 
   private final Messages messages;
   private final Rounds rounds;
-  private final Map<Integer, List<Wait>> stuck = new HashMap<>();
+  private final Map<Integer, Event.Stuck> stuck = new HashMap<>();
 
   Deadlocks(Messages messages, Rounds rounds) {
     this.messages = messages;
@@ -45,8 +46,8 @@ final class Deadlocks {
     stuck.remove(rank);
   }
 
-  Optional<Mistake> stall(int rank, List<Wait> waits) {
-    stuck.put(rank, waits);
+  Optional<Mistake> stall(int rank, Event.Stuck report) {
+    stuck.put(rank, report);
     Set<Integer> dead = new TreeSet<>(stuck.keySet());
     for (boolean changed = true; changed; ) {
       changed = false;
@@ -71,7 +72,7 @@ final class Deadlocks {
   }
 
   private List<Wait> waitsOf(int rank) {
-    return stuck.getOrDefault(rank, List.of());
+    return stuck.getOrDefault(rank, AWAKE).waits();
   }
 
   private boolean mayEnd(int rank, Wait wait, Set<Integer> dead) {
@@ -85,7 +86,10 @@ final class Deadlocks {
       // A rank that gets past this makes no further call.
       case FINISH -> false;
       case COLLECTIVE -> suppliers(need).stream().noneMatch(dead::contains);
-      default -> !dead.containsAll(suppliers(need)) || messages.mayEnd(rank, need);
+      default ->
+          !dead.containsAll(suppliers(need))
+              || messages.mayEnd(
+                  rank, need, stuck.getOrDefault(need.envelope().peer(), AWAKE).claims());
     };
   }
 

@@ -88,8 +88,12 @@ public sealed interface Event {
   /** A thread's wait with no time limit, for all or any of some needs. */
   record Wait(Place place, boolean any, List<Need> needs) {}
 
-  /** Only these waits can wake the rank, until its next event. */
-  record Stuck(List<Wait> waits) implements Event {}
+  /**
+   * Only these waits can wake the rank, until its next event.
+   *
+   * @param claims the ids of receives that have only claimed a message, which frees no sender
+   */
+  record Stuck(List<Wait> waits, List<Long> claims) implements Event {}
 
   /** The rank has found a mistake by itself. */
   record Found(Mistake mistake) implements Event {}

@@ -83,7 +83,7 @@ final class EventReader {
   }
 
   private Object takeInFull(Class<?> type) throws IOException {
-    if (type == long.class) {
+    if (type == long.class || type == Long.class) {
       return take();
     } else if (type == int.class || type == Integer.class) {
       return (int) take();

@@ -251,14 +251,15 @@ final class Inbox {
     return sendsFor(wanted).findAny().isPresent();
   }
 
-  boolean hasReceive(int source, int tag) {
-    return expects(key(source, tag))
-        || LongStream.of(wildcards(source, tag)).anyMatch(this::expects);
+  /** Whether a probe, or a receive that is not among these ids, could take such a message. */
+  boolean hasReceive(int source, int tag, List<Long> except) {
+    return LongStream.concat(LongStream.of(key(source, tag)), LongStream.of(wildcards(source, tag)))
+        .anyMatch(key -> expects(key, except));
   }
 
-  private boolean expects(long key) {
+  private boolean expects(long key, List<Long> except) {
     Line line = lines.get(key);
-    return line != null && !(line.receives.isEmpty() && line.probes.isEmpty());
+    return line != null && !(line.probes.isEmpty() && except.containsAll(line.receives.keySet()));
   }
 
   /** Pairs all that can be, at the job's end. The least particular receives choose last. */

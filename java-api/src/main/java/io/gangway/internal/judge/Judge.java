@@ -63,7 +63,7 @@ final class Judge implements Verdicts {
     } else if (event instanceof Event.Grouped grouped) {
       window(grouped.context()).group(rank, grouped);
     } else if (event instanceof Event.Stuck stuck) {
-      deadlocks.stall(rank, stuck.waits()).ifPresent(this::convict);
+      deadlocks.stall(rank, stuck).ifPresent(this::convict);
     } else if (event instanceof Finished end) {
       finish(rank, end);
     } else if (event instanceof Event.Missed) {

@@ -92,8 +92,12 @@ final class Messages {
     }
   }
 
-  /** Whether what has been posted so far may let a rank's send, receive or probe end. */
-  boolean mayEnd(int rank, Event.Need need) {
+  /**
+   * Whether what has been posted so far may let a rank's send, receive or probe end.
+   *
+   * @param claims the peer's, as in {@link Event.Stuck}
+   */
+  boolean mayEnd(int rank, Event.Need need, List<Long> claims) {
     Envelope envelope = need.envelope();
     if (need.role() != Role.SEND) {
       return inbox(envelope.context(), rank).hasSend(envelope);
@@ -103,7 +107,7 @@ final class Messages {
         need.id() != 0
             ? !open.containsKey(name(rank, need.id()))
             : !inbox.hasSend(new Envelope(envelope.context(), rank, envelope.tag()));
-    return paired || inbox.hasReceive(rank, envelope.tag());
+    return paired || inbox.hasReceive(rank, envelope.tag(), claims);
   }
 
   /** Convicts if a half would be left over once the open receives have taken what they can. */

@@ -125,6 +125,10 @@ final class Ledger {
     return claimed.remove(message);
   }
 
+  synchronized List<Long> claimIds() {
+    return claimed.values().stream().map(claim -> claim.id).toList();
+  }
+
   synchronized boolean knows(RequestState request) {
     return open.containsKey(request);
   }

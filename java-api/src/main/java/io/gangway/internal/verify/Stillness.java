@@ -35,7 +35,7 @@ final class Stillness implements Runnable {
   private static final int LOOKS_BEFORE_HINT = 50;
 
   /** Equal pictures mean that nothing has happened in between. */
-  private record Picture(long events, List<Wait> waits, Map<Thread, Long> sleepers) {}
+  private record Picture(long events, Event.Stuck report, Map<Thread, Long> sleepers) {}
 
   private final Ledger ledger;
   private final Link link;
@@ -78,10 +78,10 @@ final class Stillness implements Runnable {
     Picture now = quietLooks == 0 ? null : picture(events);
     looks = now != null && now.equals(last) ? looks + 1 : 1;
     last = now;
-    if (now != null && looks == LOOKS && link.tellUnlessAfter(events, new Event.Stuck(now.waits))) {
+    if (now != null && looks == LOOKS && link.tellUnlessAfter(events, now.report)) {
       // That event is no sign of life.
       quietSince = events + 1;
-      last = new Picture(quietSince, now.waits, now.sleepers);
+      last = new Picture(quietSince, now.report, now.sleepers);
     }
   }
 
@@ -123,7 +123,7 @@ final class Stillness implements Runnable {
         sleepers.put(thread, clocks.getThreadCpuTime(thread.getId()));
       }
     }
-    return new Picture(events, waits, sleepers);
+    return new Picture(events, new Event.Stuck(waits, ledger.claimIds()), sleepers);
   }
 
   /** Whether the thread is not the program's, or belongs to a pool and has no task. */

@@ -59,7 +59,8 @@ class JudgeTest implements Verdicts {
   }
 
   private static Event stuck(boolean any, Need... needs) {
-    return new Event.Stuck(List.of(new Event.Wait(new Place("MPI_Wait", ""), any, List.of(needs))));
+    return new Event.Stuck(
+        List.of(new Event.Wait(new Place("MPI_Wait", ""), any, List.of(needs))), List.of());
   }
 
   /**
@@ -154,6 +155,20 @@ class JudgeTest implements Verdicts {
 
     judge.take(0, stuck(false, need(Role.RECEIVE, 1, 1), need(Role.RECEIVE, 2, 2)));
     assertThat(mistakes.get(0).sides()).extracting(Mistake.Side::rank).containsExactly(0, 1);
+  }
+
+  @Test
+  void aClaimFreesItsSenderOnlyOnceItsReceiveHasStarted() {
+    Need next = new Need(Role.RECEIVE, 2, new Envelope(1, 0, 9), ALL, new Place("MPI_Call", ""));
+    List<Event.Wait> waits = List.of(new Event.Wait(next.place(), false, List.of(next)));
+    judge.take(0, post(1, Role.SEND, 1, 0, 0));
+    judge.take(0, stuck(false, need(Role.SEND, 1, 1)));
+    judge.take(1, post(1, Role.RECEIVE, 0, 0, 0));
+    judge.take(1, new Event.Stuck(waits, List.of()));
+    assertThat(mistakes).isEmpty();
+
+    judge.take(1, new Event.Stuck(waits, List.of(1L)));
+    assertThat(mistakes).extracting(Mistake::kind).containsExactly(Kind.TAGS);
   }
 
   @Test

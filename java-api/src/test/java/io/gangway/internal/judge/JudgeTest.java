@@ -188,7 +188,7 @@ class JudgeTest implements Verdicts {
     for (int id = 0; id < 12_000; id++) {
       events.add(post(random.nextLong(), Role.SEND, ANY, random.nextInt(), id % 3));
       events.add(new Event.Received(Long.MIN_VALUE + id, id, Integer.MAX_VALUE, amount(-id)));
-      events.add(new Event.Obscured(new Place("MPI_Call", "Größe.java:" + id)));
+      events.add(new Event.Obscured(new Place("MPI_Call", "Gr\u00f6\u00dfe.java:" + id)));
       // Its place and amount may have been forgotten since.
       events.add(events.get(events.size() - 1 - random.nextInt(Math.min(events.size(), 9000))));
     }

@@ -2,9 +2,11 @@ package io.gangway.compat.onesided;
 
 import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gangway.Communicator;
 import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.TextFiles;
 import io.gangway.junit.MpiTest;
 import java.io.IOException;
@@ -74,6 +76,16 @@ class TextFilesTest {
         ErrorClass.CONVERSION,
         "latin is not valid UTF-8",
         () -> TextFiles.write(world, file, TextFiles.lines(world, other)));
+    assertThat(file).hasContent("kept");
+  }
+
+  @MpiTest
+  void anErrorOnOneRankLeavesNobodyWaiting(Communicator world, Path folder) throws IOException {
+    Path file = save(world, folder.resolve("text"), "kept\n");
+    Stream<String> lines = Stream.of("a").peek(line -> assertThat(world.rank()).isPositive());
+    assertThatThrownBy(() -> TextFiles.write(world, file, lines))
+        .isInstanceOf(world.rank() == 0 ? AssertionError.class : MpiException.class)
+        .hasMessageContaining("greater than");
     assertThat(file).hasContent("kept");
   }
 }

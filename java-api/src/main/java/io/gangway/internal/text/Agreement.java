@@ -9,16 +9,23 @@ import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Steps that each rank takes alone, and that fail on all if they fail on one. */
-record Agreement(String operation, CommHandle comm, Path path) {
+/**
+ * Steps that each rank takes alone, and that fail on all if they fail on one. It owns the file that
+ * they open on this rank.
+ */
+final class Agreement implements AutoCloseable {
   private static final int REASON_BYTES = 1024;
 
   /** Returns a number that is not negative. */
@@ -26,8 +33,37 @@ record Agreement(String operation, CommHandle comm, Path path) {
     long run() throws IOException;
   }
 
-  Agreement {
+  private final String operation;
+  private final CommHandle comm;
+  private final Path path;
+  private @Nullable SeekableByteChannel file;
+
+  Agreement(String operation, CommHandle comm, Path path) {
     comm.requireOneGroup(operation);
+    this.operation = operation;
+    this.comm = comm;
+    this.path = path;
+  }
+
+  SeekableByteChannel open(Path own, OpenOption... options) throws IOException {
+    file = Files.newByteChannel(own, options);
+    return file;
+  }
+
+  /** The file that an earlier step has opened. */
+  SeekableByteChannel file() {
+    return Objects.requireNonNull(file);
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (file != null) {
+        file.close();
+      }
+    } catch (IOException e) {
+      throw refusal(e);
+    }
   }
 
   /** Returns each rank's number. */
@@ -37,7 +73,7 @@ record Agreement(String operation, CommHandle comm, Path path) {
     MpiException failure = null;
     try {
       own = step.run();
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | Error e) {
       failure = refusal(e);
       own = -1L - failure.errorClass().ordinal();
     }
@@ -48,6 +84,9 @@ record Agreement(String operation, CommHandle comm, Path path) {
         String text = failure == null ? "" : failure.reason();
         byte[] reason = Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), REASON_BYTES);
         ranks.broadcast(Span.of(reason), rank);
+        if (failure != null && failure.getCause() instanceof Error error) {
+          throw error;
+        }
         throw failure != null
             ? failure
             : Errors.refuse(
@@ -60,7 +99,7 @@ record Agreement(String operation, CommHandle comm, Path path) {
   }
 
   /** Words a failure for the user. */
-  MpiException refusal(Exception cause) {
+  MpiException refusal(Throwable cause) {
     if (cause instanceof MpiException known) {
       return known;
     } else if (cause instanceof UncheckedIOException wrapper) {
@@ -76,7 +115,7 @@ record Agreement(String operation, CommHandle comm, Path path) {
     return refusal(kind, "the lines of " + path + " failed with " + cause, cause);
   }
 
-  private MpiException refusal(ErrorClass kind, String reason, Exception cause) {
+  private MpiException refusal(ErrorClass kind, String reason, Throwable cause) {
     return Errors.refuse(operation, kind, reason, cause);
   }
 }

@@ -12,7 +12,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the ranks' lines to one file. A rank's place depends on the length of the lower ranks'
@@ -32,33 +31,28 @@ import org.jspecify.annotations.Nullable;
 public final class LineWriter {
   private static final int PIECE_BYTES = 1 << 20;
 
-  private @Nullable FileChannel spool;
-
   private LineWriter() {}
 
   /** Collective. The source hands each line in turn to its argument. */
   public static void write(CommHandle comm, Path path, Consumer<Consumer<CharSequence>> source) {
-    Agreement agreement = new Agreement("TextFiles.write", comm, path);
-    LineWriter writer = new LineWriter();
-    try {
-      long[] sizes = agreement.on(() -> writer.spool(source));
+    try (Agreement agreement = new Agreement("TextFiles.write", comm, path)) {
+      long[] sizes = agreement.on(() -> spool(source, agreement));
       long offset = Arrays.stream(sizes, 0, comm.rank()).sum();
       FileHandle file =
           FileHandle.open(comm, path, Set.of(FileMode.WRITE, FileMode.CREATE), Map.of());
       try {
         file.resize("MPI_File_set_size", Arrays.stream(sizes).sum(), FileCalls::setSize);
-        agreement.on(() -> writer.copy(file, offset));
+        agreement.on(() -> copy(agreement.file().position(0), file, offset));
       } finally {
         file.dispose();
       }
-    } finally {
-      writer.close(agreement);
     }
   }
 
-  private long spool(Consumer<Consumer<CharSequence>> source) throws IOException {
-    spool =
-        FileChannel.open(
+  private static long spool(Consumer<Consumer<CharSequence>> source, Agreement agreement)
+      throws IOException {
+    SeekableByteChannel spool =
+        agreement.open(
             Files.createTempFile("gangway-", ".txt"),
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
@@ -76,24 +70,14 @@ public final class LineWriter {
     return spool.size();
   }
 
-  private long copy(FileHandle file, long offset) throws IOException {
-    FileChannel text = Objects.requireNonNull(spool);
+  private static long copy(SeekableByteChannel text, FileHandle file, long offset)
+      throws IOException {
     byte[] piece = new byte[(int) Math.min(PIECE_BYTES, text.size())];
     for (long done = 0; done < text.size(); ) {
-      int count = text.read(ByteBuffer.wrap(piece), done);
+      int count = text.read(ByteBuffer.wrap(piece));
       file.transfers.run(FileAccess.AT, true, offset + done, Span.of(piece).slice(0, count));
       done += count;
     }
     return 0;
-  }
-
-  private void close(Agreement agreement) {
-    try {
-      if (spool != null) {
-        spool.close();
-      }
-    } catch (IOException e) {
-      throw agreement.refusal(e);
-    }
   }
 }

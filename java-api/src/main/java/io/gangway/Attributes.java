@@ -56,9 +56,17 @@ public final class Attributes {
     return replace(key, null);
   }
 
-  /** Runs the copy callbacks for a duplicate. Do not hold the gate. */
-  void copyTo(Attributes duplicate) {
-    List.copyOf(entries.values()).forEach(entry -> entry.copyTo(duplicate));
+  /**
+   * Runs the copy callbacks for a duplicate. If one throws, this deletes the copies and frees the
+   * duplicate. Do not hold the gate.
+   */
+  void copyTo(Attributes duplicate, Runnable free) {
+    try {
+      List.copyOf(entries.values()).forEach(entry -> entry.copyTo(duplicate));
+    } catch (RuntimeException e) {
+      duplicate.deleteAllThen(free);
+      throw e;
+    }
   }
 
   /** Takes over values that were copied before their owner existed. No callback runs. */

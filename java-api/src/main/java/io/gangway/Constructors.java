@@ -202,13 +202,8 @@ public sealed interface Constructors permits Communicator {
       duplicate = new Communicator(CommFactory.duplicate(call, self().comm, hints));
     }
     // The keys' callbacks may not run under the gate.
-    try {
-      self().attributes().copyTo(duplicate.attributes());
-      return duplicate;
-    } catch (RuntimeException e) {
-      duplicate.close();
-      throw e;
-    }
+    self().attributes().copyTo(duplicate.attributes(), duplicate::close);
+    return duplicate;
   }
 
   private Optional<Communicator> splitBy(int color, int key) {

@@ -180,7 +180,7 @@ public final class Datatype implements AutoCloseable {
   /** An equal type with the attributes that their keys copy ({@code MPI_Type_dup}). */
   public Datatype duplicate() {
     Datatype copy = of(DerivedTypes.duplicate(type));
-    attributes.copyTo(copy.attributes);
+    attributes.copyTo(copy.attributes, copy::close);
     return copy;
   }
 

@@ -20,8 +20,8 @@ public final class Duplication extends Request {
   static Duplication start(Communicator original, String operation, Map<String, String> hints) {
     // The duplicate gets the attributes as they are now, and callbacks may not run under the gate.
     Attributes copied = new Attributes(original.comm);
+    original.attributes().copyTo(copied, () -> {});
     try {
-      original.attributes().copyTo(copied);
       return new Duplication(DuplicateRequest.start(original.comm, operation, hints), copied);
     } catch (RuntimeException e) {
       copied.deleteAllThen(() -> {});

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.gangway.AttributeKey;
 import io.gangway.Attributes;
 import io.gangway.Communicator;
+import io.gangway.Datatype;
 import io.gangway.Duplication;
 import io.gangway.ErrorClass;
 import io.gangway.JobInfo;
@@ -89,6 +90,18 @@ class AttributesTest {
     assertThatThrownBy(comm::close).isInstanceOf(NumberFormatException.class);
     assertThat(deleted).containsExactly("copy", "copy", "original");
     assertRefused(ErrorClass.COMMUNICATOR, "closed", comm::barrier);
+  }
+
+  @MpiTest(ranks = 1)
+  void aDatatypesCopiesAreDeletedIfALaterOneFails() {
+    try (Datatype type = Datatype.INT.duplicate()) {
+      Attributes attributes = type.attributes();
+      attributes.set(AttributeKey.<String>of("good", value -> "copy", deleted::add), "original");
+      attributes.set(
+          AttributeKey.<String>of("bad", value -> "" + Integer.valueOf(value), value -> {}), "x");
+      assertThatThrownBy(type::duplicate).isInstanceOf(NumberFormatException.class);
+      assertThat(deleted).containsExactly("copy");
+    }
   }
 
   @MpiTest

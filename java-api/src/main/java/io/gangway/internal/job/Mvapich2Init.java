@@ -6,15 +6,17 @@ import io.gangway.bridge.load.NativeEnvironment;
 import io.gangway.bridge.load.Vendors;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.quirks.Quirk;
-import io.gangway.internal.report.Notices;
-import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.tools.ToolInterface;
-import java.util.Timer;
-import java.util.TimerTask;
 
 /** Starts MVAPICH2 as a C program does, but with threads. See {@link Quirk#INITS_DO_NOT_MIX}. */
-final class Mvapich2Init extends TimerTask {
+final class Mvapich2Init {
   private static final long PATIENCE_MILLIS = 20_000;
+
+  /** No rank can find out how the others have started. */
+  private static final String STUCK =
+      "MPI has not started yet. On MVAPICH2 it never does if the job's programs start it in"
+          + " different ways. Give every rank MV2_ENABLE_AFFINITY=0. If the other programs call"
+          + " MPI_Init_thread, also set GANGWAY_THREAD_LEVEL=multiple, and else leave that out.";
 
   private Mvapich2Init() {}
 
@@ -27,12 +29,8 @@ final class Mvapich2Init extends TimerTask {
     ToolInterface.open();
     // Its MPI_Init forgets the lock that MULTIPLE needs.
     long name = level == ThreadLevel.MULTIPLE ? 0 : call.text("MPI_THREAD_" + level.name());
-    Timer timer = new Timer("gangway-init", true);
-    timer.schedule(new Mvapich2Init(), PATIENCE_MILLIS);
-    try {
+    try (Overdue unused = new Overdue(PATIENCE_MILLIS, STUCK)) {
       return JobCalls.initMvapich2(name, code, unbinds);
-    } finally {
-      timer.cancel();
     }
   }
 
@@ -60,17 +58,5 @@ final class Mvapich2Init extends TimerTask {
 
   private static boolean isSet(String variable) {
     return NativeEnvironment.get(variable) != null;
-  }
-
-  /** No rank can find out how the others have started. */
-  @Override
-  public void run() {
-    if (Debugging.isOn()) {
-      return;
-    }
-    Notices.print(
-        "MPI has not started yet. On MVAPICH2 it never does if the job's programs start it in"
-            + " different ways. Give every rank MV2_ENABLE_AFFINITY=0. If the other programs call"
-            + " MPI_Init_thread, also set GANGWAY_THREAD_LEVEL=multiple, and else leave that out.");
   }
 }

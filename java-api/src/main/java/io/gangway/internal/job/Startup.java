@@ -3,6 +3,7 @@ package io.gangway.internal.job;
 import io.gangway.ErrorClass;
 import io.gangway.ProgressMode;
 import io.gangway.ThreadLevel;
+import io.gangway.bridge.CommunicatorCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.bridge.JobCalls;
 import io.gangway.bridge.load.LoadException;
@@ -45,6 +46,7 @@ import java.util.Map;
 public final class Startup {
   private static final String OPERATION = "MPI_Init_thread";
   private static final long DEFAULT_SHUTDOWN_NANOS = 10_000_000_000L;
+  private static final long PATIENCE_MILLIS = 10_000;
 
   private static boolean attempted;
 
@@ -121,7 +123,7 @@ public final class Startup {
       requireMatchingLauncher(world.size());
       Notices.setRank(world.rank());
       if (Crowding.isPolled()) {
-        PolledStart.meet(call, watchdogNanos);
+        meetPolledRanks(call, watchdogNanos);
       }
       Counters.start(world.size());
       Poller.start();
@@ -169,6 +171,21 @@ public final class Startup {
       Notices.print(warning);
     }
     return true;
+  }
+
+  /**
+   * Ranks in different modes would hang in their first collective, where nothing tells that from a
+   * late rank. Just after init, no rank is late.
+   */
+  private static void meetPolledRanks(Call call, long watchdogNanos) {
+    String notice =
+        "this rank has GANGWAY_COLLECTIVES=polled, and still waits for the others to say the"
+            + " same. The job cannot start unless every rank runs on Gangway with that setting:"
+            + " pass -Dgangway.collectives=polled to all, or to none.";
+    long millis = Math.min(PATIENCE_MILLIS, watchdogNanos / 1_000_000);
+    try (Overdue unused = new Overdue(millis, notice)) {
+      call.check(CommunicatorCalls.meet(Constants.COMM_WORLD));
+    }
   }
 
   private static void requireMatchingLauncher(int worldSize) {

@@ -1,5 +1,6 @@
 package mpi;
 
+import io.gangway.internal.memory.ArrayBytes;
 import java.nio.ByteBuffer;
 
 /**
@@ -36,6 +37,6 @@ public abstract class UserFunction {
     Element element = datatype.element;
     Object result = element.read(inOut);
     call(element.read(in), result, count, datatype);
-    element.write(result, inOut);
+    ArrayBytes.put(inOut, result);
   }
 }

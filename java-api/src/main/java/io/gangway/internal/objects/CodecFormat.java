@@ -149,8 +149,6 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
     } else {
       why = cause.toString();
     }
-    MpiException failure = Errors.refuse(operation, ErrorClass.CONVERSION, what + ": " + why);
-    failure.initCause(cause);
-    return failure;
+    return Errors.refuse(operation, ErrorClass.CONVERSION, what + ": " + why, cause);
   }
 }

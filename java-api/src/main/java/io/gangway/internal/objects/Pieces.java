@@ -1,5 +1,6 @@
 package io.gangway.internal.objects;
 
+import io.gangway.internal.memory.ArrayBytes;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
@@ -103,25 +104,7 @@ final class Pieces {
   static void putPrimitives(int width, ByteBuffer out, Object array) {
     int length = Array.getLength(array);
     out.putInt(length);
-    if (array instanceof double[] values) {
-      out.asDoubleBuffer().put(values);
-    } else if (array instanceof float[] values) {
-      out.asFloatBuffer().put(values);
-    } else if (array instanceof long[] values) {
-      out.asLongBuffer().put(values);
-    } else if (array instanceof int[] values) {
-      out.asIntBuffer().put(values);
-    } else if (array instanceof short[] values) {
-      out.asShortBuffer().put(values);
-    } else if (array instanceof char[] values) {
-      out.asCharBuffer().put(values);
-    } else if (array instanceof byte[] values) {
-      out.put(out.position(), values);
-    } else {
-      for (int i = 0; i < length; i++) {
-        out.put(out.position() + i, (byte) (((boolean[]) array)[i] ? 1 : 0));
-      }
-    }
+    ArrayBytes.put(out, array);
     out.position(out.position() + length * width);
   }
 
@@ -175,25 +158,7 @@ final class Pieces {
   static Object primitivesFrom(Class<?> element, int width, ByteBuffer in) {
     int length = lengthFrom(in, width);
     Object array = Array.newInstance(element, length);
-    if (array instanceof double[] values) {
-      in.asDoubleBuffer().get(values);
-    } else if (array instanceof float[] values) {
-      in.asFloatBuffer().get(values);
-    } else if (array instanceof long[] values) {
-      in.asLongBuffer().get(values);
-    } else if (array instanceof int[] values) {
-      in.asIntBuffer().get(values);
-    } else if (array instanceof short[] values) {
-      in.asShortBuffer().get(values);
-    } else if (array instanceof char[] values) {
-      in.asCharBuffer().get(values);
-    } else if (array instanceof byte[] values) {
-      in.get(in.position(), values);
-    } else {
-      for (int i = 0; i < length; i++) {
-        ((boolean[]) array)[i] = in.get(in.position() + i) != 0;
-      }
-    }
+    ArrayBytes.get(in, array);
     in.position(in.position() + length * width);
     return array;
   }

@@ -78,10 +78,8 @@ public final class Vendor {
   }
 
   public static MpiException failure(LoadException cause) {
-    MpiException failure =
-        Errors.refuse("Loading MPI", ErrorClass.OTHER, String.valueOf(cause.getMessage()));
-    failure.initCause(cause.getCause());
-    return failure;
+    String reason = String.valueOf(cause.getMessage());
+    return Errors.refuse("Loading MPI", ErrorClass.OTHER, reason, cause.getCause());
   }
 
   public void require(Feature feature, String operation) {

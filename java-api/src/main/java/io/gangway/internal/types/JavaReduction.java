@@ -1,7 +1,6 @@
 package io.gangway.internal.types;
 
 import io.gangway.ErrorClass;
-import io.gangway.MpiException;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.ReductionCalls;
 import io.gangway.bridge.WireTypeCalls;
@@ -100,9 +99,7 @@ public final class JavaReduction {
       return null;
     }
     String reason = thrown == null ? "could not be called from MPI's thread" : "threw " + thrown;
-    MpiException wrapped = Errors.refuse(operation, ErrorClass.OP, "the Java reduction " + reason);
-    wrapped.initCause(thrown);
-    return wrapped;
+    return Errors.refuse(operation, ErrorClass.OP, "the Java reduction " + reason, thrown);
   }
 
   /** MPI is done with this reduction. Returns as {@link #takeFailure} does. Hold the gate. */

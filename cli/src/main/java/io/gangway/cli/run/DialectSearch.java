@@ -23,6 +23,10 @@ record DialectSearch(Function<List<String>, ProgramSearch> searchWith) {
       Pattern.compile(
           "\\.\\s*(Rank|Size|Send|Recv|Isend|Irecv|Bcast|Barrier|Reduce|Allreduce|Get_processor_name|Wtime)\\s*\\(");
 
+  private static final Pattern COMMENT_OR_LITERAL =
+      Pattern.compile(
+          "(?s)//[^\\n]*+|/\\*.*?\\*/|\"\"\".*?\"\"\"|'\\\\?.'|\"(?:[^\"\\\\]++|\\\\.)*+\"");
+
   Program find(String name, boolean mpj, SourceCompiler compiler) throws IOException {
     ProgramSearch usual = searchWith.apply(Distribution.jobJars());
     boolean forMpj =
@@ -33,11 +37,11 @@ record DialectSearch(Function<List<String>, ProgramSearch> searchWith) {
     return (forMpj ? searchWith.apply(Distribution.mpjJars()) : usual).find(name, compiler);
   }
 
-  private static boolean isMpjSource(Path source) throws IOException {
+  static boolean isMpjSource(Path source) throws IOException {
     if (!Files.isRegularFile(source)) {
       return false;
     }
-    String text = SourceText.read(source);
-    return text.contains("MPI") && MPJ_CALL.matcher(text).find();
+    String code = COMMENT_OR_LITERAL.matcher(SourceText.read(source)).replaceAll(" ");
+    return code.contains("MPI") && MPJ_CALL.matcher(code).find();
   }
 }

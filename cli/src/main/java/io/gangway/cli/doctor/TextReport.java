@@ -81,12 +81,12 @@ final class TextReport {
   }
 
   private void arrays(Diagnosis.Arrays arrays) {
-    heading("Arrays (direct buffers are never copied)");
+    heading("Arrays in a program with several threads (direct buffers are never copied)");
     row("here", arrays.pinned() ? "pinned" : "copied");
     row("one core", (arrays.pinnedOnOneCore() ? "pinned" : "copied") + ", in a rank bound to it");
     if (!arrays.pinned() || !arrays.pinnedOnOneCore()) {
-      out.println("  Pinning needs JDK 22 or later with -XX:+UseG1GC, or GANGWAY_PINNING=always");
-      out.println("  in a program with one thread.");
+      out.println("  By default, a program with one thread has its large arrays pinned. Beside");
+      out.println("  other threads, that needs JDK 22 or later with -XX:+UseG1GC.");
     }
   }
 

@@ -95,8 +95,9 @@ class ProcessesTest {
     if (java.exitCode() != 0) {
       Path probe = CCompiler.program(launcher, "/c/communicators/gaps.c");
       JobResult c = launcher.job().command(2, probe.toString(), scenario[0]).run();
-      assumeTrue(
-          c.exitCode() == 0, launcher + " cannot " + scenario[0] + " in C either: " + c.output());
+      // Surefire shows a reason beside its test only if it has one line.
+      String said = c.output().strip().replaceAll("\\s+", " ");
+      assumeTrue(c.exitCode() == 0, launcher + " cannot " + scenario[0] + " in C either: " + said);
     }
     assertThat(java.assertSuccess().stdout()).contains(scenario[0] + " ends with MPI running: 1");
     return java.stdout();

@@ -11,6 +11,8 @@ import com.google.gson.JsonObject;
 import io.gangway.analysis.SimulatedJob.Clocks;
 import io.gangway.analysis.SimulatedRank.Posted;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -220,6 +222,39 @@ class PlantedCauseTest {
     assertThat(barrier.get("waitSeconds").getAsDouble()).isCloseTo(0.005, within(1e-4));
     assertThat(barrier.get("pendingSeconds").getAsDouble()).isCloseTo(0.08, within(1e-4));
     assertThat(barrier.get("ownSeconds").getAsDouble()).isBetween(1e-6, 1e-4);
+  }
+
+  /** The ranks in turn have the most open across a barrier, which each prolongs by its share. */
+  private Report pendingInTurns(Clocks clocks, int... millis) {
+    return plant(
+        clocks,
+        3,
+        job -> {
+          for (int hub = 0; hub < millis.length; hub++) {
+            List<Posted> open = new ArrayList<>();
+            for (int to : List.of((hub + 1) % 3, (hub + 2) % 3)) {
+              open.add(job.rank(to).start(SimulatedRank.RECEIVE, WORLD, hub, 5, 10_000_000));
+              open.add(job.rank(hub).start(SimulatedRank.SEND, WORLD, to, 5, 10_000_000));
+            }
+            job.barrier(millis[hub] * MS);
+            open.forEach(request -> request.owner().await(0, request));
+          }
+        });
+  }
+
+  @OnBothClocks
+  void pendingTrafficIsAddedUpOverTheRanks(Clocks clocks) {
+    pendingInTurns(clocks, 10, 15).only("pending-traffic 1 unknown", 0.015, 0, 2);
+  }
+
+  @OnBothClocks
+  void pendingTrafficThatAddsUpToLittleIsNoAlarm(Clocks clocks) {
+    pendingInTurns(clocks, 3, 15).assertNoAlarm();
+  }
+
+  @OnBothClocks
+  void pendingTrafficOfWhichNoRankHasHalfIsNoAlarm(Clocks clocks) {
+    pendingInTurns(clocks, 9, 9, 9).assertNoAlarm();
   }
 
   @OnBothClocks

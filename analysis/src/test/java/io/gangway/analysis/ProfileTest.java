@@ -1,6 +1,7 @@
 package io.gangway.analysis;
 
 import static io.gangway.analysis.SimulatedJob.MS;
+import static io.gangway.analysis.SimulatedJob.WORLD;
 import static io.gangway.analysis.TraceFileWriter.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +11,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.gangway.analysis.SimulatedJob.Clocks;
+import io.gangway.analysis.SimulatedRank.Posted;
 import io.gangway.analysis.profile.Comparison;
 import io.gangway.analysis.profile.Profile;
 import java.io.IOException;
@@ -60,6 +62,23 @@ class ProfileTest {
     assertFigure(receive, "waitSeconds", 2);
     assertFigure(profile.getAsJsonArray("regions").get(0), "mpiSeconds", 3);
     assertThat(report.text()).contains("Load balance 67%", "Parallel efficiency 50%", "hand over");
+  }
+
+  @Test
+  void waitingForAnObjectIsNotTransferring() {
+    SimulatedJob job = new SimulatedJob(folder, 2, Clocks.SHARED).barrier();
+    SimulatedRank waiter = job.rank(0);
+    waiter.record(SimulatedRank.PROBE, 0, "receiveObject", WORLD, 0, 1, 5, 0, 0);
+    Posted probe = new Posted(waiter, SimulatedRank.PROBE, 0, WORLD, 1, 5, 100, waiter.now);
+    job.rank(1).compute(2000 * MS);
+    Posted send = job.send(1, 0, 5, 100);
+    waiter.until(send.time() + 5000).end(probe);
+    job.receive(send);
+    job.barrier().finish();
+    Report report = Report.of(folder);
+
+    assertFigure(report.row("receiveObject"), "waitSeconds", 2);
+    assertFigure(report.profile().getAsJsonArray("ranks").get(0), "transferSeconds", 0);
   }
 
   /** The ring keeps a few steps at the end, in which the work is even. */

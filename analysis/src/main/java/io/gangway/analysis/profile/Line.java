@@ -72,7 +72,7 @@ final class Line {
   }
 
   Profile.Site toSite(String function, String place) {
-    boolean inMpi = function.startsWith("MPI_");
+    boolean inMpi = !function.equals(Profiler.NATIVE_CODE);
     long waiting = inMpi ? Math.min(nanos, seenWaiting + estimated(function)) : 0;
     long steady = Math.max(0, nanos - Math.max(waiting, excess));
     Load load = new Load(calls, bytes, nanos - waiting, steady);

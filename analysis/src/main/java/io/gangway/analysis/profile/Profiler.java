@@ -22,7 +22,8 @@ public final class Profiler {
   /** A peer that posts within this time is ready, and the call's time is the message's. */
   private static final long SHORTEST_WAIT = 20 * Words.MICROSECOND;
 
-  private static final String NATIVE_CODE = "Mpi.callNative";
+  /** The one call that is not MPI's. Some others, such as receiveObject, have Java names too. */
+  static final String NATIVE_CODE = "Mpi.callNative";
 
   private final Trace trace;
   private final Calls calls;

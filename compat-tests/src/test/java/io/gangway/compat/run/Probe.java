@@ -3,6 +3,7 @@ package io.gangway.compat.run;
 import io.gangway.Communicator;
 import io.gangway.Mpi;
 import io.gangway.Op;
+import io.gangway.tuning.Tuning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,11 @@ public final class Probe {
                   + (rank + " got " + List.of(args) + " and " + System.getProperty("given") + "\n")
                   + (rank + " may use " + allowedCpus() + "\n")
                   + (rank + " has " + System.getenv("GANGWAY_COLLECTIVES") + " collectives\n"));
+          if (System.getenv("GANGWAY_PROFILE") != null) {
+            try (Tuning tuning = Tuning.open()) {
+              System.out.print(rank + " applied " + tuning.settings().get(0).outcome() + "\n");
+            }
+          }
           world.barrier();
           if (args[0].equals("hang")) {
             Thread.sleep(Long.MAX_VALUE);

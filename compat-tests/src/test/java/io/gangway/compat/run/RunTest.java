@@ -136,6 +136,35 @@ class RunTest {
   }
 
   @Test
+  void aJobIsVerifiedWhileItsProfileIsRecorded() throws Exception {
+    String line = "GANGWAY_TRACE_MODE=profile gangway run -n 2 --verify --trace both" + PROBE;
+    JobResult result = shell(any(), line + " late").run().assertSuccess();
+    assertThat(result.stdout())
+        .containsPattern("\\d\\. late-\\w+, rank 1")
+        .contains("Profile: ", "(Probe.java:", "0 never received");
+    assertThat(result.stderr()).doesNotContain("verify");
+  }
+
+  @ParameterizedTest
+  @MethodSource(FAMILIES)
+  void aTuningProfileReachesTheRanksWhichTellWhatCrowdingUndoes(MpiLauncher launcher)
+      throws Exception {
+    assumeTrue(Probe.allowedCpus().matches("\\D+0\\b.*"), "needs processor 0");
+    Files.writeString(
+        folder.resolve("my profile"),
+        launcher.name().startsWith("openmpi")
+            ? "coll_tuned_allreduce_algorithm = ring\ncoll_tuned_use_dynamic_rules = true\n"
+            : "MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM = recursive_doubling\n");
+    String line = "GANGWAY_PROFILE='my profile' taskset -c 0 gangway run -n %d" + PROBE + " x";
+    assertThat(shell(launcher, line.formatted(1)).run().assertSuccess().output())
+        .contains("rank 0 applied VERIFIED")
+        .doesNotContain("no effect");
+    assertThat(shell(launcher, line.formatted(2)).run().assertSuccess().output())
+        .contains("rank 1 applied UNUSED")
+        .containsOnlyOnce("has no effect: GANGWAY_COLLECTIVES=polled");
+  }
+
+  @Test
   void aRankThatFailsBeforeItStartsMpiEndsTheJob() throws Exception {
     JobResult result = shell(any(), "echo | gangway run -n 2" + PROBE + " early").run();
     assertThat(result.exitCode()).as(result.output()).isEqualTo(4);

@@ -2,6 +2,7 @@ package io.gangway.internal.job;
 
 import io.gangway.MpiException;
 import io.gangway.bridge.load.NativeEnvironment;
+import io.gangway.internal.core.Crowding;
 import io.gangway.internal.quirks.VariableQuirks;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Host;
@@ -141,6 +142,9 @@ final class Wish {
       }
     } else if (variable == null) {
       return applied(Outcome.NOT_TAKEN, refusal);
+    } else if (Crowding.isPolled() && VariableQuirks.isForBlockingCollectives(variable.name())) {
+      return applied(
+          Outcome.UNUSED, "GANGWAY_COLLECTIVES=polled calls the non-blocking collectives instead");
     } else if (holds()) {
       return variable.lacksDynamicRules()
           ? applied(Outcome.UNUSED, "it needs " + VariableQuirks.DYNAMIC_RULES + " = true")

@@ -75,6 +75,12 @@ public final class VariableQuirks {
     return name.matches("coll_tuned_\\w+_algorithm(_\\w+)?|coll_tuned_dynamic_rules_filename");
   }
 
+  /** Tells whether only the library's blocking collectives look at a variable. */
+  public static boolean isForBlockingCollectives(String name) {
+    return needsDynamicRules(name)
+        || name.matches("MPIR_CVAR_(?!I)" + COLLECTIVE + "_\\w*ALGORITHM");
+  }
+
   /** Tells whether a setting names a file of rules, which Open MPI silently does without. */
   public static boolean namesRulesFile(String name) {
     return name.matches(".*(_dynamic_rules_filename|_TUNING_JSON_FILE(_GPU)?|_JSON_TUNING_FILE)");

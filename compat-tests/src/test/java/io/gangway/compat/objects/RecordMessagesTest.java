@@ -16,9 +16,13 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.ErrorClass;
 import io.gangway.Message;
+import io.gangway.Mpi;
 import io.gangway.Op;
 import io.gangway.Request;
+import io.gangway.RequestScope;
+import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.MpiTest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -180,6 +184,37 @@ class RecordMessagesTest {
         "Other(int id,String title)",
         () -> world.receiveRecords(Other.class, 0, TAG));
     Request.awaitAll(first, second);
+  }
+
+  @MpiTest(ranks = 3)
+  void aScopeAwaitsRecordsAndLeavingItLosesNone(Mpi mpi, Communicator world) {
+    int to = along(world, 1);
+    int from = along(world, -1);
+    try (RequestScope scope = mpi.scope()) {
+      Request sent = world.sendRecordsAsync(Item.class, items(world.rank(), 20_000), to, TAG);
+      // No rank receives before the barrier, and on most libraries this send needs its receiver.
+      if (scope.awaitAll(Duration.ZERO)) {
+        assertThat(sent.isDone()).isTrue();
+      }
+      world.barrier();
+      assertThat(world.receiveRecords(Item.class, from, TAG)).isEqualTo(items(from, 20_000));
+      assertThat(
+              world.allReduceRecords(
+                  Item.class, new Item(1, "a"), (a, b) -> new Item(a.id + b.id, a.name + b.name)))
+          .isEqualTo(new Item(3, "aaa"));
+      scope.awaitAll();
+    }
+    Request left;
+    try (RequestScope unused = mpi.scope()) {
+      left = world.sendRowsAsync(double[][].class, triangle(0, 400), to, TAG);
+    }
+    assertThat(world.receiveRows(double[][].class, from, TAG)).isDeepEqualTo(triangle(0, 400));
+    left.await();
+  }
+
+  @MpiTest(ranks = 3, verify = true, libraries = OneLibrary.class)
+  void verifyingFindsNoFaultWithRecordsInAScope(Mpi mpi, Communicator world) {
+    aScopeAwaitsRecordsAndLeavingItLosesNone(mpi, world);
   }
 
   @MpiTest(ranks = 3)

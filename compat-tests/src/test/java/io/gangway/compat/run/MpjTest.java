@@ -80,8 +80,31 @@ class MpjTest {
           }
         }
         """);
+    Files.writeString(
+        folder.resolve("Late.java"),
+        """
+        import mpi.*;
+        class Late {
+          public static void main(String[] args) throws Exception {
+            MPI.Init(args);
+            Object[] box = {"x"};
+            MPI.COMM_WORLD.Barrier();
+            if (MPI.COMM_WORLD.Rank() == 1) Thread.sleep(1000);
+            if (MPI.COMM_WORLD.Rank() == 1) MPI.COMM_WORLD.Send(box, 0, 1, MPI.OBJECT, 0, 7);
+            else MPI.COMM_WORLD.Recv(box, 0, 1, MPI.OBJECT, 1, 7);
+            MPI.Finalize();
+          }
+        }
+        """);
     String classes = folder.resolve("my classes").toString();
-    tool("javac", "-cp", HOME + "/lib/mpj.jar", "-d", classes, folder + "/Sum.java");
+    tool(
+        "javac",
+        "-cp",
+        HOME + "/lib/mpj.jar",
+        "-d",
+        classes,
+        folder + "/Sum.java",
+        folder + "/Late.java");
     tool(
         "javac",
         "-cp",
@@ -150,6 +173,14 @@ class MpjTest {
   void linesOfDifferentRanksDoNotMix() {
     assertThat(run("gangway run -n 2 Pieces.java").assertSuccess().stdout().lines())
         .containsExactlyInAnyOrder("begun by 0, ended by 0", "begun by 1, ended by 1", "no end");
+  }
+
+  @Test
+  void explainNamesALateSenderAndBothLines() {
+    String line =
+        "GANGWAY_TRACE=late mpjrun.sh -np 2 -cp 'my classes' Late && gangway explain late";
+    assertThat(run(line).assertSuccess().stdout())
+        .contains("late-sender, rank 1", "Where:    Late.main(Late.java:8)", "(Late.java:9)");
   }
 
   @Test

@@ -6,9 +6,13 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.Request;
+import io.gangway.analysis.Explanation;
 import io.gangway.compat.support.OneLibrary;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.List;
@@ -120,7 +124,7 @@ class VerifyTest {
   }
 
   @Test
-  void aTraceIsRecordedBesideIt(@TempDir Path folder) {
+  void aTraceBesideItShowsTheSameSends(@TempDir Path folder) throws IOException {
     JobResult result =
         job()
             .environment("GANGWAY_TRACE", folder.toString())
@@ -129,6 +133,11 @@ class VerifyTest {
     assertThat(result.output())
         .contains("deadlock, which buffering can hide")
         .doesNotContain("done");
-    assertThat(folder.toFile().list()).hasSize(2);
+    StringWriter text = new StringWriter();
+    try (Explanation trace = Explanation.of(folder, 1, Explanation.DEFAULT_MIN_DELAY, done -> {})) {
+      trace.writeText(new PrintWriter(text), false);
+    }
+    // What the ranks say to each other in order to verify is not in it.
+    assertThat(text.toString()).contains("2 ranks", "0 received, 2 never received");
   }
 }

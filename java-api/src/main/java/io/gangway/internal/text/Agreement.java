@@ -3,21 +3,19 @@ package io.gangway.internal.text;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.collectives.CommCollectives;
-import io.gangway.internal.collectives.Form;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.objects.SizedCollective;
+import io.gangway.internal.objects.ValueFormat;
 import io.gangway.internal.report.Errors;
-import io.gangway.internal.types.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * they open on this rank.
  */
 final class Agreement implements AutoCloseable {
-  private static final int REASON_BYTES = 1024;
-
   /** Returns a number that is not negative. */
   interface Step {
     long run() throws IOException;
@@ -68,7 +64,6 @@ final class Agreement implements AutoCloseable {
 
   /** Returns each rank's number. */
   long[] on(Step step) {
-    CommCollectives ranks = new CommCollectives(Form.BLOCKING, comm);
     long own;
     MpiException failure = null;
     try {
@@ -78,21 +73,19 @@ final class Agreement implements AutoCloseable {
       own = -1L - failure.errorClass().ordinal();
     }
     long[] all = new long[comm.size()];
-    ranks.allGather(Span.of(new long[] {own}), Span.of(all), null);
+    CommCollectives.allGatherNumbers(comm, new long[] {own}, all, null);
     for (int rank = 0; rank < all.length; rank++) {
       if (all[rank] < 0) {
-        String text = failure == null ? "" : failure.reason();
-        byte[] reason = Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), REASON_BYTES);
-        ranks.broadcast(Span.of(reason), rank);
+        String reason =
+            new SizedCollective<>(comm, ValueFormat.ofText(operation))
+                .broadcast(failure == null ? "" : failure.reason(), rank);
         if (failure != null && failure.getCause() instanceof Error error) {
           throw error;
         }
+        ErrorClass kind = ErrorClass.values()[(int) (-1 - all[rank])];
         throw failure != null
             ? failure
-            : Errors.refuse(
-                operation,
-                ErrorClass.values()[(int) (-1 - all[rank])],
-                "on rank " + rank + ", " + new String(reason, StandardCharsets.UTF_8).trim());
+            : Errors.refuse(operation, kind, "on rank " + rank + ", " + reason);
       }
     }
     return all;

@@ -140,8 +140,8 @@ class RunTest {
     String line = "GANGWAY_TRACE_MODE=profile gangway run -n 2 --verify --trace both" + PROBE;
     JobResult result = shell(any(), line + " late").run().assertSuccess();
     assertThat(result.stdout())
-        .containsPattern("\\d\\. late-\\w+, rank 1")
-        .contains("Profile: ", "(Probe.java:", "0 never received");
+        .contains("late-to-collective, rank 1")
+        .contains("Profile: ", "MPI_Barrier (verifying)", "(Probe.java:");
     assertThat(result.stderr()).doesNotContain("verify");
   }
 

@@ -11,6 +11,7 @@ import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.JoinedRequest;
 import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.Payload;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.judge.Plan;
 import io.gangway.internal.report.Amount;
@@ -151,14 +152,13 @@ public final class CollectiveCheck {
             IntStream.range(0, peers).mapToObj(expected).toList());
     // A persistent collective touches no memory until it is started.
     boolean runs = form != Form.PERSISTENT;
-    Observation.observer()
-        .joining(
-            operation,
-            comm,
-            plan,
-            form == Form.BLOCKING,
-            runs ? List.copyOf(read) : List.of(),
-            runs ? List.copyOf(written) : List.of());
+    List<Payload> in = runs ? List.copyOf(read) : List.of();
+    List<Payload> out = runs ? List.copyOf(written) : List.of();
+    if (form == Form.BLOCKING) {
+      Observation.join(operation, comm, plan, in, out);
+    } else {
+      Observation.observer().joining(operation, comm, plan, false, in, out);
+    }
   }
 
   /** Runs the collective if the ranks agree. An asynchronous one starts now, and fails later. */

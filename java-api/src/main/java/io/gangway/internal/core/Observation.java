@@ -1,7 +1,9 @@
 package io.gangway.internal.core;
 
+import io.gangway.ErrorClass;
 import io.gangway.internal.judge.Plan;
 import io.gangway.internal.report.Errors;
+import io.gangway.internal.report.Ranks;
 import io.gangway.internal.settings.Settings;
 import io.gangway.internal.trace.Recorder;
 import java.lang.reflect.InvocationHandler;
@@ -71,12 +73,30 @@ public final class Observation {
     if (VERIFIES) {
       Gate.leave(Caller.current());
       try {
-        observer().joining(operation, group, Plan.of(operation), true, List.of(), List.of());
+        join(operation, group, Plan.of(operation), List.of(), List.of());
       } finally {
         Gate.lock(operation);
       }
       // Another thread may have finished MPI meanwhile.
       Gate.leave(Gate.enter(operation));
+    }
+  }
+
+  /**
+   * Reports a blocking collective for verifying, which waits for the other ranks. To a trace that
+   * wait is a collective of its own, or else it would pass for computing.
+   */
+  public static void join(
+      String operation, Handle group, Plan plan, List<Payload> read, List<Payload> written) {
+    Observer observer = observer();
+    if (group.errorClass == ErrorClass.COMMUNICATOR) {
+      observer.collective(group, Ranks.NO_RANK, 0);
+    }
+    observer.blocking(operation.concat(" (verifying)"));
+    try {
+      observer.joining(operation, group, plan, true, read, written);
+    } finally {
+      observer.unblocked();
     }
   }
 }

@@ -54,13 +54,13 @@ public class Request {
     }
   }
 
-  /** Lets the operation end by itself, as in mpiJava. */
+  /** Lets the operation end by itself, as in mpiJava, unless only a wait can fill its array. */
   public void Free() throws MPIException {
     Pending operation = pending;
-    pending = null;
     if (operation != null) {
-      operation.free();
+      MPIException.around(operation::free);
     }
+    pending = null;
   }
 
   /** Does nothing. Programs for mpiJava call it to free an object. */

@@ -197,14 +197,16 @@ public final class Channel {
     Data view = items.view;
     Object flat = view == null ? items.newArray(items.elements) : null;
     Data room = view != null ? view : items.layout.element.data(Objects.requireNonNull(flat));
-    return Pending.of(
-        comm.receiveAsync(room, rank(from), tag(tag)),
-        status -> {
-          if (flat != null) {
-            items.scatter(flat, elements(status, items));
-          }
-          return arrival(status, elements(status, items));
-        });
+    Pending pending =
+        Pending.of(
+            comm.receiveAsync(room, rank(from), tag(tag)),
+            status -> {
+              if (flat != null) {
+                items.scatter(flat, elements(status, items));
+              }
+              return arrival(status, elements(status, items));
+            });
+    return flat == null ? pending : pending.needingItsEnding();
   }
 
   /** Sends and receives at once. The two may share their array. */

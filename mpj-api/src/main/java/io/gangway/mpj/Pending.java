@@ -24,6 +24,9 @@ public final class Pending {
   /** Waits, and puts what has come into the program's array. */
   private final Supplier<Arrival> ending;
 
+  /** Whether only {@link #ending} can put the message into the program's array. */
+  private boolean needsEnding;
+
   private Pending(
       @Nullable Request request,
       @Nullable CompletableFuture<? extends byte @Nullable []> future,
@@ -31,6 +34,12 @@ public final class Pending {
     this.request = request;
     this.future = future;
     this.ending = ending;
+    needsEnding = future != null;
+  }
+
+  Pending needingItsEnding() {
+    needsEnding = true;
+    return this;
   }
 
   static Pending done(Arrival arrival) {
@@ -79,6 +88,7 @@ public final class Pending {
   }
 
   public void cancel() {
+    needsEnding = false;
     if (request != null) {
       request.cancel();
     } else if (future != null) {
@@ -87,6 +97,11 @@ public final class Pending {
   }
 
   public void free() {
+    if (needsEnding) {
+      throw new IllegalStateException(
+          "a receive of objects, of packed data or with gaps fills its array in Wait or Test:"
+              + " call one of those in place of Free, or Cancel it first");
+    }
     if (request != null) {
       request.free();
     }

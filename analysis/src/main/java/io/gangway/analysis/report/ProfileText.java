@@ -34,7 +34,8 @@ final class ProfileText {
     }
     ranks(profile);
     if (!profile.sites().isEmpty()) {
-      String row = "  %-18s %11s %12s %9s %9s  %s";
+      int width = first(profile.sites()).mapToInt(s -> s.function().length()).reduce(18, Math::max);
+      String row = "  %-" + width + "s %11s %12s %9s %9s  %s";
       out.gap();
       out.line(Words.format(row, "over all ranks", "calls", "bytes", "time", "waiting", "line"));
       first(profile.sites())

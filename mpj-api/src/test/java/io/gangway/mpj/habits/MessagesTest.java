@@ -61,6 +61,27 @@ class MessagesTest extends OnWorld {
         .hasMessageContaining("not Serializable");
   }
 
+  @MpiTest(ranks = 3)
+  void freeRefusesAReceiveWhoseMessageItWouldLose() {
+    Datatype everyOther = Datatype.Vector(2, 1, 2, MPI.INT);
+    everyOther.Commit();
+    int[] numbers = new int[3];
+    String[] words = new String[1];
+    Request[] receives = {
+      world.Irecv(numbers, 0, 1, everyOther, rank, 0), world.Irecv(words, 0, 1, MPI.OBJECT, rank, 1)
+    };
+    for (Request receive : receives) {
+      assertThatThrownBy(receive::Free)
+          .isInstanceOf(MPIException.class)
+          .hasMessageContaining("Wait or Test");
+    }
+    world.Isend(new int[] {4, 5}, 0, 2, MPI.INT, rank, 0).Free();
+    world.Isend(new String[] {"kept"}, 0, 1, MPI.OBJECT, rank, 1).Free();
+    Request.Waitall(receives);
+    assertThat(numbers).containsExactly(4, 0, 5);
+    assertThat(words).containsExactly("kept");
+  }
+
   @MpiTest(ranks = 3, timeoutSeconds = 20)
   void bothMaySendFirstAndReuseTheBuffer() {
     for (int length : new int[] {1, 200, 32_768}) {

@@ -17,11 +17,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,26 +76,10 @@ public record Diagnosis(
     Profile profile = trace.isTextLog() ? null : Profiler.of(trace, stalls(trace, waits, causes));
     if (profile != null) {
       Imbalance imbalance = new Imbalance(trace, profile, waits, causes, minDelay);
-      long length = profile.length();
-      Finding uneven = imbalance.find(length, alarms, wording, methods);
-      List<Finding> traffic = TrafficFindings.find(trace, profile, length, minDelay);
-      // One cause must not hide another, so look again at the run that its cure would leave.
-      long cured =
-          traffic.stream().mapToLong(Finding::saving).sum()
-              + (uneven == null ? 0 : uneven.saving())
-              + causes.stream()
-                  .filter(cause -> cause.striking && !imbalance.covers(cause))
-                  .filter(cause -> !imbalance.excuses(cause) && alarms.test(cause))
-                  .mapToLong(cause -> cause.worst.length())
-                  .max()
-                  .orElse(0);
-      long rest = Math.max(length / 2, length - cured);
-      Optional.ofNullable(
-              uneven == null && cured > 0 ? imbalance.find(rest, alarms, wording, methods) : uneven)
-          .ifPresent(findings::add);
-      boolean bound =
-          findings.addAll(
-              traffic.isEmpty() ? TrafficFindings.find(trace, profile, rest, minDelay) : traffic);
+      List<Finding> wholeRun =
+          ofWholeRun(trace, profile, minDelay, imbalance, causes, alarms, wording, methods);
+      findings.addAll(wholeRun);
+      boolean bound = wholeRun.stream().anyMatch(finding -> finding.kind() != Kind.IMBALANCE);
       told =
           cause ->
               imbalance.covers(cause) || imbalance.excuses(cause) || (bound && isTraffic(cause));
@@ -137,6 +121,37 @@ public record Diagnosis(
         notes,
         profile,
         null);
+  }
+
+  /** Returns the findings about the whole run: imbalance first, and then traffic. */
+  private static List<Finding> ofWholeRun(
+      Trace trace,
+      Profile profile,
+      long minDelay,
+      Imbalance imbalance,
+      List<Cause> causes,
+      Predicate<Cause> alarms,
+      DelayFindings wording,
+      Methods methods) {
+    long length = profile.length();
+    Finding uneven = imbalance.find(length, alarms, wording, methods);
+    List<Finding> traffic = TrafficFindings.find(trace, profile, length, minDelay);
+    long cured =
+        traffic.stream().mapToLong(Finding::saving).sum()
+            + (uneven == null ? 0 : uneven.saving())
+            + causes.stream()
+                .filter(cause -> cause.striking && !imbalance.covers(cause))
+                .filter(cause -> !imbalance.excuses(cause) && alarms.test(cause))
+                .mapToLong(cause -> cause.worst.length())
+                .max()
+                .orElse(0);
+    if (cured > 0) {
+      // One cause must not hide another, so look again at the run that its cure would leave.
+      long rest = Math.max(length / 2, length - cured);
+      uneven = uneven == null ? imbalance.find(rest, alarms, wording, methods) : uneven;
+      traffic = traffic.isEmpty() ? TrafficFindings.find(trace, profile, rest, minDelay) : traffic;
+    }
+    return Stream.concat(Stream.ofNullable(uneven), traffic.stream()).toList();
   }
 
   /** Returns this diagnosis with what has changed since another. Both must have a profile. */

@@ -2,13 +2,16 @@
  * Writes a trace's call ring, which all threads share. It has a lock of its own, because regions
  * and the ends of waits are recorded outside the gate.
  */
-#include "recording.h"
+#include "trace_totals.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #define CHAPTER TraceCalls
+
+/* A record that is passed to a function goes through memory, and reading it back stalls. */
+#define INLINE static inline __attribute__((always_inline))
 
 typedef struct {
   int64_t time;
@@ -39,6 +42,7 @@ enum {
   CLAIMED = 1 << 19,
   RECEIVED = 1 << 20,
   AS_COMPLETED = 1 << 21,
+  COMPLETES = 1 << 22,
 };
 
 enum { TAG_CLASSES = 64, SPINS = 200, POLL_GAP = 1000000, STEP_GAP = 20000000 };
@@ -64,7 +68,7 @@ static struct {
   int32_t looking;
 } ring;
 
-void gw_trace_lock(void) {
+__attribute__((noinline)) static void await_lock(void) {
   for (int round = 0; __atomic_test_and_set(&ring.busy, __ATOMIC_ACQUIRE); round++) {
     if (round >= SPINS) {
       /* The holder has lost its core, perhaps to this thread. */
@@ -74,9 +78,15 @@ void gw_trace_lock(void) {
   }
 }
 
+void gw_trace_lock(void) {
+  if (__builtin_expect(__atomic_test_and_set(&ring.busy, __ATOMIC_ACQUIRE), 0)) {
+    await_lock();
+  }
+}
+
 void gw_trace_unlock(void) { __atomic_clear(&ring.busy, __ATOMIC_RELEASE); }
 
-static inline void add(const gw_track *track, record entry) {
+INLINE void add(const gw_track *track, record entry) {
   record *slot = ring.next;
   if (slot == NULL) {
     return;
@@ -93,7 +103,7 @@ static inline void add(const gw_track *track, record entry) {
   __builtin_prefetch(slot + 32 < ring.end ? slot + 32 : ring.first, 1);
 }
 
-static uint32_t *new_counters(channel *comm, size_t peer) {
+__attribute__((noinline)) static uint32_t *new_counters(channel *comm, size_t peer) {
   if (peer >= comm->peers) {
     size_t peers = peer + 1 + comm->peers;
     uint32_t **grown = realloc(comm->counters, peers * sizeof *grown);
@@ -108,7 +118,7 @@ static uint32_t *new_counters(channel *comm, size_t peer) {
 }
 
 /* Returns a message's sequence number, and moves the next one's on. */
-static uint32_t count_message(channel *comm, int peer, int tag, int received, int change) {
+INLINE uint32_t count_message(channel *comm, int peer, int tag, int received, int change) {
   if (comm == NULL || peer < 0) {
     return 0;
   }
@@ -124,7 +134,7 @@ static uint32_t count_message(channel *comm, int peer, int tag, int received, in
 
 static int32_t id_of(const channel *comm) { return comm == NULL ? 0 : comm->id; }
 
-static void open_call(gw_track *track, int32_t name, int64_t time) {
+INLINE void open_call(gw_track *track, int32_t name, int64_t time) {
   if (track->depth++ == 0) {
     time = gw_later(time, track->since);
     track->gap = time - track->since;
@@ -138,7 +148,7 @@ static void open_call(gw_track *track, int32_t name, int64_t time) {
 }
 
 /* Ends the innermost call, and returns its row of the totals. Only the outermost has one. */
-static int32_t close_call(JNIEnv *env, gw_track *track, record *last, int64_t *looked_until) {
+INLINE int32_t close_call(JNIEnv *env, gw_track *track, record *last, int64_t *looked_until) {
   if (track->depth == 0 || --track->depth > 0) {
     return 0;
   }
@@ -146,12 +156,12 @@ static int32_t close_call(JNIEnv *env, gw_track *track, record *last, int64_t *l
   gw_totals_leave(track, now);
   int32_t row = gw_row_of_call(env, track, now, looked_until);
   gw_totals_count(track, row, now - track->since, last->kind == POLLS);
-  last->site = gw_totals_site(row);
+  last->site = gw_rows[row].site;
   track->since = gw_later(now, *looked_until);
   return row;
 }
 
-static int32_t leave(JNIEnv *env, gw_track *track, record last, channel *received_on) {
+INLINE int32_t leave(JNIEnv *env, gw_track *track, record last, channel *received_on) {
   int64_t looked_until = 0;
   int32_t row = close_call(env, track, &last, &looked_until);
   last.sequence = count_message(received_on, last.peer, last.tag, 1, 1);
@@ -228,28 +238,14 @@ SHIM(void, test, jlong address, jint name) {
   track->test = name;
 }
 
-SHIM(jlong, enter, jlong address, jint kind, jint name, jlong on, jint peer, jint tag, jlong bytes,
-     jint request) {
-  gw_track *track = PTR(address);
-  channel *comm = PTR(on);
+/* Adds an operation to the open call, and returns its request. */
+INLINE int32_t post(gw_track *track, int64_t time, int kind, int32_t name, channel *comm, int peer,
+                    int tag, int64_t bytes, int32_t request) {
   int type = kind & TYPE;
   peer = peer < NO_RANK ? NO_RANK : peer;
   tag = tag < ANY_TAG ? ANY_TAG : tag;
   bytes = bytes < 0 ? 0 : bytes;
-  int64_t now = kind & INSIDE ? track->since : gw_clock_now(&track->clock);
-  int64_t began = kind & TESTED ? track->tested : now;
-  if ((kind & ENDS) && !(kind & CLAIMED) && type != WAIT && track->marked != 0) {
-    began = track->marked;
-    track->marked = 0;
-  }
-  record entry = {began, (uint16_t)kind, 0, name, id_of(comm), request, peer, tag, bytes, 0, 0};
-  gw_trace_lock();
-  if (entry.kind == FINALIZE) {
-    gw_totals_stop(now);
-  }
-  if (!(kind & INSIDE)) {
-    open_call(track, name, began);
-  }
+  record entry = {time, (uint16_t)kind, 0, name, id_of(comm), request, peer, tag, bytes, 0, 0};
   if (kind & OUTLIVES) {
     ring.requests = entry.request = ring.requests == INT32_MAX ? 1 : ring.requests + 1;
   }
@@ -266,12 +262,47 @@ SHIM(jlong, enter, jlong address, jint kind, jint name, jlong on, jint peer, jin
     track->arguments =
         gw_mix(track->arguments + (uint64_t)bytes * 31 + (uint64_t)entry.comm, gw_pair(peer, tag));
   }
-  int32_t row = kind & ENDS ? leave(env, track, (record){.time = now, .kind = RETURN}, NULL) : 0;
-  gw_trace_unlock();
-  return (jlong)gw_pair(row, entry.request);
+  return entry.request;
 }
 
-static int64_t end_time(gw_track *track, jint kind) {
+SHIM(jlong, enter, jlong address, jint kind, jint name, jlong on, jint peer, jint tag, jlong bytes,
+     jint request) {
+  gw_track *track = PTR(address);
+  int64_t now = kind & INSIDE ? track->since : gw_clock_now(&track->clock);
+  int64_t began = kind & TESTED ? track->tested : now;
+  if ((kind & ENDS) && !(kind & CLAIMED) && (kind & TYPE) != WAIT && track->marked != 0) {
+    began = track->marked;
+    track->marked = 0;
+  }
+  gw_trace_lock();
+  if ((uint16_t)kind == FINALIZE) {
+    gw_totals_stop(now);
+  }
+  if (!(kind & INSIDE)) {
+    open_call(track, name, began);
+  }
+  request = post(track, began, kind, name, PTR(on), peer, tag, bytes, request);
+  int32_t row = kind & ENDS ? leave(env, track, (record){.time = now, .kind = RETURN}, NULL) : 0;
+  if (kind & COMPLETES) {
+    add(track, (record){.time = now, .kind = COMPLETE, .request = request});
+    request = 0;
+  }
+  gw_trace_unlock();
+  return (jlong)gw_pair(row, request);
+}
+
+SHIM(void, exchange, jlong address, jint name, jlong on, jint peer, jint send_tag, jlong bytes,
+     jint source, jint tag, jlong room) {
+  gw_track *track = PTR(address);
+  int64_t now = gw_clock_now(&track->clock);
+  gw_trace_lock();
+  open_call(track, name, now);
+  post(track, now, SEND, name, PTR(on), peer, send_tag, bytes, 0);
+  post(track, now, RECEIVE | INSIDE, name, PTR(on), source, tag, room, 0);
+  gw_trace_unlock();
+}
+
+INLINE int64_t end_time(gw_track *track, jint kind) {
   /* A wait that ends with a completion has just read the clock. */
   int64_t records = __atomic_load_n(ring.count, __ATOMIC_RELAXED);
   return (kind & AS_COMPLETED) && track->records_at_completion == records

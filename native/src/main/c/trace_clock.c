@@ -1,10 +1,9 @@
-/*
- * CLOCK_MONOTONIC, at less than half its price. Where the kernel itself trusts the time stamp
- * counter, that counter bridges the tenth of a millisecond after each true reading.
- */
-#include "recording.h"
+/* Ties the time stamp counter to CLOCK_MONOTONIC. */
+#include "trace_clock.h"
 
 #include <time.h>
+
+uint64_t gw_clock_scale;
 
 static int64_t system_nanos(void) {
   struct timespec now = {0};
@@ -15,16 +14,12 @@ static int64_t system_nanos(void) {
 #ifdef __x86_64__
 
 enum {
-  BRIDGED_TICKS = 1 << 18,
   /* A true reading that took longer was interrupted, and cannot be placed on the counter. */
   READING_TICKS = 500,
   CALIBRATION_NANOS = 2000000,
 };
 
 static int counter_is_usable;
-
-/* Nanoseconds per tick times 2^32, or 0 until it is known. Threads that race store like values. */
-static uint64_t scale;
 static gw_clock first;
 
 static int64_t read_both(gw_clock *clock) {
@@ -42,19 +37,15 @@ void gw_clock_start(int use_counter) {
   counter_is_usable = first.ticks != 0;
 }
 
-int64_t gw_clock_now(gw_clock *clock) {
+int64_t gw_clock_read(gw_clock *clock) {
   if (!counter_is_usable) {
     return system_nanos();
   }
-  uint64_t known = __atomic_load_n(&scale, __ATOMIC_RELAXED);
-  uint64_t ticks = __builtin_ia32_rdtsc() - clock->ticks;
-  if (ticks < BRIDGED_TICKS && known != 0) {
-    return clock->nanos + (int64_t)(ticks * known >> 32U);
-  }
+  uint64_t known = __atomic_load_n(&gw_clock_scale, __ATOMIC_RELAXED);
   int64_t nanos = read_both(clock);
   if (known == 0 && clock->ticks > first.ticks && nanos - first.nanos > CALIBRATION_NANOS) {
     double rate = (double)(nanos - first.nanos) / (double)(clock->ticks - first.ticks);
-    __atomic_store_n(&scale, (uint64_t)(rate * 0x1p32), __ATOMIC_RELAXED);
+    __atomic_store_n(&gw_clock_scale, (uint64_t)(rate * 0x1p32), __ATOMIC_RELAXED);
   }
   return nanos;
 }
@@ -63,6 +54,6 @@ int64_t gw_clock_now(gw_clock *clock) {
 
 void gw_clock_start(__attribute__((unused)) int use_counter) {}
 
-int64_t gw_clock_now(__attribute__((unused)) gw_clock *clock) { return system_nanos(); }
+int64_t gw_clock_read(__attribute__((unused)) gw_clock *clock) { return system_nanos(); }
 
 #endif

@@ -3,7 +3,7 @@
  * calls of a fast loop get the line of the last call that was like them: the same function,
  * arguments and depth of the stack, after a call from the same line.
  */
-#include "recording.h"
+#include "trace_totals.h"
 
 typedef struct {
   uint32_t key;

@@ -7,6 +7,7 @@
 #define GANGWAY_RECORDING_H
 
 #include "gangway.h"
+#include "trace_clock.h"
 
 typedef struct {
   int64_t offset;
@@ -30,12 +31,6 @@ typedef struct {
 } gw_header;
 
 _Static_assert(offsetof(gw_header, totals) == 384, "the trace format places the totals' entry");
-
-/* The last reading of the system's clock, from which the processor's counter goes on. */
-typedef struct {
-  uint64_t ticks;
-  int64_t nanos;
-} gw_clock;
 
 /* One thread's state, in memory that Java owns. Java sets `thread`, and samples the next two. */
 typedef struct {
@@ -63,29 +58,12 @@ typedef struct {
 
 _Static_assert(sizeof(gw_track) <= 128, "Track.java allocates this much");
 
-/* trace_clock.c */
-void gw_clock_start(int use_counter);
-int64_t gw_clock_now(gw_clock *clock);
-
 /* trace.c: the lock on the call ring and the totals. */
 void gw_trace_lock(void);
 void gw_trace_unlock(void);
 
 /* trace_stacks.c: the site of a thread, or of the calling one for NULL. Do not hold the lock. */
 int32_t gw_site(JNIEnv *env, jobject thread);
-
-/* trace_totals.c. All need the lock. */
-void gw_totals_start(gw_header *header);
-void gw_totals_stop(int64_t now);
-void gw_totals_enter(const gw_track *track, int64_t now);
-void gw_totals_leave(const gw_track *track, int64_t now);
-int32_t gw_totals_row(const gw_track *track, int32_t site);
-int32_t gw_totals_site(int32_t row);
-void gw_totals_count(const gw_track *track, int32_t row, int64_t nanos, int fruitless);
-void gw_totals_received(int32_t row, int64_t bytes);
-void gw_totals_inferred(int32_t row);
-void gw_totals_doubt(int32_t row);
-void gw_totals_region(const gw_track *track, int32_t name, int64_t now, int begins);
 
 /* trace_lines.c. It needs the lock, and gives it up to look at the stack. */
 void gw_lines_start(int always_look);

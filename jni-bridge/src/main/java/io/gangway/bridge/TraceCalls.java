@@ -34,9 +34,23 @@ public final class TraceCalls {
   /** Ends a test, or the probe of this name, which has found nothing. */
   public static native void endTest(long track, int probe);
 
-  /** Begins a call or adds to the open one. Returns its row of the totals above its request. */
+  /**
+   * Begins a call or adds to the open one. Returns its row of the totals above its open request.
+   */
   public static native long enter(
       long track, int kind, int name, long channel, int peer, int tag, long bytes, int request);
+
+  /** Begins a call that sends and receives. */
+  public static native void exchange(
+      long track,
+      int name,
+      long channel,
+      int peer,
+      int sendTag,
+      long bytes,
+      int source,
+      int tag,
+      long room);
 
   /** Ends the innermost call. */
   public static native void leave(

@@ -21,15 +21,21 @@ public final class Observation {
   public static final boolean ON = Recorder.ON || VERIFIES;
   private static final Observer NOBODY = new Observer() {};
 
+  /** Set while MPI starts, before any other thread can call it. */
+  private static Observer shared = NOBODY;
+
   private static volatile @Nullable Supplier<Observer> factory;
 
   private Observation() {}
 
-  /** Has each thread make an observer at its next call, which comes after any that it has. */
+  /** Has all threads report to one observer. */
+  public static void share(Observer observer) {
+    shared = observer;
+  }
+
+  /** Has each thread make an observer at its next call, which comes after the shared one. */
   public static void start(Supplier<Observer> perThread) {
-    Supplier<Observer> earlier = factory;
-    factory = earlier == null ? perThread : () -> both(earlier.get(), perThread.get());
-    Caller.current().observer = null;
+    factory = shared.equals(NOBODY) ? perThread : () -> both(shared, perThread.get());
   }
 
   /** Reports to one and then the other. Only the first one's answers count. */
@@ -49,7 +55,7 @@ public final class Observation {
   }
 
   public static Observer observer() {
-    return ON ? ofThisThread() : NOBODY;
+    return ON ? (VERIFIES ? ofThisThread() : shared) : NOBODY;
   }
 
   private static Observer ofThisThread() {
@@ -62,7 +68,7 @@ public final class Observation {
     if (perThread != null) {
       caller.observer = perThread.get();
     }
-    return caller.observer != null ? caller.observer : NOBODY;
+    return caller.observer != null ? caller.observer : shared;
   }
 
   /**

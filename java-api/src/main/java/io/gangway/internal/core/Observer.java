@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches one thread's calls, as tracing and verifying do. The first group of methods begins a call
- * that may block, which {@link #returned} or {@link #failed} ends. Such calls may nest. Each {@code
- * comm} is a communicator.
+ * Watches calls on the thread that makes them, as tracing and verifying do. The first group of
+ * methods begins a call that may block, which {@link #returned} or {@link #failed} ends. Such calls
+ * may nest. Each {@code comm} is a communicator.
  */
 public interface Observer {
   default void sending(String operation, Handle comm, int peer, int tag, Payload data) {}
@@ -19,6 +19,20 @@ public interface Observer {
 
   /** The call that {@link #sending} has just begun also receives. */
   default void alsoReceiving(String operation, Handle comm, int source, int tag, Payload room) {}
+
+  /** A call that sends and receives, for an observer that can take both halves at once. */
+  default void exchanging(
+      String operation,
+      Handle comm,
+      int peer,
+      int sendTag,
+      Payload data,
+      int source,
+      int tag,
+      Payload room) {
+    sending(operation, comm, peer, sendTag, data);
+    alsoReceiving(operation, comm, source, tag, room);
+  }
 
   default void probing(
       String operation, Handle comm, int source, int tag, boolean match, boolean waits) {}

@@ -281,6 +281,11 @@ public class RequestState {
     return collected || future != null;
   }
 
+  /** Whether the library has a request for it. */
+  public final boolean isListed() {
+    return slot != UNLISTED;
+  }
+
   public final boolean hasFuture() {
     return future != null;
   }

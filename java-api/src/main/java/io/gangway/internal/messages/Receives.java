@@ -266,8 +266,7 @@ public final class Receives {
     // Refuse before either half has started.
     comm.checkReceive(EXCHANGE, source, tag);
     Observer observer = Observation.observer();
-    observer.sending(EXCHANGE, comm, peer, sendTag, out);
-    observer.alsoReceiving(EXCHANGE, comm, source, tag, in);
+    observer.exchanging(EXCHANGE, comm, peer, sendTag, out, source, tag, in);
     Status status;
     try {
       status = swap(comm, out, peer, sendTag, in, source, tag);

@@ -33,6 +33,7 @@ final class Format {
   static final int CLAIMED = 1 << 19;
   static final int RECEIVED = 1 << 20;
   static final int AS_COMPLETED = 1 << 21;
+  static final int COMPLETES = 1 << 22;
 
   static final int WILDCARD = -1;
 

@@ -9,8 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Records what one thread does. Only that thread may call it, and the thread keeps it alive. The
- * compiler copies these methods into every call of the API, so they leave the work to the shim.
+ * Records what one thread does. Only that thread may call it, and the thread keeps it alive. These
+ * methods leave the work to the shim, where it costs a short job no compiling.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // The calls before the fences throw nothing.
 public final class Track {
@@ -27,6 +27,9 @@ public final class Track {
    * With what is posted: the call began at {@link #mark} and ends now, and the operation goes on.
    */
   public static final int STARTED = Format.OUTLIVES | Format.ENDS;
+
+  /** With a send that has {@link #STARTED}: it is complete already. */
+  public static final int COMPLETES = Format.COMPLETES;
 
   /** With what is posted: the call began at {@link #beginProbe}. */
   public static final int TESTED = Format.TESTED;
@@ -77,7 +80,7 @@ public final class Track {
   /**
    * Begins a call with an operation, or adds one to the open call.
    *
-   * @return for what has {@link #STARTED}, its row of the totals above the id of its request
+   * @return for what has {@link #STARTED}, its row of the totals above the id of its open request
    */
   public long post(int what, String operation, Channel channel, int peer, int tag, long bytes) {
     Function function = definitions.function(operation);
@@ -87,12 +90,32 @@ public final class Track {
             what | (bytes >= function.synchronousFrom() ? Format.SYNCHRONOUS : 0),
             function.id(),
             channel.counters,
-            peer == Ranks.ANY_SOURCE ? Format.WILDCARD : peer,
+            recorded(peer),
             tag,
             bytes,
             0);
     Reference.reachabilityFence(channel);
     return posted;
+  }
+
+  /** Begins a call that sends and receives. */
+  public void exchange(
+      String operation,
+      Channel channel,
+      int peer,
+      int sendTag,
+      long bytes,
+      int source,
+      int tag,
+      long room) {
+    int name = definitions.function(operation).id();
+    TraceCalls.exchange(
+        address, name, channel.counters, peer, sendTag, bytes, recorded(source), tag, room);
+    Reference.reachabilityFence(channel);
+  }
+
+  private static int recorded(int peer) {
+    return peer == Ranks.ANY_SOURCE ? Format.WILDCARD : peer;
   }
 
   /** Posts the receive of a message that a probe has claimed, and returns its request. */

@@ -20,47 +20,32 @@ import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.trace.Track;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Records one thread's calls in its track. A call inside a recorded one leaves no record. */
-public final class Tracer implements Observer {
+/**
+ * Records each thread's calls in its track. A call inside a recorded one leaves no record.
+ *
+ * <p>It is never thrown. HotSpot does not inline the methods of a {@code Throwable} into other
+ * code, and offers a library no other way to ask for that. Compiling them once, and not again in
+ * every call of the API, is most of what a short job can save on tracing.
+ */
+@SuppressWarnings("serial") // Nor is it serialised.
+public final class Tracer extends Throwable implements Observer {
   /** Copying so much out of a stage takes longer than reading the clock. */
   private static final long SMALL_BYTES = 4096;
 
-  private static boolean finalizing;
-
-  private final Track track = Objects.requireNonNull(Recorder.track());
-
-  /** How many calls are open: the recorded one, and those inside it. */
-  private int open;
-
-  // What has been announced for this thread's next blocking call, and its next communicator.
-  private @Nullable Channel collective;
-  private int root;
-  private long collectiveBytes;
-  private String creationTag = "";
-
-  // The recorded call. It has a peer if it sends, and a source if it receives or probes.
-  private String operation = "";
-  private @Nullable Channel channel;
-  private int peer;
-  private int sendTag;
-  private int source;
-  private int tag;
-  private long room;
-  private boolean probes;
-  private boolean matches;
-  private boolean tests;
-
-  /** Whether the trace knows every request that the open wait is for. */
-  private boolean allRecorded;
-
-  /** How many calls that the library blocks in are open, and recorded. */
-  private int blocked;
+  // Guarded by the gate.
+  private boolean finalizing;
 
   /** Whether the clock has been read since the poll whose requests are being completed. */
   private boolean pollIsTimed;
+
+  /** Whether the request that finishes next is one of that poll's, and can share its time. */
+  private boolean sharesTime;
+
+  private Tracer() {
+    super(null, null, false, false);
+  }
 
   /** Starts recording. Hold the gate. */
   public static void start(
@@ -69,129 +54,121 @@ public final class Tracer implements Observer {
     Recorder.start(settings, world.rank(), world.size(), peruse, progress);
     if (Recorder.track() != null) {
       Channels.watchesAll = peruse;
-      Observation.start(Tracer::new);
-      Observation.observer().created(world, null);
-      Observation.observer().created(self, null);
+      Observer tracer = new Tracer();
+      Observation.share(tracer);
+      tracer.created(world, null);
+      tracer.created(self, null);
     }
   }
 
   /** Begins the one call that stands for the whole shutdown. */
   @Override
   public void finishing() {
-    if (open == 0) {
+    OpenCall call = OpenCall.current();
+    if (call.depth == 0) {
       finalizing = true;
-      track.call("MPI_Finalize", false);
-      open = 1;
-    }
-  }
-
-  private boolean beginsNested() {
-    open += open > 0 ? 1 : 0;
-    return open > 0;
-  }
-
-  private boolean endsNested() {
-    open = Math.max(0, open - 1);
-    return open > 0;
-  }
-
-  private void begin(String function, Handle comm, int to, int from) {
-    channel = Channels.of((CommHandle) comm);
-    open = 1;
-    operation = function;
-    peer = to;
-    source = from;
-    probes = false;
-    tests = false;
-  }
-
-  @Override
-  public void sending(String function, Handle comm, int to, int messageTag, Payload data) {
-    if (!beginsNested()) {
-      ((CommHandle) comm).checkSend(function, to, messageTag);
-      begin(function, comm, to, Caller.NONE);
-      sendTag = messageTag;
-      track.post(Track.SEND, function, channel(), to, messageTag, data.bytes());
+      call.track.call("MPI_Finalize", false);
+      call.depth = 1;
     }
   }
 
   @Override
-  public void receiving(String function, Handle comm, int from, int messageTag, Payload data) {
-    if (!beginsNested()) {
-      ((CommHandle) comm).checkReceive(function, from, messageTag);
-      begin(function, comm, Caller.NONE, from);
-      alsoReceiving(function, comm, from, messageTag, data);
+  public void sending(String function, Handle comm, int to, int tag, Payload data) {
+    OpenCall call = OpenCall.current();
+    if (!call.beginsNested()) {
+      ((CommHandle) comm).checkSend(function, to, tag);
+      Channel on = call.begin(function, comm, to, Caller.NONE);
+      call.sendTag = tag;
+      call.track.post(Track.SEND, function, on, to, tag, data.bytes());
     }
   }
 
   @Override
-  public void alsoReceiving(String function, Handle comm, int from, int messageTag, Payload data) {
-    if (open <= 1) {
-      source = from;
-      tag = messageTag;
-      room = data.bytes();
-      int what = Track.RECEIVE | (peer == Caller.NONE ? 0 : Track.INSIDE);
-      track.post(what, operation, channel(), from, tag, room);
+  public void receiving(String function, Handle comm, int from, int tag, Payload room) {
+    OpenCall call = OpenCall.current();
+    if (!call.beginsNested()) {
+      ((CommHandle) comm).checkReceive(function, from, tag);
+      Channel on = call.begin(function, comm, Caller.NONE, from);
+      call.tag = tag;
+      call.room = room.bytes();
+      call.track.post(Track.RECEIVE, function, on, from, tag, call.room);
+    }
+  }
+
+  @Override
+  public void exchanging(
+      String function,
+      Handle comm,
+      int to,
+      int sendTag,
+      Payload data,
+      int from,
+      int tag,
+      Payload room) {
+    OpenCall call = OpenCall.current();
+    if (!call.beginsNested()) {
+      ((CommHandle) comm).checkSend(function, to, sendTag);
+      Channel on = call.begin(function, comm, to, from);
+      call.sendTag = sendTag;
+      call.tag = tag;
+      call.room = room.bytes();
+      call.track.exchange(function, on, to, sendTag, data.bytes(), from, tag, call.room);
     }
   }
 
   @Override
   public void probing(
-      String function, Handle comm, int from, int messageTag, boolean match, boolean waits) {
-    if (!beginsNested()) {
-      ((CommHandle) comm).checkReceive(function, from, messageTag);
-      begin(function, comm, Caller.NONE, from);
-      tag = messageTag;
-      probes = true;
-      matches = match;
-      tests = !waits;
+      String function, Handle comm, int from, int tag, boolean match, boolean waits) {
+    OpenCall call = OpenCall.current();
+    if (!call.beginsNested()) {
+      ((CommHandle) comm).checkReceive(function, from, tag);
+      call.begin(function, comm, Caller.NONE, from);
+      call.tag = tag;
+      call.probes = true;
+      call.matches = match;
+      call.tests = !waits;
       if (waits) {
-        postProbe();
+        call.postProbe();
       } else {
-        track.beginProbe();
+        call.track.beginProbe();
       }
     }
   }
 
-  private void postProbe() {
-    track.post(Track.PROBE | (tests ? Track.TESTED : 0), operation, channel(), source, tag, 0);
-  }
-
-  private Channel channel() {
-    return Objects.requireNonNull(channel);
-  }
-
   @Override
   public void returned(@Nullable Status status) {
-    if (endsNested() || (tests && matches && status != null)) {
+    OpenCall call = OpenCall.current();
+    if (call.endsNested() || (call.tests && call.matches && status != null)) {
       return;
     }
-    if (tests && status == null) {
-      track.polled(operation);
+    if (call.tests && status == null) {
+      call.track.polled(call.operation);
       return;
-    } else if (tests) {
-      postProbe();
+    } else if (call.tests) {
+      call.postProbe();
     }
     if (status == null || status.source() < 0) {
-      track.leave(false);
+      call.track.leave(false);
     } else {
-      track.leave(channel(), status.source(), status.tag(), status.byteSize(), !probes);
+      call.track.leave(
+          call.channel(), status.source(), status.tag(), status.byteSize(), !call.probes);
     }
   }
 
   @Override
   public void failed(Throwable failure) {
-    if (endsNested() || tests) {
+    OpenCall call = OpenCall.current();
+    if (call.endsNested() || call.tests) {
       return;
     }
-    if (!probes && tookMessage(failure, source, tag)) {
-      track.leave(channel(), source, tag, room, true);
+    if (!call.probes && tookMessage(failure, call.source, call.tag)) {
+      call.track.leave(call.channel(), call.source, call.tag, call.room, true);
       return;
     }
-    if (peer >= 0) {
-      track.unsend(channel(), peer, sendTag);
+    if (call.peer >= 0) {
+      call.track.unsend(call.channel(), call.peer, call.sendTag);
     }
-    track.leave(true);
+    call.track.leave(true);
   }
 
   /** Whether a receive that failed has used up a message whose source and tag are known. */
@@ -205,22 +182,25 @@ public final class Tracer implements Observer {
   @Override
   public void awaiting(
       String function, List<RequestState> requests, boolean any, long timeoutNanos) {
-    if (beginsNested()) {
+    OpenCall call = OpenCall.current();
+    if (call.beginsNested()) {
       return;
     }
-    probes = false;
-    tests = timeoutNanos == 0 || (any && !mustWait(requests));
-    if (tests) {
-      track.beginTest(function);
+    call.probes = false;
+    call.tests = timeoutNanos == 0 || (any && !mustWait(requests));
+    if (call.tests) {
+      call.track.beginTest(function);
     } else {
-      beginWait(function, requests, any ? Track.ANY : 0);
+      call.allRecorded = beginWait(call.track, function, requests, any ? Track.ANY : 0);
     }
-    open = 1;
+    call.depth = 1;
   }
 
-  private void beginWait(String function, List<RequestState> requests, int any) {
+  /** Returns whether the trace knows every request that the wait is for. */
+  private static boolean beginWait(
+      Track track, String function, List<RequestState> requests, int any) {
     int flags = any;
-    allRecorded = true;
+    boolean allRecorded = true;
     try {
       for (int i = 0, count = requests.size(); i < count; i++) {
         RequestState request = requests.get(i);
@@ -239,8 +219,9 @@ public final class Tracer implements Observer {
     }
     if (flags == any) {
       track.await(function, any, 0, 0);
-      allRecorded = false;
+      return false;
     }
+    return allRecorded;
   }
 
   /** A wait for any that has a finished request to report returns at once, like a test. */
@@ -258,62 +239,68 @@ public final class Tracer implements Observer {
 
   @Override
   public void awaited(List<RequestState> requests, boolean allDone) {
-    if (endsNested()) {
+    OpenCall call = OpenCall.current();
+    if (call.endsNested()) {
       return;
-    } else if (tests) {
-      track.endTest();
+    } else if (call.tests) {
+      call.track.endTest();
       return;
     }
     // The last to finish has left a record with its time, if all are known to the trace.
-    track.leaveWait(allDone && allRecorded);
+    call.track.leaveWait(allDone && call.allRecorded);
   }
 
   @Override
   public void awaitedNothing(String function) {
-    if (open == 0) {
-      track.awaitNothing(function);
+    OpenCall call = OpenCall.current();
+    if (call.depth == 0) {
+      call.track.awaitNothing(function);
     }
   }
 
   @Override
   public void blocking(String function) {
-    if (open > 0) {
+    OpenCall call = OpenCall.current();
+    if (call.depth > 0) {
       return;
     }
-    blocked++;
-    if (collective == null) {
-      track.call(function, false);
+    call.blocked++;
+    Channel on = call.collective;
+    if (on == null) {
+      call.track.call(function, false);
     } else {
-      track.post(Track.COLLECTIVE, function, collective, root, 0, collectiveBytes);
-      collective = null;
+      call.track.post(Track.COLLECTIVE, function, on, call.root, 0, call.collectiveBytes);
+      call.collective = null;
     }
   }
 
   @Override
   public void unblocked() {
-    if (open == 0 && blocked > 0) {
-      blocked--;
-      track.leave(false);
+    OpenCall call = OpenCall.current();
+    if (call.depth == 0 && call.blocked > 0) {
+      call.blocked--;
+      call.track.leave(false);
     }
   }
 
   @Override
-  public void collective(Handle comm, int rootRank, long bytes) {
-    if (open == 0) {
-      collective = Channels.of((CommHandle) comm);
-      root = rootRank;
-      collectiveBytes = bytes;
+  public void collective(Handle comm, int root, long bytes) {
+    OpenCall call = OpenCall.current();
+    if (call.depth == 0) {
+      call.collective = Channels.of((CommHandle) comm);
+      call.root = root;
+      call.collectiveBytes = bytes;
     }
   }
 
   @Override
   public void starting() {
-    track.mark();
+    OpenCall.current().track.mark();
   }
 
   @Override
   public void stepped() {
-    track.stepped();
+    OpenCall.current().track.stepped();
   }
 
   @Override
@@ -321,17 +308,18 @@ public final class Tracer implements Observer {
     if (request.traceId != 0) {
       return;
     }
+    Track track = OpenCall.current().track;
     int what = postedBy(request);
     if (what != 0 && request.communicator instanceof CommHandle comm) {
-      int messageTag = request.tag;
+      int tag = request.tag;
       if (what == Track.COLLECTIVE) {
         Channels.plan(request, comm);
-        messageTag = 0;
+        tag = 0;
       }
+      // Most short sends are complete as they start, and so need no second report.
+      what |= Track.STARTED | (what == Track.SEND && !request.isListed() ? Track.COMPLETES : 0);
       Channel on = Channels.of(comm);
-      String function = request.operation;
-      long posted =
-          track.post(what | Track.STARTED, function, on, request.peer, messageTag, request.bytes);
+      long posted = track.post(what, request.operation, on, request.peer, tag, request.bytes);
       request.traceId = (int) posted;
       request.traceRow = (char) (posted >>> Integer.SIZE);
     } else {
@@ -352,14 +340,16 @@ public final class Tracer implements Observer {
 
   /** A matched probe counts as the receive of its message, since it fixes which that gets. */
   @Override
-  public int matched(Object message, Handle comm, int from, int messageTag, long bytes) {
-    return track.match(
-        open > 0 && probes && !tests, Channels.of((CommHandle) comm), from, messageTag, bytes);
+  public int matched(Object message, Handle comm, int from, int tag, long bytes) {
+    OpenCall call = OpenCall.current();
+    boolean inProbe = call.depth > 0 && call.probes && !call.tests;
+    return call.track.match(inProbe, Channels.of((CommHandle) comm), from, tag, bytes);
   }
 
   @Override
   public void completing(RequestState request, boolean first) {
     pollIsTimed &= !first && request.bytes <= SMALL_BYTES;
+    sharesTime = pollIsTimed;
     if (request instanceof DuplicateRequest) {
       Channels.expect(request);
     }
@@ -370,13 +360,19 @@ public final class Tracer implements Observer {
     if (request instanceof DuplicateRequest) {
       Channels.expect(null);
     }
-    boolean moved = request.failure() == null && !request.isCancelled();
-    // What shutdown cancels stays open in the trace, as the program left it.
-    if (request.traceId == 0 || (finalizing && !moved)) {
+    boolean polled = sharesTime;
+    sharesTime = false;
+    if (request.traceId == 0) {
       return;
     }
-    boolean withLast = pollIsTimed && moved;
+    boolean moved = request.failure() == null && !request.isCancelled();
+    // What shutdown cancels stays open in the trace, as the program left it.
+    if (finalizing && !moved) {
+      return;
+    }
+    boolean withLast = polled && moved;
     pollIsTimed = true;
+    Track track = OpenCall.current().track;
     if (request.kind == RequestState.Kind.RECEIVE
         && request.communicator instanceof CommHandle comm
         && (moved || tookMessage(request.failure(), request.peer, request.tag))) {
@@ -395,13 +391,14 @@ public final class Tracer implements Observer {
 
   @Override
   public void creatingWith(Object given) {
-    creationTag = given.toString();
+    OpenCall.current().creationTag = given.toString();
   }
 
   @Override
   public void created(Handle comm, @Nullable Handle parent) {
-    Channels.created(track, (CommHandle) comm, (CommHandle) parent, creationTag);
-    creationTag = "";
+    OpenCall call = OpenCall.current();
+    Channels.created(call.track, (CommHandle) comm, (CommHandle) parent, call.creationTag);
+    call.creationTag = "";
   }
 
   @Override

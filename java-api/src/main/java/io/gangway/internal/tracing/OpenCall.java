@@ -1,0 +1,94 @@
+package io.gangway.internal.tracing;
+
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Handle;
+import io.gangway.internal.trace.Channel;
+import io.gangway.internal.trace.Recorder;
+import io.gangway.internal.trace.Track;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the {@link Tracer} remembers of one thread's call from one report to the next. */
+final class OpenCall {
+  private static final ThreadLocal<OpenCall> OTHERS = new ThreadLocal<>();
+
+  // The thread that starts the recording mostly makes all calls, and constants spare it the
+  // look-up.
+  private static final Thread FIRST_THREAD = Thread.currentThread();
+  private static final OpenCall FIRST = new OpenCall();
+
+  final Track track = Objects.requireNonNull(Recorder.track());
+
+  /** How many calls are open: the recorded one, and those inside it. */
+  int depth;
+
+  // What has been announced for this thread's next blocking call, and its next communicator.
+  @Nullable Channel collective;
+  int root;
+  long collectiveBytes;
+  String creationTag = "";
+
+  // The recorded call. It has a peer if it sends, and a source if it receives or probes.
+  String operation = "";
+  private @Nullable Channel channel;
+  int peer;
+  int sendTag;
+  int source;
+  int tag;
+  long room;
+  boolean probes;
+  boolean matches;
+  boolean tests;
+
+  /** Whether the trace knows every request that the open wait is for. */
+  boolean allRecorded;
+
+  /** How many calls that the library blocks in are open, and recorded. */
+  int blocked;
+
+  private OpenCall() {}
+
+  static OpenCall current() {
+    return Thread.currentThread().equals(FIRST_THREAD) ? FIRST : lookUp();
+  }
+
+  private static OpenCall lookUp() {
+    OpenCall call = OTHERS.get();
+    if (call == null) {
+      call = new OpenCall();
+      OTHERS.set(call);
+    }
+    return call;
+  }
+
+  boolean beginsNested() {
+    depth += depth > 0 ? 1 : 0;
+    return depth > 0;
+  }
+
+  boolean endsNested() {
+    depth = Math.max(0, depth - 1);
+    return depth > 0;
+  }
+
+  /** Begins a call with a message, and returns its channel. */
+  Channel begin(String function, Handle comm, int to, int from) {
+    Channel on = Channels.of((CommHandle) comm);
+    channel = on;
+    depth = 1;
+    operation = function;
+    peer = to;
+    source = from;
+    probes = false;
+    tests = false;
+    return on;
+  }
+
+  Channel channel() {
+    return Objects.requireNonNull(channel);
+  }
+
+  void postProbe() {
+    track.post(Track.PROBE | (tests ? Track.TESTED : 0), operation, channel(), source, tag, 0);
+  }
+}

@@ -190,7 +190,7 @@ static void repeat(const gw_track *track, record entry, int64_t longest_gap) {
   add(track, entry);
 }
 
-SHIM(void, open, jlong file, jint looking, jboolean use_counter, jboolean always_look) {
+SHIM(void, open, jlong file, jint looking, jboolean use_counter, jlong slow) {
   gw_header *header = PTR(file);
   gw_clock_start(use_counter);
   gw_trace_lock();
@@ -200,7 +200,7 @@ SHIM(void, open, jlong file, jint looking, jboolean use_counter, jboolean always
   ring.latest = header->anchor;
   ring.looking = looking;
   gw_totals_start(header);
-  gw_lines_start(always_look);
+  gw_lines_start(slow);
   gw_trace_unlock();
 }
 

@@ -19,8 +19,6 @@ typedef struct {
 enum {
   GUESSES = 2048,
   LOOKS_BEFORE_TRUST = 3,
-  /* A call that takes this long, or follows so long a stretch outside MPI, pays for its look. */
-  SLOW_NANOS = 1000000,
   /* Routine checks take this part of the time, and so do looks at calls that are in doubt. */
   TIME_PER_LOOK = 500,
   /* More is the price of naming a new site, or a time slice that went to another thread. */
@@ -34,11 +32,13 @@ static const int64_t ADVANCE_NANOS = 10000000000L;
  */
 static guess by_arguments[GUESSES];
 static guess by_place[GUESSES];
-static int always;
+
+/* A call that takes this long, or follows so long a stretch outside MPI, pays for its look. */
+static int64_t slow_nanos;
 static int64_t next_check;
 static int64_t paid_until;
 
-void gw_lines_start(int always_look) { always = always_look; }
+void gw_lines_start(int64_t slow) { slow_nanos = slow; }
 
 static uint32_t key_of(uint64_t hash) { return (uint32_t)(hash >> 32U) | 1U; }
 
@@ -87,12 +87,12 @@ int32_t gw_row_of_call(JNIEnv *env, gw_track *track, int64_t now, int64_t *looke
   guess *exact = &by_arguments[call % GUESSES];
   guess *rough = &by_place[place % GUESSES];
   int known = exact->key == key_of(call);
-  int slow = track->gap >= SLOW_NANOS || now - track->since >= SLOW_NANOS;
+  int slow = track->gap >= slow_nanos || now - track->since >= slow_nanos;
   /* A program that leaves a loop for another line breaks its rhythm, if only to link that line. */
   int out_of_step = known && track->gap > 8 * (int64_t)exact->gap + 500;
   int in_doubt = !known || out_of_step || exact->ambiguous || exact->looks < LOOKS_BEFORE_TRUST;
   in_doubt = in_doubt && !slow && paid_until - now < ADVANCE_NANOS;
-  if (always || slow || in_doubt || now >= next_check || (!known && rough->key != key_of(place))) {
+  if (slow || in_doubt || now >= next_check || (!known && rough->key != key_of(place))) {
     track->last_row = look(env, track, now, looked_until, in_doubt);
     learn(exact, call, track->last_row, !out_of_step);
     learn(rough, place, track->last_row, !known);

@@ -66,7 +66,7 @@ void gw_trace_unlock(void);
 int32_t gw_site(JNIEnv *env, jobject thread);
 
 /* trace_lines.c. It needs the lock, and gives it up to look at the stack. */
-void gw_lines_start(int always_look);
+void gw_lines_start(int64_t slow);
 int32_t gw_row_of_call(JNIEnv *env, gw_track *track, int64_t now, int64_t *looked_until);
 
 static inline uint64_t gw_mix(uint64_t hash, uint64_t value) {

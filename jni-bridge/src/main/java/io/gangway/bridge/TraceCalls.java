@@ -12,9 +12,10 @@ public final class TraceCalls {
    *
    * @param looking the name of a pause in which the tracer looks for a call's site
    * @param useCounter whether the processor's time stamp counter can be trusted
-   * @param alwaysLook whether every call's site is read from the stack
+   * @param slow a call's site is always read from the stack if it takes this many nanoseconds, or
+   *     follows as many outside MPI
    */
-  public static native void open(long file, int looking, boolean useCounter, boolean alwaysLook);
+  public static native void open(long file, int looking, boolean useCounter, long slow);
 
   /** Drops all later records. */
   public static native void close();

@@ -23,6 +23,7 @@ public final class OtherThreads {
           "gangway-watchdog",
           "gangway-sampler",
           "gangway-stacks",
+          "gangway-trace-start",
           "gangway-verify",
           "gangway-starter",
           "gangway-callback");

@@ -35,6 +35,7 @@ import io.gangway.internal.report.FailedStart;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Debugging;
 import io.gangway.internal.settings.Settings;
+import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.tracing.Tracer;
 import io.gangway.internal.types.OpHandle;
@@ -93,6 +94,7 @@ public final class Startup {
     StartupSettings.beforeLoad(Settings.text("profile"), variables);
     Vendor library = Vendor.load(Settings.text("libmpi"));
     attempted = true;
+    Recorder.prepare();
 
     Started job;
     try (Call call = Call.openAnytime(OPERATION)) {

@@ -1,18 +1,16 @@
 package io.gangway.internal.trace;
 
 import io.gangway.ProgressMode;
-import io.gangway.TraceMode;
 import io.gangway.bridge.StackCalls;
 import io.gangway.bridge.TraceCalls;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +20,6 @@ public final class Recorder {
   public static final boolean ON = Settings.text("trace") != null;
 
   private static final int LAST_THREAD = 65_535;
-  private static final String CLOCK_SOURCE =
-      "/sys/devices/system/clocksource/clocksource0/current_clocksource";
 
   /** Set once. After the end the shim takes no more records. */
   private static volatile @Nullable Recorder active;
@@ -37,12 +33,19 @@ public final class Recorder {
   private Recorder(TraceFile file, TraceSettings settings) {
     this.file = file;
     int looking = file.definitions.name("finding a call site");
-    TraceCalls.open(file.address(), looking, clockIsCounter(), settings.mode() == TraceMode.EXACT);
+    TraceCalls.open(file.address(), looking, Surroundings.CLOCK_IS_COUNTER, settings.slowNanos());
     if (!StackCalls.start(new Sites(file.definitions))) {
       Notices.print("this JVM has no JVMTI, so the trace names no lines of the program");
     }
     sampler = new Sampler(file, settings.samplePeriodNanos());
     main = newTrack();
+  }
+
+  /** Begins the part of {@link #start} that needs no MPI, on a thread of its own. */
+  public static void prepare() {
+    if (ON) {
+      Host.daemon("gangway-trace-start", () -> Surroundings.await()).start();
+    }
   }
 
   /** Starts recording, on the thread that initialised MPI. A failure is only a notice. */
@@ -70,15 +73,6 @@ public final class Recorder {
     recorder.sampler.start();
     active = recorder;
     file.beginTotals(recorder.main.paused(file.anchor, "making the trace file"));
-  }
-
-  /** Whether the kernel has found the time stamp counter steady, and equal on all processors. */
-  private static boolean clockIsCounter() {
-    try {
-      return Files.readString(Path.of(CLOCK_SOURCE)).strip().equals("tsc");
-    } catch (IOException e) {
-      return false;
-    }
   }
 
   /** These exceptions say nothing but a path. */

@@ -1,40 +1,34 @@
 package io.gangway.internal.trace;
 
+import io.gangway.bridge.UsageCalls;
 import io.gangway.internal.report.Host;
 import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 
 /** The thread that writes the sample ring: CPU time, page faults and collections. */
 final class Sampler implements Runnable {
-  /** Each thread that is followed costs four system calls a period. */
+  /** Each thread that is followed costs two system calls a period. */
   private static final int MOST_THREADS = 8;
 
   private final TraceFile file;
   private final long period;
   private final StackSampler stacks;
   private final List<Followed> followed = new CopyOnWriteArrayList<>();
-  private final List<GarbageCollectorMXBean> collectors = new ArrayList<>();
+  private final List<GarbageCollectorMXBean> collectors = Surroundings.COLLECTORS;
   private final long[] collectedMillis;
+  private final long[] usage = new long[UsageCalls.WORDS];
 
   private long collectorsReadAt = System.nanoTime();
   private volatile boolean finished;
 
-  private record Followed(Track track, ThreadUsage usage) {}
+  private record Followed(Track track, long files) {}
 
   Sampler(TraceFile file, long period) {
     this.file = file;
     this.period = period;
     stacks = new StackSampler(this, period);
-    for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-      // ZGC and Shenandoah report their concurrent work as cycles, apart from their pauses.
-      if (!collector.getName().endsWith("Cycles")) {
-        collectors.add(collector);
-      }
-    }
     collectedMillis = new long[collectors.size()];
     for (int i = 0; i < collectedMillis.length; i++) {
       collectedMillis[i] = collectors.get(i).getCollectionTime();
@@ -51,7 +45,7 @@ final class Sampler implements Runnable {
   void follow(Track track) {
     boolean engine = track.thread.getName().equals("gangway-progress");
     if (followed.size() < MOST_THREADS && !engine && !Host.isVirtual(Thread.currentThread())) {
-      followed.add(new Followed(track, new ThreadUsage()));
+      followed.add(new Followed(track, UsageCalls.open()));
       stacks.follow(track);
     }
   }
@@ -60,8 +54,8 @@ final class Sampler implements Runnable {
   synchronized void finish() {
     sample();
     finished = true;
-    for (Followed thread : followed) {
-      thread.usage.close();
+    while (!followed.isEmpty()) {
+      UsageCalls.close(followed.remove(0).files);
     }
   }
 
@@ -70,7 +64,9 @@ final class Sampler implements Runnable {
     while (!finished) {
       // An interrupt would turn every later pause into a spin.
       boolean unused = Thread.interrupted();
-      LockSupport.parkNanos(period);
+      // The ranks of a host share a clock, so on this grid a job loses their time once, not in
+      // turn.
+      LockSupport.parkNanos(period - Math.floorMod(System.nanoTime(), period));
       sample();
     }
   }
@@ -83,9 +79,12 @@ final class Sampler implements Runnable {
     for (int i = followed.size() - 1; i >= 0; i--) {
       Followed thread = followed.get(i);
       if (thread.track.thread.isAlive()) {
-        thread.usage.sample(file.samples, System.nanoTime(), thread.track.id);
+        long time = System.nanoTime();
+        UsageCalls.read(thread.files, usage);
+        long head = Format.head(Format.USAGE, thread.track.id, 0);
+        file.samples.add(time, head, usage[0], usage[1], usage[2], usage[3]);
       } else {
-        followed.remove(i).usage.close();
+        UsageCalls.close(followed.remove(i).files);
       }
     }
     file.setAlive(System.nanoTime());

@@ -3,8 +3,8 @@ package io.gangway.internal.trace;
 import io.gangway.bridge.StackCalls;
 import io.gangway.internal.report.Host;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -53,14 +53,33 @@ final class StackSampler implements Runnable {
     while (!sampler.isFinished()) {
       // An interrupt would turn every later pause into a spin.
       boolean unused = Thread.interrupted();
-      // A steady beat could fall in step with the program's, and always meet the same method.
-      LockSupport.parkNanos(rest + period / 2 + ThreadLocalRandom.current().nextLong(period));
+      LockSupport.parkNanos(rest + untilTurn(System.nanoTime() + rest, period));
       long began = System.nanoTime();
-      followed.removeIf(thread -> !thread.track.thread.isAlive());
-      followed.forEach(this::sample);
+      for (Followed thread : followed) {
+        if (thread.track.thread.isAlive()) {
+          sample(thread);
+        } else {
+          followed.remove(thread);
+        }
+      }
       // The JVM wakes a waiting thread every millisecond, which a rank with one core pays for.
       rest = Math.min(System.nanoTime() - began, LONG_CALL_NANOS) * (period / REST_UNIT_NANOS);
     }
+  }
+
+  /**
+   * The time until the next sample. Each period has one at a random moment, because a steady beat
+   * could fall in step with the program's. The ranks of a host draw the same moments, so that a job
+   * loses their time once, and not in turn.
+   */
+  static long untilTurn(long now, long period) {
+    long slot = Math.floorDiv(now, period);
+    long turn = turnIn(slot, period);
+    return (turn > now ? turn : turnIn(slot + 1, period)) - now;
+  }
+
+  private static long turnIn(long slot, long period) {
+    return slot * period + new SplittableRandom(slot).nextLong(period);
   }
 
   private void sample(Followed thread) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.gangway.ProgressMode;
 import io.gangway.bridge.MemoryCalls;
 import io.gangway.internal.quirks.Vendor;
-import io.gangway.internal.report.Host;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.invoke.VarHandle;
@@ -14,9 +13,9 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Locale;
-import java.util.Optional;
 
 /** One rank's file: its name, its header and the layout of its areas. */
 final class TraceFile {
@@ -32,10 +31,6 @@ final class TraceFile {
   private static final int TOTALS = 384;
   private static final int TOTAL_BYTES = 64;
   private static final int MOST_TOTALS = 4096;
-
-  /** The programs that start ranks. A rank's parent may be a wrapper script of its own. */
-  private static final String DAEMONS =
-      ".*/(hydra_pmi_proxy|mpispawn|orted|orterun|prted?|prterun)";
 
   final Definitions definitions;
   final Ring samples;
@@ -56,9 +51,7 @@ final class TraceFile {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
-    String start = Instant.ofEpochSecond(wall / 1_000_000_000).toString().replaceAll("[-:]", "");
-    long pid = ProcessHandle.current().pid();
-    String name = "rank-" + rank + "." + start + "." + pid + ".gwtrace";
+    String name = "rank-" + rank + "." + stamp(wall) + "." + Surroundings.PROCESS + ".gwtrace";
     Path path = Files.createFile(folder.resolve(name));
     int bytes = wholePages(settings.bytes());
     // Unlike a channel, this survives an interrupt of the thread that finishes MPI.
@@ -87,6 +80,16 @@ final class TraceFile {
     memory.putLong(24, settings.wallBeforeInit()).putLong(32, wall).putLong(40, anchor);
     memory.putLong(ALIVE, anchor).putInt(56, (int) (settings.samplePeriodNanos() / 1000));
     definitions.property("mode", settings.mode().name().toLowerCase(Locale.ROOT));
+  }
+
+  /**
+   * As in {@code 20260131T093000Z}. A formatter would take longer to load than the file to make.
+   */
+  static String stamp(long wallNanos) {
+    LocalDateTime at = LocalDateTime.ofEpochSecond(wallNanos / 1_000_000_000, 0, ZoneOffset.UTC);
+    int day = (at.getYear() * 100 + at.getMonthValue()) * 100 + at.getDayOfMonth();
+    int second = ((100 + at.getHour()) * 100 + at.getMinute()) * 100 + at.getSecond();
+    return day + "T" + Integer.toString(second).substring(1) + "Z";
   }
 
   private static int wholePages(int bytes) {
@@ -118,8 +121,8 @@ final class TraceFile {
   private void describeLaunch(ProgressMode progress) {
     definitions.property("progress", progress.name().toLowerCase(Locale.ROOT));
     definitions.property("library", Vendor.load().toString());
-    definitions.property("java", Runtime.version().toString());
-    definitions.property("host", Host.name());
+    definitions.property("java", Surroundings.JAVA);
+    definitions.property("host", Surroundings.HOST);
     String namespace = System.getenv("PMIX_NAMESPACE");
     String slurmJob = System.getenv("SLURM_JOB_ID");
     if (namespace != null) {
@@ -128,15 +131,8 @@ final class TraceFile {
       definitions.property(
           "job", slurmJob + "." + System.getenv().getOrDefault("SLURM_STEP_ID", ""));
     }
-    Optional<ProcessHandle> process = ProcessHandle.current().parent();
-    while (process.isPresent()) {
-      ProcessHandle.Info info = process.get().info();
-      if (info.command().orElse("").matches(DAEMONS)) {
-        definitions.property(
-            "launcher", process.get().pid() + " " + info.startInstant().orElse(Instant.EPOCH));
-        break;
-      }
-      process = process.get().parent();
+    if (Surroundings.LAUNCHER != null) {
+      definitions.property("launcher", Surroundings.LAUNCHER);
     }
   }
 

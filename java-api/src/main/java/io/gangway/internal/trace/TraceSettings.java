@@ -3,7 +3,6 @@ package io.gangway.internal.trace;
 import io.gangway.TraceMode;
 import io.gangway.internal.settings.Settings;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,8 +33,14 @@ public record TraceSettings(String folder, TraceMode mode, int bytes, long wallB
     return mode == TraceMode.PROFILE ? 100_000_000 : 10_000_000;
   }
 
+  /** The length of a call, or of the time before it, from which its line is never inferred. */
+  long slowNanos() {
+    return mode == TraceMode.EXACT ? 0 : samplePeriodNanos() / 10;
+  }
+
   static long wallNanos() {
-    return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+    Instant now = Instant.now();
+    return now.getEpochSecond() * 1_000_000_000 + now.getNano();
   }
 
   static int parseSize(String text) {

@@ -108,7 +108,7 @@ public final class Track {
       int source,
       int tag,
       long room) {
-    int name = definitions.function(operation).id();
+    int name = nameOf(operation);
     TraceCalls.exchange(
         address, name, channel.counters, peer, sendTag, bytes, recorded(source), tag, room);
     Reference.reachabilityFence(channel);
@@ -130,16 +130,19 @@ public final class Track {
     Reference.reachabilityFence(channel);
   }
 
+  /** What {@link #await} knows a function as. */
+  public int nameOf(String operation) {
+    return definitions.function(operation).id();
+  }
+
   /** Begins a wait for a request, or adds a request to the open wait. */
-  public void await(String operation, int flags, int request, long bytes) {
-    int name = definitions.function(operation).id();
+  public void await(int name, int flags, int request, long bytes) {
     TraceCalls.enter(address, Format.WAIT | flags, name, 0, 0, 0, bytes, request);
   }
 
   /** Records a wait that had nothing to wait for. */
   public void awaitNothing(String operation) {
-    int name = definitions.function(operation).id();
-    TraceCalls.enter(address, Format.WAIT | Format.ENDS, name, 0, 0, 0, 0, 0);
+    await(nameOf(operation), Format.ENDS, 0, 0);
   }
 
   /** Begins a test, and writes nothing yet. */
@@ -164,7 +167,7 @@ public final class Track {
 
   /** A file without room for a function's name gives it 0, which here would mean no test. */
   private int idOf(String test) {
-    int name = definitions.function(test).id();
+    int name = nameOf(test);
     return name == 0 ? Integer.MAX_VALUE : name;
   }
 

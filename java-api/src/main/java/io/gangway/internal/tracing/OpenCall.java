@@ -23,9 +23,10 @@ final class OpenCall {
   int depth;
 
   // What has been announced for this thread's next blocking call, and its next communicator.
-  @Nullable Channel collective;
-  int root;
-  long collectiveBytes;
+  boolean collective;
+  private @Nullable Channel collectiveChannel;
+  private int root;
+  private long collectiveBytes;
   String creationTag = "";
 
   // The recorded call. It has a peer if it sends, and a source if it receives or probes.
@@ -72,16 +73,38 @@ final class OpenCall {
   }
 
   /** Begins a call with a message, and returns its channel. */
+  @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   Channel begin(String function, Handle comm, int to, int from) {
     Channel on = Channels.of((CommHandle) comm);
-    channel = on;
+    if (channel != on) {
+      channel = on;
+    }
+    if (operation != function) {
+      operation = function;
+    }
     depth = 1;
-    operation = function;
     peer = to;
     source = from;
     probes = false;
     tests = false;
     return on;
+  }
+
+  /** Notes that the next call that the library blocks in is a collective. */
+  void announce(Handle comm, int rootRank, long bytes) {
+    Channel on = Channels.of((CommHandle) comm);
+    if (!on.equals(collectiveChannel)) {
+      collectiveChannel = on;
+    }
+    collective = true;
+    root = rootRank;
+    collectiveBytes = bytes;
+  }
+
+  void postCollective(String function) {
+    collective = false;
+    Channel on = Objects.requireNonNull(collectiveChannel);
+    track.post(Track.COLLECTIVE, function, on, root, 0, collectiveBytes);
   }
 
   Channel channel() {

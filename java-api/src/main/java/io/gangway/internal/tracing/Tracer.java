@@ -191,21 +191,21 @@ public final class Tracer extends Throwable implements Observer {
     if (call.tests) {
       call.track.beginTest(function);
     } else {
-      call.allRecorded = beginWait(call.track, function, requests, any ? Track.ANY : 0);
+      int name = call.track.nameOf(function);
+      call.allRecorded = beginWait(call.track, name, requests, any ? Track.ANY : 0);
     }
     call.depth = 1;
   }
 
   /** Returns whether the trace knows every request that the wait is for. */
-  private static boolean beginWait(
-      Track track, String function, List<RequestState> requests, int any) {
+  private static boolean beginWait(Track track, int name, List<RequestState> requests, int any) {
     int flags = any;
     boolean allRecorded = true;
     try {
       for (int i = 0, count = requests.size(); i < count; i++) {
         RequestState request = requests.get(i);
         if (!request.isDone()) {
-          track.await(function, flags, request.traceId, request.bytes);
+          track.await(name, flags, request.traceId, request.bytes);
           allRecorded &= request.traceId != 0;
           flags |= Track.INSIDE;
         }
@@ -218,7 +218,7 @@ public final class Tracer extends Throwable implements Observer {
       throw e;
     }
     if (flags == any) {
-      track.await(function, any, 0, 0);
+      track.await(name, any, 0, 0);
       return false;
     }
     return allRecorded;
@@ -265,12 +265,10 @@ public final class Tracer extends Throwable implements Observer {
       return;
     }
     call.blocked++;
-    Channel on = call.collective;
-    if (on == null) {
-      call.track.call(function, false);
+    if (call.collective) {
+      call.postCollective(function);
     } else {
-      call.track.post(Track.COLLECTIVE, function, on, call.root, 0, call.collectiveBytes);
-      call.collective = null;
+      call.track.call(function, false);
     }
   }
 
@@ -287,9 +285,7 @@ public final class Tracer extends Throwable implements Observer {
   public void collective(Handle comm, int root, long bytes) {
     OpenCall call = OpenCall.current();
     if (call.depth == 0) {
-      call.collective = Channels.of((CommHandle) comm);
-      call.root = root;
-      call.collectiveBytes = bytes;
+      call.announce(comm, root, bytes);
     }
   }
 

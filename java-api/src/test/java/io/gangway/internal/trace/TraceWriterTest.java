@@ -8,6 +8,8 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,6 +30,27 @@ class TraceWriterTest {
   @ValueSource(strings = {"64", "255k", "2g", "-1m", "m", "99999999999999999999999k"})
   void otherSizesAreRefused(String text) {
     assertThatThrownBy(() -> TraceSettings.parseSize(text)).hasMessageContaining("256k to 1g");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2026-01-31T09:30:00Z,20260131T093000Z", "2027-12-01T00:00:07.9Z,20271201T000007Z"})
+  void aFileIsNamedAfterItsStart(Instant start, String stamp) {
+    assertThat(TraceFile.stamp(ChronoUnit.NANOS.between(Instant.EPOCH, start))).isEqualTo(stamp);
+  }
+
+  @Test
+  void ranksSampleTogetherOnceInEachPeriodAndAtEveryPartOfIt() {
+    long period = 30_000_000;
+    int[] tenths = new int[10];
+    long now = -500 * period - 1;
+    for (int slot = -500; slot < 500; slot++) {
+      long wait = StackSampler.untilTurn(now, period);
+      assertThat(wait / 2 + StackSampler.untilTurn(now + wait / 2, period)).isEqualTo(wait);
+      now += wait;
+      assertThat(Math.floorDiv(now, period)).isEqualTo(slot);
+      tenths[(int) (10 * Math.floorMod(now, period) / period)]++;
+    }
+    assertThat(IntStream.of(tenths)).allMatch(count -> count > 60 && count < 140);
   }
 
   @Test

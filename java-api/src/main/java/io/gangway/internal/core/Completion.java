@@ -13,18 +13,30 @@ public final class Completion {
 
   /** Whether the request finished in time. */
   public static boolean await(RequestState request, long timeoutNanos, boolean interruptible) {
+    return await(request, timeoutNanos, interruptible, Observation.ON);
+  }
+
+  /** Waits for a part of a call that the observer knows of, and spares it a second report. */
+  public static void awaitPart(RequestState request, boolean interruptible) {
+    await(request, Waiter.FOREVER, interruptible, false);
+  }
+
+  private static boolean await(
+      RequestState request, long timeoutNanos, boolean interruptible, boolean reports) {
     if (request.isDone()) {
-      if (Observation.ON && timeoutNanos != 0) {
+      if (reports && timeoutNanos != 0) {
         Observation.observer().awaitedNothing("MPI_Wait");
       }
       return true;
     }
     Caller caller = Caller.current();
     // Filling the list costs a fence, which a short wait can do without.
-    List<RequestState> one = Observation.ON ? caller.waiter.listOf(request) : List.of();
+    List<RequestState> one = reports ? caller.waiter.listOf(request) : List.of();
     String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Observer observer = Observation.observer();
-    observer.awaiting(operation, one, false, timeoutNanos);
+    if (reports) {
+      observer.awaiting(operation, one, false, timeoutNanos);
+    }
     try {
       // A longer wait for the gate is the Waiter's business.
       if (Gate.lockWithin(caller, operation, 0, false)) {
@@ -42,7 +54,9 @@ public final class Completion {
               && caller.waiter.await(
                   caller.waiter.listOf(request), true, timeoutNanos, interruptible));
     } finally {
-      observer.awaited(one, request.isDone());
+      if (reports) {
+        observer.awaited(one, request.isDone());
+      }
     }
   }
 

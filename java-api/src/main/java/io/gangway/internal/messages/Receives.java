@@ -18,7 +18,6 @@ import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pinning;
 import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.RequestState;
-import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
@@ -178,12 +177,12 @@ public final class Receives {
   /** Waits for a blocking receive. An interrupt withdraws it, unless a message came first. */
   static void awaitOrWithdraw(RequestState request) {
     try {
-      Completion.await(request, Waiter.FOREVER, true);
+      Completion.awaitPart(request, true);
     } catch (MpiException | OutOfMemoryError e) {
       try (Caller unused = Gate.lock(request.operation)) {
         request.withdrawIfReceive();
       }
-      Completion.await(request, Waiter.FOREVER, false);
+      Completion.awaitPart(request, false);
       if (request.isCancelled()) {
         throw e;
       }
@@ -299,7 +298,7 @@ public final class Receives {
       Reference.reachabilityFence(out);
     }
     if (receive != null) {
-      Completion.await(receive, Waiter.FOREVER, false);
+      Completion.awaitPart(receive, false);
     }
     if (send != null) {
       Sends.await(caller, send);

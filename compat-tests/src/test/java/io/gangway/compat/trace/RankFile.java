@@ -29,6 +29,7 @@ final class RankFile {
   private final ByteBuffer bytes;
   private final Map<Integer, String> names = new HashMap<>();
   private int hostAt;
+  private String launcher = "";
 
   record Entry(
       int at,
@@ -52,6 +53,8 @@ final class RankFile {
         names.put(bytes.getInt(at + 8), text(at + 12));
       } else if (bytes.getInt(at + 4) == 1 && text(at + 8).equals("host")) {
         hostAt = at + 20;
+      } else if (bytes.getInt(at + 4) == 1 && text(at + 8).equals("launcher")) {
+        launcher = text(at + 20);
       }
     }
   }
@@ -74,6 +77,10 @@ final class RankFile {
 
   int rank() {
     return bytes.getInt(12);
+  }
+
+  String launcher() {
+    return launcher;
   }
 
   int state() {

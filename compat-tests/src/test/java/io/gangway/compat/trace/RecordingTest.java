@@ -85,6 +85,9 @@ class RecordingTest {
     RankFile receiver = RankFile.in(trace).get(1);
     List<Entry> calls = receiver.entries(RankFile.CALLS);
     assertThat(receiver.state()).as("finalized").isEqualTo(1);
+    assertThat(receiver.launcher())
+        .matches("[1-9]\\d* [1-9]\\d*")
+        .isEqualTo(RankFile.in(trace).get(0).launcher());
     assertThat(calls).map(Entry::type).contains(ENGINE, REGION_BEGIN, PAUSE);
     assertThat(calls).map(Entry::name).contains("r\u00e9gion", "Mpi.callNative", "MPI_Finalize");
     assertThat(calls).map(Entry::site).anyMatch(site -> site.contains("receiveInEveryWay("));

@@ -2,7 +2,6 @@ package io.gangway.internal.trace;
 
 import io.gangway.bridge.StackCalls;
 import io.gangway.internal.report.Host;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -21,7 +20,7 @@ final class StackSampler implements Runnable {
 
   private final Sampler sampler;
   private final long period;
-  private final List<Followed> followed = new CopyOnWriteArrayList<>();
+  private final CopyOnWriteArrayList<Followed> followed = new CopyOnWriteArrayList<>();
 
   private static final class Followed {
     final Track track;

@@ -45,14 +45,16 @@ one_by_one() {
 
 # Runs the heat solver in all modes at once, but lets only one job go on at a time, for a fifth of a
 # second. They then share the machine's drift, which is larger than what is being measured. A job's
-# time is that of its turns, from the start of its JVMs to its result.
+# time is that of its turns, from the start of its JVMs to its result. The solver's speed changes by
+# up to a tenth with its arrays' alignment, which whatever a mode allocates first would otherwise set.
 in_turns() {
   local mode start status first second output pids
   local -A outputs=() jobs=() micros=()
   for mode in "${modes[@]}"; do
     # shellcheck disable=SC2016 # The rank's shell expands these.
     exec {output}< <(in_mode "$mode" launch "$LAUNCHER" 2 600 sh -c 'echo $$; kill -STOP $$; exec "$@"' rank \
-      "$JDK/bin/java" --enable-native-access=ALL-UNNAMED -cp "$CLASS_PATH" io.gangway.examples.Heat "$@" </dev/null)
+      "$JDK/bin/java" --enable-native-access=ALL-UNNAMED -XX:ObjectAlignmentInBytes=64 -cp "$CLASS_PATH" \
+      io.gangway.examples.Heat "$@" </dev/null)
     jobs[$mode]=$! outputs[$mode]=$output micros[$mode]=0
     { read -r first && read -r second; } <&"$output" || die "could not start the heat solver."
     ranks_of[$mode]="$first $second"

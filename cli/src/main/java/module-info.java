@@ -23,6 +23,10 @@ module io.gangway.cli {
   opens io.gangway.cli.tune to
       com.google.gson,
       info.picocli;
+  opens io.gangway.cli.tune.collectives to
+      com.google.gson;
+  opens io.gangway.cli.tune.result to
+      com.google.gson;
   opens io.gangway.cli.vars to
       com.google.gson,
       info.picocli;

@@ -6,6 +6,9 @@ public enum Effect {
   IMMEDIATE,
   /** Only for the communicators, windows and files that are created from now on. */
   NEW_OBJECTS,
-  /** Never in this job, because another variable's value makes the library ignore it. */
+  /**
+   * Never in this job, because of another variable's value, or because the library reads this text
+   * only from the environment.
+   */
   IGNORED
 }

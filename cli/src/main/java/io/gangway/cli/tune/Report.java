@@ -2,6 +2,8 @@ package io.gangway.cli.tune;
 
 import io.gangway.cli.tune.Search.Finalist;
 import io.gangway.cli.tune.TrialReport.Answer;
+import io.gangway.cli.tune.result.Gain;
+import io.gangway.cli.tune.result.ProfileFiles;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,7 @@
 package io.gangway.cli.tune;
 
 import io.gangway.cli.tune.Job.Run;
+import io.gangway.cli.tune.result.Gain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,22 +4,16 @@ import io.gangway.internal.tuning.TrialProtocol;
 import io.gangway.internal.tuning.TrialProtocol.Verdict;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A line that a rank prints for {@code gangway tune}. */
 sealed interface TrialReport {
-  /** Launchers may put a rank's label before a line, and the job's own text may precede it. */
-  Pattern LINE = Pattern.compile(TrialProtocol.MARK + "([\\w.-]+);");
-
   /** Reads a line of the job's output; empty if it holds no whole report. */
   static Optional<TrialReport> parse(String line) {
-    Matcher found = LINE.matcher(line);
-    if (!found.find()) {
+    List<String> f = TrialProtocol.fieldsIn(line);
+    if (f.isEmpty()) {
       return Optional.empty();
     }
     try {
-      List<String> f = TrialProtocol.unpack(found.group(1));
       return Optional.of(
           f.get(0).equals("answer")
               ? new Answer(

@@ -1,10 +1,14 @@
 package io.gangway.cli.tune;
 
 import io.gangway.cli.JsonOption;
-import io.gangway.cli.Terminal;
 import io.gangway.cli.TimeConverter;
+import io.gangway.cli.launch.Shell;
 import io.gangway.cli.tune.Search.Finalist;
+import io.gangway.cli.tune.collectives.CollectiveReport;
+import io.gangway.cli.tune.collectives.CollectiveTuner;
+import io.gangway.cli.tune.result.ProfileFiles;
 import io.gangway.internal.tuning.Line;
+import io.gangway.internal.tuning.Profile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -12,11 +16,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
-import me.tongfei.progressbar.DelegatingProgressBarConsumer;
-import me.tongfei.progressbar.ProgressBar;
-import me.tongfei.progressbar.ProgressBarBuilder;
-import me.tongfei.progressbar.ProgressBarStyle;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,11 +33,16 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "tune",
     showEndOfOptionsDelimiterInUsageHelp = true,
-    description = "Search the MPI library's variables for the shortest run of a job.",
-    footer = "%nExample: gangway tune --budget 5m -- mpirun -n 4 java -cp app.jar Solver")
+    description = "Search for the MPI settings that make a job, or a site's collectives, fastest.",
+    footer = {
+      "%nExamples:",
+      "  gangway tune --budget 5m -- mpirun -n 4 java -cp app.jar Solver",
+      "  gangway tune --collectives --budget 45s -o site.properties -- mpirun -n 4"
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class TuneCommand implements Callable<Integer> {
-  private static final int BAR_COLUMNS = 79;
+  private static final List<String> JOB_OPTIONS =
+      List.of("--region", "--measure", "--try", "--space", "--built-in");
 
   enum Measure {
     TOTAL,
@@ -46,17 +53,32 @@ public final class TuneCommand implements Callable<Integer> {
   @Mixin private JsonOption json;
 
   @Option(
+      names = "--collectives",
+      description =
+          "Choose the collectives' algorithms by message size. COMMAND is then only the launcher"
+              + " and its options.")
+  private boolean collectives;
+
+  @Option(
+      names = "--from",
+      paramLabel = "TRACE",
+      description = "With --collectives: tune only the calls and sizes of this traced job.")
+  private @Nullable Path trace;
+
+  @Option(
       names = "--budget",
       paramLabel = "TIME",
       converter = TimeConverter.class,
-      description = "Time for the whole search, such as 90s or 2h. Default: 10m.")
-  private Duration budgetTime = Duration.ofMinutes(10);
+      description =
+          "Time for the whole search, such as 90s or 2h. Default: 10m, or 1m with --collectives.")
+  private @Nullable Duration budgetTime;
 
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
       converter = TimeConverter.class,
-      description = "When to give a run up. Default: three times the first run, plus 10s.")
+      description =
+          "When to give a run up. Default: three times the first run, plus 10s. With --collectives: how long a run may go without a result.")
   private @Nullable Duration timeout;
 
   @Option(
@@ -98,7 +120,7 @@ public final class TuneCommand implements Callable<Integer> {
   @Option(names = "--restart", description = "Start afresh instead of resuming.")
   private boolean restart;
 
-  @Option(names = "--quiet", description = "Show no progress bar, even on a terminal.")
+  @Option(names = "--quiet", description = "Show no progress, even on a terminal.")
   private boolean quiet;
 
   @Parameters(
@@ -110,10 +132,28 @@ public final class TuneCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     checkOptions();
-    quiet |= !Terminal.showsErrors();
-    List<Candidate> own = ownSpace();
     ProfileFiles files = new ProfileFiles(output);
     files.requireWritable();
+    if (collectives) {
+      tuneCollectives(files);
+    } else {
+      tuneJob(files);
+    }
+    return ExitCode.OK;
+  }
+
+  private void tuneCollectives(ProfileFiles files) throws IOException, InterruptedException {
+    CollectiveTuner tuner =
+        new CollectiveTuner(command, budgetSeconds(), timeoutSeconds(), minimumPercent / 100);
+    CollectiveReport report;
+    try (Progress progress = progress()) {
+      report = tuner.tune(trace, files, progress::announce);
+    }
+    print(report, report::print);
+  }
+
+  private void tuneJob(ProfileFiles files) throws IOException, InterruptedException {
+    List<Candidate> own = ownSpace();
     Path journalFile =
         files.journal(
             List.of(Path.of("").toAbsolutePath(), command, measureName(), own, builtIn).toString());
@@ -127,42 +167,49 @@ public final class TuneCommand implements Callable<Integer> {
       err.println("Resuming after " + journal.recordedRuns() + " runs, from " + journalFile);
     }
     Report report;
-    try (ProgressBar bar = progressBar(err)) {
-      report = search(journal, own, files, bar);
-    } finally {
-      err.print(quiet ? "" : System.lineSeparator());
-      err.flush();
+    try (Progress progress = progress()) {
+      report = search(journal, own, files, progress);
     }
     Files.deleteIfExists(journalFile);
+    print(report, report::print);
+  }
+
+  private void print(Object report, Consumer<PrintWriter> asText) {
     if (json.enabled()) {
       json.print(spec.commandLine().getOut(), report);
     } else {
-      report.print(spec.commandLine().getOut());
+      asText.accept(spec.commandLine().getOut());
     }
-    return ExitCode.OK;
   }
 
-  private Report search(Job job, List<Candidate> own, ProfileFiles files, ProgressBar bar)
+  private Report search(Job job, List<Candidate> own, ProfileFiles files, Progress progress)
       throws IOException, InterruptedException {
-    Budget budget =
-        new Budget(
-            job,
-            budgetTime.toMillis() / 1e3,
-            timeout == null ? null : timeout.toMillis() / 1e3,
-            (stage, used) ->
-                bar.stepTo(Math.min((long) used, bar.getMax())).setExtraMessage(stage));
+    Budget budget = new Budget(job, budgetSeconds(), timeoutSeconds(), progress::show);
     Plan plan = Plan.make(budget, own, builtIn || own.isEmpty());
     Search search = new Search(budget, plan.candidates(), minimumPercent / 100);
     Finalist finalist = search.run().orElse(null);
     Report report = Report.of(measureName(), plan, search, finalist, budget, files);
     if (finalist != null && finalist.confirmed()) {
-      files.write(finalist.candidate(), report, command);
+      String comment =
+          "Written by gangway tune for: %s\nMeasure: %s\n%s"
+              .formatted(Shell.line(command), report.measure(), report.summary());
+      Profile profile = new Profile(report.library(), finalist.candidate().settings());
+      files.write(profile, comment, report.environment());
     }
-    bar.stepTo(bar.getMax()).setExtraMessage("done");
+    progress.show("done", budgetSeconds());
     return report;
   }
 
   private void checkOptions() {
+    if (trace != null && !collectives) {
+      throw new ParameterException(spec.commandLine(), "--from needs --collectives");
+    }
+    for (String option : JOB_OPTIONS) {
+      if (collectives && spec.commandLine().getParseResult().hasMatchedOption(option)) {
+        throw new ParameterException(
+            spec.commandLine(), option + " is for tuning a job, and not for --collectives");
+      }
+    }
     if (measure == Measure.P99 && region.isEmpty()) {
       throw new ParameterException(spec.commandLine(), "--measure p99 needs a --region");
     }
@@ -191,16 +238,16 @@ public final class TuneCommand implements Callable<Integer> {
     return (measure == Measure.P99 ? "99th percentile" : "total") + " of region '" + region + "'";
   }
 
-  private ProgressBar progressBar(PrintWriter err) {
-    return new ProgressBarBuilder()
-        .setTaskName("Tuning")
-        .setInitialMax(Math.max(1, budgetTime.toSeconds()))
-        .setUnit(" s", 1)
-        .hideEta()
-        .setStyle(ProgressBarStyle.ASCII)
-        .setConsumer(
-            new DelegatingProgressBarConsumer(
-                line -> err.append(quiet ? "" : "\r" + line).flush(), BAR_COLUMNS))
-        .build();
+  private double budgetSeconds() {
+    Duration usual = Duration.ofMinutes(collectives ? 1 : 10);
+    return Objects.requireNonNullElse(budgetTime, usual).toMillis() / 1e3;
+  }
+
+  private @Nullable Double timeoutSeconds() {
+    return timeout == null ? null : timeout.toMillis() / 1e3;
+  }
+
+  private Progress progress() {
+    return new Progress(spec.commandLine().getErr(), budgetSeconds(), quiet);
   }
 }

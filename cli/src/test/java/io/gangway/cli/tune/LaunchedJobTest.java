@@ -3,6 +3,7 @@ package io.gangway.cli.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.gangway.cli.tune.Job.Run;
+import io.gangway.cli.tune.result.ProfileFiles;
 import io.gangway.internal.tuning.TrialProtocol;
 import java.nio.file.Files;
 import java.nio.file.Path;

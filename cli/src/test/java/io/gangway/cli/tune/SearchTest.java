@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.gangway.cli.tune.Search.Finalist;
+import io.gangway.cli.tune.result.ProfileFiles;
 import io.gangway.internal.tuning.Line;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,11 +3,14 @@ package io.gangway.internal.job;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.load.NativeEnvironment;
+import io.gangway.internal.core.Crowding;
 import io.gangway.internal.quirks.Quirk;
+import io.gangway.internal.quirks.VariableQuirks;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.tools.ToolInterface;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
 import io.gangway.internal.tuning.TrialProtocol;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Open MPI refuses MPI_T writes to most variables but reads them from the environment, once,
  * when MPI_T or MPI starts. The MPICH family takes any write before init, and aborts on a bad value
  * in the environment. So the first gets the environment, and both get a write of what still
- * differs.
+ * differs. Only the name of a rules file must reach the MPICH family through the environment too.
  */
 sealed class Applier permits Trial {
   private static final String BUILDER = "the builder";
@@ -75,11 +78,24 @@ sealed class Applier permits Trial {
 
   /** Sets the control variables. A bad one is an error, unless the profile is for another MPI. */
   final void apply() {
-    if (Quirk.WRITES_BEFORE_INIT_FAIL.applies()) {
-      wishes.values().forEach(Wish::export);
+    List<Wish> suitable = new ArrayList<>();
+    for (Wish wish : wishes.values()) {
+      if (isForeignRules(wish.setting)) {
+        wish.refusal = "the rules are for " + profile.library();
+      } else {
+        suitable.add(wish);
+      }
+    }
+    for (Wish wish : suitable) {
+      if (Quirk.WRITES_BEFORE_INIT_FAIL.applies()
+          || (Quirk.TEXT_IS_READ_FROM_THE_ENVIRONMENT.applies()
+              && VariableQuirks.namesRulesFile(wish.setting.name())
+              && !ToolInterface.isOpen())) {
+        wish.export();
+      }
     }
     applied = true;
-    for (Wish wish : wishes.values()) {
+    for (Wish wish : suitable) {
       if (!wish.resolve()
           && (wish.lacksFile
               || !(isForAnotherLibrary() && profile.settings().contains(wish.setting)))) {
@@ -88,6 +104,14 @@ sealed class Applier permits Trial {
     }
     wishes.values().forEach(Wish::write);
     verify();
+  }
+
+  /** The MPICH family aborts on a rules file that names an algorithm which it lacks. */
+  private boolean isForeignRules(Setting setting) {
+    return profile.hasRules()
+        && VariableQuirks.namesRulesFile(setting.name())
+        && isForAnotherLibrary()
+        && profile.settings().contains(setting);
   }
 
   private boolean isForAnotherLibrary() {
@@ -107,10 +131,26 @@ sealed class Applier permits Trial {
     apply();
   }
 
-  void afterInit(int rank) {
+  void afterInit(int rank, int ranks) {
     verify();
     if (rank == 0) {
       notices().forEach(Notices::print);
+      if (profile.hasRules() && !profile.settings().isEmpty() && !isForAnotherLibrary()) {
+        tellOfUnsuitedRules(ranks);
+      }
+    }
+  }
+
+  private void tellOfUnsuitedRules(int ranks) {
+    if (ranks != profile.ranks()) {
+      Notices.print(
+          "the profile was made for %s ranks, but this job has %s. Tune again for that number"
+              .formatted(profile.ranks(), ranks));
+    }
+    if (Crowding.isPolled()) {
+      Notices.print(
+          "the profile's rules have no effect: they are for the library's blocking collectives,"
+              + " which GANGWAY_COLLECTIVES=polled replaces");
     }
   }
 

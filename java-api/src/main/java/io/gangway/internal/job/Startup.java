@@ -153,7 +153,7 @@ public final class Startup {
     if (progress == ProgressMode.AUTO) {
       Engine.start(pace);
     }
-    StartupSettings.afterInit(job.world().rank());
+    StartupSettings.afterInit(job.world().rank(), job.world().size());
     return job;
   }
 

@@ -59,9 +59,9 @@ public final class StartupSettings {
   }
 
   /** Called once MPI is running, outside the gate. */
-  static void afterInit(int rank) {
+  static void afterInit(int rank, int ranks) {
     if (applier != null) {
-      applier.afterInit(rank);
+      applier.afterInit(rank, ranks);
     }
   }
 

@@ -91,7 +91,7 @@ final class Trial extends Applier {
   }
 
   @Override
-  void afterInit(int rank) {
+  void afterInit(int rank, int ranks) {
     verify();
     for (AppliedSetting applied : outcomes) {
       // A component may be out of use on some ranks only, which is no fault of the candidate.

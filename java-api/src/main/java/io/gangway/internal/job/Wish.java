@@ -106,6 +106,12 @@ final class Wish {
 
   /** Writes the variable if it still differs, unless the user's environment sets it. */
   void write() {
+    if (variable != null
+        && variable.ignoresWrites()
+        && !setting.value().equals(NativeEnvironment.get(environmentName()))) {
+      refusal = ". It takes text only from the environment, or as env." + environmentName();
+      return;
+    }
     try {
       if (variable != null && explicit().isEmpty() && !holds()) {
         variable.write(setting.value());

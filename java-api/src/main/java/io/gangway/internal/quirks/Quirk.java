@@ -226,6 +226,11 @@ public enum Quirk {
       "MPI_T writes and reads only a copy of a control variable that holds text.",
       "A write is refused, and the error names the environment variable.",
       MVAPICH2),
+  TEXT_IS_READ_FROM_THE_ENVIRONMENT(
+      "A write to a control variable that holds text changes only the copy that MPI_T reads back.",
+      "A rules file's name is put in the environment. Other such settings are reported as not taken.",
+      MPICH,
+      MVAPICH),
   PSM2_VARIABLES_CRASH(
       "Open MPI 4 calls into PSM2 for its performance variables, even if PSM2 never started.",
       "They are refused unless the cm layer is in use.",

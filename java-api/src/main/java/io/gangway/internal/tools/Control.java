@@ -107,8 +107,16 @@ public record Control(Reply reply, Map<String, Long> labels, @Nullable Object ow
           if (code != 0) {
             throw tooLate(call, ToolInterface.explain(code), text);
           }
+          if (ignoresWrites()) {
+            return Effect.IGNORED;
+          }
           return started && VariableQuirks.isPerObject(name()) ? delayed(text) : Effect.IMMEDIATE;
         });
+  }
+
+  /** Whether only the environment can set it, although it takes a write and reads that back. */
+  public boolean ignoresWrites() {
+    return Quirk.TEXT_IS_READ_FROM_THE_ENVIRONMENT.applies() && reply.type() == ValueType.STRING;
   }
 
   /** Whether the library ignores this variable, because its dynamic rules are off. */

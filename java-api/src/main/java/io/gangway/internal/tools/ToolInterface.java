@@ -68,6 +68,11 @@ public final class ToolInterface {
     }
   }
 
+  /** Tells whether the interface has started, at which the library reads its environment. */
+  public static boolean isOpen() {
+    return started;
+  }
+
   /** Tells whether MPI_Init has been called, by Gangway or by native code. */
   static boolean hasStarted(Call call) {
     return call.ask(JobCalls::initialized).asInt() != 0;

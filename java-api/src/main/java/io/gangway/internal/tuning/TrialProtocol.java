@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -20,6 +22,8 @@ public final class TrialProtocol {
 
   public static final String FORMAT = "1";
   public static final String MARK = "gangway-trial:";
+
+  private static final Pattern REPORT = Pattern.compile(MARK + "([\\w.-]+);");
 
   /** Whether a setting is worth a run. */
   public enum Verdict {
@@ -38,6 +42,19 @@ public final class TrialProtocol {
   /** Returns a report's line, given its kind and its fields. */
   public static String line(Object... fields) {
     return MARK + pack(fields) + ";";
+  }
+
+  /**
+   * Returns the fields of the report in a line of output, or none. Launchers may put a rank's label
+   * before a line, and the job's own text may precede it.
+   */
+  public static List<String> fieldsIn(String line) {
+    Matcher found = REPORT.matcher(line);
+    try {
+      return found.find() ? unpack(found.group(1)) : List.of();
+    } catch (IllegalArgumentException cutByOtherOutput) {
+      return List.of();
+    }
   }
 
   /** Packs texts into one word that launchers, remote shells and locales all leave alone. */

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileTest {
   private static Profile parse(String text) throws IOException {
-    return Profile.parse(Line.split(text, "job.properties"));
+    return Profile.parse(Line.split(text, "job.properties"), Path.of("job.properties"));
   }
 
   @ParameterizedTest
@@ -43,6 +43,30 @@ class ProfileTest {
             tuple("btl", "self,vader"),
             tuple("env.UCX_RNDV_THRESH", "262144"));
     assertThat(profile.settings().get(0).origin()).endsWith("format-1.properties:5");
+    assertThat(profile.hasRules()).isFalse();
+  }
+
+  @Test
+  void readsTheSampleOfFormat2ThroughALink(@TempDir Path folder) throws IOException {
+    Path sample = Path.of("src/test/resources/profiles/format-2.properties").toRealPath();
+
+    Profile profile = Profile.read(Files.createSymbolicLink(folder.resolve("default"), sample));
+
+    assertThat(profile.library()).isEqualTo("Open MPI 4.1.4");
+    assertThat(profile.ranks()).isEqualTo(4);
+    assertThat(profile.settings())
+        .extracting(Setting::name, Setting::value)
+        .containsExactly(
+            tuple("coll_tuned_use_dynamic_rules", "true"),
+            tuple("coll_tuned_dynamic_rules_filename", "" + sample.resolveSibling("site.rules")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, site.rules", "2, /etc/site.rules", "2, ''"})
+  void leavesOtherPathsOfRulesAlone(int format, String path) throws IOException {
+    String text = "coll_tuned_dynamic_rules_filename = " + path + "\nprofile.format = " + format;
+
+    assertThat(parse(text).settings()).extracting(Setting::value).containsExactly(path);
   }
 
   @ParameterizedTest
@@ -89,7 +113,8 @@ class ProfileTest {
         "a = 2              | is set to '2' here, but to '1' at job.properties:1",
         "b = x\\ny          | must be one line",
         "b = C:\\users      | write a backslash",
-        "profile.format = 2 | needs a later Gangway"
+        "profile.ranks = 0  | must be a number of ranks",
+        "profile.format = 3 | needs a later Gangway"
       })
   void namesTheLineAndTheFault(String line, String fault) {
     assertThatIllegalArgumentException()

@@ -1,4 +1,4 @@
-package io.gangway.cli.tune;
+package io.gangway.cli.tune.result;
 
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
@@ -10,10 +10,10 @@ import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
  * @param low the lower end of its 95% confidence interval
  * @param baselineSeconds the geometric mean of the reference's runs
  */
-record Gain(
+public record Gain(
     double gain, double low, double high, int pairs, double baselineSeconds, double tunedSeconds) {
   /** Student's t on the logarithms of the pairs' ratios. */
-  static Gain of(double[] baseline, double[] tuned) {
+  public static Gain of(double[] baseline, double[] tuned) {
     SummaryStatistics ratios = new SummaryStatistics();
     for (int i = 0; i < baseline.length; i++) {
       ratios.addValue(Math.log(tuned[i] / baseline[i]));

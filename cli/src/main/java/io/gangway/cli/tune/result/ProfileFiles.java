@@ -1,4 +1,4 @@
-package io.gangway.cli.tune;
+package io.gangway.cli.tune.result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** The files that a search writes: the profile, and two more that are named after it. */
-record ProfileFiles(Path profile) {
+/** The files that a search writes: the profile, and others that are named after it. */
+public record ProfileFiles(Path profile) {
   /** Refuses a place that cannot take the result, before any time is spent. */
-  void requireWritable() {
+  public void requireWritable() {
     Path folder = profile.toAbsolutePath().getParent();
     if (folder == null || Files.isDirectory(profile)) {
       throw new IllegalArgumentException("--output takes a file, but " + profile + " is a folder");
@@ -27,40 +27,44 @@ record ProfileFiles(Path profile) {
     }
   }
 
-  Path environment() {
-    return Path.of(profile.toString().replaceFirst("\\.properties$", "") + ".env");
+  public Path environment() {
+    return beside(".env");
+  }
+
+  /** Returns the file that has the profile's name, with this in place of its suffix. */
+  public Path beside(String suffix) {
+    String stem = profile.toString().replaceFirst("\\.properties$", "");
+    return Path.of(stem + suffix);
   }
 
   /** Each search has its own journal, so that none resumes from another's runs. */
-  Path journal(String search) {
+  public Path journal(String search) {
     String digest = UUID.nameUUIDFromBytes(search.getBytes(UTF_8)).toString();
     return Path.of(profile + "." + digest.substring(0, 8) + ".journal");
   }
 
-  void write(Candidate winner, Report report, List<String> command) throws IOException {
-    String comment =
-        "Written by gangway tune for: "
-            + Shell.line(command)
-            + "\nMeasure: "
-            + report.measure()
-            + "\n"
-            + report.summary();
-    replace(profile, text(new Profile(report.library(), winner.settings()), comment));
+  /** Writes the profile, and the variables that do the same for a job in another language. */
+  public void write(Profile settings, String comment, Map<String, String> variables)
+      throws IOException {
+    replace(profile, text(settings, comment));
     replace(
         environment(),
         "# The same settings for any job. Open MPI's mpirun needs -x NAME for each name that\n"
             + "# does not start with OMPI_, to pass it to other hosts.\n"
-            + String.join("\n", exports(report.environment()))
+            + String.join("\n", exports(variables))
             + "\n");
   }
 
   /** Returns the text of a file that reads back as the profile, below the given comment. */
-  static String text(Profile profile, String comment) {
+  public static String text(Profile profile, String comment) {
     StringBuilder text = new StringBuilder();
     comment.lines().forEach(line -> text.append("# ").append(line).append('\n'));
-    text.append(Profile.FORMAT_KEY + " = " + Profile.FORMAT + "\n");
+    text.append(Profile.FORMAT_KEY + " = " + profile.format() + "\n");
     if (profile.library() != null) {
       text.append(Profile.LIBRARY_KEY + " = ").append(escape(profile.library())).append('\n');
+    }
+    if (profile.hasRules()) {
+      text.append(Profile.RANKS_KEY + " = ").append(profile.ranks()).append('\n');
     }
     text.append('\n');
     for (Setting setting : profile.settings()) {
@@ -80,7 +84,8 @@ record ProfileFiles(Path profile) {
     return bare ? text.toString() : "\"" + text + "\"";
   }
 
-  private static void replace(Path file, String text) throws IOException {
+  /** Writes a file, and keeps the one that was there with the suffix {@code .old}. */
+  public static void replace(Path file, String text) throws IOException {
     if (Files.isRegularFile(file)) {
       Files.copy(file, Path.of(file + ".old"), StandardCopyOption.REPLACE_EXISTING);
     }
@@ -88,7 +93,7 @@ record ProfileFiles(Path profile) {
   }
 
   /** Returns lines for a POSIX shell. */
-  static List<String> exports(Map<String, String> environment) {
+  public static List<String> exports(Map<String, String> environment) {
     return environment.entrySet().stream()
         .map(variable -> "export " + variable.getKey() + "=" + Shell.quote(variable.getValue()))
         .toList();

@@ -1,4 +1,4 @@
-package io.gangway.cli.tune;
+package io.gangway.cli.tune.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -240,7 +239,7 @@ public final class TuneCommand implements Callable<Integer> {
 
   private double budgetSeconds() {
     Duration usual = Duration.ofMinutes(collectives ? 1 : 10);
-    return Objects.requireNonNullElse(budgetTime, usual).toMillis() / 1e3;
+    return (budgetTime == null ? usual : budgetTime).toMillis() / 1e3;
   }
 
   private @Nullable Double timeoutSeconds() {

@@ -81,7 +81,7 @@ record Choices(
     Map<Series, Algorithm> plan = new LinkedHashMap<>();
     winners.forEach(
         (point, winner) -> {
-          long bytes = point.bytes() < 64 ? point.bytes() : (point.bytes() / 8 * 7 / 8 | 1) * 8;
+          long bytes = point.bytes() < 64 ? point.bytes() : ((point.bytes() / 8 * 7 / 8) | 1) * 8;
           for (Form form : point.collective().forms()) {
             plan.put(new Series(point.collective(), form, bytes, bytes), winner);
           }

@@ -97,7 +97,11 @@ final class Playoff {
       Map<Algorithm, Double> times = relativeTimes(point);
       double least = times.values().stream().mapToDouble(time -> time).min().orElse(0);
       if (above == null || times.getOrDefault(above, Double.MAX_VALUE) > AS_GOOD * least) {
-        above = times.keySet().stream().min(Comparator.comparing(times::get)).orElse(null);
+        above =
+            times.entrySet().stream()
+                .min(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(null);
       }
       if (above == null) {
         leaders.remove(point);

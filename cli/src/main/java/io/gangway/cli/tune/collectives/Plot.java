@@ -4,35 +4,11 @@ import io.gangway.cli.tune.collectives.CollectiveReport.Size;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 
 /** One collective's time against size, before and after, on logarithmic axes. */
 final class Plot {
-  private static final String PAGE =
-      """
-      <!DOCTYPE html>
-      <html lang="en">
-      <meta charset="utf-8">
-      <meta name="viewport" content="width=device-width">
-      <title>Tuned collectives</title>
-      <style>
-      body { font: 15px sans-serif; margin: 1.5em; color: #222; background: #fff }
-      svg { width: 420px; max-width: 100%%; font-size: 11px }
-      line { stroke: #ddd }
-      polyline { fill: none; stroke-width: 2 }
-      .default { color: #b35900; fill: #b35900; stroke: #b35900 }
-      .default polyline { stroke-dasharray: 5 4 }
-      .tuned { color: #0b62b8; fill: #0b62b8; stroke: #0b62b8 }
-      </style>
-      <h1>%s, %s ranks</h1>
-      <p>The time of a call against its size: <b class="default">- - - default</b>,
-      <b class="tuned">&#8212; tuned</b>. The two are the same where the default stays.
-      Point at a dot for its figures.</p>
-      %s</html>
-      """;
-
   private static final int LEFT = 60;
   private static final int RIGHT = 390;
   private static final int TOP = 35;
@@ -62,7 +38,28 @@ final class Plot {
       List<Size> own = report.sizes().stream().filter(s -> s.collective().equals(name)).toList();
       plots.append(new Plot(own).draw(name));
     }
-    return PAGE.formatted(escape(report.library()), report.ranks(), plots);
+    return """
+      <!DOCTYPE html>
+      <html lang="en">
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width">
+      <title>Tuned collectives</title>
+      <style>
+      body { font: 15px sans-serif; margin: 1.5em; color: #222; background: #fff }
+      svg { width: 420px; max-width: 100%%; font-size: 11px }
+      line { stroke: #ddd }
+      polyline { fill: none; stroke-width: 2 }
+      .default { color: #b35900; fill: #b35900; stroke: #b35900 }
+      .default polyline { stroke-dasharray: 5 4 }
+      .tuned { color: #0b62b8; fill: #0b62b8; stroke: #0b62b8 }
+      </style>
+      <h1>%s, %s ranks</h1>
+      <p>The time of a call against its size: <b class="default">- - - default</b>,
+      <b class="tuned">&#8212; tuned</b>. The two are the same where the default stays.
+      Point at a dot for its figures.</p>
+      %s</html>
+      """
+        .formatted(escape(report.library()), report.ranks(), plots);
   }
 
   private String draw(String name) {
@@ -102,7 +99,7 @@ final class Plot {
           Units.size(size.bytes()),
           Units.time(size.defaultSeconds()),
           Units.time(size.tunedSeconds()),
-          escape(Objects.requireNonNullElse(size.algorithm(), "default")));
+          escape(size.algorithm() == null ? "default" : size.algorithm()));
     }
     add("</g>");
   }

@@ -10,7 +10,8 @@ import java.util.Random;
 
 /**
  * A job that shows which algorithm an allreduce used: sums that are made in another order round
- * differently. It prints {@code name=value} lines.
+ * differently, and the maximum of 0.0 and -0.0 depends on which comes first. It prints {@code
+ * name=value} lines.
  */
 public final class Witness {
   /** Sizes below, at both ends of, and above the range from 2 KiB to below 4 KiB. */
@@ -44,7 +45,8 @@ public final class Witness {
       }
       print(world, "three ranks", sum(three, SIZES[1]));
       if (checked) {
-        print(world, "right", world.allReduce(isRight(world) & isRight(three) ? 1 : 0, Op.MIN));
+        int right = Math.min(isRight(world) ? 1 : 0, isRight(three) ? 1 : 0);
+        print(world, "right", world.allReduce(right, Op.MIN));
       }
     }
   }
@@ -52,8 +54,11 @@ public final class Witness {
   private static int sum(Communicator comm, int bytes) {
     double[] values =
         new Random(comm.rank()).doubles(bytes / Double.BYTES, -1e3, 1e3).map(Math::cbrt).toArray();
+    double[] signs = values.clone();
     comm.allReduce(Data.of(values), Op.SUM);
-    return Arrays.hashCode(values);
+    double[] zeros = Arrays.stream(signs).map(sign -> Math.copySign(0.0, sign)).toArray();
+    comm.allReduce(Data.of(zeros), Op.MAX);
+    return (Arrays.toString(values) + Arrays.toString(zeros)).hashCode();
   }
 
   private static boolean isRight(Communicator comm) {

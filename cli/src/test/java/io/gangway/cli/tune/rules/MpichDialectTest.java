@@ -68,7 +68,7 @@ class MpichDialectTest {
       int ranks = 2 + trial % 8;
       MpichDialect dialect = dialect(ranks, TREE + "\0" + NAMES);
       Algorithm algorithm = dialect.offered().get(random.nextInt(dialect.offered().size()));
-      long from = 1 + random.nextInt(60);
+      long from = 1L + random.nextInt(60);
       long second = from + 20 + random.nextInt(2) * 30L;
       List<Rule> rules =
           List.of(

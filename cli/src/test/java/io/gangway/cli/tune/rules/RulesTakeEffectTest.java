@@ -65,7 +65,7 @@ class RulesTakeEffectTest {
         Map.of());
   }
 
-  /** The allreduce adds up in another order than the library's default does. */
+  /** The allreduce combines in another order than the library's default does. */
   private static List<Rule> rules(Site site) throws IOException {
     Dialect dialect = Dialect.of(site);
     List<Rule> rules = new ArrayList<>();
@@ -82,7 +82,7 @@ class RulesTakeEffectTest {
           algorithm = dialect.algorithms(collective).get(7);
         }
       } else {
-        algorithm = dialect.algorithms(collective).get(0);
+        algorithm = dialect.algorithms(collective).get(1);
       }
       rules.add(new Rule(algorithm, FROM, UNTIL));
     }
@@ -155,7 +155,7 @@ class RulesTakeEffectTest {
             folder.resolve("foreign"),
             "profile.format = 2\nprofile.library = Other MPI 1.0\nprofile.ranks = 2\n"
                 + (variable + " = rules\n")
-                + "MPIR_CVAR_BCAST_TREE_TYPE = knomial_1\n");
+                + "MPIR_CVAR_IBCAST_TREE_TYPE = knomial_1\n");
 
     JobResult other = run(tuned(launcher, foreign), 2, "nothing");
 

@@ -167,7 +167,8 @@ final class Exercise {
   private static long compose(long first, long second) {
     int factor = (int) (first >> 32);
     int term = factor * (int) second + (int) first;
-    return ((long) (factor * (int) (second >> 32)) << 32) | Integer.toUnsignedLong(term);
+    int product = factor * (int) (second >> 32);
+    return ((long) product << 32) | Integer.toUnsignedLong(term);
   }
 
   private long allMaps(int at) {

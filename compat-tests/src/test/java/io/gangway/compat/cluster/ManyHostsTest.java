@@ -150,6 +150,29 @@ class ManyHostsTest {
         .contains("no trace of rank 1", "-x GANGWAY_TRACE");
   }
 
+  @ParameterizedTest
+  @MethodSource("openMpis")
+  void rulesThatWouldReachOnlyOneHostStopTheJob(MpiLauncher launcher) throws IOException {
+    Path profile =
+        Files.writeString(
+            cluster.sharedFolder().resolve("site.properties"),
+            "profile.format = 2\nprofile.ranks = 2\ncoll_tuned_use_dynamic_rules = true\n");
+    JobResult stopped =
+        cluster
+            .mpirun(launcher, TWO, java("", Roll.class))
+            .environment("GANGWAY_PROFILE", profile.toString())
+            .run();
+    assertThat(stopped.exitCode()).isNotZero();
+    assertThat(stopped.stderr()).contains("would hang a collective", "-x GANGWAY_PROFILE");
+
+    JobBuilder cured =
+        cluster
+            .mpirun(launcher, TWO, concat(words("-x GANGWAY_PROFILE"), java("", Roll.class)))
+            .environment("GANGWAY_PROFILE", profile.toString());
+    assertThat(Commands.complete(cured, launcher, "rank 0 of", "rank 1 of"))
+        .contains("rank 1: coll_tuned_use_dynamic_rules VERIFIED");
+  }
+
   @Test
   void gangwayRunPassesVariablesToOpenMpisOtherHosts() {
     MpiLauncher launcher = openMpis().get(0);

@@ -2,6 +2,7 @@ package io.gangway.internal.job;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
+import io.gangway.bridge.load.Forwarding;
 import io.gangway.bridge.load.NativeEnvironment;
 import io.gangway.internal.core.Crowding;
 import io.gangway.internal.quirks.Quirk;
@@ -10,6 +11,7 @@ import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
+import io.gangway.internal.settings.Settings;
 import io.gangway.internal.tools.ToolInterface;
 import io.gangway.internal.tuning.Profile;
 import io.gangway.internal.tuning.Setting;
@@ -34,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 sealed class Applier permits Trial {
   private static final String BUILDER = "the builder";
+  private static final String PROFILE_VARIABLE = "GANGWAY_PROFILE";
 
   final Profile profile;
   private final Map<String, Wish> wishes = new LinkedHashMap<>();
@@ -128,14 +131,24 @@ sealed class Applier permits Trial {
   }
 
   void beforeInit() {
+    if (choosesAlgorithms() && Settings.variablesUsed().contains(PROFILE_VARIABLE)) {
+      String keptBack = Forwarding.warning(List.of(PROFILE_VARIABLE));
+      if (keptBack != null) {
+        throw refusal("ranks that lack the profile's rules would hang a collective. " + keptBack);
+      }
+    }
     apply();
+  }
+
+  private boolean choosesAlgorithms() {
+    return profile.hasRules() && !profile.settings().isEmpty() && !isForAnotherLibrary();
   }
 
   void afterInit(int rank, int ranks) {
     verify();
     if (rank == 0) {
       notices().forEach(Notices::print);
-      if (profile.hasRules() && !profile.settings().isEmpty() && !isForAnotherLibrary()) {
+      if (choosesAlgorithms()) {
         tellOfUnsuitedRules(ranks);
       }
     }

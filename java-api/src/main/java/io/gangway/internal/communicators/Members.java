@@ -22,6 +22,7 @@ public final class Members {
   private final int[] ranks;
   private int unknown;
   private long asked;
+  private boolean hasOutsider;
 
   /** Each member's world rank above its own, ascending, once a translation has needed them. */
   private long @Nullable [] index;
@@ -79,14 +80,15 @@ public final class Members {
 
   /** Every member's world rank. */
   public int[] worldRanks(Directory directory) {
-    learn(ranks.length, directory);
+    for (int member = 0; member < ranks.length; member++) {
+      worldRank(member, directory);
+    }
     return ranks.clone();
   }
 
   /** Whether all members are in the world. */
   boolean areInWorld(Directory directory) {
-    learn(ranks.length, directory);
-    return ranks.length == 0 || index()[0] >= 0;
+    return learn(ranks.length, directory);
   }
 
   /**
@@ -94,7 +96,7 @@ public final class Members {
    * Returns null if it is for the library to tell.
    */
   public int @Nullable [] translate(int[] members, Directory own, Members other, Directory theirs) {
-    if (!other.learn(members.length, theirs) || !other.areInWorld(theirs)) {
+    if (!other.learn(members.length, theirs)) {
       return null;
     }
     return Arrays.stream(members).map(member -> other.memberWith(worldRank(member, own))).toArray();
@@ -119,19 +121,23 @@ public final class Members {
     return index;
   }
 
-  /** Counts some questions, learns all once they are enough, and tells whether all is known. */
+  /**
+   * Counts some questions, learns all once they are enough, and tells whether all are known to be
+   * in the world. It stops at an outsider, since each costs a search of the whole world.
+   */
   private boolean learn(int questions, Directory directory) {
     asked += questions;
     if (unknown > 0 && asked >= Math.min(FEW, ranks.length)) {
-      for (int member = 0; member < ranks.length; member++) {
+      for (int member = 0; member < ranks.length && !hasOutsider; member++) {
         worldRank(member, directory);
       }
     }
-    return unknown == 0;
+    return unknown == 0 && !hasOutsider;
   }
 
   private void note(int member, int worldRank) {
     ranks[member] = worldRank;
     unknown--;
+    hasOutsider |= worldRank == OUTSIDE;
   }
 }

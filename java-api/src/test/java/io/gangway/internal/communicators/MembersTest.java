@@ -128,6 +128,17 @@ class MembersTest {
   }
 
   @Test
+  void aGroupOfStrangersCostsOneSearchBeforeTheLibraryIsAsked() {
+    Library library =
+        new Library(IntStream.range(0, RANKS).map(i -> Members.OUTSIDE).toArray(), RANKS);
+    Members strangers = new Members(RANKS);
+    assertThat(Members.ofWorld(RANKS).translate(shape("all", RANKS), library, strangers, library))
+        .isNull();
+    assertThat(strangers.areInWorld(library)).isFalse();
+    assertThat(library.steps).isEqualTo(RANKS);
+  }
+
+  @Test
   void translationsAgreeWithLists() {
     Random random = new Random(7);
     for (int round = 0; round < 300; round++) {

@@ -188,6 +188,10 @@ SHIM(jint, callPlain, jint kind, jlong send, jint sendCount, jlong sendType, jlo
                   &unused);
 }
 
+SHIM(jint, allReduce, jlong send, jlong receive, jint count, jlong type, jlong op, jlong comm) {
+  return MPI_Allreduce(PTR(send), PTR(receive), count, TYPE(type), OP(op), COMM(comm));
+}
+
 /* The three arrays in the description of a side of a w form. */
 #define ARRAYS(s) \
   (const void *)((s) + 2), (const void *)((s) + 2 + (s)[1]), (const void *)((s) + 2 + 2 * (s)[1])

@@ -101,6 +101,54 @@ static int receive_at_once(void *data, int count, MPI_Datatype type, int peer, i
   return error;
 }
 
+/* Whether a receive may leave its request to the next, and that request. See LateFrees.java. */
+static int frees_late;
+static MPI_Request spent;
+
+static inline void free_spent(void) {
+  if (spent != 0) {
+    PMPI_Request_free(&spent);
+    spent = 0;
+  }
+}
+
+SHIM(void, freeLate, jboolean allowed) { frees_late = allowed; }
+
+SHIM(void, freeSpent) { free_spent(); }
+
+/*
+ * Open MPI's MPI_Request_get_status reports no failure. A short message arrives whole or not at
+ * all, and under the guard its size tells whether it was cut.
+ */
+static inline int shows_failures(int guard) {
+#ifdef GW_ABI_OPENMPI
+  return guard != GW_UNGUARDED;
+#else
+  (void)guard;
+  return 1;
+#endif
+}
+
+/* Like poll_request, but a short message that has arrived leaves its request spent. */
+static inline jlong watch_receive(MPI_Request request, int polls) {
+  enum { SHORT_BYTES = 1024 };
+  MPI_Status status = {0};
+  int done = 0;
+  int error = MPI_SUCCESS;
+  free_spent();
+  do {
+    error = PMPI_Request_get_status(request, &done, &status);
+  } while (error == MPI_SUCCESS && !done && --polls > 0 && !gw_gate_wanted());
+  gw_describe(&status, outcome);
+  if (error == MPI_SUCCESS && done && outcome->bytes > 0 && outcome->bytes <= SHORT_BYTES) {
+    spent = request;
+    return 0;
+  }
+  jlong result = poll_request(MPI_SUCCESS, &request, 1, &status);
+  gw_describe(&status, outcome);
+  return result;
+}
+
 SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
      jint guard, jint polls) {
   MPI_Request request;
@@ -111,6 +159,9 @@ SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jl
   MPI_Status status = {0};
   int error =
       GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
+  if (error == MPI_SUCCESS && frees_late && shows_failures(guard)) {
+    return watch_receive(request, polls);
+  }
   jlong result = poll_request(error, &request, polls, &status);
   if (result == 0) {
     gw_describe(&status, outcome);

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
@@ -102,6 +103,7 @@ public final class Peruse {
       long handle = communicator.comm.live(call);
       Vendor.load().require(Feature.PERUSE, OPERATION);
       Channel channel = Channels.of(communicator.comm);
+      LateFrees.stop();
       int error = PeruseRing.watch(channel, handle);
       if (error != 0) {
         throw call.refuse(ErrorClass.OTHER, "PERUSE refused " + communicator + " with " + error);

@@ -1,5 +1,6 @@
 package io.gangway;
 
+import io.gangway.internal.core.LateFrees;
 import io.gangway.bridge.ProcessCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.PortHandle;
@@ -162,6 +163,7 @@ public sealed interface Processes permits Communicator {
         throw call.refuse(ErrorClass.PENDING, "another operation is still using " + comm);
       }
       comm.markFreed();
+      LateFrees.catchUp();
       call.checkBlocking(() -> ProcessCalls.disconnect(handle));
     }
   }

@@ -1,5 +1,7 @@
 package io.gangway;
 
+import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.collectives.AllReduces;
 import static io.gangway.Request.request;
 import static io.gangway.internal.collectives.CollectiveKind.ALLREDUCE;
 import static io.gangway.internal.collectives.CollectiveKind.EXSCAN;
@@ -16,6 +18,10 @@ import io.gangway.internal.collectives.Scalars;
 public sealed interface Reductions permits Communicator {
   private CommCollectives blocking() {
     return ((Communicator) this).blocking;
+  }
+
+  private CommHandle comm() {
+    return ((Communicator) this).comm;
   }
 
   private CommCollectives async() {
@@ -47,7 +53,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines the inputs into every rank's result ({@code MPI_Allreduce}). */
   default void allReduce(Data input, Data result, Op op) {
-    blocking().everywhere(ALLREDUCE, input.span, result.span, op.op);
+    AllReduces.run(comm(), input.span, result.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Data, Op)} ({@code MPI_Iallreduce}). */
@@ -57,7 +63,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines every rank's data, replacing it ({@code MPI_Allreduce} with {@code MPI_IN_PLACE}). */
   default void allReduce(Data data, Op op) {
-    blocking().everywhere(ALLREDUCE, IN_PLACE, data.span, op.op);
+    AllReduces.run(comm(), IN_PLACE, data.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Op)} ({@code MPI_Iallreduce}). */
@@ -159,16 +165,16 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default int allReduce(int value, Op op) {
-    return Scalars.allReduce(blocking(), value, op.op);
+    return Scalars.allReduce(comm(), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default long allReduce(long value, Op op) {
-    return Scalars.allReduce(blocking(), value, op.op);
+    return Scalars.allReduce(comm(), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default double allReduce(double value, Op op) {
-    return Scalars.allReduce(blocking(), value, op.op);
+    return Scalars.allReduce(comm(), value, op.op);
   }
 }

@@ -25,6 +25,10 @@ public final class CollectiveCalls {
       int root,
       long comm);
 
+  /** {@code MPI_Allreduce}. */
+  public static native int allReduce(
+      long send, long receive, int count, long type, long op, long comm);
+
   /**
    * Runs, starts or prepares any collective, and returns its request or the negated error code. A
    * side with an array is pinned for the call, and its address is an offset into that array.

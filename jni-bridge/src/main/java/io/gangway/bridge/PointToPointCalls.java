@@ -16,6 +16,12 @@ public final class PointToPointCalls {
   public static native long receive(
       long data, int count, long type, int peer, int tag, long comm, int guard, int polls);
 
+  /** Says whether {@link #receive} may leave its request for the next one to free. */
+  public static native void freeLate(boolean allowed);
+
+  /** {@code MPI_Request_free} for such a request, if there is one. */
+  public static native void freeSpent();
+
   /** Like {@link #send} from a pinned array, but polls until the end. */
   public static native long sendPinned(
       Object array,

@@ -1,5 +1,6 @@
 package io.gangway.internal.collectives;
 
+import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
@@ -24,24 +25,24 @@ public final class Scalars {
     return Wrapping.buffer(room).slice(offset, type.size()).as(type);
   }
 
-  public static int allReduce(CommCollectives blocking, int value, OpHandle op) {
+  public static int allReduce(CommHandle comm, int value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putInt(0, value);
-    blocking.everywhere(CollectiveKind.ALLREDUCE, mine.intInput, mine.intResult, op);
+    AllReduces.run(comm, mine.intInput, mine.intResult, op);
     return mine.room.getInt(RESULT);
   }
 
-  public static long allReduce(CommCollectives blocking, long value, OpHandle op) {
+  public static long allReduce(CommHandle comm, long value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putLong(0, value);
-    blocking.everywhere(CollectiveKind.ALLREDUCE, mine.longInput, mine.longResult, op);
+    AllReduces.run(comm, mine.longInput, mine.longResult, op);
     return mine.room.getLong(RESULT);
   }
 
-  public static double allReduce(CommCollectives blocking, double value, OpHandle op) {
+  public static double allReduce(CommHandle comm, double value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putDouble(0, value);
-    blocking.everywhere(CollectiveKind.ALLREDUCE, mine.doubleInput, mine.doubleResult, op);
+    AllReduces.run(comm, mine.doubleInput, mine.doubleResult, op);
     return mine.room.getDouble(RESULT);
   }
 }

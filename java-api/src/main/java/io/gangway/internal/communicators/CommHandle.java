@@ -1,5 +1,6 @@
 package io.gangway.internal.communicators;
 
+import io.gangway.internal.core.LateFrees;
 import io.gangway.Codec;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
@@ -100,6 +101,9 @@ public final class CommHandle extends Handle {
     CommHandle original = provenance == Provenance.DUPLICATED ? parent : null;
     CommHandle made = new CommHandle(call, handle, provenance, null, original);
     made.connected = provenance.isConnected(made, parent);
+    if (provenance == Provenance.BORROWED) {
+      LateFrees.stop();
+    }
     made.session = parent == null ? null : parent.session;
     // What was chosen for trusted ranks must not apply to strangers.
     if (parent != null
@@ -324,6 +328,7 @@ public final class CommHandle extends Handle {
       // A message may yet be counted, and the handle will be gone by then.
       worldRanks(inter);
     }
+    LateFrees.catchUp();
     return provenance == Provenance.BORROWED ? 0 : CommunicatorCalls.free(handle);
   }
 

@@ -1,5 +1,6 @@
 package io.gangway.internal.job;
 
+import io.gangway.internal.core.LateFrees;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.JobCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -153,6 +154,7 @@ public final class Shutdown extends Thread implements Thread.UncaughtExceptionHa
         departure.awaitOthers();
       }
       Poller.stop();
+      LateFrees.stop();
       BatchHandle.closeAll();
       PersistentHandle.closeAll();
       WireType.closeAll();

@@ -1,5 +1,6 @@
 package io.gangway.internal.job;
 
+import io.gangway.internal.core.LateFrees;
 import io.gangway.ErrorClass;
 import io.gangway.ProgressMode;
 import io.gangway.ThreadLevel;
@@ -118,6 +119,7 @@ public final class Startup {
       GateWords.share();
       Outcomes.share();
       Profiler.start();
+      LateFrees.start();
       Gate.open(
           level == ThreadLevel.MULTIPLE, oneThread ? Thread.currentThread() : null, watchdogNanos);
       CommHandle world = CommHandle.predefined(Constants.COMM_WORLD, "the world communicator");

@@ -64,7 +64,11 @@ public final class Sends {
     long address = data.address;
     Block stage = null;
     reserve(caller);
-    if (!isPlain(comm, data, peer, tag, mode)) {
+    if (data.copiedWhole && isUsual(comm, peer, tag, mode)) {
+      type = data.type.handle;
+      stage = Staging.stageWhole(data, true);
+      address = stage.address();
+    } else if (!isPlain(comm, data, peer, tag, mode)) {
       type = check(name, comm, data, peer, tag, mode);
       if (peer == Ranks.NO_RANK) {
         return null;
@@ -85,7 +89,11 @@ public final class Sends {
 
   /** Whether the arguments are known to be valid, and the library can take them as they are. */
   private static boolean isPlain(CommHandle comm, Span data, int peer, int tag, SendMode mode) {
-    return data.plainType != 0 && comm.addresses(peer, tag) && mode != SendMode.BUFFERED;
+    return data.plainType != 0 && isUsual(comm, peer, tag, mode);
+  }
+
+  private static boolean isUsual(CommHandle comm, int peer, int tag, SendMode mode) {
+    return comm.addresses(peer, tag) && mode != SendMode.BUFFERED;
   }
 
   /** Checks the arguments, and returns the type to send. */

@@ -146,6 +146,11 @@ public enum Quirk {
       "MPI_Group_translate_ranks walks through the other group for each rank.",
       "Each rank is read from the group's record, confirmed in one step, and remembered.",
       OPEN_MPI),
+  FREEING_DELAYS_ANSWERS(
+      "MPI_Test takes 7 to 40 ns longer than MPI_Request_get_status to report a short message.",
+      "A blocking receive only looks at its request, and the next one frees it.",
+      OPEN_MPI,
+      MVAPICH.from(4, 0)),
   LOOK_UP_CRASHES_UNDER_SRUN(
       "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",
       "Looking up a name is refused under srun.",

@@ -1,5 +1,6 @@
 package io.gangway.internal.tracing;
 
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.DuplicateRequest;
 import io.gangway.internal.communicators.Members;
@@ -80,6 +81,7 @@ public final class Channels {
   private static void attach(CommHandle comm, Channel channel) {
     comm.channel = channel;
     if (watchesAll && !comm.isClosed()) {
+      LateFrees.stop();
       // If this fails, the analysis estimates this communicator's times, and says so.
       int unused = PeruseRing.watch(channel, comm.handle);
     }

@@ -112,6 +112,11 @@ public final class OpHandle extends Handle {
     return reducer == null && categories != EVERY_CATEGORY;
   }
 
+  /** Whether this is predefined, and the library's call is all that it needs on the type. */
+  public boolean isPlainOn(TypeHandle type) {
+    return (categories & type.plainCategory) != 0 && categories != EVERY_CATEGORY;
+  }
+
   private static OpHandle predefine(String name, Category... allowed) {
     int categories = 0;
     for (Category category : allowed) {

@@ -1,5 +1,6 @@
 package io.gangway.internal.types;
 
+import io.gangway.internal.core.Pinning;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Status;
@@ -64,6 +65,9 @@ public final class Span implements Payload {
   /** Whether this is consecutive items of a predefined type without gaps. */
   final boolean plain;
 
+  /** Whether it is also a short run on the heap, which a message always copies in one piece. */
+  public final boolean copiedWhole;
+
   // The latest message received here, which the next one is likely to equal. Guarded by the gate.
   private @Nullable Status latest;
   private long latestEnvelope;
@@ -90,6 +94,8 @@ public final class Span implements Payload {
     this.stride = stride;
     this.writable = writable;
     this.plain = stride == 0 && type.isPredefined() && type.map.gapless;
+    this.copiedWhole =
+        plain && bytes > 0 && bytes < Pinning.MIN_BYTES && memory instanceof ArrayMemory;
     this.wireCount = count > Integer.MAX_VALUE || WireType.describesStrides(this) ? 1 : (int) count;
   }
 

@@ -75,6 +75,15 @@ public final class Staging {
     return block;
   }
 
+  /** The same with fewer questions, for data that is {@linkplain Span#copiedWhole copied whole}. */
+  public static Block stageWhole(Span data, boolean fill) {
+    Block block = BlockPool.take(data.bytes);
+    if (fill) {
+      copyIn(data, block);
+    }
+    return block;
+  }
+
   private static Block takeHolding(Span data, long bytes) {
     Block block = BlockPool.take(bytes);
     try {

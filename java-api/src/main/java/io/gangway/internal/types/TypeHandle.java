@@ -77,6 +77,9 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   /** Whether reductions of this type are known to need nothing but the library's own call. */
   public boolean reducesPlainly;
 
+  /** Its category's bit, if it is predefined, has no gaps and always reduces plainly, or else 0. */
+  final int plainCategory;
+
   public final TypeRecipe contents;
 
   /** Empty for a derived type that has been given none. */
@@ -93,6 +96,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     this.element = this;
     this.contents = TypeRecipe.NAMED;
     this.reducesPlainly = category != Category.INTEGER || (map.size > 2 && !name.contains("UINT"));
+    this.plainCategory = reducesPlainly && map.gapless ? 1 << category.ordinal() : 0;
   }
 
   /** Wraps a committed derived type. */
@@ -104,6 +108,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     this.map = map;
     this.element = element;
     this.contents = contents;
+    this.plainCategory = 0;
   }
 
   private static TypeHandle basic(String name, Category category, int bytes, int partBytes) {

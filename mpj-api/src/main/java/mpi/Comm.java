@@ -5,6 +5,7 @@ import io.gangway.SendMode;
 import io.gangway.mpj.Arrival;
 import io.gangway.mpj.Channel;
 import io.gangway.mpj.Items;
+import io.gangway.mpj.Layout;
 import io.gangway.mpj.Packing;
 import java.util.Arrays;
 import java.util.Map;
@@ -148,8 +149,7 @@ public class Comm {
       int dest,
       int tag) {
     try {
-      Channel out = channel();
-      out.send(out.toSend(buf, offset, count, datatype.layout), dest, tag, mode);
+      channel().send(buf, offset, count, datatype.layout, dest, tag, mode);
     } catch (RuntimeException e) {
       throw MPIException.of(e);
     }
@@ -265,11 +265,11 @@ public class Comm {
       @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
       throws MPIException {
     try {
-      Channel in = channel();
-      Items room = in.toReceive(buf, offset, count, datatype.layout);
+      Layout layout = datatype.layout;
       // It is made first, while the message is still on its way.
       Status status = new Status();
-      return status.describe(in.receive(room, source, tag), datatype.layout.size, count);
+      return status.describe(
+          channel().receive(buf, offset, count, layout, source, tag), layout.size, count);
     } catch (RuntimeException e) {
       throw MPIException.of(e);
     }

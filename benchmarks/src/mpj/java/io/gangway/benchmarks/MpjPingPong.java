@@ -1,6 +1,7 @@
 package io.gangway.benchmarks;
 
-import java.util.Arrays;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import mpi.MPI;
 
 /** A ping-pong that runs on MPJ Express and on Gangway alike. */
@@ -13,17 +14,26 @@ public final class MpjPingPong {
 
   private MpjPingPong() {}
 
-  /** Prints the median nanoseconds of one way, for each size. */
-  public static void main(String[] args) {
-    MPI.Init(args);
-    StringBuilder line = new StringBuilder("nanos");
-    for (int bytes : BYTES) {
-      line.append(' ').append(Math.round(nanos(new double[bytes / Double.BYTES])));
-    }
-    if (MPI.COMM_WORLD.Rank() == 0) {
-      System.out.println(line);
+  /**
+   * Prints a line for each round, with the nanoseconds of one way at each size. Two jobs take turns
+   * through the named pipes in the arguments: the one that this waits on, and the other job's.
+   */
+  public static void main(String[] args) throws IOException {
+    String[] pipes = MPI.Init(args);
+    // Opened for both, a pipe does not wait for its other end.
+    try (RandomAccessFile own = new RandomAccessFile(pipes[0], "rw");
+        RandomAccessFile other = new RandomAccessFile(pipes[1], "rw")) {
+      double[] small = nanos(new double[BYTES[0] / Double.BYTES], own, other);
+      double[] large = nanos(new double[BYTES[1] / Double.BYTES], own, other);
+      for (int round = WARM_UP_ROUNDS; round < small.length && isFirst(); round++) {
+        System.out.println("nanos " + Math.round(small[round]) + " " + Math.round(large[round]));
+      }
     }
     MPI.Finalize();
+  }
+
+  private static boolean isFirst() {
+    return MPI.COMM_WORLD.Rank() == 0;
   }
 
   static void run(double[] array, int times) {
@@ -37,17 +47,27 @@ public final class MpjPingPong {
     }
   }
 
-  private static double nanos(double[] array) {
+  private static double[] nanos(double[] array, RandomAccessFile own, RandomAccessFile other)
+      throws IOException {
     int[] times = {1};
     double[] rounds = new double[WARM_UP_ROUNDS + ROUNDS];
     for (int round = 0; round < rounds.length; round++) {
+      // A rank that waits in a receive leaves its core to the other job.
+      if (isFirst()) {
+        own.readByte();
+        MPI.COMM_WORLD.Send(times, 0, 1, MPI.INT, 1, 1);
+      } else {
+        MPI.COMM_WORLD.Recv(times, 0, 1, MPI.INT, 0, 1);
+      }
+      run(array, 1);
       long start = System.nanoTime();
       run(array, times[0]);
       rounds[round] = (System.nanoTime() - start) / 2.0 / times[0];
       times[0] = (int) Math.max(1, ROUND_NANOS / 2 / rounds[round]);
-      MPI.COMM_WORLD.Bcast(times, 0, 1, MPI.INT, 0);
+      if (isFirst()) {
+        other.write(0);
+      }
     }
-    Arrays.sort(rounds, WARM_UP_ROUNDS, rounds.length);
-    return rounds[WARM_UP_ROUNDS + ROUNDS / 2];
+    return rounds;
   }
 }

@@ -150,6 +150,23 @@ public final class Channel {
     return copies && items.elements > 0 ? items.layout.element.data(items.gather()) : items.flat();
   }
 
+  public void send(
+      @Nullable Object buffer,
+      int offset,
+      int count,
+      Layout layout,
+      int to,
+      int tag,
+      SendMode mode) {
+    Data room = LoneNumber.roomFor(buffer, offset, count, layout);
+    if (room == null || to == self || mode != SendMode.STANDARD) {
+      send(toSend(buffer, offset, count, layout), to, tag, mode);
+    } else {
+      LoneNumber.load(buffer, offset);
+      comm.send(room, rank(to), tag(tag));
+    }
+  }
+
   public void send(Items items, int to, int tag, SendMode mode) {
     Data view = items.view;
     if (view != null && mode == SendMode.STANDARD && items.bytes() <= TINY_BYTES && to != self) {
@@ -170,6 +187,20 @@ public final class Channel {
     Outbox.add(
         comm.sendAsync(data, rank(to), tag(tag)), data.byteSize(), mode == SendMode.BUFFERED);
     return Pending.done(Arrival.NONE);
+  }
+
+  public Arrival receive(
+      @Nullable Object buffer, int offset, int count, Layout layout, int from, int tag) {
+    Data room = LoneNumber.roomFor(buffer, offset, count, layout);
+    if (room == null) {
+      return receive(toReceive(buffer, offset, count, layout), from, tag);
+    }
+    Status status = comm.receive(room, rank(from), tag(tag));
+    boolean whole = status.byteSize() == room.byteSize();
+    if (whole) {
+      LoneNumber.store(buffer, offset);
+    }
+    return arrival(status, whole ? 1 : 0);
   }
 
   public Arrival receive(Items items, int from, int tag) {

@@ -15,6 +15,9 @@ public final class Layout {
   /** Whether consecutive items are one run. */
   final boolean dense;
 
+  /** Whether they are also one element each. */
+  final boolean single;
+
   /** Whether a bound was given by {@code MPI.LB} or {@code MPI.UB}, and so outranks the data's. */
   private final boolean lowerIsSet;
 
@@ -29,6 +32,7 @@ public final class Layout {
     lower = made.isBounded ? made.lower : 0;
     upper = made.isBounded ? made.upper : 0;
     dense = size == extent() && (size == 0 || (runs.length == 2 && runs[0] == 0));
+    single = dense && size == 1;
   }
 
   /** The layout of a predefined type. */

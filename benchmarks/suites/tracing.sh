@@ -122,5 +122,5 @@ measure() {
 }
 
 measure calls 9 'Clock read, ns | Barrier, ns | Sendrecv, ns | Isend, Irecv or Waitall, ns' one_by_one time_calls
-measure 'short heat' 30 'Steps of Heat 512 6000, ms | Whole launch, ms' one_by_one time_heat 512 6000
+measure 'short heat' 30 'Steps of Heat 511 6000, ms | Whole launch, ms' one_by_one time_heat 511 6000
 measure 'long heat' 6 'Heat 2048 4000, ms' in_turns 2048 4000

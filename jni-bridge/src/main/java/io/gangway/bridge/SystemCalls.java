@@ -1,6 +1,6 @@
 package io.gangway.bridge;
 
-/** What Gangway needs from Linux ({@code system.c}). */
+/** What Gangway needs from Linux and the JVM ({@code system.c}, {@code directives.c}). */
 public final class SystemCalls {
   private SystemCalls() {}
 
@@ -24,4 +24,7 @@ public final class SystemCalls {
    * it wakes, even on a busy core. Older kernels ignore this.
    */
   public static native void requestTimeSlice(long nanos);
+
+  /** Adds compiler directives, given as JSON, if the JVM takes them. */
+  public static native void directCompilers(long json, int length);
 }

@@ -99,7 +99,7 @@ public final class Receives {
                 Profiler.begin(RECEIVE, from, with, data.bytes));
         Profiler.end();
         if (result == 0) {
-          return received(comm, data, stage, from, with);
+          return received(RECEIVE, comm, data, stage, from, with);
         }
         MessageRequest spare = takeSpare(caller).reuse(RECEIVE, comm, data, from, with);
         OpenRequests.add(spare, spare.keep(stage, result));
@@ -147,13 +147,13 @@ public final class Receives {
   }
 
   private static Status received(
-      CommHandle comm, Span data, @Nullable Block stage, int source, int tag) {
+      String operation, CommHandle comm, Span data, @Nullable Block stage, int source, int tag) {
     long bytes = Outcomes.bytes();
     long envelope = (source | tag) < 0 ? Outcomes.envelope() : Outcomes.envelope(source, tag);
     boolean fits = bytes <= data.bytes;
     Staging.finish(data, stage, fits ? bytes : 0);
     if (!fits) {
-      throw OverrunGuard.tooLong(RECEIVE, data);
+      throw OverrunGuard.tooLong(operation, data);
     }
     comm.countReceived(Outcomes.source(envelope), bytes);
     return data.status(envelope, bytes);
@@ -171,7 +171,7 @@ public final class Receives {
             array, data.offset, data.wireCount, type, source, tag, comm.handle, polls, shares);
     Gate.endPinned(caller, shares);
     Errors.result(result, RECEIVE);
-    return received(comm, data, null, source, tag);
+    return received(RECEIVE, comm, data, null, source, tag);
   }
 
   /** Waits for a blocking receive. An interrupt withdraws it, unless a message came first. */
@@ -235,6 +235,11 @@ public final class Receives {
     return data.plainType != 0 && data.writable && comm.addresses(source, tag);
   }
 
+  /** The same, or else the data is a short array. */
+  private static boolean isFlat(CommHandle comm, Span data, int source, int tag) {
+    return data.copiedWhole ? comm.addresses(source, tag) : isPlain(comm, data, source, tag);
+  }
+
   /** Whether there is anything to receive, if the arguments are valid. */
   private static boolean admits(String operation, CommHandle comm, Span data, int source, int tag) {
     comm.checkReceive(operation, source, tag);
@@ -289,7 +294,25 @@ public final class Receives {
       boolean copy = Staging.mayOverlap(out, in);
       int mode = comm.wireMode(SendMode.STANDARD);
       send = Sends.startHalf(caller, EXCHANGE, comm, out, peer, sendTag, copy, mode);
-      if (receives) {
+      if (send == null && !Profiler.ON && isFlat(comm, in, source, tag)) {
+        // With the send out of the way, the message mostly comes within the shim's own polls.
+        Block stage = in.copiedWhole ? Staging.stageWhole(in, false) : null;
+        long result =
+            PointToPointCalls.receive(
+                Staging.address(in, stage),
+                in.wireCount,
+                in.type.handle,
+                source,
+                tag,
+                comm.handle,
+                OverrunGuard.ofPlain(),
+                Crowding.polls());
+        if (result == 0) {
+          return received(EXCHANGE, comm, in, stage, source, tag);
+        }
+        receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
+        OpenRequests.add(receive, receive.keep(stage, result));
+      } else if (receives) {
         receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
         OpenRequests.add(receive, post(receive, comm, in));
       }

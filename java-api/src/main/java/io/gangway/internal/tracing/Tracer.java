@@ -1,5 +1,6 @@
 package io.gangway.internal.tracing;
 
+import io.gangway.internal.core.Compilation;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
 import io.gangway.MpiException;
@@ -22,15 +23,8 @@ import io.gangway.internal.trace.Track;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Records each thread's calls in its track. A call inside a recorded one leaves no record.
- *
- * <p>It is never thrown. HotSpot does not inline the methods of a {@code Throwable} into other
- * code, and offers a library no other way to ask for that. Compiling them once, and not again in
- * every call of the API, is most of what a short job can save on tracing.
- */
-@SuppressWarnings("serial") // Nor is it serialised.
-public final class Tracer extends Throwable implements Observer {
+/** Records each thread's calls in its track. A call inside a recorded one leaves no record. */
+public final class Tracer implements Observer {
   /** Copying so much out of a stage takes longer than reading the clock. */
   private static final long SMALL_BYTES = 4096;
 
@@ -43,14 +37,13 @@ public final class Tracer extends Throwable implements Observer {
   /** Whether the request that finishes next is one of that poll's, and can share its time. */
   private boolean sharesTime;
 
-  private Tracer() {
-    super(null, null, false, false);
-  }
+  private Tracer() {}
 
   /** Starts recording. Hold the gate. */
   public static void start(
       TraceSettings settings, CommHandle world, CommHandle self, ProgressMode progress) {
     boolean peruse = settings.mode() != TraceMode.PROFILE && Vendor.load().supports(Feature.PERUSE);
+    Compilation.inPieces();
     Recorder.start(settings, world.rank(), world.size(), peruse, progress);
     if (Recorder.track() != null) {
       Channels.watchesAll = peruse;

@@ -1,5 +1,6 @@
 package io.gangway.internal.verify;
 
+import io.gangway.internal.core.Compilation;
 import io.gangway.ErrorClass;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Observation;
@@ -41,7 +42,7 @@ public final class Verification {
 
   /** Watches every call from now on. */
   public void start() {
-    QuickCompilation.request();
+    Compilation.quickly();
     Link link = ledger.link;
     Collection<Verifier> verifiers = new ConcurrentLinkedQueue<>();
     Windows windows = new Windows(ledger);

@@ -14,42 +14,42 @@ import io.gangway.internal.collectives.CommCollectives;
  * uses is ignored elsewhere, so other ranks can pass {@link Data#empty}.
  */
 public sealed interface Collectives permits Communicator {
-  private CommCollectives blocking() {
-    return ((Communicator) this).blocking;
+  private static CommCollectives blocking(Collectives self) {
+    return ((Communicator) self).blocking;
   }
 
-  private CommCollectives async() {
-    return ((Communicator) this).async;
+  private static CommCollectives async(Collectives self) {
+    return ((Communicator) self).async;
   }
 
   /** Waits until every rank has called it ({@code MPI_Barrier}). */
   default void barrier() {
-    blocking().barrier();
+    blocking(this).barrier();
   }
 
   /** Starts {@link #barrier()} ({@code MPI_Ibarrier}). */
   default Request barrierAsync() {
-    return request(async().barrier());
+    return request(async(this).barrier());
   }
 
   /** Copies the root's data to every rank ({@code MPI_Bcast}). */
   default void broadcast(Data data, int root) {
-    blocking().broadcast(data.span, root);
+    blocking(this).broadcast(data.span, root);
   }
 
   /** Starts {@link #broadcast(Data, int)} ({@code MPI_Ibcast}). */
   default Request broadcastAsync(Data data, int root) {
-    return request(async().broadcast(data.span, root));
+    return request(async(this).broadcast(data.span, root));
   }
 
   /** Collects every rank's part in the root's whole ({@code MPI_Gather}). */
   default void gather(Data part, Data whole, int root) {
-    blocking().gather(part.span, whole.span, null, root);
+    blocking(this).gather(part.span, whole.span, null, root);
   }
 
   /** Starts {@link #gather(Data, Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data part, Data whole, int root) {
-    return request(async().gather(part.span, whole.span, null, root));
+    return request(async(this).gather(part.span, whole.span, null, root));
   }
 
   /**
@@ -57,42 +57,42 @@ public sealed interface Collectives permits Communicator {
    * ({@code MPI_Gather} with {@code MPI_IN_PLACE}).
    */
   default void gather(Data data, int root) {
-    blocking().gather(IN_PLACE, data.span, null, root);
+    blocking(this).gather(IN_PLACE, data.span, null, root);
   }
 
   /** Starts {@link #gather(Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data data, int root) {
-    return request(async().gather(IN_PLACE, data.span, null, root));
+    return request(async(this).gather(IN_PLACE, data.span, null, root));
   }
 
   /** Gathers parts of different sizes ({@code MPI_Gatherv}). */
   default void gather(Data part, Data whole, Blocks blocks, int root) {
-    blocking().gather(part.span, whole.span, blocks.table, root);
+    blocking(this).gather(part.span, whole.span, blocks.table, root);
   }
 
   /** Starts {@link #gather(Data, Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data part, Data whole, Blocks blocks, int root) {
-    return request(async().gather(part.span, whole.span, blocks.table, root));
+    return request(async(this).gather(part.span, whole.span, blocks.table, root));
   }
 
   /** Gathers parts of different sizes in place ({@code MPI_Gatherv} with {@code MPI_IN_PLACE}). */
   default void gather(Data data, Blocks blocks, int root) {
-    blocking().gather(IN_PLACE, data.span, blocks.table, root);
+    blocking(this).gather(IN_PLACE, data.span, blocks.table, root);
   }
 
   /** Starts {@link #gather(Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data data, Blocks blocks, int root) {
-    return request(async().gather(IN_PLACE, data.span, blocks.table, root));
+    return request(async(this).gather(IN_PLACE, data.span, blocks.table, root));
   }
 
   /** Gives every rank its part of the root's whole ({@code MPI_Scatter}). */
   default void scatter(Data whole, Data part, int root) {
-    blocking().scatter(whole.span, null, part.span, root);
+    blocking(this).scatter(whole.span, null, part.span, root);
   }
 
   /** Starts {@link #scatter(Data, Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data whole, Data part, int root) {
-    return request(async().scatter(whole.span, null, part.span, root));
+    return request(async(this).scatter(whole.span, null, part.span, root));
   }
 
   /**
@@ -100,44 +100,44 @@ public sealed interface Collectives permits Communicator {
    * their parts ({@code MPI_Scatter} with {@code MPI_IN_PLACE}).
    */
   default void scatter(Data data, int root) {
-    blocking().scatter(data.span, null, IN_PLACE, root);
+    blocking(this).scatter(data.span, null, IN_PLACE, root);
   }
 
   /** Starts {@link #scatter(Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data data, int root) {
-    return request(async().scatter(data.span, null, IN_PLACE, root));
+    return request(async(this).scatter(data.span, null, IN_PLACE, root));
   }
 
   /** Scatters parts of different sizes ({@code MPI_Scatterv}). */
   default void scatter(Data whole, Blocks blocks, Data part, int root) {
-    blocking().scatter(whole.span, blocks.table, part.span, root);
+    blocking(this).scatter(whole.span, blocks.table, part.span, root);
   }
 
   /** Starts {@link #scatter(Data, Blocks, Data, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data whole, Blocks blocks, Data part, int root) {
-    return request(async().scatter(whole.span, blocks.table, part.span, root));
+    return request(async(this).scatter(whole.span, blocks.table, part.span, root));
   }
 
   /**
    * Scatters parts of different sizes in place ({@code MPI_Scatterv} with {@code MPI_IN_PLACE}).
    */
   default void scatter(Data data, Blocks blocks, int root) {
-    blocking().scatter(data.span, blocks.table, IN_PLACE, root);
+    blocking(this).scatter(data.span, blocks.table, IN_PLACE, root);
   }
 
   /** Starts {@link #scatter(Data, Blocks, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data data, Blocks blocks, int root) {
-    return request(async().scatter(data.span, blocks.table, IN_PLACE, root));
+    return request(async(this).scatter(data.span, blocks.table, IN_PLACE, root));
   }
 
   /** Collects every rank's part in every rank's whole ({@code MPI_Allgather}). */
   default void allGather(Data part, Data whole) {
-    blocking().allGather(part.span, whole.span, null);
+    blocking(this).allGather(part.span, whole.span, null);
   }
 
   /** Starts {@link #allGather(Data, Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data part, Data whole) {
-    return request(async().allGather(part.span, whole.span, null));
+    return request(async(this).allGather(part.span, whole.span, null));
   }
 
   /**
@@ -145,22 +145,22 @@ public sealed interface Collectives permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void allGather(Data whole) {
-    blocking().allGather(IN_PLACE, whole.span, null);
+    blocking(this).allGather(IN_PLACE, whole.span, null);
   }
 
   /** Starts {@link #allGather(Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data whole) {
-    return request(async().allGather(IN_PLACE, whole.span, null));
+    return request(async(this).allGather(IN_PLACE, whole.span, null));
   }
 
   /** Gathers parts of different sizes on every rank ({@code MPI_Allgatherv}). */
   default void allGather(Data part, Data whole, Blocks blocks) {
-    blocking().allGather(part.span, whole.span, blocks.table);
+    blocking(this).allGather(part.span, whole.span, blocks.table);
   }
 
   /** Starts {@link #allGather(Data, Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data part, Data whole, Blocks blocks) {
-    return request(async().allGather(part.span, whole.span, blocks.table));
+    return request(async(this).allGather(part.span, whole.span, blocks.table));
   }
 
   /**
@@ -168,45 +168,45 @@ public sealed interface Collectives permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void allGather(Data whole, Blocks blocks) {
-    blocking().allGather(IN_PLACE, whole.span, blocks.table);
+    blocking(this).allGather(IN_PLACE, whole.span, blocks.table);
   }
 
   /** Starts {@link #allGather(Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data whole, Blocks blocks) {
-    return request(async().allGather(IN_PLACE, whole.span, blocks.table));
+    return request(async(this).allGather(IN_PLACE, whole.span, blocks.table));
   }
 
   /** Sends each rank its part, and receives a part from each ({@code MPI_Alltoall}). */
   default void allToAll(Data send, Data receive) {
-    blocking().allToAll(send.span, receive.span);
+    blocking(this).allToAll(send.span, receive.span);
   }
 
   /** Starts {@link #allToAll(Data, Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data send, Data receive) {
-    return request(async().allToAll(send.span, receive.span));
+    return request(async(this).allToAll(send.span, receive.span));
   }
 
   /**
    * Swaps each part with the rank that it is for ({@code MPI_Alltoall} with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data data) {
-    blocking().allToAll(IN_PLACE, data.span);
+    blocking(this).allToAll(IN_PLACE, data.span);
   }
 
   /** Starts {@link #allToAll(Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data data) {
-    return request(async().allToAll(IN_PLACE, data.span));
+    return request(async(this).allToAll(IN_PLACE, data.span));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Alltoallv}). */
   default void allToAll(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    blocking().allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table);
+    blocking(this).allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table);
   }
 
   /** Starts {@link #allToAll(Data, Blocks, Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
     return request(
-        async().allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
+        async(this).allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
 
   /**
@@ -214,12 +214,12 @@ public sealed interface Collectives permits Communicator {
    * MPI_Alltoallv} with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data data, Blocks blocks) {
-    blocking().allToAll(IN_PLACE, blocks.table, data.span, blocks.table);
+    blocking(this).allToAll(IN_PLACE, blocks.table, data.span, blocks.table);
   }
 
   /** Starts {@link #allToAll(Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data data, Blocks blocks) {
-    return request(async().allToAll(IN_PLACE, blocks.table, data.span, blocks.table));
+    return request(async(this).allToAll(IN_PLACE, blocks.table, data.span, blocks.table));
   }
 
   /**
@@ -227,12 +227,12 @@ public sealed interface Collectives permits Communicator {
    * MPI_Alltoallw}). {@link Data#at} cuts such parts from one buffer.
    */
   default void allToAll(Data[] send, Data[] receive) {
-    blocking().allToAll(Data.spans(send), Data.spans(receive));
+    blocking(this).allToAll(Data.spans(send), Data.spans(receive));
   }
 
   /** Starts {@link #allToAll(Data[], Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] send, Data[] receive) {
-    return request(async().allToAll(Data.spans(send), Data.spans(receive)));
+    return request(async(this).allToAll(Data.spans(send), Data.spans(receive)));
   }
 
   /**
@@ -240,11 +240,11 @@ public sealed interface Collectives permits Communicator {
    * with {@code MPI_IN_PLACE}).
    */
   default void allToAll(Data[] parts) {
-    blocking().allToAll(null, Data.spans(parts));
+    blocking(this).allToAll(null, Data.spans(parts));
   }
 
   /** Starts {@link #allToAll(Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] parts) {
-    return request(async().allToAll(null, Data.spans(parts)));
+    return request(async(this).allToAll(null, Data.spans(parts)));
   }
 }

@@ -1,41 +1,41 @@
 package io.gangway;
 
-import io.gangway.internal.communicators.CommHandle;
-import io.gangway.internal.collectives.AllReduces;
 import static io.gangway.Request.request;
 import static io.gangway.internal.collectives.CollectiveKind.ALLREDUCE;
 import static io.gangway.internal.collectives.CollectiveKind.EXSCAN;
 import static io.gangway.internal.collectives.CollectiveKind.SCAN;
 import static io.gangway.internal.collectives.CollectiveRunner.IN_PLACE;
 
+import io.gangway.internal.collectives.AllReduces;
 import io.gangway.internal.collectives.CommCollectives;
 import io.gangway.internal.collectives.Scalars;
+import io.gangway.internal.communicators.CommHandle;
 
 /**
  * A {@link Communicator}'s operations that combine all ranks' data, item by item. The rules of
  * {@link Collectives} apply. A result has its input's type, and at least the items that it gets.
  */
 public sealed interface Reductions permits Communicator {
-  private CommCollectives blocking() {
-    return ((Communicator) this).blocking;
+  private static CommCollectives blocking(Reductions self) {
+    return ((Communicator) self).blocking;
   }
 
-  private CommHandle comm() {
-    return ((Communicator) this).comm;
+  private static CommHandle comm(Reductions self) {
+    return ((Communicator) self).comm;
   }
 
-  private CommCollectives async() {
-    return ((Communicator) this).async;
+  private static CommCollectives async(Reductions self) {
+    return ((Communicator) self).async;
   }
 
   /** Combines the inputs into the root's result ({@code MPI_Reduce}). */
   default void reduce(Data input, Data result, Op op, int root) {
-    blocking().reduce(input.span, result.span, op.op, root);
+    blocking(this).reduce(input.span, result.span, op.op, root);
   }
 
   /** Starts {@link #reduce(Data, Data, Op, int)} ({@code MPI_Ireduce}). */
   default Request reduceAsync(Data input, Data result, Op op, int root) {
-    return request(async().reduce(input.span, result.span, op.op, root));
+    return request(async(this).reduce(input.span, result.span, op.op, root));
   }
 
   /**
@@ -43,42 +43,42 @@ public sealed interface Reductions permits Communicator {
    * MPI_IN_PLACE}).
    */
   default void reduce(Data data, Op op, int root) {
-    blocking().reduce(IN_PLACE, data.span, op.op, root);
+    blocking(this).reduce(IN_PLACE, data.span, op.op, root);
   }
 
   /** Starts {@link #reduce(Data, Op, int)} ({@code MPI_Ireduce}). */
   default Request reduceAsync(Data data, Op op, int root) {
-    return request(async().reduce(IN_PLACE, data.span, op.op, root));
+    return request(async(this).reduce(IN_PLACE, data.span, op.op, root));
   }
 
   /** Combines the inputs into every rank's result ({@code MPI_Allreduce}). */
   default void allReduce(Data input, Data result, Op op) {
-    AllReduces.run(comm(), input.span, result.span, op.op);
+    AllReduces.run(comm(this), input.span, result.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Data, Op)} ({@code MPI_Iallreduce}). */
   default Request allReduceAsync(Data input, Data result, Op op) {
-    return request(async().everywhere(ALLREDUCE, input.span, result.span, op.op));
+    return request(async(this).everywhere(ALLREDUCE, input.span, result.span, op.op));
   }
 
   /** Combines every rank's data, replacing it ({@code MPI_Allreduce} with {@code MPI_IN_PLACE}). */
   default void allReduce(Data data, Op op) {
-    AllReduces.run(comm(), IN_PLACE, data.span, op.op);
+    AllReduces.run(comm(this), IN_PLACE, data.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Op)} ({@code MPI_Iallreduce}). */
   default Request allReduceAsync(Data data, Op op) {
-    return request(async().everywhere(ALLREDUCE, IN_PLACE, data.span, op.op));
+    return request(async(this).everywhere(ALLREDUCE, IN_PLACE, data.span, op.op));
   }
 
   /** Combines the inputs, and gives each rank an equal part ({@code MPI_Reduce_scatter_block}). */
   default void reduceScatter(Data input, Data result, Op op) {
-    blocking().reduceScatter(input.span, null, result.span, op.op);
+    blocking(this).reduceScatter(input.span, null, result.span, op.op);
   }
 
   /** Starts {@link #reduceScatter(Data, Data, Op)} ({@code MPI_Ireduce_scatter_block}). */
   default Request reduceScatterAsync(Data input, Data result, Op op) {
-    return request(async().reduceScatter(input.span, null, result.span, op.op));
+    return request(async(this).reduceScatter(input.span, null, result.span, op.op));
   }
 
   /**
@@ -86,12 +86,12 @@ public sealed interface Reductions permits Communicator {
    * undefined ({@code MPI_Reduce_scatter_block} with {@code MPI_IN_PLACE}).
    */
   default void reduceScatter(Data data, Op op) {
-    blocking().reduceScatter(IN_PLACE, null, data.span, op.op);
+    blocking(this).reduceScatter(IN_PLACE, null, data.span, op.op);
   }
 
   /** Starts {@link #reduceScatter(Data, Op)} ({@code MPI_Ireduce_scatter_block}). */
   default Request reduceScatterAsync(Data data, Op op) {
-    return request(async().reduceScatter(IN_PLACE, null, data.span, op.op));
+    return request(async(this).reduceScatter(IN_PLACE, null, data.span, op.op));
   }
 
   /**
@@ -99,12 +99,12 @@ public sealed interface Reductions permits Communicator {
    * MPI_Reduce_scatter}).
    */
   default void reduceScatter(Data input, Blocks blocks, Data result, Op op) {
-    blocking().reduceScatter(input.span, blocks.table, result.span, op.op);
+    blocking(this).reduceScatter(input.span, blocks.table, result.span, op.op);
   }
 
   /** Starts {@link #reduceScatter(Data, Blocks, Data, Op)} ({@code MPI_Ireduce_scatter}). */
   default Request reduceScatterAsync(Data input, Blocks blocks, Data result, Op op) {
-    return request(async().reduceScatter(input.span, blocks.table, result.span, op.op));
+    return request(async(this).reduceScatter(input.span, blocks.table, result.span, op.op));
   }
 
   /**
@@ -112,32 +112,32 @@ public sealed interface Reductions permits Communicator {
    * ({@code MPI_Reduce_scatter} with {@code MPI_IN_PLACE}).
    */
   default void reduceScatter(Data data, Blocks blocks, Op op) {
-    blocking().reduceScatter(IN_PLACE, blocks.table, data.span, op.op);
+    blocking(this).reduceScatter(IN_PLACE, blocks.table, data.span, op.op);
   }
 
   /** Starts {@link #reduceScatter(Data, Blocks, Op)} ({@code MPI_Ireduce_scatter}). */
   default Request reduceScatterAsync(Data data, Blocks blocks, Op op) {
-    return request(async().reduceScatter(IN_PLACE, blocks.table, data.span, op.op));
+    return request(async(this).reduceScatter(IN_PLACE, blocks.table, data.span, op.op));
   }
 
   /** Combines the inputs of the ranks up to and including this one ({@code MPI_Scan}). */
   default void scan(Data input, Data result, Op op) {
-    blocking().everywhere(SCAN, input.span, result.span, op.op);
+    blocking(this).everywhere(SCAN, input.span, result.span, op.op);
   }
 
   /** Starts {@link #scan(Data, Data, Op)} ({@code MPI_Iscan}). */
   default Request scanAsync(Data input, Data result, Op op) {
-    return request(async().everywhere(SCAN, input.span, result.span, op.op));
+    return request(async(this).everywhere(SCAN, input.span, result.span, op.op));
   }
 
   /** Scans in place ({@code MPI_Scan} with {@code MPI_IN_PLACE}). */
   default void scan(Data data, Op op) {
-    blocking().everywhere(SCAN, IN_PLACE, data.span, op.op);
+    blocking(this).everywhere(SCAN, IN_PLACE, data.span, op.op);
   }
 
   /** Starts {@link #scan(Data, Op)} ({@code MPI_Iscan}). */
   default Request scanAsync(Data data, Op op) {
-    return request(async().everywhere(SCAN, IN_PLACE, data.span, op.op));
+    return request(async(this).everywhere(SCAN, IN_PLACE, data.span, op.op));
   }
 
   /**
@@ -145,36 +145,36 @@ public sealed interface Reductions permits Communicator {
    * MPI_Exscan}).
    */
   default void exclusiveScan(Data input, Data result, Op op) {
-    blocking().everywhere(EXSCAN, input.span, result.span, op.op);
+    blocking(this).everywhere(EXSCAN, input.span, result.span, op.op);
   }
 
   /** Starts {@link #exclusiveScan(Data, Data, Op)} ({@code MPI_Iexscan}). */
   default Request exclusiveScanAsync(Data input, Data result, Op op) {
-    return request(async().everywhere(EXSCAN, input.span, result.span, op.op));
+    return request(async(this).everywhere(EXSCAN, input.span, result.span, op.op));
   }
 
   /** Scans exclusively in place ({@code MPI_Exscan} with {@code MPI_IN_PLACE}). */
   default void exclusiveScan(Data data, Op op) {
-    blocking().everywhere(EXSCAN, IN_PLACE, data.span, op.op);
+    blocking(this).everywhere(EXSCAN, IN_PLACE, data.span, op.op);
   }
 
   /** Starts {@link #exclusiveScan(Data, Op)} ({@code MPI_Iexscan}). */
   default Request exclusiveScanAsync(Data data, Op op) {
-    return request(async().everywhere(EXSCAN, IN_PLACE, data.span, op.op));
+    return request(async(this).everywhere(EXSCAN, IN_PLACE, data.span, op.op));
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default int allReduce(int value, Op op) {
-    return Scalars.allReduce(comm(), value, op.op);
+    return Scalars.allReduce(comm(this), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default long allReduce(long value, Op op) {
-    return Scalars.allReduce(comm(), value, op.op);
+    return Scalars.allReduce(comm(this), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default double allReduce(double value, Op op) {
-    return Scalars.allReduce(comm(), value, op.op);
+    return Scalars.allReduce(comm(this), value, op.op);
   }
 }

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * {@link Communicator#NO_RANK} does nothing.
  */
 public sealed interface RemoteAccess permits Window {
-  private WindowHandle window() {
-    return ((Window) this).window;
+  private static WindowHandle window(RemoteAccess self) {
+    return ((Window) self).window;
   }
 
   /** Writes to a rank's memory ({@code MPI_Put}). */
   default void put(Data origin, int rank, long displacement) {
-    WindowTransfers.move(false, window(), origin.span, rank, displacement);
+    WindowTransfers.move(false, window(this), origin.span, rank, displacement);
   }
 
   /** Like {@link #put(Data, int, long)}, with the target's layout. */
@@ -50,7 +50,7 @@ public sealed interface RemoteAccess permits Window {
 
   /** Reads from a rank's memory ({@code MPI_Get}). */
   default void get(Data result, int rank, long displacement) {
-    WindowTransfers.move(true, window(), result.span, rank, displacement);
+    WindowTransfers.move(true, window(this), result.span, rank, displacement);
   }
 
   /** Like {@link #get(Data, int, long)}, with the target's layout. */
@@ -158,17 +158,17 @@ public sealed interface RemoteAccess permits Window {
   default void compareAndSwap(
       Data origin, Data expected, Data result, int rank, long displacement) {
     WindowAtomics.compareAndSwap(
-        window(), origin.span, expected.span, result.span, rank, displacement);
+        window(this), origin.span, expected.span, result.span, rank, displacement);
   }
 
   private @Nullable Object move(
       AccessKind kind, Data local, int rank, long at, Datatype type, long count) {
-    return WindowTransfers.move(kind, window(), local.span, rank, at, type.type, count);
+    return WindowTransfers.move(kind, window(this), local.span, rank, at, type.type, count);
   }
 
   private @Nullable Object combine(
       AccessKind kind, Data origin, Data old, int rank, long at, Datatype type, long count, Op op) {
     return WindowAtomics.accumulate(
-        kind, window(), origin.span, old.span, rank, at, type.type, count, op.op);
+        kind, window(this), origin.span, old.span, rank, at, type.type, count, op.op);
   }
 }

@@ -11,8 +11,8 @@ import io.gangway.internal.windows.WindowEpochs.Step;
  * nothing.
  */
 public sealed interface WindowSynchronization permits Window {
-  private WindowEpochs epochs() {
-    return ((Window) this).window.epochs;
+  private static WindowEpochs epochs(WindowSynchronization self) {
+    return ((Window) self).window.epochs;
   }
 
   /** Completes all ranks' accesses and opens an epoch ({@code MPI_Win_fence}). Collective. */
@@ -22,7 +22,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #fence()}, with any assertions but {@code NO_CHECK}. */
   default void fence(WindowAssertion... assertions) {
-    epochs().take(Step.FENCE, 0, assertions);
+    epochs(this).take(Step.FENCE, 0, assertions);
   }
 
   /**
@@ -30,7 +30,7 @@ public sealed interface WindowSynchronization permits Window {
    * {@code NO_CHECK}, {@code NO_STORE} and {@code NO_PUT}.
    */
   default void post(Group origins, WindowAssertion... assertions) {
-    epochs().open(Step.POST, origins.group, assertions);
+    epochs(this).open(Step.POST, origins.group, assertions);
   }
 
   /**
@@ -38,12 +38,12 @@ public sealed interface WindowSynchronization permits Window {
    * It takes {@code NO_CHECK}.
    */
   default void start(Group targets, WindowAssertion... assertions) {
-    epochs().open(Step.START, targets.group, assertions);
+    epochs(this).open(Step.START, targets.group, assertions);
   }
 
   /** Ends the epoch that {@link #start} opened ({@code MPI_Win_complete}). */
   default void complete() {
-    epochs().take(Step.COMPLETE, 0, NO_ASSERTIONS);
+    epochs(this).take(Step.COMPLETE, 0, NO_ASSERTIONS);
   }
 
   /**
@@ -51,12 +51,12 @@ public sealed interface WindowSynchronization permits Window {
    * threads can call MPI meanwhile.
    */
   default void await() {
-    epochs().await();
+    epochs(this).await();
   }
 
   /** Like {@link #await}, but returns false instead of waiting ({@code MPI_Win_test}). */
   default boolean test() {
-    return epochs().test("MPI_Win_test");
+    return epochs(this).test("MPI_Win_test");
   }
 
   /** Opens an epoch to a rank and keeps all others out ({@code MPI_Win_lock}, exclusive). */
@@ -66,7 +66,7 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #lock(int)}. It takes {@code NO_CHECK}. */
   default void lock(int rank, WindowAssertion... assertions) {
-    epochs().take(Step.LOCK_EXCLUSIVE, rank, assertions);
+    epochs(this).take(Step.LOCK_EXCLUSIVE, rank, assertions);
   }
 
   /** Opens an epoch to a rank and keeps exclusive ones out ({@code MPI_Win_lock}, shared). */
@@ -76,12 +76,12 @@ public sealed interface WindowSynchronization permits Window {
 
   /** Like {@link #lockShared(int)}. It takes {@code NO_CHECK}. */
   default void lockShared(int rank, WindowAssertion... assertions) {
-    epochs().take(Step.LOCK_SHARED, rank, assertions);
+    epochs(this).take(Step.LOCK_SHARED, rank, assertions);
   }
 
   /** Completes the accesses to a rank and gives up its lock ({@code MPI_Win_unlock}). */
   default void unlock(int rank) {
-    epochs().take(Step.UNLOCK, rank, NO_ASSERTIONS);
+    epochs(this).take(Step.UNLOCK, rank, NO_ASSERTIONS);
   }
 
   /**
@@ -89,22 +89,22 @@ public sealed interface WindowSynchronization permits Window {
    * {@code NO_CHECK}.
    */
   default void lockAll(WindowAssertion... assertions) {
-    epochs().take(Step.LOCK_ALL, 0, assertions);
+    epochs(this).take(Step.LOCK_ALL, 0, assertions);
   }
 
   /** Ends the epoch that {@link #lockAll} opened ({@code MPI_Win_unlock_all}). */
   default void unlockAll() {
-    epochs().take(Step.UNLOCK_ALL, 0, NO_ASSERTIONS);
+    epochs(this).take(Step.UNLOCK_ALL, 0, NO_ASSERTIONS);
   }
 
   /** Completes the accesses to a locked rank, here and there ({@code MPI_Win_flush}). */
   default void flush(int rank) {
-    epochs().flush(false, rank);
+    epochs(this).flush(false, rank);
   }
 
   /** Like {@link #flush}, for every locked rank ({@code MPI_Win_flush_all}). */
   default void flushAll() {
-    epochs().take(Step.FLUSH_ALL, 0, NO_ASSERTIONS);
+    epochs(this).take(Step.FLUSH_ALL, 0, NO_ASSERTIONS);
   }
 
   /**
@@ -112,12 +112,12 @@ public sealed interface WindowSynchronization permits Window {
    * reused ({@code MPI_Win_flush_local}).
    */
   default void flushLocal(int rank) {
-    epochs().flush(true, rank);
+    epochs(this).flush(true, rank);
   }
 
   /** Like {@link #flushLocal}, for every locked rank ({@code MPI_Win_flush_local_all}). */
   default void flushLocalAll() {
-    epochs().take(Step.FLUSH_LOCAL_ALL, 0, NO_ASSERTIONS);
+    epochs(this).take(Step.FLUSH_LOCAL_ALL, 0, NO_ASSERTIONS);
   }
 
   /**
@@ -125,6 +125,6 @@ public sealed interface WindowSynchronization permits Window {
    * MPI_Win_sync}).
    */
   default void sync() {
-    epochs().take(Step.SYNC, 0, NO_ASSERTIONS);
+    epochs(this).take(Step.SYNC, 0, NO_ASSERTIONS);
   }
 }

@@ -18,16 +18,21 @@ public final class Compilation {
           "messages/Receives.post",
           "core/Completion.all",
           "core/Waiter.await",
+          "core/Waiter.takeTurn",
+          "core/Waiter.drive",
+          "core/Backoff.*",
           "core/OpenRequests.poll",
           "core/RequestTable.tidy",
           "core/RequestTable.test",
-          "core/RequestState.accept",
           "core/RequestState.finish",
-          "types/Staging.stage*",
+          "types/Staging.stage",
           "types/Staging.copy",
           "memory/Memory.copy",
           "memory/ArrayMemory.copyInView",
-          "tracing/Tracer.*");
+          "tracing/Tracer.started",
+          "tracing/Tracer.finished",
+          "tracing/Tracer.awaiting",
+          "tracing/Tracer.stepped");
 
   private Compilation() {}
 

@@ -49,6 +49,28 @@ public final class Track {
   private final long address = MemoryCalls.addressOf(state);
   private final Definitions definitions;
 
+  // Calls of one kind mostly repeat their function, and its look-up would take as long as a record.
+  private final Recent sent = new Recent();
+  private final Recent received = new Recent();
+  private final Recent other = new Recent();
+
+  private final class Recent {
+    private String name = "";
+    private int id;
+    private long synchronousFrom;
+
+    @SuppressWarnings("ReferenceEquality") // Most names are constants.
+    Recent of(String operation) {
+      if (name != operation) {
+        Function function = definitions.function(operation);
+        name = operation;
+        id = function.id();
+        synchronousFrom = function.synchronousFrom();
+      }
+      return this;
+    }
+  }
+
   Track(int id, Definitions definitions) {
     this.id = id;
     this.definitions = definitions;
@@ -83,12 +105,13 @@ public final class Track {
    * @return for what has {@link #STARTED}, its row of the totals above the id of its open request
    */
   public long post(int what, String operation, Channel channel, int peer, int tag, long bytes) {
-    Function function = definitions.function(operation);
+    int type = (byte) what;
+    Recent function = (type == SEND ? sent : type == RECEIVE ? received : other).of(operation);
     long posted =
         TraceCalls.enter(
             address,
-            what | (bytes >= function.synchronousFrom() ? Format.SYNCHRONOUS : 0),
-            function.id(),
+            what | (bytes >= function.synchronousFrom ? Format.SYNCHRONOUS : 0),
+            function.id,
             channel.counters,
             recorded(peer),
             tag,
@@ -132,7 +155,7 @@ public final class Track {
 
   /** What {@link #await} knows a function as. */
   public int nameOf(String operation) {
-    return definitions.function(operation).id();
+    return other.of(operation).id;
   }
 
   /** Begins a wait for a request, or adds a request to the open wait. */

@@ -130,7 +130,7 @@ static inline int shows_failures(int guard) {
 }
 
 /* Like poll_request, but a short message that has arrived leaves its request spent. */
-static inline jlong watch_receive(MPI_Request request, int polls) {
+static inline jlong watch_receive(MPI_Request request, int polls, gw_outcome *message) {
   enum { SHORT_BYTES = 1024 };
   MPI_Status status = {0};
   int done = 0;
@@ -139,13 +139,13 @@ static inline jlong watch_receive(MPI_Request request, int polls) {
   do {
     error = PMPI_Request_get_status(request, &done, &status);
   } while (error == MPI_SUCCESS && !done && --polls > 0 && !gw_gate_wanted());
-  gw_describe(&status, outcome);
-  if (error == MPI_SUCCESS && done && outcome->bytes > 0 && outcome->bytes <= SHORT_BYTES) {
+  gw_describe(&status, message);
+  if (error == MPI_SUCCESS && done && message->bytes > 0 && message->bytes <= SHORT_BYTES) {
     spent = request;
     return 0;
   }
   jlong result = poll_request(MPI_SUCCESS, &request, 1, &status);
-  gw_describe(&status, outcome);
+  gw_describe(&status, message);
   return result;
 }
 
@@ -153,20 +153,25 @@ SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jl
      jint guard, jint polls) {
   MPI_Request request;
   if (gw_blocks(polls)) {
-    return -(jlong)GUARDED(receive_at_once, guard, PTR(data), count, TYPE(type), peer, tag,
-                           COMM(comm), &request);
+    int error = GUARDED(receive_at_once, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm),
+                        &request);
+    return error == MPI_SUCCESS ? INT64_MIN + outcome->bytes : -(jlong)error;
   }
-  MPI_Status status = {0};
   int error =
       GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
+  gw_outcome message;
+  jlong result = 0;
   if (error == MPI_SUCCESS && frees_late && shows_failures(guard)) {
-    return watch_receive(request, polls);
+    result = watch_receive(request, polls, &message);
+  } else {
+    MPI_Status status = {0};
+    result = poll_request(error, &request, polls, &status);
+    gw_describe(&status, &message);
   }
-  jlong result = poll_request(error, &request, polls, &status);
-  if (result == 0) {
-    gw_describe(&status, outcome);
+  if (result == 0 && (peer == MPI_ANY_SOURCE || tag == MPI_ANY_TAG)) {
+    outcome->envelope = message.envelope;
   }
-  return result;
+  return result == 0 ? INT64_MIN + message.bytes : result;
 }
 
 SHIM(jlong, sendPinned, jobject array, jlong offset, jint count, jlong type, jint peer, jint tag,

@@ -63,10 +63,12 @@ static struct {
   record *first;
   record *end;
   int64_t *count;
+  /* The same number, which so need not be read from the file. */
+  int64_t records;
   int64_t latest;
   int32_t requests;
   int32_t looking;
-} ring;
+} ring GW_NEAR;
 
 __attribute__((noinline)) static void await_lock(void) {
   for (int round = 0; __atomic_test_and_set(&ring.busy, __ATOMIC_ACQUIRE); round++) {
@@ -97,10 +99,12 @@ INLINE void add(const gw_track *track, record entry) {
   /* A reader that sees any of this record must also see the count that gave its slot away. */
   __atomic_thread_fence(__ATOMIC_RELEASE);
   *slot = entry;
-  __atomic_store_n(ring.count, *ring.count + 1, __ATOMIC_RELEASE);
+  int64_t records = ring.records + 1;
+  __atomic_store_n(&ring.records, records, __ATOMIC_RELAXED);
+  __atomic_store_n(ring.count, records, __ATOMIC_RELEASE);
   ring.next = slot + 1 == ring.end ? ring.first : slot + 1;
   /* The next lock would otherwise wait for these stores to miss the cache. */
-  __builtin_prefetch(slot + 32 < ring.end ? slot + 32 : ring.first, 1);
+  __builtin_prefetch(slot + 32, 1);
 }
 
 __attribute__((noinline)) static uint32_t *new_counters(channel *comm, size_t peer) {
@@ -176,7 +180,7 @@ INLINE int32_t leave(JNIEnv *env, gw_track *track, record last, channel *receive
 /* Counts a poll or step into a recent record of its kind and thread, or else begins one. */
 static void repeat(const gw_track *track, record entry, int64_t longest_gap) {
   record *recent = ring.next;
-  for (int back = 0; recent != NULL && back < 2 && back < *ring.count; back++) {
+  for (int back = 0; recent != NULL && back < 2 && back < ring.records; back++) {
     recent = (recent == ring.first ? ring.end : recent) - 1;
     if (recent->kind == entry.kind && recent->thread == track->thread &&
         entry.time - recent->value <= longest_gap && recent->sequence < INT32_MAX) {
@@ -197,6 +201,7 @@ SHIM(void, open, jlong file, jint looking, jboolean use_counter, jlong slow) {
   ring.first = ring.next = PTR(file + header->calls.offset);
   ring.end = ring.first + header->calls.capacity;
   ring.count = &header->calls.count;
+  ring.records = header->calls.count;
   ring.latest = header->anchor;
   ring.looking = looking;
   gw_totals_start(header);
@@ -304,8 +309,8 @@ SHIM(void, exchange, jlong address, jint name, jlong on, jint peer, jint send_ta
 
 INLINE int64_t end_time(gw_track *track, jint kind) {
   /* A wait that ends with a completion has just read the clock. */
-  int64_t records = __atomic_load_n(ring.count, __ATOMIC_RELAXED);
-  return (kind & AS_COMPLETED) && track->records_at_completion == records
+  return (kind & AS_COMPLETED) &&
+                 track->records_at_completion == __atomic_load_n(&ring.records, __ATOMIC_RELAXED)
              ? track->completed
              : gw_clock_now(&track->clock);
 }
@@ -346,7 +351,7 @@ SHIM(void, complete, jlong address, jint kind, jint request, jint row, jlong on,
     gw_totals_received(row, row != 0 && peer >= 0 ? bytes : 0);
   }
   add(track, entry);
-  track->records_at_completion = *ring.count;
+  track->records_at_completion = ring.records;
   gw_trace_unlock();
 }
 

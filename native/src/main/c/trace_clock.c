@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-uint64_t gw_clock_scale;
+uint64_t gw_clock_scale GW_NEAR;
 
 static int64_t system_nanos(void) {
   struct timespec now = {0};

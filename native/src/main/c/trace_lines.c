@@ -34,9 +34,9 @@ static guess by_arguments[GUESSES];
 static guess by_place[GUESSES];
 
 /* A call that takes this long, or follows so long a stretch outside MPI, pays for its look. */
-static int64_t slow_nanos;
-static int64_t next_check;
-static int64_t paid_until;
+static int64_t slow_nanos GW_NEAR;
+static int64_t next_check GW_NEAR;
+static int64_t paid_until GW_NEAR;
 
 void gw_lines_start(int64_t slow) { slow_nanos = slow; }
 

@@ -5,8 +5,8 @@ enum { OTHER_THREADS = 1, REGION = 2, INSIDE = 4, DOUBTFUL = 8 };
 
 enum { MOST_ROWS = 4096, SLOTS = 2 * MOST_ROWS };
 
-gw_total *gw_rows;
-int gw_counting;
+gw_total *gw_rows GW_NEAR;
+int gw_counting GW_NEAR;
 
 static gw_header *header;
 static int64_t regions;

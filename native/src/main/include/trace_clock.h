@@ -7,6 +7,9 @@
 
 #include <stdint.h>
 
+/* Puts what every record needs on one page, away from the large tables. */
+#define GW_NEAR __attribute__((section(".data.gw_near")))
+
 /* The last reading of the system's clock, from which the processor's counter goes on. */
 typedef struct {
   uint64_t ticks;

@@ -6,13 +6,24 @@ package io.gangway.bridge;
  * tries, or when another thread wants the gate.
  */
 public final class PointToPointCalls {
+  /** So far below the error codes that any size can be added to it. */
+  public static final long RECEIVED = Long.MIN_VALUE;
+
   private PointToPointCalls() {}
+
+  /** Whether {@link #receive} has returned a size. */
+  public static boolean isReceived(long result) {
+    return result < Integer.MIN_VALUE;
+  }
 
   /** {@code MPI_Isend} or its sibling for the mode, then {@code MPI_Test}. */
   public static native long send(
       long data, int count, long type, int peer, int tag, long comm, int mode, int polls);
 
-  /** {@code MPI_Irecv}, then {@code MPI_Test}. */
+  /**
+   * {@code MPI_Irecv}, then {@code MPI_Test}. In place of 0 it returns {@link #RECEIVED} plus the
+   * size of the message. It writes the envelope only if the peer or the tag is a wildcard.
+   */
   public static native long receive(
       long data, int count, long type, int peer, int tag, long comm, int guard, int polls);
 

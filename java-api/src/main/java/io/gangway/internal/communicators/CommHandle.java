@@ -1,6 +1,5 @@
 package io.gangway.internal.communicators;
 
-import io.gangway.internal.core.LateFrees;
 import io.gangway.Codec;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
@@ -13,6 +12,7 @@ import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Counters;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Handle;
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
@@ -28,11 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator, with what each call checks its ranks and tags against. */
 public final class CommHandle extends Handle {
-  private static int maxTag;
+  private static int librarysMaxTag;
   private static @Nullable CommHandle self;
 
   private final int rank;
   private final int size;
+  private final int maxTag = librarysMaxTag;
 
   /** Whether ranks address another group than their own. */
   public final boolean inter;
@@ -122,7 +123,7 @@ public final class CommHandle extends Handle {
         int key = Constants.number("MPI_TAG_UB");
         call.check(
             CommunicatorCalls.intAttribute(handle, key, value.address(), call.out().address()));
-        maxTag = value.asInt();
+        librarysMaxTag = value.asInt();
       }
       CommHandle made = new CommHandle(call, handle, Provenance.PREDEFINED, name, null);
       self = made.isWorld ? self : made;
@@ -277,7 +278,7 @@ public final class CommHandle extends Handle {
         operation, kind, "there is no rank " + given + ": use 0 to " + (peers - 1) + others + hint);
   }
 
-  private static MpiException badTag(String operation, int given, String others) {
+  private MpiException badTag(String operation, int given, String others) {
     return Errors.refuse(
         operation, ErrorClass.TAG, "there is no tag " + given + ": use 0 to " + maxTag + others);
   }

@@ -1,5 +1,6 @@
 package io.gangway.internal.core;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
@@ -29,8 +30,18 @@ public final class Counters {
 
   private Counters() {}
 
+  /** The first message comes after {@link #start}, and a constant spares each one two loads. */
+  private static final class Settled {
+    static final long[] TRAFFIC = traffic;
+  }
+
   public static void start(int worldSize) {
     traffic = new long[(worldSize + 1) * PER_PEER];
+  }
+
+  /** Forgets the messages so far. */
+  public static void reset() {
+    Arrays.fill(traffic, 0);
   }
 
   /** The size of the world. As a peer, it stands for all processes outside the world. */
@@ -47,7 +58,7 @@ public final class Counters {
   }
 
   private static void count(int at, long bytes) {
-    long[] counts = traffic;
+    long[] counts = Settled.TRAFFIC;
     counts[at]++;
     counts[at + 1] += bytes;
   }

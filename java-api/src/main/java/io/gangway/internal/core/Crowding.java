@@ -13,13 +13,11 @@ public final class Crowding {
 
   // Written before MPI starts.
   private static boolean polled;
-  private static int polls = Waiter.POLLS;
 
   private Crowding() {}
 
   public static void configure() {
     polled = Settings.choice("collectives", CollectiveMode.LIBRARY) == CollectiveMode.POLLED;
-    polls = polled ? FEW_POLLS : Waiter.POLLS;
   }
 
   /** Whether a blocking collective is the non-blocking one and a wait that yields. */
@@ -29,6 +27,11 @@ public final class Crowding {
 
   /** How often a wait polls before it offers the core to others. */
   public static int polls() {
-    return polls;
+    return Settled.POLLS;
+  }
+
+  /** The first wait comes after {@link #configure}, and a constant spares each one a load. */
+  private static final class Settled {
+    static final int POLLS = polled ? FEW_POLLS : Waiter.POLLS;
   }
 }

@@ -58,6 +58,15 @@ public final class Observation {
     return ON ? (VERIFIES ? ofThisThread() : shared) : NOBODY;
   }
 
+  /** The same for a message, which comes only after MPI has started, and can use a constant. */
+  public static Observer ofMessages() {
+    return ON && !VERIFIES ? Settled.SHARED : observer();
+  }
+
+  private static final class Settled {
+    static final Observer SHARED = shared;
+  }
+
   private static Observer ofThisThread() {
     Observer known = Caller.current().observer;
     return known != null ? known : first(Caller.current());

@@ -44,6 +44,10 @@ final class RequestTable {
   private final LongBuffer outcomes = NativeMemory.longs((PIECE + 1) * Outcomes.WORDS);
   private LongBuffer handles = NativeMemory.longs(PIECE);
   private @Nullable RequestState[] requests = new RequestState[PIECE];
+
+  /** The length of that array, which a blocking call so need not touch. */
+  private int slots = PIECE;
+
   private int first;
   private int end;
   private int size;
@@ -71,7 +75,7 @@ final class RequestTable {
 
   /** Makes sure that adding this many cannot fail. Call it before the library starts them. */
   void reserve(int count) {
-    if (count > requests.length - end) {
+    if (count > slots - end) {
       tidy(count);
     }
   }
@@ -79,7 +83,7 @@ final class RequestTable {
   /** Reserves one slot, and now and then completes the requests that the program has dropped. */
   void admit(long stagedBytes) {
     credit -= REQUEST_BYTES + stagedBytes;
-    if (credit < 0 || end == requests.length) {
+    if (credit < 0 || end == slots) {
       tidy(1);
     }
   }
@@ -251,6 +255,7 @@ final class RequestTable {
       }
     }
     requests = fresh;
+    slots = capacity;
     handles = room;
     first = 0;
     end = next;

@@ -1,6 +1,5 @@
 package io.gangway.internal.job;
 
-import io.gangway.internal.core.LateFrees;
 import io.gangway.ErrorClass;
 import io.gangway.ProgressMode;
 import io.gangway.ThreadLevel;
@@ -19,6 +18,7 @@ import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.GateWords;
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Pace;
 import io.gangway.internal.core.Pinning;
@@ -135,7 +135,7 @@ public final class Startup {
       if (verifies) {
         verification = Verification.prepare(world, self);
         // Its messages are not the program's.
-        Counters.start(world.size());
+        Counters.reset();
       }
       if (trace != null) {
         Tracer.start(trace, world, self, progress);

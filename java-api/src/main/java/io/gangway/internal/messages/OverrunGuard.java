@@ -51,7 +51,9 @@ public final class OverrunGuard {
 
   /** How the shim must guard a receive of a message whose size is not known. */
   static int of(Span data) {
-    if (!needed || (!wide && WireType.describesStrides(data))) {
+    if (data.plainType != 0 || data.copiedWhole) {
+      return ofPlain();
+    } else if (!needed || (!wide && WireType.describesStrides(data))) {
       return UNGUARDED;
     }
     boolean predefined =
@@ -63,7 +65,12 @@ public final class OverrunGuard {
 
   /** The same, for data that has a {@link Span#plainType}. */
   static int ofPlain() {
-    return needed ? PREDEFINED : UNGUARDED;
+    return Settled.PLAIN;
+  }
+
+  /** The first receive comes after {@link #start}, and a constant spares each one a load. */
+  private static final class Settled {
+    static final int PLAIN = needed ? PREDEFINED : UNGUARDED;
   }
 
   /** The count for a guarded receive, which is 0 whenever there is no room at all. */
@@ -73,7 +80,7 @@ public final class OverrunGuard {
 
   /** Whether a blocking receive should learn its message's size before it is posted. */
   static boolean prefersProbe(Span data) {
-    return needed && data.bytes >= PROBE_FIRST_BYTES;
+    return data.bytes >= PROBE_FIRST_BYTES && needed;
   }
 
   /** The error for a message that the library let pass because of the guard. */

@@ -1,5 +1,8 @@
 package io.gangway.internal.messages;
 
+import static io.gangway.bridge.PointToPointCalls.RECEIVED;
+import static io.gangway.bridge.PointToPointCalls.isReceived;
+
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.SendMode;
@@ -38,7 +41,7 @@ public final class Receives {
   private Receives() {}
 
   public static Status receive(CommHandle comm, Span data, int source, int tag) {
-    Observer observer = Observation.observer();
+    Observer observer = Observation.ofMessages();
     observer.receiving(RECEIVE, comm, source, tag, data);
     Status status;
     ArenaHold hold = null;
@@ -86,6 +89,7 @@ public final class Receives {
           return receivePinned(caller, comm, data, type, from, with);
         }
         int sender = plain ? from : AnySource.nativeSource(RECEIVE, comm, from, with);
+        // If that has named the source, its probe has left the envelope that the receive omits.
         Block stage = plain ? null : Staging.stageMessage(data, false);
         long result =
             PointToPointCalls.receive(
@@ -98,8 +102,8 @@ public final class Receives {
                 fits ? OverrunGuard.UNGUARDED : OverrunGuard.of(data),
                 Profiler.begin(RECEIVE, from, with, data.bytes));
         Profiler.end();
-        if (result == 0) {
-          return received(RECEIVE, comm, data, stage, from, with);
+        if (isReceived(result)) {
+          return received(RECEIVE, comm, data, stage, from, with, result - RECEIVED);
         }
         MessageRequest spare = takeSpare(caller).reuse(RECEIVE, comm, data, from, with);
         OpenRequests.add(spare, spare.keep(stage, result));
@@ -147,8 +151,13 @@ public final class Receives {
   }
 
   private static Status received(
-      String operation, CommHandle comm, Span data, @Nullable Block stage, int source, int tag) {
-    long bytes = Outcomes.bytes();
+      String operation,
+      CommHandle comm,
+      Span data,
+      @Nullable Block stage,
+      int source,
+      int tag,
+      long bytes) {
     long envelope = (source | tag) < 0 ? Outcomes.envelope() : Outcomes.envelope(source, tag);
     boolean fits = bytes <= data.bytes;
     Staging.finish(data, stage, fits ? bytes : 0);
@@ -171,7 +180,7 @@ public final class Receives {
             array, data.offset, data.wireCount, type, source, tag, comm.handle, polls, shares);
     Gate.endPinned(caller, shares);
     Errors.result(result, RECEIVE);
-    return received(RECEIVE, comm, data, null, source, tag);
+    return received(RECEIVE, comm, data, null, source, tag, Outcomes.bytes());
   }
 
   /** Waits for a blocking receive. An interrupt withdraws it, unless a message came first. */
@@ -269,7 +278,7 @@ public final class Receives {
       CommHandle comm, Span out, int peer, int sendTag, Span in, int source, int tag) {
     // Refuse before either half has started.
     comm.checkReceive(EXCHANGE, source, tag);
-    Observer observer = Observation.observer();
+    Observer observer = Observation.ofMessages();
     observer.exchanging(EXCHANGE, comm, peer, sendTag, out, source, tag, in);
     Status status;
     try {
@@ -307,8 +316,8 @@ public final class Receives {
                 comm.handle,
                 OverrunGuard.ofPlain(),
                 Crowding.polls());
-        if (result == 0) {
-          return received(EXCHANGE, comm, in, stage, source, tag);
+        if (isReceived(result)) {
+          return received(EXCHANGE, comm, in, stage, source, tag, result - RECEIVED);
         }
         receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
         OpenRequests.add(receive, receive.keep(stage, result));

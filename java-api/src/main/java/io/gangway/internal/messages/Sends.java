@@ -36,7 +36,7 @@ public final class Sends {
 
   public static void send(CommHandle comm, Span data, int peer, int tag, SendMode mode) {
     String operation = mode == SendMode.STANDARD ? "MPI_Send" : BLOCKING[mode.ordinal()];
-    Observer observer = Observation.observer();
+    Observer observer = Observation.ofMessages();
     observer.sending(operation, comm, peer, tag, data);
     try {
       Caller caller = Gate.enter(operation);

@@ -4,15 +4,15 @@ import io.gangway.bridge.MemoryCalls;
 import io.gangway.bridge.TraceCalls;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.trace.Definitions.Function;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records what one thread does. Only that thread may call it, and the thread keeps it alive. These
  * methods leave the work to the shim, where it costs a short job no compiling.
  */
-@SuppressWarnings("ReachabilityFenceUsage") // The calls before the fences throw nothing.
+@SuppressWarnings("ReferenceEquality") // Most names are constants, and a channel is one object.
 public final class Track {
   // What a call can post.
   public static final int SEND = 2;
@@ -54,12 +54,15 @@ public final class Track {
   private final Recent received = new Recent();
   private final Recent other = new Recent();
 
+  // The channel that was used last, which this keeps alive while the shim has its counters.
+  private @Nullable Channel latest;
+  private long latestCounters;
+
   private final class Recent {
     private String name = "";
     private int id;
     private long synchronousFrom;
 
-    @SuppressWarnings("ReferenceEquality") // Most names are constants.
     Recent of(String operation) {
       if (name != operation) {
         Function function = definitions.function(operation);
@@ -107,18 +110,15 @@ public final class Track {
   public long post(int what, String operation, Channel channel, int peer, int tag, long bytes) {
     int type = (byte) what;
     Recent function = (type == SEND ? sent : type == RECEIVE ? received : other).of(operation);
-    long posted =
-        TraceCalls.enter(
-            address,
-            what | (bytes >= function.synchronousFrom ? Format.SYNCHRONOUS : 0),
-            function.id,
-            channel.counters,
-            recorded(peer),
-            tag,
-            bytes,
-            0);
-    Reference.reachabilityFence(channel);
-    return posted;
+    return TraceCalls.enter(
+        address,
+        what | (bytes >= function.synchronousFrom ? Format.SYNCHRONOUS : 0),
+        function.id,
+        countersOf(channel),
+        recorded(peer),
+        tag,
+        bytes,
+        0);
   }
 
   /** Begins a call that sends and receives. */
@@ -133,8 +133,15 @@ public final class Track {
       long room) {
     int name = nameOf(operation);
     TraceCalls.exchange(
-        address, name, channel.counters, peer, sendTag, bytes, recorded(source), tag, room);
-    Reference.reachabilityFence(channel);
+        address, name, countersOf(channel), peer, sendTag, bytes, recorded(source), tag, room);
+  }
+
+  private long countersOf(Channel channel) {
+    if (channel != latest) {
+      latest = channel;
+      latestCounters = channel.counters;
+    }
+    return latestCounters;
   }
 
   private static int recorded(int peer) {
@@ -149,8 +156,7 @@ public final class Track {
 
   /** Takes back the sequence number of a failed send to a rank. */
   public void unsend(Channel channel, int peer, int tag) {
-    TraceCalls.unsend(address, channel.counters, peer, tag);
-    Reference.reachabilityFence(channel);
+    TraceCalls.unsend(address, countersOf(channel), peer, tag);
   }
 
   /** What {@link #await} knows a function as. */
@@ -212,8 +218,7 @@ public final class Track {
   public void complete(
       boolean withLast, int request, int row, Channel channel, int peer, int tag, long bytes) {
     int kind = Format.COMPLETE | Format.STATUS | (withLast ? Format.AS_COMPLETED : 0);
-    TraceCalls.complete(address, kind, request, row, channel.counters, peer, tag, bytes);
-    Reference.reachabilityFence(channel);
+    TraceCalls.complete(address, kind, request, row, countersOf(channel), peer, tag, bytes);
   }
 
   /** Ends the innermost call, whose operations may have failed. */
@@ -224,8 +229,7 @@ public final class Track {
   /** Ends the innermost call with the message that it received, or only saw. */
   public void leave(Channel channel, int peer, int tag, long bytes, boolean received) {
     int kind = Format.RETURN | Format.STATUS | (received ? Format.RECEIVED : 0);
-    TraceCalls.leave(address, kind, channel.counters, peer, tag, bytes);
-    Reference.reachabilityFence(channel);
+    TraceCalls.leave(address, kind, countersOf(channel), peer, tag, bytes);
   }
 
   /** Ends a wait. If a completion has {@code justEnded} it, the clock need not be read again. */

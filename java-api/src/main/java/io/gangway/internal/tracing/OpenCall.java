@@ -63,13 +63,11 @@ final class OpenCall {
   }
 
   boolean beginsNested() {
-    depth += depth > 0 ? 1 : 0;
-    return depth > 0;
+    return depth > 0 && ++depth > 0;
   }
 
   boolean endsNested() {
-    depth = Math.max(0, depth - 1);
-    return depth > 0;
+    return depth > 0 && --depth > 0;
   }
 
   /** Begins a call with a message, and returns its channel. */

@@ -45,15 +45,14 @@ one_by_one() {
 
 # Runs the heat solver in all modes at once, but lets only one job go on at a time, for a fifth of a
 # second. They then share the machine's drift, which is larger than what is being measured. A job's
-# time is that of its turns, from the start of its JVMs to its result. The solver's speed changes by
-# up to a tenth with its arrays' alignment, which whatever a mode allocates first would otherwise set.
+# time is that of its turns, from the start of its JVMs to its result.
 in_turns() {
   local mode start status first second output pids
   local -A outputs=() jobs=() micros=()
   for mode in "${modes[@]}"; do
     # shellcheck disable=SC2016 # The rank's shell expands these.
     exec {output}< <(in_mode "$mode" launch "$LAUNCHER" 2 600 sh -c 'echo $$; kill -STOP $$; exec "$@"' rank \
-      "$JDK/bin/java" --enable-native-access=ALL-UNNAMED -XX:ObjectAlignmentInBytes=64 -cp "$CLASS_PATH" \
+      "$JDK/bin/java" --enable-native-access=ALL-UNNAMED -cp "$CLASS_PATH" \
       io.gangway.examples.Heat "$@" </dev/null)
     jobs[$mode]=$! outputs[$mode]=$output micros[$mode]=0
     { read -r first && read -r second; } <&"$output" || die "could not start the heat solver."
@@ -122,5 +121,6 @@ measure() {
 }
 
 measure calls 9 'Clock read, ns | Barrier, ns | Sendrecv, ns | Isend, Irecv or Waitall, ns' one_by_one time_calls
+# With rows of an even length, whatever a mode allocates first sets the alignment of them all, and so a tenth of the speed.
 measure 'short heat' 30 'Steps of Heat 511 6000, ms | Whole launch, ms' one_by_one time_heat 511 6000
-measure 'long heat' 6 'Heat 2048 4000, ms' in_turns 2048 4000
+measure 'long heat' 6 'Heat 2047 4000, ms' in_turns 2047 4000

@@ -111,6 +111,25 @@ class PointToPointTest {
         .isEqualTo(IntBuffer.wrap(new int[] {previous(world), -1, previous(world), -1}));
   }
 
+  /** A late partner outlasts the polls in the shim, and a prompt one mostly does not. */
+  @MpiTest
+  void aShortExchangeEndsAlikeWithAPromptAndALatePartner(Communicator world)
+      throws InterruptedException {
+    int other = 1 - world.rank();
+    int[] array = new int[2];
+    IntBuffer direct = Buffers.ints(2);
+    List<Data> rooms = List.of(Data.of(array), Data.of(direct));
+    for (int round = 0; round < 40; round++) {
+      Data room = rooms.get(round % 2);
+      Thread.sleep(round < 4 ? 20 * world.rank() : 0);
+      Status status = world.sendReceive(Data.of(new int[] {round}), other, TAG, room, other, TAG);
+      assertThat(round % 2 == 0 ? IntBuffer.wrap(array) : direct)
+          .isEqualTo(IntBuffer.wrap(new int[] {round, 0}));
+      assertThat(new long[] {status.source(), status.tag(), status.count()})
+          .containsExactly(other, TAG, 1);
+    }
+  }
+
   @MpiTest(ranks = 1)
   void noRankMovesNothing(Communicator world) {
     int[] values = {5};

@@ -13,9 +13,12 @@ import io.gangway.Region;
 import io.gangway.Request;
 import io.gangway.SendMode;
 import io.gangway.ThreadLevel;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** Jobs of two ranks whose traces the tests read. The second argument is the trace's folder. */
 public final class RecordedJobs {
@@ -37,10 +40,18 @@ public final class RecordedJobs {
                 case "threads" -> threads(mpi);
                 case "many" -> many(mpi);
                 case "abort" -> abort(mpi);
+                case "directives" -> printDirectives();
                 default -> mpi.world().barrier();
               }
               System.out.println(DONE);
             });
+  }
+
+  private static void printDirectives() throws JMException {
+    ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+    System.out.println(
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(commands, "compilerDirectivesPrint", null, null));
   }
 
   /** Each way to pass a message has its own tag, which is also its size. */

@@ -45,6 +45,12 @@ class RecordingTest {
         .toList();
   }
 
+  @Test
+  void theJvmTakesTheDirectivesThatKeepATraceCheap() {
+    assertThat(job("directives", folder).run().assertSuccess().output())
+        .contains("-io/gangway/internal/tracing/Tracer.started");
+  }
+
   @ParameterizedTest
   @MethodSource("io.gangway.compat.support.OnePerFamily#launchers")
   void everyKindOfCallIsRecordedAndMatched(MpiLauncher launcher) throws IOException {

@@ -70,6 +70,37 @@ class CollectiveArgumentTest {
     assertThat(world.allReduce(1, Op.SUM)).isEqualTo(2);
   }
 
+  /** Data that has been used once takes a shorter path, which must refuse and copy as much. */
+  @MpiTest
+  void anAllReduceTreatsKnownDataAsItDoesNewData(Communicator world) {
+    IntBuffer numbers = Buffers.ints(6);
+    Data all = Data.of(numbers);
+    Data first = all.slice(0, 2);
+    Data overlapping = all.slice(1, 2);
+    Data last = all.slice(4, 2);
+    Data one = all.slice(3, 1);
+    Data floats = Data.of(Buffers.floats(2));
+    Data readOnly = Data.of(Buffers.ints(2).asReadOnlyBuffer());
+    Communicator closed = world.duplicate();
+    closed.close();
+    for (int round = 0; round < 2; round++) {
+      numbers.put(0, new int[] {1, 2, 3, 4, 5, 6});
+      world.allReduce(readOnly, last, Op.SUM);
+      world.allReduce(floats, Op.SUM);
+      world.allReduce(first, last, Op.SUM);
+      world.allReduce(first, overlapping, Op.SUM);
+      world.allReduce(one, Op.SUM);
+      world.allReduce(one, last, Op.SUM);
+      assertThat(numbers).isEqualTo(IntBuffer.wrap(new int[] {1, 2, 4, 8, 16, 4}));
+    }
+    assertRefused(ErrorClass.COUNT, "too short", () -> world.allReduce(first, one, Op.SUM));
+    assertRefused(ErrorClass.TYPE, "does not go", () -> world.allReduce(first, floats, Op.SUM));
+    assertRefused(ErrorClass.BUFFER, "read-only", () -> world.allReduce(first, readOnly, Op.SUM));
+    assertRefused(ErrorClass.OP, "only one-sided", () -> world.allReduce(first, Op.REPLACE));
+    assertRefused(ErrorClass.OP, "MPI_FLOAT", () -> world.allReduce(floats, Op.BITWISE_OR));
+    assertRefused(ErrorClass.COMMUNICATOR, "closed", () -> closed.allReduce(first, Op.SUM));
+  }
+
   @MpiTest
   void bothSidesMayShareMemory(Communicator world) {
     int base = 10 * world.rank();

@@ -47,6 +47,36 @@ class MessagesTest extends OnWorld {
   }
 
   @MpiTest(ranks = 3)
+  void oneNumberTravelsAsAnyOtherMessageDoes() {
+    double[] doubles = {0.5, 1.5};
+    long[] longs = {1L << 40, 2};
+    int[] ints = {3, 4, 5};
+    if (rank == 0) {
+      world.Send(doubles, 1, 1, MPI.DOUBLE, 1, 1);
+      world.Send(longs, 0, 1, MPI.LONG, 1, -3);
+      world.Send(ints, 2, 1, MPI.INT, 1, 3);
+      world.Send(ints, 0, 0, MPI.INT, 1, 4);
+      CompletableFuture.runAsync(() -> world.Send(ints, 0, 1, MPI.INT, 1, 5)).join();
+      assertThatThrownBy(() -> world.Send(ints, 3, 1, MPI.INT, 1, 0))
+          .hasMessageContaining("outside the array");
+      assertThatThrownBy(() -> world.Send(ints, 0, 1, MPI.FLOAT, 1, 0))
+          .hasMessageContaining("needs an array of float");
+    } else if (rank == 1) {
+      assertThat(world.Recv(doubles, 0, 1, MPI.DOUBLE, 0, 1).count).isOne();
+      Status any = world.Recv(longs, 1, 1, MPI.LONG, MPI.ANY_SOURCE, MPI.ANY_TAG);
+      assertThat(new int[] {any.source, any.tag, any.numEls}).containsExactly(0, -3, 1);
+      world.Recv(ints, 0, 1, MPI.INT, 0, 3);
+      assertThat(world.Recv(ints, 1, 1, MPI.INT, 0, 4).count).isZero();
+      world.Recv(ints, 1, 1, MPI.INT, MPI.PROC_NULL, 0);
+      world.Recv(ints, 2, 1, MPI.INT, 0, 5);
+      assertThat(doubles).containsExactly(1.5, 1.5);
+      assertThat(longs).containsExactly(1L << 40, 1L << 40);
+      assertThat(ints).containsExactly(5, 4, 3);
+    }
+    world.Barrier();
+  }
+
+  @MpiTest(ranks = 3)
   void badArgumentsThrowAnUncheckedException() {
     assertThat(RuntimeException.class).isAssignableFrom(MPIException.class);
     assertThatThrownBy(() -> world.Send(new int[1], 0, 1, MPI.DOUBLE, 0, 0))

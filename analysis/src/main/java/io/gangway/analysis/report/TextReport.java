@@ -202,7 +202,14 @@ public final class TextReport {
         Words.format(
             "%,d. Each is split as the rank that spent longest in it saw it.",
             traffic.collectives()));
-    String row = "  %-18s %6s %10s %10s %10s %10s %10s  %s";
+    long shown = all ? Long.MAX_VALUE : ROWS;
+    int width =
+        traffic
+            .collectiveList(all)
+            .limit(shown)
+            .mapToInt(one -> trace.function(trace.ops().postCall(one.slowest())).length())
+            .reduce(18, Math::max);
+    String row = "  %-" + width + "s %6s %10s %10s %10s %10s %10s  %s";
     out.line(
         Words.format(
             row,
@@ -216,7 +223,7 @@ public final class TextReport {
             all ? "" : "(the slowest)"));
     traffic
         .collectiveList(all)
-        .limit(all ? Long.MAX_VALUE : ROWS)
+        .limit(shown)
         .forEach(
             collective -> {
               int op = collective.slowest();

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
  */
 record Graft(Collective collective, int ranks, List<Rule> rules, Function<Algorithm, String> leaf) {
   private static final String INTRA = "comm_type=intra";
+  private static final int WIDEST_ITEM_BYTES = 32;
   private static final Pattern RANK_LIMIT = Pattern.compile("comm_size<(=?)(\\d+)");
 
   void into(JsonObject tree) {
@@ -67,6 +68,12 @@ record Graft(Collective collective, int ranks, List<Rule> rules, Function<Algori
     String size = total ? "total_msg_size" : "avg_msg_size";
     long parts = total ? ranks : 1;
     JsonObject steps = new JsonObject();
+    // A count takes the library a third as long to look up as a size. Only in a reduction must
+    // all ranks give the same one, and only predefined types get a rule's algorithm there.
+    long few = (rules.get(0).from() - 1) / WIDEST_ITEM_BYTES;
+    if (collective.reduces() && few > 0) {
+      steps.add("count<=" + few, usual);
+    }
     long reached = 0;
     for (Rule rule : rules) {
       if (rule.from() > reached) {

@@ -47,7 +47,9 @@ class MpichDialectTest {
       String[] words = key.split("<=?|=", 2);
       if (words[1].matches("\\d+")) {
         long size = words[0].startsWith("avg") ? bytes : bytes * ranks;
-        long value = words[0].equals("comm_size") ? ranks : size;
+        // The widest items give the least count for a size.
+        long count = (bytes + 31) / 32;
+        long value = words[0].equals("comm_size") ? ranks : words[0].equals("count") ? count : size;
         return value < Long.parseLong(words[1]) + (key.contains("<=") ? 1 : 0);
       }
       return switch (key) {
@@ -104,6 +106,9 @@ class MpichDialectTest {
     assertThat(offered).extracting(Algorithm::leastItems).containsExactly(4, 0);
     assertThat(dialect.translate(List.of(new Rule(offered.get(1), 8, 9))).files().get(0).text())
         .contains("recexch\":{\"k=4\":{},\"single_phase_recv=0\":{}}");
+    assertThat(dialect.translate(List.of(new Rule(offered.get(1), 65, 99))).files().get(0).text())
+        .as("a short reduction is told by its count")
+        .contains("{\"count<=2\":");
     assertThat(dialect.translate(List.of()).files()).isEmpty();
   }
 

@@ -101,8 +101,8 @@ static int receive_at_once(void *data, int count, MPI_Datatype type, int peer, i
   return error;
 }
 
-/* Whether a receive may leave its request to the next, and that request. See LateFrees.java. */
-static int frees_late;
+/* Whether an unguarded and a guarded receive may leave its request to the next (LateFrees.java). */
+static char frees_late[2];
 static MPI_Request spent;
 
 static inline void free_spent(void) {
@@ -112,22 +112,12 @@ static inline void free_spent(void) {
   }
 }
 
-SHIM(void, freeLate, jboolean allowed) { frees_late = allowed; }
+SHIM(void, freeLate, jboolean unguarded, jboolean guarded) {
+  frees_late[0] = (char)unguarded;
+  frees_late[1] = (char)guarded;
+}
 
 SHIM(void, freeSpent) { free_spent(); }
-
-/*
- * Open MPI's MPI_Request_get_status reports no failure. A short message arrives whole or not at
- * all, and under the guard its size tells whether it was cut.
- */
-static inline int shows_failures(int guard) {
-#ifdef GW_ABI_OPENMPI
-  return guard != GW_UNGUARDED;
-#else
-  (void)guard;
-  return 1;
-#endif
-}
 
 /* Like poll_request, but a short message that has arrived leaves its request spent. */
 static inline jlong watch_receive(MPI_Request request, int polls, gw_outcome *message) {
@@ -161,7 +151,7 @@ SHIM(jlong, receive, jlong data, jint count, jlong type, jint peer, jint tag, jl
       GUARDED(MPI_Irecv, guard, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
   gw_outcome message;
   jlong result = 0;
-  if (error == MPI_SUCCESS && frees_late && shows_failures(guard)) {
+  if (error == MPI_SUCCESS && frees_late[guard != GW_UNGUARDED]) {
     result = watch_receive(request, polls, &message);
   } else {
     MPI_Status status = {0};

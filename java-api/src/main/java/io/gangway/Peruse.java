@@ -1,9 +1,9 @@
 package io.gangway;
 
-import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;

@@ -1,6 +1,7 @@
 package io.gangway;
 
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.messages.Exchanges;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.messages.MessageRequest;
 import io.gangway.internal.messages.PersistentMessage;
@@ -85,7 +86,7 @@ public sealed interface PointToPoint permits Communicator {
   /** Sends and receives at once, so that a ring of ranks cannot deadlock ({@code MPI_Sendrecv}). */
   default Status sendReceive(
       Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
-    return Receives.exchange(
+    return Exchanges.exchange(
         comm(this), send.span, destination, sendTag, receive.span, source, receiveTag);
   }
 

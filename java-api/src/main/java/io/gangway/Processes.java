@@ -1,6 +1,5 @@
 package io.gangway;
 
-import io.gangway.internal.core.LateFrees;
 import io.gangway.bridge.ProcessCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.PortHandle;
@@ -8,6 +7,7 @@ import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Hints;
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;

@@ -28,7 +28,7 @@ public final class PointToPointCalls {
       long data, int count, long type, int peer, int tag, long comm, int guard, int polls);
 
   /** Says whether {@link #receive} may leave its request for the next one to free. */
-  public static native void freeLate(boolean allowed);
+  public static native void freeLate(boolean unguarded, boolean guarded);
 
   /** {@code MPI_Request_free} for such a request, if there is one. */
   public static native void freeSpent();

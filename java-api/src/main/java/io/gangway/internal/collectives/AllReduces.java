@@ -36,9 +36,7 @@ public final class AllReduces {
         && op.isPlainOn(result.type)
         && !comm.inter
         && !LargeCounts.mayApply(comm, result.count, null, null)) {
-      callLibrary(comm, from, result, op);
-      Reference.reachabilityFence(input);
-      Reference.reachabilityFence(result);
+      callLibrary(comm, input, from, result, op);
     } else {
       new CommCollectives(Form.BLOCKING, comm)
           .everywhere(CollectiveKind.ALLREDUCE, input, result, op);
@@ -52,7 +50,8 @@ public final class AllReduces {
     return apart && input.bytes == result.bytes && input.type.equals(result.type) ? address : 0;
   }
 
-  private static void callLibrary(CommHandle comm, long from, Span result, OpHandle op) {
+  private static void callLibrary(
+      CommHandle comm, Span input, long from, Span result, OpHandle op) {
     Caller caller = Gate.enter(OPERATION);
     try {
       long handle = comm.live(OPERATION);
@@ -65,6 +64,8 @@ public final class AllReduces {
       Errors.check(error, OPERATION);
     } finally {
       Gate.leave(caller);
+      Reference.reachabilityFence(input);
+      Reference.reachabilityFence(result);
     }
   }
 }

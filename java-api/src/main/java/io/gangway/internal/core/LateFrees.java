@@ -10,9 +10,14 @@ import io.gangway.internal.quirks.Quirk;
 public final class LateFrees {
   private LateFrees() {}
 
-  /** Begins, unless a profiler is to see each request end. */
+  /**
+   * Begins, unless a profiler is to see each request end. A short message arrives whole or not at
+   * all, and under the overrun guard its size tells whether it was cut. So a guarded receive needs
+   * no report of a failure.
+   */
   public static void start() {
-    PointToPointCalls.freeLate(Quirk.FREEING_DELAYS_ANSWERS.applies() && !Profiler.ON);
+    boolean pays = Quirk.FREEING_DELAYS_ANSWERS.applies() && !Profiler.ON;
+    PointToPointCalls.freeLate(pays && !Quirk.LOOKS_HIDE_FAILURES.applies(), pays);
   }
 
   /** Frees the request that is left, which would keep its communicator from ending. */
@@ -22,7 +27,7 @@ public final class LateFrees {
 
   /** Ends for good: PERUSE times the freeing, and native code may end a communicator unseen. */
   public static void stop() {
-    PointToPointCalls.freeLate(false);
+    PointToPointCalls.freeLate(false, false);
     catchUp();
   }
 }

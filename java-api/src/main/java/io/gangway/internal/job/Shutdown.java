@@ -1,6 +1,5 @@
 package io.gangway.internal.job;
 
-import io.gangway.internal.core.LateFrees;
 import io.gangway.ErrorClass;
 import io.gangway.bridge.JobCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -11,6 +10,7 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Ending;
 import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Gate;
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;

@@ -5,7 +5,6 @@ import static io.gangway.bridge.PointToPointCalls.isReceived;
 
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
-import io.gangway.SendMode;
 import io.gangway.Status;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Every way to receive a point-to-point message. */
 public final class Receives {
   private static final String RECEIVE = "MPI_Recv";
-  private static final String EXCHANGE = "MPI_Sendrecv";
 
   private Receives() {}
 
@@ -117,20 +115,20 @@ public final class Receives {
   }
 
   /** Gets what a blocking receive needs to go on waiting, since the heap may be full by then. */
-  private static void reserve(Caller caller) {
+  static void reserve(Caller caller) {
     OpenRequests.reserve(1);
     if (caller.spareReceive == null) {
       caller.spareReceive = new MessageRequest(RECEIVE, RequestState.Kind.RECEIVE);
     }
   }
 
-  private static MessageRequest takeSpare(Caller caller) {
+  static MessageRequest takeSpare(Caller caller) {
     MessageRequest spare = (MessageRequest) Objects.requireNonNull(caller.spareReceive);
     caller.spareReceive = null;
     return spare;
   }
 
-  private static @Nullable Status awaitPending(Caller caller, RequestState pending) {
+  static @Nullable Status awaitPending(Caller caller, RequestState pending) {
     awaitOrWithdraw(pending);
     if (pending instanceof Probe probe) {
       caller.spareProbe = probe;
@@ -150,7 +148,7 @@ public final class Receives {
     return request;
   }
 
-  private static Status received(
+  static Status received(
       String operation,
       CommHandle comm,
       Span data,
@@ -240,24 +238,19 @@ public final class Receives {
   }
 
   /** Whether the arguments are known to be valid, and the library can take them as they are. */
-  private static boolean isPlain(CommHandle comm, Span data, int source, int tag) {
+  static boolean isPlain(CommHandle comm, Span data, int source, int tag) {
     return data.plainType != 0 && data.writable && comm.addresses(source, tag);
   }
 
-  /** The same, or else the data is a short array. */
-  private static boolean isFlat(CommHandle comm, Span data, int source, int tag) {
-    return data.copiedWhole ? comm.addresses(source, tag) : isPlain(comm, data, source, tag);
-  }
-
   /** Whether there is anything to receive, if the arguments are valid. */
-  private static boolean admits(String operation, CommHandle comm, Span data, int source, int tag) {
+  static boolean admits(String operation, CommHandle comm, Span data, int source, int tag) {
     comm.checkReceive(operation, source, tag);
     data.requireWritable(operation);
     data.type.live(operation);
     return source != Ranks.NO_RANK;
   }
 
-  private static long post(MessageRequest request, CommHandle comm, Span data) {
+  static long post(MessageRequest request, CommHandle comm, Span data) {
     long type = WireType.of(data, request.operation);
     int sender = AnySource.nativeSource(request.operation, comm, request.peer, request.tag);
     Block stage = Staging.stageMessage(data, false);
@@ -271,72 +264,5 @@ public final class Receives {
             Ranks.nativeTag(request.tag),
             comm.handle,
             OverrunGuard.of(data)));
-  }
-
-  /** Sends and receives at once. The two may share memory: then the send goes from a copy. */
-  public static Status exchange(
-      CommHandle comm, Span out, int peer, int sendTag, Span in, int source, int tag) {
-    // Refuse before either half has started.
-    comm.checkReceive(EXCHANGE, source, tag);
-    Observer observer = Observation.ofMessages();
-    observer.exchanging(EXCHANGE, comm, peer, sendTag, out, source, tag, in);
-    Status status;
-    try {
-      status = swap(comm, out, peer, sendTag, in, source, tag);
-    } catch (RuntimeException | Error e) {
-      observer.failed(e);
-      throw e;
-    }
-    observer.returned(status);
-    return status;
-  }
-
-  private static Status swap(
-      CommHandle comm, Span out, int peer, int sendTag, Span in, int source, int tag) {
-    RequestState send;
-    MessageRequest receive = null;
-    Caller caller = Gate.enter(EXCHANGE);
-    try {
-      boolean receives = admits(EXCHANGE, comm, in, source, tag);
-      reserve(caller);
-      OpenRequests.reserve(2);
-      boolean copy = Staging.mayOverlap(out, in);
-      int mode = comm.wireMode(SendMode.STANDARD);
-      send = Sends.startHalf(caller, EXCHANGE, comm, out, peer, sendTag, copy, mode);
-      if (send == null && !Profiler.ON && isFlat(comm, in, source, tag)) {
-        // With the send out of the way, the message mostly comes within the shim's own polls.
-        Block stage = in.copiedWhole ? Staging.stageWhole(in, false) : null;
-        long result =
-            PointToPointCalls.receive(
-                Staging.address(in, stage),
-                in.wireCount,
-                in.type.handle,
-                source,
-                tag,
-                comm.handle,
-                OverrunGuard.ofPlain(),
-                Crowding.polls());
-        if (isReceived(result)) {
-          return received(EXCHANGE, comm, in, stage, source, tag, result - RECEIVED);
-        }
-        receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
-        OpenRequests.add(receive, receive.keep(stage, result));
-      } else if (receives) {
-        receive = takeSpare(caller).reuse(EXCHANGE, comm, in, source, tag);
-        OpenRequests.add(receive, post(receive, comm, in));
-      }
-    } finally {
-      Gate.leave(caller);
-      Reference.reachabilityFence(out);
-    }
-    if (receive != null) {
-      Completion.awaitPart(receive, false);
-    }
-    if (send != null) {
-      Sends.await(caller, send);
-    }
-    return receive == null
-        ? Statuses.FROM_NO_RANK
-        : Objects.requireNonNull(awaitPending(caller, receive));
   }
 }

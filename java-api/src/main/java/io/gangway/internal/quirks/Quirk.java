@@ -151,6 +151,10 @@ public enum Quirk {
       "A blocking receive only looks at its request, and the next one frees it.",
       OPEN_MPI,
       MVAPICH.from(4, 0)),
+  LOOKS_HIDE_FAILURES(
+      "MPI_Request_get_status reports a receive that failed as a success.",
+      "Only a receive under the overrun guard, whose size tells, leaves its request to the next.",
+      OPEN_MPI),
   LOOK_UP_CRASHES_UNDER_SRUN(
       "Slurm's refusal of an unpublished name is taken for a success, and the process crashes.",
       "Looking up a name is refused under srun.",

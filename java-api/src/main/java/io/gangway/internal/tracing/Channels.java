@@ -1,11 +1,11 @@
 package io.gangway.internal.tracing;
 
-import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.DuplicateRequest;
 import io.gangway.internal.communicators.Members;
 import io.gangway.internal.communicators.Provenance;
 import io.gangway.internal.core.Call;
+import io.gangway.internal.core.LateFrees;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.trace.Channel;
 import io.gangway.internal.trace.PeruseRing;

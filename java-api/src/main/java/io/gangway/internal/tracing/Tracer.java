@@ -1,6 +1,5 @@
 package io.gangway.internal.tracing;
 
-import io.gangway.internal.core.Compilation;
 import io.gangway.ErrorClass;
 import io.gangway.Feature;
 import io.gangway.MpiException;
@@ -10,6 +9,7 @@ import io.gangway.TraceMode;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.DuplicateRequest;
 import io.gangway.internal.core.Caller;
+import io.gangway.internal.core.Compilation;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.Observer;

@@ -1,11 +1,11 @@
 package io.gangway.internal.types;
 
-import io.gangway.internal.core.Pinning;
 import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.Status;
 import io.gangway.internal.core.Outcomes;
 import io.gangway.internal.core.Payload;
+import io.gangway.internal.core.Pinning;
 import io.gangway.internal.memory.ArenaHold;
 import io.gangway.internal.memory.ArrayMemory;
 import io.gangway.internal.memory.Memory;

@@ -1,8 +1,8 @@
 package io.gangway.internal.verify;
 
-import io.gangway.internal.core.Compilation;
 import io.gangway.ErrorClass;
 import io.gangway.internal.communicators.CommHandle;
+import io.gangway.internal.core.Compilation;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.judge.Court;
 import io.gangway.internal.judge.Link;

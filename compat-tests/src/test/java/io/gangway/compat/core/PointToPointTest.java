@@ -191,6 +191,7 @@ class PointToPointTest {
     List<Consumer<Data>> receives =
         List.of(
             data -> world.receive(data, source, TAG),
+            data -> world.sendReceive(Data.empty(), NO_RANK, TAG, data, source, TAG),
             data -> world.receiveAsync(data, source, TAG).await(),
             data -> {
               try (PersistentRequest receive = world.receiveInit(data, source, TAG)) {

@@ -35,7 +35,7 @@ SHIM(void, directCompilers, jlong json, jint length) {
     return;
   }
   char command[64];
-  snprintf(command, sizeof command, "Compiler.directives_add /proc/self/fd/%d", file);
+  (void)snprintf(command, sizeof command, "Compiler.directives_add /proc/self/fd/%d", file);
   if (write(file, PTR(json), (size_t)length) == length) {
     run_command(env, command);
   }

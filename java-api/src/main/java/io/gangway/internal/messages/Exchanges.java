@@ -86,6 +86,7 @@ public final class Exchanges {
     } finally {
       Gate.leave(caller);
       Reference.reachabilityFence(out);
+      Reference.reachabilityFence(in);
     }
     if (receive != null) {
       Completion.awaitPart(receive, false);

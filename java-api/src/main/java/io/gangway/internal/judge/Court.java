@@ -29,6 +29,7 @@ public final class Court implements Verdicts {
   static final long ADMITTED = -1;
   static final long CONVICTED = -2;
   static final long RESIGNED = -3;
+  static final long END = -4;
 
   static final int PATIENCE_MILLIS = 2000;
 
@@ -147,7 +148,9 @@ public final class Court implements Verdicts {
     System.out.flush();
     System.err.print(mistake.report());
     System.err.flush();
+    // All learn of the report before any ends. A rank that loses its judge would print its own.
     ranks.keySet().forEach(rank -> answer(rank, CONVICTED));
+    ranks.keySet().forEach(rank -> answer(rank, END));
   }
 
   @Override

@@ -87,6 +87,9 @@ public final class Link {
         }
       }
     } catch (IOException gone) {
+      if (convicted) {
+        halt();
+      }
       releaseAll(whenUnheard);
       lost.countDown();
     }
@@ -96,6 +99,8 @@ public final class Link {
   private boolean heed(long reply, Runnable whenUnheard) {
     try {
       if (reply == Court.CONVICTED) {
+        convicted = true;
+      } else if (reply == Court.END) {
         halt();
       } else if (reply == Court.RESIGNED) {
         releaseAll(whenUnheard);

@@ -22,13 +22,25 @@ import org.jspecify.annotations.Nullable;
  * replaces a whole tree, so the rules go into the library's own, which it holds as text.
  *
  * @param device null if the library's device has no tree
+ * @param gathers whether its tree for shared memory sends every allreduce that it can to one algorithm
  */
 record MpichDialect(
-    int ranks, List<Algorithm> offered, JsonObject general, @Nullable JsonObject device)
+    int ranks, List<Algorithm> offered, JsonObject general, @Nullable JsonObject device, boolean gathers)
     implements Dialect {
   private static final Pattern TREE = Pattern.compile("\\{\\s*\"collective=[^\\x00]+");
   private static final String ALGORITHM = "algorithm=MPIR_";
   private static final int PAGE_BYTES = 4096;
+
+  private static final String GATHERS =
+      "\"collective=allreduce\":{\"comm_type=intra\":{\"is_multi_threaded=no\":{\"is_commutative=yes\":"
+          + "{\"algorithm=MPIDI_POSIX_mpi_allreduce_release_gather\":{}}}}}";
+
+  /**
+   * Makes the same choice as that branch, under the same conditions, without a search. That saves
+   * a short allreduce more than the test of its size costs.
+   */
+  private static final Map<String, String> GATHER_AT_ONCE =
+      Map.of("MPIR_CVAR_ALLREDUCE_POSIX_INTRA_ALGORITHM", "release_gather");
 
   /** Reads the trees, and the names of the algorithms, from the library's file. */
   static MpichDialect read(Site site) throws IOException {
@@ -38,11 +50,14 @@ record MpichDialect(
   static MpichDialect of(Site site, String library) {
     JsonObject general = null;
     JsonObject device = null;
+    boolean gathers = false;
     for (Matcher found = TREE.matcher(library); found.find(); ) {
       if (found.group().contains(ALGORITHM + "Allreduce_")) {
         general = JsonParser.parseString(found.group()).getAsJsonObject();
       } else if (found.group().contains("composition=")) {
         device = JsonParser.parseString(found.group()).getAsJsonObject();
+      } else {
+        gathers |= found.group().replaceAll("\\s", "").contains(GATHERS);
       }
     }
     if (general == null) {
@@ -64,7 +79,7 @@ record MpichDialect(
         }
       }
     }
-    return new MpichDialect(site.ranks(), offered, general, device);
+    return new MpichDialect(site.ranks(), offered, general, device, gathers);
   }
 
   /**
@@ -140,7 +155,8 @@ record MpichDialect(
     if (newDevice != null && !newDevice.equals(device)) {
       files.add(file("MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE", ".ch4.json", newDevice));
     }
-    return new RuleSet(Map.of(), files);
+    boolean spares = gathers && !Rule.of(Collective.ALLREDUCE, rules).isEmpty();
+    return new RuleSet(spares ? GATHER_AT_ONCE : Map.of(), files);
   }
 
   /** Returns the composition that leaves a call to the general tree, unless that is the default. */

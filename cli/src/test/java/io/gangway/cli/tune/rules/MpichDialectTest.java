@@ -113,6 +113,27 @@ class MpichDialectTest {
   }
 
   @Test
+  void namesTheSharedMemoryAlgorithmOnlyWhereTheLibraryWouldChooseIt() {
+    String gathering =
+        """
+        {"collective=allreduce": {"comm_type=intra": {"is_multi_threaded=no": {"is_commutative=yes":
+          {"algorithm=MPIDI_POSIX_mpi_allreduce_release_gather": {}}}}}}
+        """;
+    String choosy = gathering.replace("is_commutative=yes", "avg_msg_size<64");
+
+    assertThat(variables(gathering, Collective.ALLREDUCE))
+        .isEqualTo(Map.of("MPIR_CVAR_ALLREDUCE_POSIX_INTRA_ALGORITHM", "release_gather"));
+    assertThat(variables(gathering, Collective.ALLGATHER)).isEmpty();
+    assertThat(variables(choosy, Collective.ALLREDUCE)).isEmpty();
+  }
+
+  private static Map<String, String> variables(String sharedMemoryTree, Collective tuned) {
+    MpichDialect dialect = dialect(2, TREE + "\0" + sharedMemoryTree + "\0" + NAMES);
+    Rule rule = new Rule(dialect.algorithms(tuned).get(0), 1024, Rule.ENDLESS);
+    return dialect.translate(List.of(rule)).variables();
+  }
+
+  @Test
   void refusesALibraryWithoutATree() {
     assertThatThrownBy(() -> dialect(2, NAMES)).hasMessageStartingWith("MPICH 9 takes no rules");
   }

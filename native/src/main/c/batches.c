@@ -1,6 +1,7 @@
 #include "batches.h"
 
 #include "profiler.h"
+#include "recipes.h"
 #include "waits.h"
 
 #define CHAPTER RequestCalls
@@ -18,17 +19,26 @@ static inline MPI_Request *requests_of(gw_batch *batch) {
 SHIM(jint, startBatch, jlong address) {
   gw_batch *batch = PTR(address);
   MPI_Request *requests = requests_of(batch);
+  batch->open = 0;
   for (int i = 0; i < batch->count; i++) {
-    requests[i] = REQUEST(batch->outcomes[i].handle);
-    batch->outcomes[i].verdict = OPEN;
+    gw_outcome *member = &batch->outcomes[i];
+    jlong request = gw_profiled ? member->handle : gw_start(member->handle);
+    if (request < 0) {
+      return (jint)-request;
+    }
+    requests[i] = request == 0 ? MPI_REQUEST_NULL : REQUEST(request);
+    member->verdict = request == 0 ? MPI_SUCCESS : OPEN;
+    batch->open += request != 0;
   }
-  batch->open = batch->count;
-  return MPI_Startall((int)batch->count, requests);
+  return gw_profiled ? MPI_Startall((int)batch->count, requests) : MPI_SUCCESS;
+}
+
+SHIM(jint, cancelInBatch, jlong address, jint index) {
+  return MPI_Cancel(&requests_of(PTR(address))[index]);
 }
 
 static inline void settle(gw_batch *batch, int index, int error, const MPI_Status *status) {
   gw_report(&batch->outcomes[index], 0, error, status, requests_of(batch)[index]);
-  batch->outcomes[index].handle = HANDLE(requests_of(batch)[index]);
   batch->open--;
 }
 

@@ -6,6 +6,7 @@
 #include "outcome.h"
 #include "overrun_guard.h"
 #include "profiler.h"
+#include "recipes.h"
 #include "waits.h"
 
 #define CHAPTER PointToPointCalls
@@ -196,11 +197,15 @@ SHIM(jlong, receivePinned, jobject array, jlong offset, jint count, jlong type, 
   return result;
 }
 
+inline jlong gw_start_send(void *data, int count, MPI_Datatype type, int peer, int tag,
+                           MPI_Comm comm, int mode) {
+  MPI_Request request;
+  return poll_send(ISEND(mode, data, count, type, peer, tag, comm, &request), &request, 1);
+}
+
 SHIM(jlong, startSend, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
      jint mode) {
-  MPI_Request request;
-  int error = ISEND(mode, PTR(data), count, TYPE(type), peer, tag, COMM(comm), &request);
-  return poll_send(error, &request, 1);
+  return gw_start_send(PTR(data), count, TYPE(type), peer, tag, COMM(comm), mode);
 }
 
 SHIM(jlong, startReceive, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,

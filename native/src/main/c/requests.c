@@ -1,4 +1,4 @@
-/* Completing, starting and cancelling requests. */
+/* Completing and cancelling requests. */
 #include "batches.h"
 #include "outcome.h"
 #include "profiler.h"
@@ -135,31 +135,7 @@ SHIM(jint, endStanding, jlong standing, jlong quiet) {
   return error != MPI_SUCCESS ? error : PMPI_Comm_free(&comm);
 }
 
-/* Open MPI may swap a buffered send's request for a new one. */
-static inline jlong start(jlong handle) {
-  MPI_Request request = REQUEST(handle);
-  return gw_started(MPI_Start(&request), &request);
-}
-
-SHIM(jlong, start, jlong handle) { return start(handle); }
-
-/* MPI_Startall may choose any order, and does not tell which have started when one fails. */
-SHIM(void, startAll, jint count, jlong handles) {
-  jlong *list = PTR(handles);
-  for (int i = 0; i < count; i++) {
-    list[i] = list[i] == 0 ? 0 : start(list[i]);
-    if (list[i] < 0) {
-      return;
-    }
-  }
-}
-
 SHIM(jint, cancel, jlong handle) {
   MPI_Request request = REQUEST(handle);
   return MPI_Cancel(&request);
-}
-
-SHIM(jint, free, jlong handle) {
-  MPI_Request request = REQUEST(handle);
-  return MPI_Request_free(&request);
 }

@@ -10,7 +10,7 @@
 typedef struct {
   int64_t count;
   int64_t open;
-  /* Each holds its request's handle. After them comes room for as many MPI_Requests. */
+  /* Each holds its member's handle. After them comes room for as many MPI_Requests. */
   gw_outcome outcomes[];
 } gw_batch;
 

@@ -1,6 +1,6 @@
 package io.gangway.bridge;
 
-/** Completing, starting and cancelling requests ({@code requests.c}). */
+/** Completing, starting and cancelling requests ({@code requests.c}, {@code recipes.c}). */
 public final class RequestCalls {
   private RequestCalls() {}
 
@@ -31,7 +31,19 @@ public final class RequestCalls {
    */
   public static native long burst(long standing);
 
-  /** {@code MPI_Start}. Returns the request, which may be a new one, or the negated error code. */
+  /**
+   * Keeps a message's arguments, so that {@link #start} can make the non-blocking call with them.
+   * Returns a handle for that and for {@link #free}, or the negated error code.
+   *
+   * @param way a send's mode, or a receive's guard
+   */
+  public static native long recipe(
+      boolean sends, long data, int count, long type, int peer, int tag, long comm, int way);
+
+  /**
+   * {@code MPI_Start}. Returns the request, which may be a new one, or 0 if a recipe's send is
+   * complete at once, or the negated error code.
+   */
   public static native long start(long handle);
 
   /** Replaces each handle but 0 by what {@link #start} returns for it, until one fails. */
@@ -39,6 +51,9 @@ public final class RequestCalls {
 
   /** {@code MPI_Startall}, on the batch at this address ({@code batches.c}). */
   public static native int startBatch(long batch);
+
+  /** {@code MPI_Cancel}, on a member of the batch that has not completed. */
+  public static native int cancelInBatch(long batch, int index);
 
   /** {@code MPI_Cancel}. */
   public static native int cancel(long handle);

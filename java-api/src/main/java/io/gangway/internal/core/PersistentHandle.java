@@ -40,6 +40,9 @@ public class PersistentHandle extends Handle {
   /** Whether it is prepared anew for every start, with no other operation in between. */
   public boolean renewsLate;
 
+  /** Whether the handle is the shim's, and each start gets a request of its own. */
+  protected boolean recipe;
+
   /** The last {@link #startEach} that listed this. */
   private long listedIn;
 
@@ -59,7 +62,8 @@ public class PersistentHandle extends Handle {
   /**
    * Has a shim function make the handle, and gives up the memory if that fails.
    *
-   * @param renews whether it must make a new one for each start, for which these objects are kept
+   * @param renews whether it must make a new one for each start
+   * @param needed what that or a recipe uses, and so is kept
    */
   public final void init(LongSupplier function, boolean renews, Handle... needed) {
     long result = function.getAsLong();
@@ -67,8 +71,8 @@ public class PersistentHandle extends Handle {
       releaseMemory();
     }
     handle = Errors.result(result, pattern.operation);
-    if (renews) {
-      renewal = function;
+    renewal = renews ? function : null;
+    if (renews || recipe) {
       retained = List.of(needed);
       retained.forEach(Handle::retain);
     }
@@ -167,20 +171,26 @@ public class PersistentHandle extends Handle {
     }
   }
 
-  /** Lists a start that the shim has made, or finishes one with no peer if its result is 0. */
+  /** Lists a start for which the shim has given this result, or finishes one with no peer. */
   private RequestState started(RequestState request, long result) {
-    if (result == 0) {
+    if (handle == 0) {
       request.succeed(
           pattern.kind == RequestState.Kind.SEND ? Statuses.EMPTY : Statuses.FROM_NO_RANK);
       return request;
     }
-    handle = Errors.result(result, pattern.operation);
-    request.attachment = activation;
+    long open = Errors.result(result, pattern.operation);
     countStart();
-    active = true;
+    if (open != 0) {
+      request.attachment = activation;
+      active = true;
+      retain();
+    }
+    if (recipe) {
+      return OpenRequests.started(request, open);
+    }
+    handle = open;
     used = true;
-    retain();
-    return OpenRequests.started(request, testedAlone ? -result : result);
+    return OpenRequests.started(request, testedAlone ? -open : open);
   }
 
   /** Whether a start has not finished. */
@@ -206,9 +216,9 @@ public class PersistentHandle extends Handle {
     }
   }
 
-  /** Notes that the operation has failed, and that the library has freed it, as Open MPI does. */
+  /** Notes that a start has failed, and that the library has freed its request, as Open MPI does. */
   public final void freedByLibrary() {
-    if (!freed) {
+    if (!freed && !recipe) {
       freed = true;
       markFreed();
       releaseMemory();

@@ -110,7 +110,7 @@ final class NativeBatch extends BatchHandle {
       for (int i = 0; i < messages.length; i++) {
         int at = HEAD_WORDS + i * Outcomes.WORDS;
         if (!messages[i].sends() && block.longs.get(at + Outcomes.VERDICT) == OPEN) {
-          Errors.check(RequestCalls.cancel(block.longs.get(at + Outcomes.HANDLE)), "MPI_Cancel");
+          Errors.check(RequestCalls.cancelInBatch(block.address(), i), "MPI_Cancel");
           withdrawn = true;
         }
       }
@@ -148,8 +148,8 @@ final class NativeBatch extends BatchHandle {
     long bytes = words[at];
     if (error != 0) {
       if (Outcomes.isFreed(verdict)) {
-        broken = true;
         message.freedByLibrary();
+        broken |= message.isFreedByLibrary();
       }
       return Errors.fromCode(error, message.pattern.toString());
     } else if (message.sends()) {

@@ -1,5 +1,7 @@
 package io.gangway.internal.messages;
 
+import io.gangway.internal.core.Profiler;
+import io.gangway.bridge.RequestCalls;
 import io.gangway.SendMode;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
@@ -18,8 +20,17 @@ import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.WireType;
 import org.jspecify.annotations.Nullable;
 
-/** A send or receive that is prepared once and started many times. Guarded by the gate. */
+/**
+ * A send or receive that is prepared once and started many times. Guarded by the gate.
+ *
+ * <p>Libraries give their quickest paths to {@code MPI_Isend} and {@code MPI_Irecv}, and Open MPI's
+ * {@code MPI_Start} takes twice as long for a short message. So for those the shim keeps only the
+ * arguments, as a recipe, unless a profiler is to see the program's own calls.
+ */
 public final class PersistentMessage extends PersistentHandle {
+  /** A longer message may gain from what a library prepares, such as registered memory. */
+  private static final long RECIPE_BYTES = 4096;
+
   final CommHandle comm;
   final Span data;
   final @Nullable Block stage;
@@ -75,6 +86,12 @@ public final class PersistentMessage extends PersistentHandle {
       PersistentMessage message = new PersistentMessage(pattern, comm, data, stage, mode);
       boolean renews = mode == SendMode.BUFFERED && Quirk.BUFFERED_SENDS_DO_NOT_RESTART.applies();
       message.renewsLate = AnySource.isUnsafe(comm, peer);
+      message.recipe =
+          (data.plainType != 0 || data.copiedWhole)
+              && data.bytes <= RECIPE_BYTES
+              && mode == SendMode.STANDARD
+              && comm.addresses(peer, tag)
+              && !Profiler.ON;
       message.init(
           () -> message.make(type), renews || message.renewsLate, comm, WireType.behind(data));
       return message;
@@ -85,6 +102,11 @@ public final class PersistentMessage extends PersistentHandle {
     long address = Staging.address(data, stage);
     int peer = AnySource.nativeSource(pattern.operation, comm, pattern.peer, pattern.tag);
     int tag = Ranks.nativeTag(pattern.tag);
+    if (recipe) {
+      int way = sends() ? comm.wireMode(mode) : OverrunGuard.ofPlain();
+      return RequestCalls.recipe(
+          sends(), address, data.wireCount, type, peer, tag, comm.handle, way);
+    }
     return sends()
         ? PointToPointCalls.sendInit(
             address, data.wireCount, type, peer, tag, comm.handle, comm.wireMode(mode))

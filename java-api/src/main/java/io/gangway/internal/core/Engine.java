@@ -21,6 +21,7 @@ public final class Engine implements Runnable {
   private volatile boolean urged;
   private int seenStirs = Activity.stirs();
   private int exclusions;
+  private boolean retries;
   private boolean slept;
   private long sampledAt = System.nanoTime();
 
@@ -112,6 +113,7 @@ public final class Engine implements Runnable {
         return 0;
       }
       exclusions = 0;
+      retries = false;
       sample(Waiter.anyWaiting());
       long cpuBefore = SystemCalls.threadCpuNanos();
       boolean moved = Poller.step();
@@ -156,7 +158,8 @@ public final class Engine implements Runnable {
 
   private long pauseWhileExcluded(long now) {
     exclusions++;
-    if (urged && exclusions == 1) {
+    retries = urged && !retries;
+    if (retries) {
       // Whoever urged the engine is about to leave the gate.
       return Pace.SHORTEST_NANOS;
     }

@@ -19,6 +19,12 @@ public final class Pace {
   private long urgedAt;
   private boolean idle;
 
+  /**
+   * What a step costs that finds nothing to do. It rises only by degrees, since one long step has
+   * moved data, and a pause to pay for that would stall the rest of the transfer.
+   */
+  private long idleStepNanos;
+
   /** A policy that starts out idle. */
   Pace(long intervalNanos, long heartbeatNanos, long lingerNanos, double budget, long now) {
     this.intervalNanos = intervalNanos;
@@ -61,7 +67,6 @@ public final class Pace {
     if (now - spinUntil < 0) {
       return 0;
     }
-    long withinBudget = (long) (stepNanos / budget) - stepNanos;
     long longest = idle ? heartbeatNanos : intervalNanos;
     // Each pause is about as long as the quiet before it.
     long quiet = now - urgedAt;
@@ -69,6 +74,10 @@ public final class Pace {
     while (period > quiet && period / 2 >= SHORTEST_NANOS) {
       period /= 2;
     }
+    if (quiet >= longest) {
+      idleStepNanos = Math.min(stepNanos, 2 * idleStepNanos + SHORTEST_NANOS);
+    }
+    long withinBudget = (long) (idleStepNanos / budget) - idleStepNanos;
     long earliest = quiet < longest || withinBudget < longest ? now : now + withinBudget;
     // The ranks of a host share a clock, so on this grid their engines are awake together. A
     // transfer that needs both can then get going, and a job loses their time once, not in turn.

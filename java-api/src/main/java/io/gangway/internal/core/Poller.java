@@ -57,15 +57,16 @@ public final class Poller {
     while (polls < 2 * BURST && burst()) {
       polls += BURST;
     }
+    // One poll can move data for longer than any patience lasts.
+    boolean moved = isMoving(System.nanoTime());
     int completed = OpenRequests.poll(1);
     Counters.POLLS.addAndGet(polls + 1);
     Counters.COMPLETIONS.addAndGet(completed);
     Observation.observer().stepped();
-    long now = System.nanoTime();
     if (completed > 0 && OpenRequests.size() == 0) {
-      movingUntil = now;
+      movingUntil = System.nanoTime();
     }
-    return completed > 0 || isMoving(now);
+    return completed > 0 || moved;
   }
 
   /** Takes the gate and steps, unless MPI has finished or this thread may not call it. */

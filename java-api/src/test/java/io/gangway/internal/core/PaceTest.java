@@ -32,7 +32,16 @@ class PaceTest {
   @Test
   void costlyStepsStretchThePauseToKeepTheBudget() {
     pace.busy(0);
-    assertThat(pace.pause(MILLI, 100_000)).isEqualTo(5 * MILLI);
+    pace.pause(MILLI, 100_000);
+    assertThat(pace.pause(4 * MILLI, 100_000)).isEqualTo(5 * MILLI);
+  }
+
+  @Test
+  void aStepThatMovedMuchDataDoesNotStallTheRestOfItsTransfer() {
+    pace.busy(0);
+    pace.pause(MILLI, 1000);
+    assertThat(pace.pause(12 * MILLI, 10 * MILLI)).isLessThanOrEqualTo(3 * MILLI);
+    assertThat(pace.pause(15 * MILLI, 1000)).isEqualTo(MILLI);
   }
 
   @Test

@@ -1,8 +1,8 @@
 package mpi;
 
-import io.gangway.Buffers;
 import io.gangway.Data;
 import io.gangway.internal.memory.NativeMemory;
+import io.gangway.internal.memory.Placement;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
@@ -15,8 +15,17 @@ import java.util.concurrent.ConcurrentHashMap;
  * from a slice back into the buffer that it was cut from, and a slice does not tell which that is.
  */
 final class Allocations {
-  private static final Set<WeakReference<ByteBuffer>> LIVE = ConcurrentHashMap.newKeySet();
+  private static final Set<Room> LIVE = ConcurrentHashMap.newKeySet();
   private static final ReferenceQueue<ByteBuffer> COLLECTED = new ReferenceQueue<>();
+
+  private static final class Room extends WeakReference<ByteBuffer> {
+    final int bytes;
+
+    Room(ByteBuffer room, int bytes) {
+      super(room, COLLECTED);
+      this.bytes = bytes;
+    }
+  }
 
   private Allocations() {}
 
@@ -29,9 +38,10 @@ final class Allocations {
     for (Object gone = COLLECTED.poll(); gone != null; gone = COLLECTED.poll()) {
       LIVE.remove(gone);
     }
-    ByteBuffer buffer = Buffers.bytes(elements * elementBytes);
-    LIVE.add(new WeakReference<>(buffer, COLLECTED));
-    return buffer;
+    int bytes = elements * elementBytes;
+    ByteBuffer room = Placement.allocate(bytes);
+    LIVE.add(new Room(room, bytes));
+    return Placement.buffer(room, bytes);
   }
 
   /**
@@ -41,8 +51,9 @@ final class Allocations {
   static Data upToEndOf(Buffer slice) {
     Data own = DataCache.whole(slice);
     long start = new NativeMemory(slice).address();
-    for (WeakReference<ByteBuffer> reference : LIVE) {
-      ByteBuffer allocation = reference.get();
+    for (Room reference : LIVE) {
+      ByteBuffer room = reference.get();
+      ByteBuffer allocation = room == null ? null : Placement.buffer(room, reference.bytes);
       long before = allocation == null ? -1 : start - new NativeMemory(allocation).address();
       if (allocation != null && before >= 0 && before + own.byteSize() <= allocation.capacity()) {
         return DataCache.whole(allocation).slice(0, before + own.byteSize());

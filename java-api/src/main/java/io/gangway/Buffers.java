@@ -1,9 +1,8 @@
 package io.gangway;
 
-import io.gangway.internal.memory.Allocation;
+import io.gangway.internal.memory.Placement;
 import io.gangway.internal.report.Errors;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -56,10 +55,6 @@ public final class Buffers {
       String reason = count < 0 ? "is negative" : "passes 2 GiB: use Data.allocate";
       throw Errors.refuse("Buffers", ErrorClass.COUNT, "a count of " + count + " " + reason);
     }
-    Allocation.collectIfGrown();
-    ByteBuffer buffer = ByteBuffer.allocateDirect((int) bytes);
-    // The JDK frees it, but prompts a collection only when such buffers equal the largest heap.
-    Allocation.track(buffer, bytes, () -> {});
-    return buffer.order(ByteOrder.nativeOrder());
+    return Placement.buffer(Placement.allocate((int) bytes), (int) bytes);
   }
 }

@@ -96,6 +96,12 @@ class ClassicTypesTest extends OnRanks {
     assertThat(contents(direct)).containsExactly(1, 2, 3, 0);
     assertFails(MPI.ERR_COUNT, () -> comm.send(MPI.slice(direct, 1), 1, backwards, rank, 0));
     assertFails(MPI.ERR_COUNT, () -> comm.send(MPI.slice(new int[3], 1), 1, backwards, rank, 0));
+
+    IntBuffer large = MPI.newIntBuffer(100_000);
+    System.gc();
+    echo(into, 3, MPI.INT, MPI.slice(large, 2), 1, backwards);
+    assertThat(new int[] {large.get(0), large.get(2), large.get(3)}).containsExactly(1, 3, 0);
+    assertFails(MPI.ERR_COUNT, () -> comm.send(MPI.slice(large, 1), 1, backwards, rank, 0));
     backwards.free();
   }
 

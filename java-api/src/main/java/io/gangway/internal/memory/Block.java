@@ -31,6 +31,9 @@ public final class Block {
   public final FloatBuffer floats;
   public final DoubleBuffer doubles;
 
+  /** What the pool frees when it gives up this block. */
+  long allocation;
+
   // How many sends read this as one of the SharedCopies, and where it is listed there.
   int readers;
   int place;

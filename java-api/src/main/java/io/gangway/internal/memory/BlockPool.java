@@ -25,7 +25,7 @@ public final class BlockPool {
 
   /** The block that serves one short message after another, for the price of a flag. */
   private static final class Tiny {
-    static final Block BLOCK = new Block(allocate(SMALLEST_BYTES), SMALLEST_BYTES);
+    static final Block BLOCK = fresh(SMALLEST_BYTES);
   }
 
   /** A block of at least this size, with any contents. */
@@ -41,8 +41,7 @@ public final class BlockPool {
   private static Block pop(long bytes) {
     int sizeClass = sizeClass(bytes);
     if (DEPTHS[sizeClass] == 0) {
-      long capacity = bytes > KEPT_BYTES ? bytes : 1L << sizeClass;
-      return new Block(allocate(capacity), capacity);
+      return fresh(bytes > KEPT_BYTES ? bytes : 1L << sizeClass);
     }
     Block block = FREE[sizeClass][--DEPTHS[sizeClass]];
     keptBytes -= block.capacity;
@@ -68,7 +67,7 @@ public final class BlockPool {
   @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   private static void push(Block block) {
     if (keptBytes + block.capacity > KEPT_BYTES && !makeRoom(block.capacity)) {
-      MemoryCalls.free(block.address());
+      MemoryCalls.free(block.allocation);
       return;
     }
     int sizeClass = sizeClass(block.capacity);
@@ -89,15 +88,22 @@ public final class BlockPool {
       while (other != sizeClass(bytes) && DEPTHS[other] > 0 && keptBytes + bytes > KEPT_BYTES) {
         Block old = FREE[other][--DEPTHS[other]];
         keptBytes -= old.capacity;
-        MemoryCalls.free(old.address());
+        MemoryCalls.free(old.allocation);
       }
     }
     return keptBytes + bytes <= KEPT_BYTES;
   }
 
-  /** The address of new, zeroed memory. */
+  private static Block fresh(long capacity) {
+    long allocation = allocate(capacity);
+    Block block = new Block(Placement.start(allocation, capacity), capacity);
+    block.allocation = allocation;
+    return block;
+  }
+
+  /** The address of new, zeroed memory, with room for the {@link Placement} of this many bytes. */
   static long allocate(long bytes) {
-    long address = MemoryCalls.allocate(Math.max(bytes, 1));
+    long address = MemoryCalls.allocate(Math.max(Placement.padded(bytes), 1));
     if (address == 0) {
       throw Errors.refuse(
           "allocate", ErrorClass.NO_MEMORY, "cannot get " + bytes + " bytes of native memory");

@@ -42,9 +42,10 @@ public final class NativeMemory extends Memory {
 
   private static Buffer allocate(long bytes) {
     Allocation.collectIfGrown();
-    long start = BlockPool.allocate(bytes);
+    long allocation = BlockPool.allocate(bytes);
+    long start = Placement.start(allocation, bytes);
     Buffer view = MemoryCalls.view(start, (int) Math.min(bytes, Integer.MAX_VALUE));
-    Allocation.track(view, bytes, () -> MemoryCalls.free(start));
+    Allocation.track(view, bytes, () -> MemoryCalls.free(allocation));
     return view;
   }
 

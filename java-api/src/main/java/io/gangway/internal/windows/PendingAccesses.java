@@ -34,6 +34,9 @@ final class PendingAccesses {
 
   private long serial;
 
+  /** The sum of the lengths, which is quicker to reach than one of them. */
+  private int queued;
+
   // One access to native memory needs no queue. Its data outlasts a flush, since a loop tends to
   // use the same again, and storing a reference costs G1 a fence.
   private Span latest = Span.empty();
@@ -75,6 +78,7 @@ final class PendingAccesses {
         queue.add(new Entry());
       }
       entry = queue.get(lengths[target]++);
+      queued++;
       entry.data = data;
       entry.stage = stage;
       entry.receives = receives;
@@ -88,7 +92,7 @@ final class PendingAccesses {
     if (target == latestTarget && latestSerial <= mark) {
       latestTarget = NONE;
     }
-    if (lengths[target] > 0) {
+    if (queued > 0) {
       dequeue(target, mark);
     }
   }
@@ -107,6 +111,7 @@ final class PendingAccesses {
       Collections.rotate(queue.subList(0, lengths[target]), -done);
     }
     lengths[target] -= done;
+    queued -= done;
   }
 
   /** The accesses to all targets up to a {@link #mark} have completed here. */

@@ -33,16 +33,19 @@ public final class WindowTransfers {
     Caller caller = Gate.enter(operation);
     try {
       if (!Observation.VERIFIES
-          && local.address != 0
-          && local.type.isPredefined()
-          && local.type.map.gapless
+          && local.plainType != 0
           && (!gets || local.writable)
           && window.regions.holds(rank, displacement, local.bytes)
           && window.epochs.hasBegun(rank)) {
-        int count = (int) local.count;
         Errors.check(
             WindowCalls.move(
-                gets, local.address, count, local.type.handle, rank, displacement, window.handle),
+                gets,
+                local.address,
+                local.wireCount,
+                local.plainType,
+                rank,
+                displacement,
+                window.handle),
             operation);
         window.pending.add(rank, local, null, gets);
         Activity.stir();

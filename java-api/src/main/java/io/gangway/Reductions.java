@@ -53,7 +53,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines the inputs into every rank's result ({@code MPI_Allreduce}). */
   default void allReduce(Data input, Data result, Op op) {
-    AllReduces.run(comm(this), input.span, result.span, op.op);
+    AllReduces.run(comm(this), blocking(this), input.span, result.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Data, Op)} ({@code MPI_Iallreduce}). */
@@ -63,7 +63,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines every rank's data, replacing it ({@code MPI_Allreduce} with {@code MPI_IN_PLACE}). */
   default void allReduce(Data data, Op op) {
-    AllReduces.run(comm(this), IN_PLACE, data.span, op.op);
+    AllReduces.run(comm(this), blocking(this), IN_PLACE, data.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Op)} ({@code MPI_Iallreduce}). */
@@ -165,16 +165,16 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default int allReduce(int value, Op op) {
-    return Scalars.allReduce(comm(this), value, op.op);
+    return Scalars.allReduce(comm(this), blocking(this), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default long allReduce(long value, Op op) {
-    return Scalars.allReduce(comm(this), value, op.op);
+    return Scalars.allReduce(comm(this), blocking(this), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default double allReduce(double value, Op op) {
-    return Scalars.allReduce(comm(this), value, op.op);
+    return Scalars.allReduce(comm(this), blocking(this), value, op.op);
   }
 }

@@ -10,9 +10,11 @@ import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Observation;
+import io.gangway.internal.memory.Block;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
+import io.gangway.internal.types.Staging;
 import java.lang.ref.Reference;
 
 /** The blocking all-reduce. Solvers wait for one in every step, so it has the shortest path. */
@@ -25,33 +27,61 @@ public final class AllReduces {
 
   private AllReduces() {}
 
-  /** The input may be {@link CollectiveRunner#IN_PLACE}. */
-  public static void run(CommHandle comm, Span input, Span result, OpHandle op) {
-    long from = input.equals(IN_PLACE) ? Constants.IN_PLACE : addressIfAlike(input, result);
-    if (NEEDS_NO_MORE
-        && from != 0
-        && result.address != 0
-        && result.writable
-        && result.bytes > 0
-        && op.isPlainOn(result.type)
-        && !comm.inter
-        && !LargeCounts.mayApply(comm, result.count, null, null)) {
-      callLibrary(comm, input, from, result, op);
+  /**
+   * The input may be {@link CollectiveRunner#IN_PLACE}.
+   *
+   * @param general the communicator's blocking collectives, for all that has no short path
+   */
+  public static void run(
+      CommHandle comm, CommCollectives general, Span input, Span result, OpHandle op) {
+    boolean inPlace = input.equals(IN_PLACE);
+    boolean usual =
+        NEEDS_NO_MORE
+            && result.writable
+            && result.bytes > 0
+            && (inPlace || (input.bytes == result.bytes && input.type.equals(result.type)))
+            && op.isPlainOn(result.type)
+            && !comm.inter
+            && !LargeCounts.mayApply(comm, result.count, null, null);
+    long from = inPlace ? Constants.IN_PLACE : addressIfApart(input, result);
+    if (usual && from != 0 && result.address != 0) {
+      callLibrary(comm, input, from, result, result.address, op);
+    } else if (usual && result.copiedWhole && (inPlace || isOtherShortArray(input, result))) {
+      callOnCopies(comm, input, result, op);
     } else {
-      new CommCollectives(Form.BLOCKING, comm)
-          .everywhere(CollectiveKind.ALLREDUCE, input, result, op);
+      general.everywhere(CollectiveKind.ALLREDUCE, input, result, op);
     }
   }
 
-  /** The input's address, if it is known and the two differ in nothing but their memory, or 0. */
-  private static long addressIfAlike(Span input, Span result) {
+  /** The input's address, if it is known and the two do not overlap, or else 0. */
+  private static long addressIfApart(Span input, Span result) {
     long address = input.address;
-    boolean apart = Math.abs(address - result.address) >= result.bytes;
-    return apart && input.bytes == result.bytes && input.type.equals(result.type) ? address : 0;
+    return Math.abs(address - result.address) >= result.bytes ? address : 0;
+  }
+
+  private static boolean isOtherShortArray(Span input, Span result) {
+    return input.copiedWhole && !Staging.mayOverlap(input, result);
+  }
+
+  private static void callOnCopies(CommHandle comm, Span input, Span result, OpHandle op) {
+    try (Caller unused = Gate.enter(OPERATION)) {
+      Block out = Staging.stageWhole(result, input.equals(IN_PLACE));
+      Block in = null;
+      long received = 0;
+      try {
+        in = input.equals(IN_PLACE) ? null : Staging.stageWhole(input, true);
+        callLibrary(
+            comm, input, in == null ? Constants.IN_PLACE : in.address(), result, out.address(), op);
+        received = result.bytes;
+      } finally {
+        Staging.finish(input, in, 0);
+        Staging.finish(result, out, received);
+      }
+    }
   }
 
   private static void callLibrary(
-      CommHandle comm, Span input, long from, Span result, OpHandle op) {
+      CommHandle comm, Span input, long from, Span result, long to, OpHandle op) {
     Caller caller = Gate.enter(OPERATION);
     try {
       long handle = comm.live(OPERATION);
@@ -59,7 +89,7 @@ public final class AllReduces {
       int holds = Gate.beginBlocking(caller, OPERATION, NO_ROOT, result.bytes);
       int error =
           CollectiveCalls.allReduce(
-              from, result.address, result.wireCount, result.type.handle, op.handle, handle);
+              from, to, result.wireCount, result.type.handle, op.handle, handle);
       Gate.endBlocking(caller, holds);
       Errors.check(error, OPERATION);
     } finally {

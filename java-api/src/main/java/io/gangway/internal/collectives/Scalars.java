@@ -25,24 +25,25 @@ public final class Scalars {
     return Wrapping.buffer(room).slice(offset, type.size()).as(type);
   }
 
-  public static int allReduce(CommHandle comm, int value, OpHandle op) {
+  public static int allReduce(CommHandle comm, CommCollectives general, int value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putInt(0, value);
-    AllReduces.run(comm, mine.intInput, mine.intResult, op);
+    AllReduces.run(comm, general, mine.intInput, mine.intResult, op);
     return mine.room.getInt(RESULT);
   }
 
-  public static long allReduce(CommHandle comm, long value, OpHandle op) {
+  public static long allReduce(CommHandle comm, CommCollectives general, long value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putLong(0, value);
-    AllReduces.run(comm, mine.longInput, mine.longResult, op);
+    AllReduces.run(comm, general, mine.longInput, mine.longResult, op);
     return mine.room.getLong(RESULT);
   }
 
-  public static double allReduce(CommHandle comm, double value, OpHandle op) {
+  public static double allReduce(
+      CommHandle comm, CommCollectives general, double value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putDouble(0, value);
-    AllReduces.run(comm, mine.doubleInput, mine.doubleResult, op);
+    AllReduces.run(comm, general, mine.doubleInput, mine.doubleResult, op);
     return mine.room.getDouble(RESULT);
   }
 }

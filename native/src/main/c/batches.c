@@ -33,10 +33,6 @@ SHIM(jint, startBatch, jlong address) {
   return gw_profiled ? MPI_Startall((int)batch->count, requests) : MPI_SUCCESS;
 }
 
-SHIM(jint, cancelInBatch, jlong address, jint index) {
-  return MPI_Cancel(&requests_of(PTR(address))[index]);
-}
-
 static inline void settle(gw_batch *batch, int index, int error, const MPI_Status *status) {
   gw_report(&batch->outcomes[index], 0, error, status, requests_of(batch)[index]);
   batch->open--;
@@ -47,33 +43,30 @@ static int test_piece(gw_batch *batch, int first, int count) {
   MPI_Status statuses[PIECE];
   int done = 0;
   int error = MPI_Testsome(count, requests_of(batch) + first, &done, indices, statuses);
-  int blamed = 0;
-  for (int i = 0; error != MPI_SUCCESS && i < done; i++) {
-    blamed |= statuses[i].MPI_ERROR != MPI_SUCCESS;
-  }
-  /* MPICH 5 and MVAPICH do not say which persistent request failed, so all of these have. */
   for (int i = 0; i < done; i++) {
-    settle(batch, first + indices[i], blamed ? statuses[i].MPI_ERROR : error, &statuses[i]);
+    settle(batch, first + indices[i], error == MPI_SUCCESS ? error : statuses[i].MPI_ERROR,
+           &statuses[i]);
   }
   return done > 0 ? MPI_SUCCESS : error;
 }
 
 int gw_batch_test(gw_batch *batch, int polls) {
   /* Polling one request is much cheaper than polling a list, and the last tends to finish last. */
-  int last = (int)batch->count - 1;
+  int lists = !batch->singly && !gw_profiled;
+  int at = lists ? (int)batch->count - 1 : 0;
   while (batch->open > 0) {
-    while (batch->outcomes[last].verdict != OPEN) {
-      last--;
+    while (batch->outcomes[at].verdict != OPEN) {
+      at += lists ? -1 : 1;
     }
-    MPI_Request *request = &requests_of(batch)[last];
+    MPI_Request *request = &requests_of(batch)[at];
     MPI_Status status = {0};
     int done = 0;
     int error = gw_test(request, polls, &done, &status);
     if (done || *request == MPI_REQUEST_NULL) {
-      settle(batch, last, error, &status);
+      settle(batch, at, error, &status);
       error = MPI_SUCCESS;
-      for (int first = 0; first < last && error == MPI_SUCCESS && !gw_profiled; first += PIECE) {
-        error = test_piece(batch, first, last - first < PIECE ? last - first : PIECE);
+      for (int first = 0; lists && first < at && error == MPI_SUCCESS; first += PIECE) {
+        error = test_piece(batch, first, at - first < PIECE ? at - first : PIECE);
       }
     } else if (error == MPI_SUCCESS && !gw_poll_again(&polls)) {
       return 0;

@@ -1,7 +1,5 @@
 #include "recipes.h"
 
-#include "overrun_guard.h"
-
 #include <stdlib.h>
 
 #define CHAPTER RequestCalls
@@ -13,34 +11,27 @@ typedef struct {
   int count;
   int peer;
   int tag;
-  int sends;
-  /* A send's mode, or a receive's guard. */
-  int way;
+  int mode;
 } recipe;
 
-SHIM(jlong, recipe, jboolean sends, jlong data, jint count, jlong type, jint peer, jint tag,
-     jlong comm, jint way) {
+SHIM(jlong, recipe, jlong data, jint count, jlong type, jint peer, jint tag, jlong comm,
+     jint mode) {
   recipe *made = malloc(sizeof *made);
   if (made == NULL) {
     return -MPI_ERR_NO_MEM;
   }
-  *made = (recipe){PTR(data), TYPE(type), COMM(comm), count, peer, tag, sends, way};
+  *made = (recipe){PTR(data), TYPE(type), COMM(comm), count, peer, tag, mode};
   return GW_RECIPE_MARK + (jlong)(intptr_t)made;
 }
 
 jlong gw_start(jlong handle) {
+  if (handle >= GW_RECIPE_MARK) {
+    const recipe *r = PTR(handle - GW_RECIPE_MARK);
+    return gw_start_send(r->data, r->count, r->type, r->peer, r->tag, r->comm, r->mode);
+  }
+  /* Open MPI may swap a buffered send's request for a new one. */
   MPI_Request request = REQUEST(handle);
-  if (handle < GW_RECIPE_MARK) {
-    /* Open MPI may swap a buffered send's request for a new one. */
-    return gw_started(MPI_Start(&request), &request);
-  }
-  const recipe *r = PTR(handle - GW_RECIPE_MARK);
-  if (r->sends) {
-    return gw_start_send(r->data, r->count, r->type, r->peer, r->tag, r->comm, r->way);
-  }
-  return gw_started(
-      GUARDED(MPI_Irecv, r->way, r->data, r->count, r->type, r->peer, r->tag, r->comm, &request),
-      &request);
+  return gw_started(MPI_Start(&request), &request);
 }
 
 SHIM(jlong, start, jlong handle) { return gw_start(handle); }

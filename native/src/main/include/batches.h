@@ -10,6 +10,8 @@
 typedef struct {
   int64_t count;
   int64_t open;
+  /* Whether to test each request by itself. */
+  int64_t singly;
   /* Each holds its member's handle. After them comes room for as many MPI_Requests. */
   gw_outcome outcomes[];
 } gw_batch;

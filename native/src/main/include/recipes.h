@@ -1,4 +1,5 @@
-/* Persistent messages that the shim keeps itself. PersistentMessage.java says why. */
+/* Persistent requests, and the sends that the shim keeps in their place (PersistentMessage.java).
+ */
 #ifndef GANGWAY_RECIPES_H
 #define GANGWAY_RECIPES_H
 

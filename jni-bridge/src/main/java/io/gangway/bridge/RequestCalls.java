@@ -32,13 +32,11 @@ public final class RequestCalls {
   public static native long burst(long standing);
 
   /**
-   * Keeps a message's arguments, so that {@link #start} can make the non-blocking call with them.
-   * Returns a handle for that and for {@link #free}, or the negated error code.
-   *
-   * @param way a send's mode, or a receive's guard
+   * Keeps a send's arguments, so that {@link #start} can call {@code MPI_Isend} with them. Returns
+   * a handle for that and for {@link #free}, or the negated error code.
    */
   public static native long recipe(
-      boolean sends, long data, int count, long type, int peer, int tag, long comm, int way);
+      long data, int count, long type, int peer, int tag, long comm, int mode);
 
   /**
    * {@code MPI_Start}. Returns the request, which may be a new one, or 0 if a recipe's send is
@@ -51,9 +49,6 @@ public final class RequestCalls {
 
   /** {@code MPI_Startall}, on the batch at this address ({@code batches.c}). */
   public static native int startBatch(long batch);
-
-  /** {@code MPI_Cancel}, on a member of the batch that has not completed. */
-  public static native int cancelInBatch(long batch, int index);
 
   /** {@code MPI_Cancel}. */
   public static native int cancel(long handle);

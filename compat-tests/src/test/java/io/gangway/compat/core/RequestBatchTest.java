@@ -8,6 +8,7 @@ import static io.gangway.compat.core.Fixtures.previous;
 import static io.gangway.compat.core.Fixtures.refused;
 import static io.gangway.compat.core.Fixtures.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gangway.Buffers;
 import io.gangway.Communicator;
@@ -15,6 +16,7 @@ import io.gangway.Data;
 import io.gangway.Datatype;
 import io.gangway.ErrorClass;
 import io.gangway.Mpi;
+import io.gangway.MpiException;
 import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import io.gangway.RequestBatch;
@@ -93,6 +95,26 @@ class RequestBatchTest {
       }
     }
     mpi.detachSendBuffer();
+  }
+
+  @MpiTest
+  void aMessageThatIsTooLongFailsTheBatchAndTheOthersArrive(Communicator world) {
+    int[] last = new int[1];
+    try (RequestBatch batch =
+        RequestBatch.of(
+            world.receiveInit(Data.of(new int[1]), previous(world), 0),
+            world.receiveInit(Data.of(last), previous(world), 1))) {
+      Request request = batch.start();
+      world.send(Data.of(new int[5]), next(world), 0);
+      world.send(Data.of(new int[] {9}), next(world), 1);
+      assertThatThrownBy(request::await)
+          .isInstanceOfSatisfying(
+              MpiException.class,
+              e -> assertThat(e.errorClass()).isIn(ErrorClass.TRUNCATE, ErrorClass.IN_STATUS))
+          .hasMessageContaining("tag 0");
+      assertThat(last).containsExactly(9);
+      refused(ErrorClass.REQUEST, "has not succeeded", () -> batch.status(1));
+    }
   }
 
   @MpiTest(ranks = 1)

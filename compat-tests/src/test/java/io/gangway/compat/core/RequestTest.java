@@ -20,6 +20,7 @@ import io.gangway.MpiInterruptedException;
 import io.gangway.Op;
 import io.gangway.PersistentRequest;
 import io.gangway.Request;
+import io.gangway.RequestBatch;
 import io.gangway.RequestScope;
 import io.gangway.SendMode;
 import io.gangway.compat.support.Signals;
@@ -212,5 +213,61 @@ class RequestTest {
     assertThat(outside.await().isCancelled()).isFalse();
     world.receive(Data.of(new int[1]), 0, 2);
     send.await();
+  }
+
+  @MpiTest(ranks = 1)
+  void leavingAScopeCancelsTheReceivesOfABatch(Mpi mpi, Communicator world) {
+    int[] got = new int[2];
+    try (RequestBatch batch =
+        RequestBatch.of(
+            world.receiveInit(Data.of(got).slice(0, 1), 0, 0),
+            world.receiveInit(Data.of(got).slice(1, 1), 0, 1))) {
+      Request started;
+      try (RequestScope scope = mpi.scope()) {
+        started = batch.start();
+        world.send(Data.of(new int[] {5}), 0, 1);
+        assertThat(scope.awaitAll(Duration.ofMillis(10))).isFalse();
+      }
+      assertThat(started.await(Duration.ofSeconds(10))).isPresent();
+      assertThat(batch.status(0).isCancelled()).isTrue();
+      assertThat(batch.status(1).isCancelled()).isFalse();
+      assertThat(got).containsExactly(0, 5);
+
+      started = batch.start();
+      world.send(Data.of(new int[] {6}), 0, 0);
+      world.send(Data.of(new int[] {7}), 0, 1);
+      started.await();
+      assertThat(batch.status(0).isCancelled()).isFalse();
+      assertThat(got).containsExactly(6, 7);
+    }
+  }
+
+  @MpiTest(ranks = 1)
+  void aBatchWithARefusedStartStartsNothing(Mpi mpi, Communicator world) {
+    int[] got = new int[1];
+    try (PersistentRequest receive = world.receiveInit(Data.of(got), 0, TAG);
+        PersistentRequest nobody = world.sendInit(Data.empty(), Communicator.NO_RANK, TAG);
+        PersistentRequest send = world.sendInit(Data.of(new int[] {4}), 0, TAG)) {
+      int open = mpi.progress().openRequests();
+      refused(
+          ErrorClass.REQUEST,
+          "previous start",
+          () -> PersistentRequest.startAll(receive, send, receive));
+      assertThat(mpi.progress().openRequests()).isEqualTo(open);
+      Request.awaitAll(PersistentRequest.startAll(receive, nobody, send));
+    }
+    assertThat(got).containsExactly(4);
+  }
+
+  @MpiTest
+  void aPersistentReceiveFailsInAListToo(Communicator world) {
+    try (PersistentRequest narrow = world.receiveInit(Data.of(new int[1]), 1 - world.rank(), 0);
+        PersistentRequest exact = world.receiveInit(Data.of(new int[2]), 1 - world.rank(), 1)) {
+      Request[] requests = PersistentRequest.startAll(narrow, exact);
+      world.send(Data.of(new int[2]), 1 - world.rank(), 0);
+      world.send(Data.of(new int[2]), 1 - world.rank(), 1);
+      refused(ErrorClass.TRUNCATE, "MPI_Recv_init", () -> Request.awaitAll(requests));
+      assertThat(requests[1].await().count()).isEqualTo(2);
+    }
   }
 }

@@ -12,6 +12,7 @@ import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
+import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Statuses;
 import io.gangway.internal.types.Staging;
@@ -22,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Persistent messages that the shim starts and tests as one request ({@code batches.c}). Its block
- * holds the count, how many are open, an outcome for each, and room for MPI's list. Hold the gate.
+ * holds the count, how many are open, whether to test them singly, an outcome for each, and room
+ * for MPI's list. Hold the gate.
  */
 final class NativeBatch extends BatchHandle {
   /** Marks a handle as a batch's address, as in {@code batches.h}. */
   private static final long MARK = 1L << 62;
 
-  private static final int HEAD_WORDS = 2;
+  private static final int HEAD_WORDS = 3;
 
   /** The verdict of a member that has not completed, as in {@code batches.c}. */
   private static final long OPEN = -1;
@@ -65,6 +67,7 @@ final class NativeBatch extends BatchHandle {
     records = new long[count * Outcomes.WORDS];
     block = BlockPool.take((HEAD_WORDS + (long) records.length + count) * Long.BYTES);
     block.longs.put(0, count);
+    block.longs.put(2, Quirk.LISTS_HIDE_PERSISTENT_FAILURES.applies() ? 1 : 0);
     for (int i = 0; i < count; i++) {
       block.longs.put(HEAD_WORDS + i * Outcomes.WORDS + Outcomes.HANDLE, messages[i].handle);
     }
@@ -110,7 +113,7 @@ final class NativeBatch extends BatchHandle {
       for (int i = 0; i < messages.length; i++) {
         int at = HEAD_WORDS + i * Outcomes.WORDS;
         if (!messages[i].sends() && block.longs.get(at + Outcomes.VERDICT) == OPEN) {
-          Errors.check(RequestCalls.cancelInBatch(block.address(), i), "MPI_Cancel");
+          Errors.check(RequestCalls.cancel(block.longs.get(at + Outcomes.HANDLE)), "MPI_Cancel");
           withdrawn = true;
         }
       }

@@ -1,14 +1,14 @@
 package io.gangway.internal.messages;
 
-import io.gangway.internal.core.Profiler;
-import io.gangway.bridge.RequestCalls;
 import io.gangway.SendMode;
 import io.gangway.bridge.PointToPointCalls;
+import io.gangway.bridge.RequestCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.PersistentHandle;
+import io.gangway.internal.core.Profiler;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.RequestState.Kind;
 import io.gangway.internal.memory.Block;
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A send or receive that is prepared once and started many times. Guarded by the gate.
  *
- * <p>Libraries give their quickest paths to {@code MPI_Isend} and {@code MPI_Irecv}, and Open MPI's
- * {@code MPI_Start} takes twice as long for a short message. So for those the shim keeps only the
- * arguments, as a recipe, unless a profiler is to see the program's own calls.
+ * <p>Open MPI keeps its quickest path for {@code MPI_Isend}, and {@code MPI_Start} takes up to
+ * twice as long for a short send. So for those the shim keeps only the arguments, as a recipe,
+ * unless a profiler is to see the program's own calls. A receive would lose by that.
  */
 public final class PersistentMessage extends PersistentHandle {
-  /** A longer message may gain from what a library prepares, such as registered memory. */
+  /** A longer send may gain from what a library prepares, such as registered memory. */
   private static final long RECIPE_BYTES = 4096;
 
   final CommHandle comm;
@@ -87,7 +87,8 @@ public final class PersistentMessage extends PersistentHandle {
       boolean renews = mode == SendMode.BUFFERED && Quirk.BUFFERED_SENDS_DO_NOT_RESTART.applies();
       message.renewsLate = AnySource.isUnsafe(comm, peer);
       message.recipe =
-          (data.plainType != 0 || data.copiedWhole)
+          sends
+              && (data.plainType != 0 || data.copiedWhole)
               && data.bytes <= RECIPE_BYTES
               && mode == SendMode.STANDARD
               && comm.addresses(peer, tag)
@@ -103,9 +104,8 @@ public final class PersistentMessage extends PersistentHandle {
     int peer = AnySource.nativeSource(pattern.operation, comm, pattern.peer, pattern.tag);
     int tag = Ranks.nativeTag(pattern.tag);
     if (recipe) {
-      int way = sends() ? comm.wireMode(mode) : OverrunGuard.ofPlain();
       return RequestCalls.recipe(
-          sends(), address, data.wireCount, type, peer, tag, comm.handle, way);
+          address, data.wireCount, type, peer, tag, comm.handle, comm.wireMode(mode));
     }
     return sends()
         ? PointToPointCalls.sendInit(

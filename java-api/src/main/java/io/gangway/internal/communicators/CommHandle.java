@@ -83,9 +83,14 @@ public final class CommHandle extends Handle {
     this.predefinedName = predefinedName;
     this.isWorld = handle == Constants.COMM_WORLD;
     call.check(CommunicatorCalls.returnErrors(handle));
-    rank = call.ask(out -> CommunicatorCalls.rank(handle, out)).asInt();
-    inter = call.ask(out -> CommunicatorCalls.testInter(handle, out)).asInt() != 0;
-    size = call.ask(out -> CommunicatorCalls.size(handle, out)).asInt();
+    // Linking lambdas here would add milliseconds to every job's start.
+    Block answer = call.out();
+    call.check(CommunicatorCalls.rank(handle, answer.address()));
+    rank = answer.asInt();
+    call.check(CommunicatorCalls.testInter(handle, answer.address()));
+    inter = answer.asInt() != 0;
+    call.check(CommunicatorCalls.size(handle, answer.address()));
+    size = answer.asInt();
     peers = inter ? call.ask(out -> CommunicatorCalls.remoteSize(handle, out)).asInt() : size;
     if (original != null) {
       local = original.local;

@@ -14,7 +14,7 @@ allreduce() {
   SECONDS_ALLOWED=60 run_java io.gangway.benchmarks.AllReduceProgram 262144 250000
 }
 
-rows=('8 B' '2 MiB' '2 MiB in place' '2 MiB array' '2,000,000 B' '2,000,000 B in place' '2,000,000 B array')
+rows=('8 B' {'2 MiB','2,000,000 B'}{'',' in place',' array',' from allocateDirect'})
 count=${#rows[@]}
 read -ra figures < <(for ((round = 0; round < ${BENCH_LAUNCHES:-9}; round++)); do
   echo "$(allreduce) $(GANGWAY_PROFILE=$folder/site.properties allreduce)"

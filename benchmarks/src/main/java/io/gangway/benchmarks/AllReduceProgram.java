@@ -5,6 +5,8 @@ import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.Mpi;
 import io.gangway.Op;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +14,8 @@ import java.util.Locale;
 
 /**
  * A program that knows nothing of tuning. It prints the microseconds of an allreduce of one number,
- * and then for each count of doubles that it is given, of a buffer, in place, and of an array.
+ * and then for each count of doubles that it is given, of a buffer, in place, of an array, and of a
+ * buffer of the JDK's.
  */
 public final class AllReduceProgram {
   private static final int ROUNDS = 21;
@@ -32,12 +35,21 @@ public final class AllReduceProgram {
             times.add(microseconds(10, () -> world.allReduce(input, result, Op.SUM)));
             times.add(microseconds(10, () -> world.allReduce(result, Op.SUM)));
             times.add(microseconds(10, () -> world.allReduce(array, Op.SUM)));
+            Data from = ofJdk(input.byteSize());
+            Data to = ofJdk(input.byteSize());
+            times.add(microseconds(10, () -> world.allReduce(from, to, Op.SUM)));
           }
           if (world.rank() == 0) {
             times.forEach(time -> System.out.printf(Locale.ROOT, "%.3f ", time));
             System.out.println();
           }
         });
+  }
+
+  /** The JDK takes its direct buffers from {@code malloc}, so they lie as a C program's do. */
+  private static Data ofJdk(long bytes) {
+    ByteBuffer buffer = ByteBuffer.allocateDirect((int) bytes);
+    return Data.of(buffer.order(ByteOrder.nativeOrder()).asDoubleBuffer());
   }
 
   private static double microseconds(int calls, Runnable call) {

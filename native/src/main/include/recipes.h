@@ -1,5 +1,4 @@
-/* Persistent requests, and the sends that the shim keeps in their place (PersistentMessage.java).
- */
+/* Starts persistent requests, or the recipes that stand for them (PersistentMessage.java). */
 #ifndef GANGWAY_RECIPES_H
 #define GANGWAY_RECIPES_H
 

@@ -216,7 +216,7 @@ public class PersistentHandle extends Handle {
     }
   }
 
-  /** Notes that a start has failed, and that the library has freed its request, as Open MPI does. */
+  /** Notes that a start has failed, and that the library freed its request, as Open MPI does. */
   public final void freedByLibrary() {
     if (!freed && !recipe) {
       freed = true;

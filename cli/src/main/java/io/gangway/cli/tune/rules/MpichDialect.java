@@ -22,10 +22,15 @@ import org.jspecify.annotations.Nullable;
  * replaces a whole tree, so the rules go into the library's own, which it holds as text.
  *
  * @param device null if the library's device has no tree
- * @param gathers whether its tree for shared memory sends every allreduce that it can to one algorithm
+ * @param gathers whether its tree for shared memory sends every allreduce that it can to one
+ *     algorithm
  */
 record MpichDialect(
-    int ranks, List<Algorithm> offered, JsonObject general, @Nullable JsonObject device, boolean gathers)
+    int ranks,
+    List<Algorithm> offered,
+    JsonObject general,
+    @Nullable JsonObject device,
+    boolean gathers)
     implements Dialect {
   private static final Pattern TREE = Pattern.compile("\\{\\s*\"collective=[^\\x00]+");
   private static final String ALGORITHM = "algorithm=MPIR_";
@@ -36,8 +41,8 @@ record MpichDialect(
           + "{\"algorithm=MPIDI_POSIX_mpi_allreduce_release_gather\":{}}}}}";
 
   /**
-   * Makes the same choice as that branch, under the same conditions, without a search. That saves
-   * a short allreduce more than the test of its size costs.
+   * Makes the same choice as that branch, under the same conditions, without a search. That saves a
+   * short allreduce more than the test of its size costs.
    */
   private static final Map<String, String> GATHER_AT_ONCE =
       Map.of("MPIR_CVAR_ALLREDUCE_POSIX_INTRA_ALGORITHM", "release_gather");

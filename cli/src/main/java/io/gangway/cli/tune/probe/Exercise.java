@@ -17,6 +17,8 @@ final class Exercise {
   /** Data repeats after so many items. A prime shows a part that lands in the wrong place. */
   private static final int PERIOD = 1021;
 
+  private static final int PAGE_BYTES = 4096;
+  private static final int MALLOC_OFFSET = 16;
   private static final long LATE_NANOS = 20_000_000;
   private static final Op COMPOSE = Op.ofLongs(Exercise::compose);
 
@@ -31,11 +33,21 @@ final class Exercise {
     rank = comm.rank();
     ranks = comm.size();
     int items = Math.toIntExact(Math.max(1, mostBytes / Long.BYTES));
-    input = Data.allocate(Datatype.LONG, items);
-    output = Data.allocate(Datatype.LONG, items);
+    input = asFromMalloc(items);
+    output = asFromMalloc(items);
     // The first touch of a page must not count against an algorithm.
     fill(input, 0, items, at -> number(0, at));
     fill(output, 0, items, at -> number(0, at));
+  }
+
+  /**
+   * Starts where long Java arrays and C's buffers do within a page, since the rules are for those
+   * too. Some algorithms are much slower there than on Gangway's own buffers.
+   */
+  private static Data asFromMalloc(int items) {
+    Data room = Data.allocate(Datatype.LONG, (long) items + PAGE_BYTES / Long.BYTES);
+    int offset = room.slice(0, 1).buffer().alignmentOffset(0, PAGE_BYTES);
+    return room.slice(Math.floorMod(MALLOC_OFFSET - offset, PAGE_BYTES) / Long.BYTES, items);
   }
 
   /** Returns one call, which takes the number of calls before it. */

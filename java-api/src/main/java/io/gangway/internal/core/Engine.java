@@ -58,6 +58,14 @@ public final class Engine implements Runnable {
     }
   }
 
+  /** Notes a send that the library may go on with though no request is open. Hold the gate. */
+  public static void noteBuffered(long bytes) {
+    Engine engine = running;
+    if (engine != null && bytes >= PIPELINED_BYTES) {
+      engine.pace.buffered(System.nanoTime());
+    }
+  }
+
   @Override
   public void run() {
     SystemCalls.requestTimeSlice(TIME_SLICE_NANOS);
@@ -134,7 +142,7 @@ public final class Engine implements Runnable {
       if (moved) {
         pace.urged(now);
       }
-      if (slept && OpenRequests.mayHold(PIPELINED_BYTES)) {
+      if (slept && (pace.mayHoldBuffered(now) || OpenRequests.mayHold(PIPELINED_BYTES))) {
         pace.listen(now);
       }
       long pause = pace.pause(now, cpu - cpuBefore);

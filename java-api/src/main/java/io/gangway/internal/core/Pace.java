@@ -17,6 +17,7 @@ public final class Pace {
   private long spinUntil;
   private long busyAt;
   private long urgedAt;
+  private long bufferedAt;
   private boolean idle;
 
   /**
@@ -33,6 +34,7 @@ public final class Pace {
     this.budget = budget;
     busyAt = now - Math.max(lingerNanos, this.heartbeatNanos) - 1;
     urgedAt = busyAt;
+    bufferedAt = busyAt;
     spinUntil = busyAt;
   }
 
@@ -54,6 +56,16 @@ public final class Pace {
   /** Notes a reason to look again soon, such as a thread that has just parked. */
   void urged(long now) {
     urgedAt = now;
+  }
+
+  /** Notes a long buffered send, whose end the library does not report. Hold the gate. */
+  void buffered(long now) {
+    bufferedAt = now;
+  }
+
+  /** Whether such a send is recent enough to listen for. Hold the gate. */
+  boolean mayHoldBuffered(long now) {
+    return now - bufferedAt <= lingerNanos;
   }
 
   /** Notes an open request, or a call that may have left data in the library. */

@@ -121,7 +121,7 @@ public final class PersistentMessage extends PersistentHandle {
   @Override
   protected RequestState newStart() {
     if (handle != 0) {
-      SendBuffer.requireRoom(pattern.operation, comm, mode, data.bytes);
+      SendBuffer.admit(pattern.operation, comm, mode, data.bytes);
     }
     return MessageRequest.of(
         pattern.operation, pattern.kind, comm, data, pattern.peer, pattern.tag);

@@ -9,6 +9,7 @@ import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.communicators.SessionHandle;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Completion;
+import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
@@ -102,8 +103,8 @@ public final class SendBuffer {
     }
   }
 
-  /** Throws if the send is a buffered one that the attached space could never hold. */
-  static void requireRoom(String operation, CommHandle comm, SendMode mode, long bytes) {
+  /** Admits a send, unless it is a buffered one that the attached space could never hold. */
+  static void admit(String operation, CommHandle comm, SendMode mode, long bytes) {
     if (mode != SendMode.BUFFERED) {
       return;
     }
@@ -116,6 +117,7 @@ public final class SendBuffer {
           ErrorClass.BUFFER,
           "the message has " + bytes + " bytes, but " + space + " attached: see attachSendBuffer");
     }
+    Engine.noteBuffered(bytes);
   }
 
   /** Polls a request where it can, so that other threads can use the gate meanwhile. */

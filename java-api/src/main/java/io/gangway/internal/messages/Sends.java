@@ -102,7 +102,7 @@ public final class Sends {
     comm.checkSend(operation, peer, tag);
     long type = WireType.of(data, operation);
     if (peer != Ranks.NO_RANK) {
-      SendBuffer.requireRoom(operation, comm, mode, data.bytes);
+      SendBuffer.admit(operation, comm, mode, data.bytes);
     }
     return type;
   }

@@ -45,6 +45,14 @@ class PaceTest {
   }
 
   @Test
+  void aBufferedSendCountsAsOpenWhileTheEngineLingers() {
+    assertThat(pace.mayHoldBuffered(0)).isFalse();
+    pace.buffered(MILLI);
+    assertThat(pace.mayHoldBuffered(750 * MILLI)).isTrue();
+    assertThat(pace.mayHoldBuffered(752 * MILLI)).isFalse();
+  }
+
+  @Test
   void wakesOnAGridThatAllRanksOfAHostShare() {
     pace.busy(0);
     for (long now = 3 * MILLI; now < 4 * MILLI; now += 77_777) {

@@ -22,11 +22,17 @@ enum {
   SPIN_NANOS = 3000000,
   NAP_DIVISOR = 32,
   LONGEST_NAP_NANOS = 300000,
+  PEER_NAP_NANOS = 500000,
   /* By how much idle bursts differ. */
   JITTER_NANOS = 2000,
   /* What cold caches cost after a short sleep, and which part of a longer one they add to that. */
   COLD_NANOS = 8000,
   COLD_DIVISOR = 256,
+  /* Bursts after a nap follow a gap within these bounds. So many slow ones in a row are no chance.
+   */
+  LEAST_GAP_NANOS = 50000,
+  MOST_GAP_NANOS = 1000000,
+  STREAK = 2,
   /* The CPU time that losing the core and getting it back may cost. */
   PREEMPTION_NANOS = 20000,
   /* The quickest time creeps up, since polls get slower as the library makes connections. */
@@ -40,6 +46,17 @@ enum {
 static _Atomic int64_t quickest = INT32_MAX;
 static _Atomic int64_t latest;
 static _Atomic int64_t idle;
+
+/*
+ * Two ranks that both nap hand over one short piece for each nap, which the allowance for cold
+ * caches would hide. So the quickest burst after a nap is kept too, and how many in a row were much
+ * slower.
+ */
+static _Atomic int64_t rested = INT32_MAX;
+static _Atomic int streak;
+
+/* The work that ended a series of naps, until Java has heard of it. */
+static int64_t untold;
 
 /* The receive that never matches. Java asks for a burst on it before each series of naps. */
 static MPI_Request standing;
@@ -75,6 +92,12 @@ static int64_t timed_burst(MPI_Request *request, int share_gate, int *done, MPI_
     quickest = least(latest - start, quickest + quickest / CREEP_DIVISOR + 1);
   }
   idle = 2 * quickest + JITTER_NANOS + least(gap / 4, COLD_NANOS) + gap / COLD_DIVISOR;
+  if (polls == BURST && gap > LEAST_GAP_NANOS && gap < MOST_GAP_NANOS) {
+    rested = least(latest - start, rested + rested / CREEP_DIVISOR + 1);
+    int64_t usual = 2 * rested + JITTER_NANOS;
+    idle = streak == STREAK ? least(idle, usual) : idle;
+    streak = latest - start > usual ? (int)least(streak + 1, STREAK) : 0;
+  }
   return latest - start > idle ? latest - start - idle : 0;
 }
 
@@ -95,14 +118,20 @@ static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status
 SHIM(jlong, burst, jlong handle) {
   standing = REQUEST(handle);
   int done = 0;
-  return burst(&standing, 1, &done, MPI_STATUS_IGNORE);
+  int64_t earlier = untold;
+  untold = 0;
+  return earlier > 0 ? earlier : burst(&standing, 1, &done, MPI_STATUS_IGNORE);
 }
 
 int gw_doze(void) {
   gw_rest(LONGEST_NAP_NANOS);
   int done = 0;
-  return timed_burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0 ||
-         burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0;
+  /* The cheaper burst will do while the naps find nothing. */
+  if (streak < STREAK && timed_burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0) {
+    return 1;
+  }
+  untold = burst(&standing, 1, &done, MPI_STATUS_IGNORE);
+  return untold == 0;
 }
 
 int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status) {
@@ -114,7 +143,7 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
   /* After an error that leaves the request running, the library may still use its memory. */
   while (!done && (error == MPI_SUCCESS || *request != MPI_REQUEST_NULL)) {
     int64_t waited = now - since;
-    int spins = waited < SPIN_NANOS || now < moving_until;
+    int spins = waited < SPIN_NANOS || now < moving_until + PEER_NAP_NANOS;
     int64_t nap = spins ? 0 : least(waited / NAP_DIVISOR, LONGEST_NAP_NANOS);
     if (share_gate) {
       gw_gate_pass(nap);

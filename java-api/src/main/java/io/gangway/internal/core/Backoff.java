@@ -14,6 +14,9 @@ public final class Backoff {
   /** A thread that is out of work trades some of that speed for waking seldom. */
   private static final long IDLE_NAP_NANOS = 10_000_000;
 
+  /** A wait that sees data move outlasts one nap of its peer's, or they would nap in turns. */
+  private static final long PEER_NAP_NANOS = 500_000;
+
   /** A wait this short does not look for movement. */
   private static final long SHORT_NANOS = 200_000;
 
@@ -48,7 +51,7 @@ public final class Backoff {
     long now = System.nanoTime();
     boolean dozes =
         !idle
-            && nap(now - since, Poller.isMoving(now)) == LONGEST_NAP_NANOS
+            && nap(now - since, isMoving(now)) == LONGEST_NAP_NANOS
             && leftNanos > 2 * NAPS_IN_SHIM * LONGEST_NAP_NANOS
             && !OtherThreads.exist();
     return dozes ? -NAPS_IN_SHIM : 1;
@@ -80,7 +83,7 @@ public final class Backoff {
 
   private static void rest(long since, long leftNanos, long longest) {
     long now = System.nanoTime();
-    long nap = nap(now - since, Poller.isMoving(now), longest);
+    long nap = nap(now - since, isMoving(now), longest);
     boolean contended = contendedAt - since > 0 && now - contendedAt < SPIN_NANOS;
     if (nap == 0 && !contended && !Caller.current().isVirtual()) {
       // On a core of its own this returns at once, and the wait is as quick as C's.
@@ -100,6 +103,10 @@ public final class Backoff {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private static boolean isMoving(long now) {
+    return Poller.isMoving(now - PEER_NAP_NANOS);
   }
 
   /** How long to sleep after waiting for so long; 0 means not at all. */

@@ -8,6 +8,7 @@ import io.gangway.Op;
 import io.gangway.Request;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Rank 1 waits for a message that rank 0 sends late. This measures the CPU time of rank 1's whole
@@ -20,6 +21,8 @@ public final class LongWaitSuite {
 
   private static final int WARM_UP_WAITS = 20;
   private static final long WARM_UP_MILLIS = 5;
+  private static final long STALL_NANOS = 20_000_000;
+  private static final int STALLED_TRANSFERS = 15;
 
   private final Communicator world;
   private final Table table;
@@ -46,6 +49,38 @@ public final class LongWaitSuite {
         () ->
             mpi.callNative(() -> FloorCases.pass(address, 0, world.rank(), MessageTwins.BLOCKING));
     measure("C's MPI_Recv", false, inC, inC);
+    stalledTransfer(mpi);
+  }
+
+  /** A stall leaves both ranks napping, and the rest of the transfer must not go at that pace. */
+  private void stalledTransfer(Mpi mpi) throws InterruptedException {
+    String row =
+        "Long wait in a stalled transfer of 64 MiB: time against one without, less the stall";
+    if (!Table.wants(row)) {
+      return;
+    }
+    Data message = Data.of(Buffers.bytes(64 << 20));
+    Runnable stall =
+        () -> {
+          LockSupport.parkNanos(1_000_000);
+          mpi.callNative(() -> LockSupport.parkNanos(STALL_NANOS));
+        };
+    double[] ratios = new double[STALLED_TRANSFERS];
+    for (int i = 0; i < ratios.length; i++) {
+      ratios[i] = (double) (transfer(message, stall) - STALL_NANOS) / transfer(message, () -> {});
+    }
+    table.cell(row, Table.NO_TARGET, Samples.median(ratios), "", "");
+  }
+
+  private long transfer(Data message, Runnable onReceiver) throws InterruptedException {
+    world.barrier();
+    long start = System.nanoTime();
+    Thread other = new Thread(world.rank() == 1 ? onReceiver : () -> {});
+    other.start();
+    (world.rank() == 0 ? world.sendAsync(message, 1, 0) : world.receiveAsync(message, 0, 0))
+        .await();
+    other.join();
+    return world.allReduce(System.nanoTime() - start, Op.MAX);
   }
 
   private void measure(String name, boolean hasTargets, Runnable send, Runnable wait)

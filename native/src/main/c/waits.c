@@ -21,7 +21,8 @@ enum {
   SHORT_NANOS = 200000,
   SPIN_NANOS = 3000000,
   NAP_DIVISOR = 32,
-  LONGEST_NAP_NANOS = 300000,
+  LONGEST_NAP_NANOS = 250000,
+  BEHIND_ENGINE_NANOS = 25000,
   PEER_NAP_NANOS = 500000,
   /* By how much idle bursts differ. */
   JITTER_NANOS = 2000,
@@ -123,8 +124,14 @@ SHIM(jlong, burst, jlong handle) {
   return earlier > 0 ? earlier : burst(&standing, 1, &done, MPI_STATUS_IGNORE);
 }
 
+/* As in Backoff.java. */
+static int64_t in_step(int64_t nap, int64_t now) {
+  int64_t period = nap < LONGEST_NAP_NANOS ? LONGEST_NAP_NANOS / 2 : LONGEST_NAP_NANOS;
+  return period - (now - BEHIND_ENGINE_NANOS) % period;
+}
+
 int gw_doze(void) {
-  gw_rest(LONGEST_NAP_NANOS);
+  gw_rest(in_step(LONGEST_NAP_NANOS, nanos(CLOCK_MONOTONIC)));
   int done = 0;
   /* The cheaper burst will do while the naps find nothing. */
   if (streak < STREAK && timed_burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0) {
@@ -144,7 +151,7 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
   while (!done && (error == MPI_SUCCESS || *request != MPI_REQUEST_NULL)) {
     int64_t waited = now - since;
     int spins = waited < SPIN_NANOS || now < moving_until + PEER_NAP_NANOS;
-    int64_t nap = spins ? 0 : least(waited / NAP_DIVISOR, LONGEST_NAP_NANOS);
+    int64_t nap = spins ? 0 : in_step(waited / NAP_DIVISOR, now);
     if (share_gate) {
       gw_gate_pass(nap);
     } else if (!spins || polls <= GW_FEW_POLLS) {

@@ -9,10 +9,13 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Backoff {
   /** With the kernel's slack, a wait still ends within half a millisecond of its message. */
-  static final long LONGEST_NAP_NANOS = 300_000;
+  static final long LONGEST_NAP_NANOS = 250_000;
 
   /** A thread that is out of work trades some of that speed for waking seldom. */
   private static final long IDLE_NAP_NANOS = 10_000_000;
+
+  /** By then an engine of this host has made its step, and is listening for an answer. */
+  private static final long BEHIND_ENGINE_NANOS = 25_000;
 
   /** A wait that sees data move outlasts one nap of its peer's, or they would nap in turns. */
   private static final long PEER_NAP_NANOS = 500_000;
@@ -99,10 +102,22 @@ public final class Backoff {
       // An interrupt also leaves a permit, which would turn the wait into a spin.
       LockSupport.parkNanos(1);
     }
-    LockSupport.parkNanos(Math.min(leftNanos, Math.max(nap, Pace.SHORTEST_NANOS)));
+    LockSupport.parkNanos(Math.min(leftNanos, inStep(nap, now)));
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /**
+   * Ends a nap just after the instants at which engines wake. Otherwise a transfer with a rank that
+   * computes would move one piece in each of that engine's intervals.
+   */
+  static long inStep(long nap, long now) {
+    if (nap == 0 || nap > LONGEST_NAP_NANOS) {
+      return Math.max(nap, Pace.SHORTEST_NANOS);
+    }
+    long period = nap < LONGEST_NAP_NANOS ? LONGEST_NAP_NANOS / 2 : LONGEST_NAP_NANOS;
+    return period - Math.floorMod(now - BEHIND_ENGINE_NANOS, period);
   }
 
   private static boolean isMoving(long now) {

@@ -1,0 +1,31 @@
+package io.gangway.internal.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class BackoffTest {
+  private static final long INTERVAL = 2_000_000;
+
+  @Test
+  void someNapEndsJustAfterEachWakeOfAnEngine() {
+    Random random = new Random(11);
+    for (int trial = 0; trial < 1000; trial++) {
+      long now = random.nextLong() / 2;
+      long nap = Backoff.nap(3_000_000 + random.nextInt(20_000_000), false);
+      long listening = now - Math.floorMod(now, INTERVAL) + INTERVAL + 25_000;
+      while (now < listening) {
+        long taken = Backoff.inStep(nap, now);
+        assertThat(taken).isBetween(1L, Backoff.LONGEST_NAP_NANOS);
+        now += taken;
+      }
+      assertThat(now).isEqualTo(listening);
+    }
+  }
+
+  @Test
+  void theNapsOfAnIdleThreadKeepTheirLength() {
+    assertThat(Backoff.inStep(10_000_000, 123_456)).isEqualTo(10_000_000);
+  }
+}

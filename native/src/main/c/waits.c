@@ -29,8 +29,7 @@ enum {
   /* What cold caches cost after a short sleep, and which part of a longer one they add to that. */
   COLD_NANOS = 8000,
   COLD_DIVISOR = 256,
-  /* Bursts after a nap follow a gap within these bounds. So many slow ones in a row are no chance.
-   */
+  /* A burst after a nap follows a gap within these bounds. */
   LEAST_GAP_NANOS = 50000,
   MOST_GAP_NANOS = 1000000,
   STREAK = 2,
@@ -50,8 +49,9 @@ static _Atomic int64_t idle;
 
 /*
  * Two ranks that both nap hand over one short piece for each nap, which the allowance for cold
- * caches would hide. So the quickest burst after a nap is kept too, and how many in a row were much
- * slower.
+ * caches would hide. So a wait also notes its quickest burst after a nap, and how many in a row
+ * were much slower. The engine does not, since the program may really chill the caches between its
+ * steps.
  */
 static _Atomic int64_t rested = INT32_MAX;
 static _Atomic int streak;
@@ -77,7 +77,8 @@ static int64_t preemptions(void) {
 }
 
 /* Returns the nanoseconds beyond those of an idle burst, or the negated error code. */
-static int64_t timed_burst(MPI_Request *request, int share_gate, int *done, MPI_Status *status) {
+static int64_t timed_burst(MPI_Request *request, int waits, int share_gate, int *done,
+                           MPI_Status *status) {
   int64_t start = nanos(CLOCK_MONOTONIC);
   int polls = 0;
   do {
@@ -93,7 +94,7 @@ static int64_t timed_burst(MPI_Request *request, int share_gate, int *done, MPI_
     quickest = least(latest - start, quickest + quickest / CREEP_DIVISOR + 1);
   }
   idle = 2 * quickest + JITTER_NANOS + least(gap / 4, COLD_NANOS) + gap / COLD_DIVISOR;
-  if (polls == BURST && gap > LEAST_GAP_NANOS && gap < MOST_GAP_NANOS) {
+  if (waits && polls == BURST && gap > LEAST_GAP_NANOS && gap < MOST_GAP_NANOS) {
     rested = least(latest - start, rested + rested / CREEP_DIVISOR + 1);
     int64_t usual = 2 * rested + JITTER_NANOS;
     idle = streak == STREAK ? least(idle, usual) : idle;
@@ -103,10 +104,11 @@ static int64_t timed_burst(MPI_Request *request, int share_gate, int *done, MPI_
 }
 
 /* The same, less the time that this thread did not have the core. */
-static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status *status) {
+static int64_t burst(MPI_Request *request, int waits, int share_gate, int *done,
+                     MPI_Status *status) {
   int64_t preempted = preemptions();
   int64_t cpu = nanos(CLOCK_THREAD_CPUTIME_ID);
-  int64_t work = timed_burst(request, share_gate, done, status);
+  int64_t work = timed_burst(request, waits, share_gate, done, status);
   if (work <= 0) {
     return work;
   }
@@ -116,12 +118,12 @@ static int64_t burst(MPI_Request *request, int share_gate, int *done, MPI_Status
   return work > 0 ? work : 0;
 }
 
-SHIM(jlong, burst, jlong handle) {
+SHIM(jlong, burst, jlong handle, jboolean waits) {
   standing = REQUEST(handle);
   int done = 0;
   int64_t earlier = untold;
   untold = 0;
-  return earlier > 0 ? earlier : burst(&standing, 1, &done, MPI_STATUS_IGNORE);
+  return earlier > 0 ? earlier : burst(&standing, waits, 1, &done, MPI_STATUS_IGNORE);
 }
 
 /* As in Backoff.java. */
@@ -134,10 +136,10 @@ int gw_doze(void) {
   gw_rest(in_step(LONGEST_NAP_NANOS, nanos(CLOCK_MONOTONIC)));
   int done = 0;
   /* The cheaper burst will do while the naps find nothing. */
-  if (streak < STREAK && timed_burst(&standing, 1, &done, MPI_STATUS_IGNORE) == 0) {
+  if (streak < STREAK && timed_burst(&standing, 1, 1, &done, MPI_STATUS_IGNORE) == 0) {
     return 1;
   }
-  untold = burst(&standing, 1, &done, MPI_STATUS_IGNORE);
+  untold = burst(&standing, 1, 1, &done, MPI_STATUS_IGNORE);
   return untold == 0;
 }
 
@@ -164,7 +166,7 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
         error = gw_test(request, left, &done, status);
       } while (error == MPI_SUCCESS && !done && --left > 0 && !gw_gate_wanted());
     } else {
-      work = burst(request, share_gate, &done, status);
+      work = burst(request, 1, share_gate, &done, status);
       error = work < 0 ? (int)-work : MPI_SUCCESS;
     }
     now = nanos(CLOCK_MONOTONIC);

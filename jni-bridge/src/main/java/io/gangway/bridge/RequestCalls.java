@@ -28,8 +28,10 @@ public final class RequestCalls {
   /**
    * {@code MPI_Test}, repeatedly, on a request that never completes. Returns the nanoseconds that
    * went into moving data, or the negated error code.
+   *
+   * @param waits whether the program is waiting between these calls, and not computing
    */
-  public static native long burst(long standing);
+  public static native long burst(long standing, boolean waits);
 
   /**
    * Keeps a send's arguments, so that {@link #start} can call {@code MPI_Isend} with them. Returns

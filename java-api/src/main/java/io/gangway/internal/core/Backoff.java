@@ -76,7 +76,7 @@ public final class Backoff {
 
   /** Looks for movement, unless the wait is still short. Hold the gate. */
   public static boolean watch(long since) {
-    return System.nanoTime() - since >= SHORT_NANOS && Poller.burst();
+    return System.nanoTime() - since >= SHORT_NANOS && Poller.burst(true);
   }
 
   /** Rests in a wait that began at the given time. */

@@ -54,7 +54,7 @@ public final class Poller {
     Observation.observer().starting();
     // Fewer polls leave queued sends stalled on MPICH, which serves its queues only now and then.
     int polls = 0;
-    while (polls < 2 * BURST && burst()) {
+    while (polls < 2 * BURST && burst(false)) {
       polls += BURST;
     }
     // One poll can move data for longer than any patience lasts.
@@ -90,13 +90,13 @@ public final class Poller {
   }
 
   /** Polls the standing receive and notes movement. Returns false if there is no such receive. */
-  static boolean burst() {
+  static boolean burst(boolean waits) {
     if (standing != 0 && Quirk.TESTS_LEAVE_THE_NETWORK_OUT.applies()) {
       Errors.result(
           PointToPointCalls.probe(Constants.ANY_SOURCE, 0, Constants.COMM_WORLD, false, 1),
           "MPI_Iprobe");
     }
-    long work = standing == 0 ? 0 : Errors.result(RequestCalls.burst(standing), "MPI_Test");
+    long work = standing == 0 ? 0 : Errors.result(RequestCalls.burst(standing, waits), "MPI_Test");
     if (work > 0) {
       long now = System.nanoTime();
       long left = Math.max(0, movingUntil - now);

@@ -104,18 +104,11 @@ final class EventReader {
       }
       return array;
     }
-    return takeRecord(Wire.SHAPES.get(type));
-  }
-
-  private Object takeRecord(Wire.Shape shape) throws IOException {
+    Wire.Shape shape = Wire.SHAPES.get(type);
     Object[] values = new Object[shape.types().size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = takePart(shape.types().get(i));
     }
-    try {
-      return shape.maker().newInstance(values);
-    } catch (ReflectiveOperationException e) {
-      throw new IOException(e);
-    }
+    return shape.make(values);
   }
 }

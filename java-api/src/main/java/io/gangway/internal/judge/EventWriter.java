@@ -2,7 +2,6 @@ package io.gangway.internal.judge;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -36,7 +35,7 @@ final class EventWriter {
     }
   }
 
-  private void putEvent(Event event) throws IOException {
+  private void putEvent(Event event) {
     if (event instanceof Event.Posted posted) {
       put(Wire.POSTED);
       put(posted.id());
@@ -82,7 +81,7 @@ final class EventWriter {
     buffer[length++] = (byte) rest;
   }
 
-  private void putShared(Object value) throws IOException {
+  private void putShared(Object value) {
     Integer known = numbers.get(value);
     put(known == null ? Wire.NEW : known);
     if (known == null) {
@@ -95,7 +94,7 @@ final class EventWriter {
     }
   }
 
-  private void putPart(Object value) throws IOException {
+  private void putPart(Object value) {
     if (Wire.isShared(value.getClass())) {
       putShared(value);
     } else {
@@ -103,7 +102,7 @@ final class EventWriter {
     }
   }
 
-  private void putInFull(Object value) throws IOException {
+  private void putInFull(Object value) {
     if (value instanceof Number number) {
       put(number.longValue());
     } else if (value instanceof Boolean truth) {
@@ -127,17 +126,10 @@ final class EventWriter {
         putPart(item);
       }
     } else {
-      putRecord(value);
-    }
-  }
-
-  private void putRecord(Object value) throws IOException {
-    try {
-      for (RecordComponent part : Wire.SHAPES.get(value.getClass()).parts()) {
-        putPart(part.getAccessor().invoke(value));
+      Wire.Shape shape = Wire.SHAPES.get(value.getClass());
+      for (int i = 0; i < shape.parts().size(); i++) {
+        putPart(shape.part(value, i));
       }
-    } catch (ReflectiveOperationException e) {
-      throw new IOException(e);
     }
   }
 }

@@ -1,11 +1,13 @@
 package io.gangway.internal.judge;
 
 import io.gangway.internal.report.Amount;
+import io.gangway.internal.report.Errors;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * What an {@link EventWriter} and an {@link EventReader} agree on. Both know each record's shape,
@@ -24,7 +26,24 @@ final class Wire {
   /** Stands for a shared value that follows in full, and then the number that it gets. */
   static final int NEW = -1;
 
-  record Shape(List<RecordComponent> parts, List<Type> types, Constructor<?> maker) {}
+  /** Reflection wraps the error of a full heap, which must not pass for a closed socket. */
+  record Shape(List<RecordComponent> parts, List<Type> types, Constructor<?> maker) {
+    Object part(Object whole, int index) {
+      try {
+        return parts.get(index).getAccessor().invoke(whole);
+      } catch (ReflectiveOperationException e) {
+        throw Errors.unchecked(Objects.requireNonNullElse(e.getCause(), e));
+      }
+    }
+
+    Object make(Object[] values) {
+      try {
+        return maker.newInstance(values);
+      } catch (ReflectiveOperationException e) {
+        throw Errors.unchecked(Objects.requireNonNullElse(e.getCause(), e));
+      }
+    }
+  }
 
   static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {

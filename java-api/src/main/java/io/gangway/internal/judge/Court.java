@@ -2,7 +2,6 @@ package io.gangway.internal.judge;
 
 import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.net.Socket;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -87,7 +87,7 @@ public final class Court implements Verdicts {
       }
       int rank = in.readInt();
       socket.setSoTimeout(0);
-      ranks.put(rank, new DataOutputStream(new BufferedOutputStream(socket.getOutputStream())));
+      ranks.put(rank, new DataOutputStream(socket.getOutputStream()));
       answer(rank, ADMITTED);
       Host.daemon(THREAD, () -> hear(rank, in)).start();
     } catch (IOException stranger) {
@@ -110,35 +110,32 @@ public final class Court implements Verdicts {
         judge.take(rank, events.read());
       }
     } catch (RuntimeException | Error e) {
-      synchronized (judge) {
-        while (!resignAfter(e)) {
+      resignAfter(e);
+    }
+  }
+
+  /** Outlasts a full heap, since the ranks would wait for this for ever. */
+  private void resignAfter(Throwable failure) {
+    synchronized (judge) {
+      while (true) {
+        try {
+          judge.resign("its judge failed with " + failure);
+          return;
+        } catch (OutOfMemoryError e) {
           LockSupport.parkNanos(SHORTAGE_NANOS);
         }
       }
     }
   }
 
-  /** Returns false if the heap is too full for now. The ranks would wait for this for ever. */
-  private boolean resignAfter(Throwable failure) {
-    try {
-      judge.resign("its judge failed with " + failure);
-      return true;
-    } catch (OutOfMemoryError e) {
-      return false;
-    }
-  }
-
   @Override
   public void answer(int rank, long ticket) {
-    DataOutputStream out = ranks.get(rank);
-    if (out != null) {
-      synchronized (out) {
-        try {
-          out.writeLong(ticket);
-          out.flush();
-        } catch (IOException expected) {
-          // A rank that has ended needs no answer.
-        }
+    DataOutputStream out = Objects.requireNonNull(ranks.get(rank));
+    synchronized (out) {
+      try {
+        out.writeLong(ticket);
+      } catch (IOException expected) {
+        // A rank that has ended needs no answer.
       }
     }
   }

@@ -21,7 +21,7 @@ final class EventWriter {
   }
 
   /** Writes all of the event, or none of it if this throws for lack of heap or stack. */
-  void write(Event event) throws IOException {
+  void write(Event event) {
     int start = length;
     try {
       putEvent(event);
@@ -57,16 +57,13 @@ final class EventWriter {
     }
   }
 
-  void flush() throws IOException {
-    if (length > 0) {
-      try {
-        out.write(buffer, 0, length);
-      } catch (IOException e) {
-        length = 0;
-        throw e;
-      }
-      length = 0;
+  void flush() {
+    try {
+      out.write(buffer, 0, length);
+    } catch (IOException expected) {
+      // Whoever reads the socket meets the same failure, and deals with it.
     }
+    length = 0;
   }
 
   /** The sign goes into the lowest bit, which keeps a wildcard short. */

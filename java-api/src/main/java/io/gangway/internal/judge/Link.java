@@ -1,7 +1,6 @@
 package io.gangway.internal.judge;
 
 import io.gangway.internal.report.Host;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -33,10 +32,18 @@ public final class Link {
   private volatile boolean convicted;
   private volatile boolean missed;
 
-  private Link(Socket socket) throws IOException {
+  private Link(Socket socket, String secret, int rank) throws IOException {
     this.socket = socket;
     out = new EventWriter(socket.getOutputStream());
     in = new DataInputStream(socket.getInputStream());
+    DataOutputStream greeting = new DataOutputStream(socket.getOutputStream());
+    greeting.writeUTF(secret);
+    greeting.writeInt(rank);
+    socket.setSoTimeout(5 * Court.PATIENCE_MILLIS);
+    if (in.readLong() != Court.ADMITTED) {
+      throw new IOException("something else listens there");
+    }
+    socket.setSoTimeout(0);
   }
 
   /** Connects to the first of the judge's addresses that answers. */
@@ -49,28 +56,13 @@ public final class Link {
         int port = Integer.parseInt(words.get(1));
         socket.connect(new InetSocketAddress(address, port), Court.PATIENCE_MILLIS);
         socket.setTcpNoDelay(true);
-        Link link = new Link(socket);
-        link.introduce(words.get(0), rank);
-        return link;
+        return new Link(socket, words.get(0), rank);
       } catch (IOException e) {
         socket.close();
         failure = new IOException("port " + words.get(1) + " at " + address + ": " + e, e);
       }
     }
     throw failure;
-  }
-
-  private void introduce(String secret, int rank) throws IOException {
-    DataOutputStream greeting =
-        new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
-    greeting.writeUTF(secret);
-    greeting.writeInt(rank);
-    greeting.flush();
-    socket.setSoTimeout(5 * Court.PATIENCE_MILLIS);
-    if (in.readLong() != Court.ADMITTED) {
-      throw new IOException("something else listens there");
-    }
-    socket.setSoTimeout(0);
   }
 
   /** Starts to take answers. The task runs when the judge has stopped judging. */
@@ -154,12 +146,8 @@ public final class Link {
     stopIfConvicted();
     if (!unheard || event instanceof Event.Found) {
       events++;
-      try {
-        admitMiss();
-        out.write(event);
-      } catch (IOException expected) {
-        // The listener meets the same failure, and deals with it.
-      }
+      admitMiss();
+      out.write(event);
     }
   }
 
@@ -168,7 +156,7 @@ public final class Link {
     missed = true;
   }
 
-  private void admitMiss() throws IOException {
+  private void admitMiss() {
     if (missed) {
       out.write(new Event.Missed());
       missed = false;
@@ -185,12 +173,8 @@ public final class Link {
   }
 
   public synchronized void flush() {
-    try {
-      admitMiss();
-      out.flush();
-    } catch (IOException expected) {
-      // As in tell.
-    }
+    admitMiss();
+    out.flush();
   }
 
   /** Tells the event that a ticket makes, and returns what opens with its answer. */

@@ -50,12 +50,7 @@ final class Deadlocks {
     stuck.put(rank, report);
     Set<Integer> dead = new TreeSet<>(stuck.keySet());
     for (boolean changed = true; changed; ) {
-      changed = false;
-      for (Integer each : List.copyOf(dead)) {
-        if (waitsOf(each).stream().anyMatch(wait -> mayEnd(each, wait, dead))) {
-          changed |= dead.remove(each);
-        }
-      }
+      changed = dead.removeIf(one -> waitsOf(one).stream().anyMatch(w -> mayEnd(one, w, dead)));
     }
     List<Lack> lacks = new ArrayList<>();
     for (int each : dead) {
@@ -146,18 +141,17 @@ final class Deadlocks {
   private void addSides(Lack lack, List<Side> sides) {
     Event.Envelope envelope = lack.need.envelope();
     Event.Place waits = lack.in.place();
+    Event.Place began = lack.need.place();
     String wanted =
         switch (lack.role()) {
           case FINISH -> "";
           case SEND -> envelope.peerText() + " to receive its message with " + envelope.tagText();
-          case COLLECTIVE ->
-              ranks(suppliers(lack.need)) + " to call " + lack.need.place().function();
+          case COLLECTIVE -> ranks(suppliers(lack.need)) + " to call " + began.function();
           default -> "a message from " + envelope.peerText() + " with " + envelope.tagText();
         };
     String deed =
         wanted.isEmpty() ? "has finished" : "waits in " + waits.function() + " for " + wanted;
     sides.add(new Side(lack.rank, deed, waits.site()));
-    Event.Place began = lack.need.place();
     if (!began.site().isEmpty() && !began.site().equals(waits.site())) {
       sides.add(new Side(lack.rank, "started that with " + began.function(), began.site()));
     }

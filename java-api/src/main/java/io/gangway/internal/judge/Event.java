@@ -5,8 +5,7 @@ import java.util.List;
 
 /**
  * What a rank tells the judge, in the order in which it happens there. A context is a communicator
- * or a window, and has the same number on all its ranks. A ticket asks for an answer, unless it is
- * 0.
+ * or a window, and has the same number on all its ranks. A ticket asks for an answer.
  */
 public sealed interface Event {
   /** A rank's or tag's wildcard, and all of a window's ranks. */

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -29,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
   /** A send, receive or probe. */
   static final class Half {
+    final Inbox inbox;
     final int rank;
     final Posted posted;
     Event.@Nullable Received received;
 
-    Half(int rank, Posted posted) {
+    Half(Inbox inbox, int rank, Posted posted) {
+      this.inbox = inbox;
       this.rank = rank;
       this.posted = posted;
     }
@@ -216,15 +219,15 @@ final class Inbox {
     dropIfEmpty(line);
   }
 
-  private static long[] wildcards(int source, int tag) {
-    return new long[] {key(ANY, tag), key(source, ANY), key(ANY, ANY)};
+  /** The keys of the lines whose receives could take such a message. */
+  private static long[] keysFor(int source, int tag) {
+    return new long[] {key(source, tag), key(ANY, tag), key(source, ANY), key(ANY, ANY)};
   }
 
   private boolean followsWildcard(Half receive) {
-    for (long wildcard : wildcards(receive.source(), receive.tag())) {
-      Line line = lines.get(wildcard);
-      Half earliest = line == null ? null : first(line.receives);
-      if (earliest != null && earliest.posted.id() < receive.posted.id()) {
+    for (long key : keysFor(receive.source(), receive.tag())) {
+      Line line = lines.get(key);
+      if (line != null && line.receives.lowerKey(receive.posted.id()) != null) {
         return true;
       }
     }
@@ -253,13 +256,10 @@ final class Inbox {
 
   /** Whether a probe, or a receive that is not among these ids, could take such a message. */
   boolean hasReceive(int source, int tag, List<Long> except) {
-    return LongStream.concat(LongStream.of(key(source, tag)), LongStream.of(wildcards(source, tag)))
-        .anyMatch(key -> expects(key, except));
-  }
-
-  private boolean expects(long key, List<Long> except) {
-    Line line = lines.get(key);
-    return line != null && !(line.probes.isEmpty() && except.containsAll(line.receives.keySet()));
+    return LongStream.of(keysFor(source, tag))
+        .mapToObj(lines::get)
+        .filter(Objects::nonNull)
+        .anyMatch(line -> !line.probes.isEmpty() || !except.containsAll(line.receives.keySet()));
   }
 
   /** Pairs all that can be, at the job's end. The least particular receives choose last. */

@@ -111,7 +111,7 @@ final class Judge implements Verdicts {
 
   @Override
   public void answer(int rank, long ticket) {
-    if (!convicted && ticket != 0) {
+    if (!convicted) {
       out.answer(rank, ticket);
     }
   }

@@ -12,17 +12,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The job's messages whose two halves have not yet been paired. */
 final class Messages {
   private final int ranks;
   private final Verdicts verdicts;
 
-  /** By context, and then by receiver. */
-  private final Map<Long, @Nullable Inbox[]> inboxes = new HashMap<>();
-
-  /** By {@link #name}. */
+  // Both are keyed by name().
+  private final Map<Long, Inbox> inboxes = new HashMap<>();
   private final Map<Long, Half> open = new HashMap<>();
 
   Messages(int ranks, Verdicts verdicts) {
@@ -30,49 +27,42 @@ final class Messages {
     this.verdicts = verdicts;
   }
 
+  /** One number for a rank and one of its ids, or a context, whose number is a hash anyway. */
   private long name(int rank, long id) {
     return id * ranks + rank;
   }
 
   private Inbox inbox(long context, int receiver) {
-    @Nullable Inbox[] all = inboxes.get(context);
-    if (all == null) {
-      all = new Inbox[ranks];
-      inboxes.put(context, all);
-    }
-    Inbox inbox = all[receiver];
+    Inbox inbox = inboxes.get(name(receiver, context));
     if (inbox == null) {
       inbox = new Inbox(receiver, verdicts, this::pair);
-      all[receiver] = inbox;
+      inboxes.put(name(receiver, context), inbox);
     }
     return inbox;
   }
 
-  private Inbox inboxOf(Half half) {
-    Envelope envelope = half.posted.envelope();
-    return inbox(envelope.context(), half.sends() ? envelope.peer() : half.rank);
-  }
-
   void post(int rank, Posted posted) {
-    Half half = new Half(rank, posted);
+    Envelope envelope = posted.envelope();
+    Inbox inbox = inbox(envelope.context(), posted.role() == Role.SEND ? envelope.peer() : rank);
+    Half half = new Half(inbox, rank, posted);
     open.put(name(rank, posted.id()), half);
-    inboxOf(half).add(half);
+    inbox.add(half);
   }
 
   void receive(int rank, Event.Received received) {
     Half half = Objects.requireNonNull(open.get(name(rank, received.id())));
-    inboxOf(half).complete(half, received);
+    half.inbox.complete(half, received);
   }
 
   void truncate(int rank, long id) {
     Half half = Objects.requireNonNull(open.get(name(rank, id)));
-    inboxOf(half).truncate(half);
+    half.inbox.truncate(half);
   }
 
   void withdraw(int rank, long id) {
     Half half = open.remove(name(rank, id));
     if (half != null) {
-      inboxOf(half).remove(half);
+      half.inbox.remove(half);
     }
   }
 
@@ -112,13 +102,7 @@ final class Messages {
 
   /** Convicts if a half would be left over once the open receives have taken what they can. */
   void finish() {
-    for (@Nullable Inbox[] all : inboxes.values()) {
-      for (Inbox inbox : all) {
-        if (inbox != null) {
-          inbox.pairAll();
-        }
-      }
-    }
+    inboxes.values().forEach(Inbox::pairAll);
     List<Half> left = new ArrayList<>(open.values());
     left.sort(
         Comparator.comparing((Half half) -> !half.sends())

@@ -27,14 +27,8 @@ final class Rounds {
   boolean join(int rank, Joined joined) {
     Name name = new Name(joined.context(), joined.round());
     NavigableMap<Integer, Joined> round = open.computeIfAbsent(name, unused -> new TreeMap<>());
-    round.forEach(
-        (other, earlier) -> {
-          if (other < rank) {
-            compare(other, earlier, rank, joined);
-          } else {
-            compare(rank, joined, other, earlier);
-          }
-        });
+    round.headMap(rank).forEach((lower, earlier) -> compare(lower, earlier, rank, joined));
+    round.tailMap(rank).forEach((higher, earlier) -> compare(rank, joined, higher, earlier));
     round.put(rank, joined);
     if (round.size() < joined.members()) {
       return false;
@@ -85,13 +79,11 @@ final class Rounds {
 
   /** Convicts if a collective is left that only some ranks have started. */
   void finish() {
-    for (Map<Integer, Joined> round : open.values()) {
+    for (NavigableMap<Integer, Joined> round : open.values()) {
+      int members = round.firstEntry().getValue().members();
+      String detail = ", as only %d of its %d ranks do".formatted(round.size(), members);
       List<Side> sides = new ArrayList<>();
-      round.forEach(
-          (rank, joined) -> {
-            String detail = ", as only %d of its %d ranks do";
-            sides.add(side(rank, joined, detail.formatted(round.size(), joined.members())));
-          });
+      round.forEach((rank, joined) -> sides.add(side(rank, joined, detail)));
       verdicts.convict(new Mistake(Kind.ABSENT, sides));
     }
   }

@@ -201,7 +201,8 @@ public final class Link {
   }
 
   /** Ends the job for a mistake that this rank has found. It does not return. */
-  public void accuse(Mistake mistake) {
+  public void accuse(Mistake.Kind kind, Mistake.Side... sides) {
+    Mistake mistake = Mistake.of(kind, sides);
     tell(new Event.Found(mistake));
     flush();
     boolean unused = Thread.interrupted();

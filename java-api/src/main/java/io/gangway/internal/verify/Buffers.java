@@ -3,7 +3,7 @@ package io.gangway.internal.verify;
 import io.gangway.MpiException;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.judge.Event.Place;
-import io.gangway.internal.judge.Mistake;
+import io.gangway.internal.judge.Link;
 import io.gangway.internal.judge.Mistake.Kind;
 import io.gangway.internal.judge.Mistake.Side;
 import io.gangway.internal.memory.ArrayMemory;
@@ -19,7 +19,7 @@ import io.gangway.internal.types.Span;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Objects;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class Buffers {
   private static final Object NATIVE = new Object();
 
   /** One operation's use of some data. */
-  static final class Loan {
+  final class Loan {
     private final Span data;
     private final boolean written;
     private final Place place;
@@ -62,23 +62,24 @@ final class Buffers {
       }
     }
 
-    private String deed() {
-      String items = data.count + " " + data.type;
-      return (written ? "receives into " : "sends ") + items + " in " + place.function();
+    private Side side(String detail) {
+      String verb = written ? "receives into " : "sends ";
+      String deed = verb + data.count + " " + data.type + " in " + place.function();
+      return new Side(rank, deed + detail, place.site());
     }
   }
 
   private final int rank;
-  private final Consumer<Mistake> accuse;
+  private final Link link;
   private final Block scratch = BlockPool.take(PIECE_BYTES);
   private final ByteBuffer copied = scratch.bytes.duplicate();
   private final IdentityHashMap<Object, Extents<Loan>> read = new IdentityHashMap<>();
   private final IdentityHashMap<Object, Extents<Loan>> written = new IdentityHashMap<>();
 
   /** Hold the gate. */
-  Buffers(int rank, Consumer<Mistake> accuse) {
+  Buffers(int rank, Link link) {
     this.rank = rank;
-    this.accuse = accuse;
+    this.link = link;
   }
 
   /** Checks that an operation may use the data now. {@link #keep} makes that last. */
@@ -86,41 +87,34 @@ final class Buffers {
     Loan loan = new Loan(data, writes, place);
     int row = data.memory instanceof VirtualMemory rows ? rows.replacedRow() : -1;
     if (row >= 0) {
-      accuse(Kind.REPLACED_ROW, loan, ", from a Data whose array has since got another row " + row);
+      String detail = ", from a Data whose array has since got another row " + row;
+      link.accuse(Kind.REPLACED_ROW, loan.side(detail));
     }
-    if (!loan.own.isEmpty()) {
-      if (writes && loan.own.size() < data.bytes) {
-        accuse(Kind.OVERLAP, loan, ", with a type that covers some bytes twice");
-      }
-      checkAgainst(written, loan);
-      if (writes) {
-        checkAgainst(read, loan);
-      }
+    if (writes && !loan.own.isEmpty() && loan.own.size() < data.bytes) {
+      link.accuse(Kind.OVERLAP, loan.side(", with a type that covers some bytes twice"));
+    }
+    checkAgainst(written, loan);
+    if (writes) {
+      checkAgainst(read, loan);
     }
     return loan;
   }
 
-  private void accuse(Kind kind, Loan loan, String detail) {
-    accuse.accept(Mistake.of(kind, new Side(rank, loan.deed() + detail, loan.place.site())));
-  }
-
   private void checkAgainst(IdentityHashMap<Object, Extents<Loan>> loans, Loan loan) {
-    Extents<Loan> near = loans.get(loan.space);
-    if (near == null) {
-      return;
-    }
-    List<Loan> others = near.overlapping(loan.shared);
+    List<Loan> others = overlapping(loans, loan);
     for (int i = 0; i < others.size(); i++) {
       Loan other = others.get(i);
       // Nothing shows when the program knows that a freed request has ended.
       if (other.request == null || !other.request.freed) {
-        accuse.accept(
-            Mistake.of(
-                Kind.OVERLAP,
-                new Side(rank, other.deed() + ", and has not completed that", other.place.site()),
-                new Side(rank, loan.deed() + ", on some of the same memory", loan.place.site())));
+        Side earlier = other.side(", and has not completed that");
+        link.accuse(Kind.OVERLAP, earlier, loan.side(", on some of the same memory"));
       }
     }
+  }
+
+  private static List<Loan> overlapping(IdentityHashMap<Object, Extents<Loan>> loans, Loan loan) {
+    Extents<Loan> near = loans.get(loan.space);
+    return near == null || loan.own.isEmpty() ? List.of() : near.overlapping(loan.shared);
   }
 
   /** Makes an operation's loans last. What it both reads and writes counts as written. */
@@ -132,9 +126,7 @@ final class Buffers {
     }
     for (int i = 0; i < loans.size(); i++) {
       Loan loan = loans.get(i);
-      Extents<Loan> near = written.get(loan.space);
-      boolean reads = !loan.written && !loan.own.isEmpty();
-      if (reads && (near == null || near.overlapping(loan.shared).isEmpty())) {
+      if (!loan.written && overlapping(written, loan).isEmpty()) {
         keep(loan, request);
       }
     }
@@ -151,20 +143,24 @@ final class Buffers {
     }
   }
 
-  /** Checks that what the operation reads is as it was at the start. */
-  synchronized void requireUnchanged(List<Loan> loans) {
+  /** Ends an operation's loans. If its end is seen, what it reads must not have changed. */
+  synchronized void end(List<Loan> loans, boolean seen) {
     for (int i = 0; i < loans.size(); i++) {
-      requireUnchanged(loans.get(i));
-    }
-  }
-
-  private void requireUnchanged(Loan loan) {
-    if (loan.key != null && !loan.written && hasChanged(loan)) {
-      accuse.accept(
-          Mistake.of(
-              Kind.CHANGED,
-              new Side(rank, loan.deed(), loan.place.site()),
-              new Side(rank, "has changed that data before it completes this", CallSite.line())));
+      Loan loan = loans.get(i);
+      if (loan.key == null) {
+        continue;
+      }
+      if (seen && !loan.written && hasChanged(loan)) {
+        String deed = "has changed that data before it completes this";
+        link.accuse(Kind.CHANGED, loan.side(""), new Side(rank, deed, CallSite.line()));
+      }
+      IdentityHashMap<Object, Extents<Loan>> all = loan.written ? written : read;
+      Extents<Loan> near = Objects.requireNonNull(all.get(loan.space));
+      near.remove(loan.key);
+      loan.key = null;
+      if (near.isEmpty()) {
+        all.remove(loan.space);
+      }
     }
   }
 
@@ -174,24 +170,6 @@ final class Buffers {
     } catch (MpiException e) {
       // The library was done, and the data's arena has been closed since or is another thread's.
       return false;
-    }
-  }
-
-  synchronized void end(List<Loan> loans) {
-    for (int i = 0; i < loans.size(); i++) {
-      end(loans.get(i));
-    }
-  }
-
-  private void end(Loan loan) {
-    IdentityHashMap<Object, Extents<Loan>> loans = loan.written ? written : read;
-    Extents<Loan> near = loans.get(loan.space);
-    if (loan.key != null && near != null) {
-      near.remove(loan.key);
-      loan.key = null;
-      if (near.isEmpty()) {
-        loans.remove(loan.space);
-      }
     }
   }
 

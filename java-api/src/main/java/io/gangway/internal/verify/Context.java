@@ -21,9 +21,4 @@ record Context(long id, List<Integer> peers, List<Integer> members, int index, A
         peer == Ranks.ANY_SOURCE ? Event.ANY : peers.get(peer),
         tag == Ranks.ANY_TAG ? Event.ANY : tag);
   }
-
-  /** Another context of the same ranks. */
-  Context twin(long twinId) {
-    return new Context(twinId, peers, members, index, new AtomicLong());
-  }
 }

@@ -40,14 +40,16 @@ final class Contexts {
       Context from = inherits ? of(parent) : null;
       // The two sides of an inter-communicator see its groups in opposite order.
       long kind = mix(mix(from == null ? 0 : from.id(), tag.hashCode()), hash(local) + hash(peers));
-      put(comm, new Context(next(kind), peers, members, comm.rank(), new AtomicLong()));
+      put(comm, next(kind, peers, members, comm.rank()));
     }
   }
 
   /** The context of what is now being made of all of a communicator's ranks, in their order. */
   @Nullable Context twinOf(@Nullable Handle comm) {
     Context from = of(comm);
-    return from == null ? null : from.twin(next(mix(from.id(), -1)));
+    return from == null
+        ? null
+        : next(mix(from.id(), -1), from.peers(), from.members(), from.index());
   }
 
   synchronized void put(Handle handle, Context context) {
@@ -67,8 +69,9 @@ final class Contexts {
     }
   }
 
-  private synchronized long next(long kind) {
-    return mix(kind, madeBefore.merge(kind, 1L, Long::sum));
+  private synchronized Context next(long kind, List<Integer> peers, List<Integer> all, int index) {
+    long id = mix(kind, madeBefore.merge(kind, 1L, Long::sum));
+    return new Context(id, peers, all, index, new AtomicLong());
   }
 
   private static long hash(List<Integer> ranks) {

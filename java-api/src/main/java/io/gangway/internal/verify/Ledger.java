@@ -15,12 +15,10 @@ import io.gangway.internal.report.Amount;
 import io.gangway.internal.types.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +57,7 @@ final class Ledger {
   /** Hold the gate. */
   Ledger(Link link, int rank) {
     this.link = link;
-    buffers = new Buffers(rank, link::accuse);
+    buffers = new Buffers(rank, link);
   }
 
   /** Begins an operation with a valid peer and tag. A probe has no data. */
@@ -114,6 +112,7 @@ final class Ledger {
   }
 
   synchronized void open(RequestState request, Operation operation) {
+    buffers.keep(operation.loans, request);
     open.put(request, operation);
   }
 
@@ -141,35 +140,28 @@ final class Ledger {
     }
     boolean moved = request.failure() == null && !request.isCancelled();
     end(operation, moved ? request.status() : null, request.failure());
-    if (request.hasFuture() || request.follower != null) {
-      buffers.requireUnchanged(operation.loans);
-      forget(request);
-    } else if (request.freed || request.isCancelled()) {
-      forget(request);
+    boolean seen = request.hasFuture() || request.follower != null;
+    if (seen || request.freed || request.isCancelled()) {
+      forget(request, seen);
     } else if (operation.role == Role.SEND) {
       dropped.add(request);
       droppedBytes += request.bytes;
       while (dropped.size() > MOST_DROPPED
           || (droppedBytes > MOST_DROPPED_BYTES && dropped.size() > 2)) {
-        Iterator<RequestState> oldest = dropped.iterator();
-        forget(oldest.next());
+        forget(dropped.iterator().next(), false);
       }
     }
   }
 
-  /** The program has learnt that a request has ended. Returns what is left to confirm. */
-  synchronized @Nullable Operation seen(RequestState request) {
+  /** Drops a request, whose end the program may have seen. Returns its operation, if it had one. */
+  synchronized @Nullable Operation forget(RequestState request, boolean seen) {
     Operation operation = open.get(request);
     if (operation != null) {
-      buffers.requireUnchanged(operation.loans);
-      forget(request);
+      buffers.end(operation.loans, seen);
+      open.remove(request);
+      droppedBytes -= dropped.remove(request) ? request.bytes : 0;
     }
     return operation;
-  }
-
-  private void forget(RequestState request) {
-    buffers.end(Objects.requireNonNull(open.remove(request)).loans);
-    droppedBytes -= dropped.remove(request) ? request.bytes : 0;
   }
 
   /** Adds what an unfinished request needs, and returns false if the judge cannot tell. */

@@ -15,8 +15,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +36,8 @@ final class Stillness implements Runnable {
 
   private static final int LOOKS_BEFORE_HINT = 50;
 
-  /** Equal pictures mean that nothing has happened in between. */
-  private record Picture(long events, Event.Stuck report, Map<Thread, Long> sleepers) {}
+  /** Equal pictures with no event between them mean that nothing has happened. */
+  private record Picture(Event.Stuck report, Map<Thread, Long> sleepers) {}
 
   private final Ledger ledger;
   private final Link link;
@@ -75,24 +77,23 @@ final class Stillness implements Runnable {
     quietLooks = events == quietSince ? quietLooks + 1 : 0;
     quietSince = events;
     verifiers.removeIf(verifier -> !verifier.thread.isAlive());
-    Picture now = quietLooks == 0 ? null : picture(events);
+    Picture now = quietLooks == 0 ? null : picture();
     looks = now != null && now.equals(last) ? looks + 1 : 1;
     last = now;
     if (now != null && looks == LOOKS && link.tellUnlessAfter(events, now.report)) {
       // That event is no sign of life.
       quietSince = events + 1;
-      last = new Picture(quietSince, now.report, now.sleepers);
     }
   }
 
   /** Returns null if something other than a message may wake the rank. */
-  private @Nullable Picture picture(long events) {
-    Map<Thread, Wait> waiting = new HashMap<>();
+  private @Nullable Picture picture() {
+    Set<Thread> waiting = new HashSet<>();
     List<Wait> waits = new ArrayList<>();
     for (Verifier verifier : verifiers) {
       Wait wait = verifier.currentWait();
       if (wait != null) {
-        waiting.put(verifier.thread, wait);
+        waiting.add(verifier.thread);
         waits.add(wait);
       }
     }
@@ -115,7 +116,7 @@ final class Stillness implements Runnable {
     Map<Thread, Long> sleepers = new HashMap<>();
     for (Map.Entry<Thread, StackTraceElement[]> each : Thread.getAllStackTraces().entrySet()) {
       Thread thread = each.getKey();
-      if (!waiting.containsKey(thread) && !isSpare(thread, each.getValue())) {
+      if (!waiting.contains(thread) && !isSpare(thread, each.getValue())) {
         Thread.State state = thread.getState();
         if (state != Thread.State.WAITING && state != Thread.State.BLOCKED) {
           return null;
@@ -123,7 +124,7 @@ final class Stillness implements Runnable {
         sleepers.put(thread, clocks.getThreadCpuTime(thread.getId()));
       }
     }
-    return new Picture(events, new Event.Stuck(waits, ledger.claimIds()), sleepers);
+    return new Picture(new Event.Stuck(waits, ledger.claimIds()), sleepers);
   }
 
   /** Whether the thread is not the program's, or belongs to a pool and has no task. */

@@ -199,18 +199,17 @@ final class Verifier implements Observer {
       starting = null;
       if (request instanceof MessageRequest message) {
         if (!ledger.knows(request)) {
-          boolean sends = request.kind == RequestState.Kind.SEND;
+          Role role = request.kind == RequestState.Kind.SEND ? Role.SEND : Role.RECEIVE;
           Place place = here(request.operation);
-          Buffers.Loan loan = ledger.buffers.check(message.data(), !sends, place);
-          Role role = sends ? Role.SEND : Role.RECEIVE;
+          Span data = message.data();
+          Buffers.Loan loan = ledger.buffers.check(data, role == Role.RECEIVE, place);
           Operation operation =
-              ledger.post(
-                  role, place, request.communicator, request.peer, request.tag, message.data());
+              ledger.post(role, place, request.communicator, request.peer, request.tag, data);
           operation.loans.add(loan);
-          open(request, operation);
+          ledger.open(request, operation);
         }
       } else if (announced != null && announced.place.function().equals(request.operation)) {
-        open(request, announced);
+        ledger.open(request, announced);
       }
       Context twin =
           request instanceof DuplicateRequest ? ledger.contexts.twinOf(request.communicator) : null;
@@ -220,11 +219,6 @@ final class Verifier implements Observer {
     } catch (VirtualMachineError e) {
       link.miss();
     }
-  }
-
-  private void open(RequestState request, Operation operation) {
-    ledger.buffers.keep(operation.loans, request);
-    ledger.open(request, operation);
   }
 
   @Override
@@ -255,7 +249,7 @@ final class Verifier implements Observer {
       if (claim != null) {
         claim.room = (Span) room;
         claim.loans.add(ledger.buffers.check((Span) room, true, here(request.operation)));
-        open(request, claim);
+        ledger.open(request, claim);
       }
     } catch (VirtualMachineError e) {
       link.miss();
@@ -279,7 +273,7 @@ final class Verifier implements Observer {
 
   @Override
   public void seen(RequestState request) {
-    Operation operation = ledger.seen(request);
+    Operation operation = ledger.forget(request, true);
     if (operation != null) {
       confirm(operation);
     }
@@ -289,29 +283,22 @@ final class Verifier implements Observer {
   public void joining(
       String name, Handle group, Plan plan, boolean blocks, List<Payload> in, List<Payload> out) {
     Context context = ledger.contexts.of(group);
-    Operation operation = new Operation(Role.COLLECTIVE, here(name), context);
-    in.forEach(
-        data -> operation.loans.add(ledger.buffers.check((Span) data, false, operation.place)));
-    out.forEach(
-        data -> operation.loans.add(ledger.buffers.check((Span) data, true, operation.place)));
+    Place place = here(name);
+    Operation operation = new Operation(Role.COLLECTIVE, place, context);
+    in.forEach(data -> operation.loans.add(ledger.buffers.check((Span) data, false, place)));
+    out.forEach(data -> operation.loans.add(ledger.buffers.check((Span) data, true, place)));
     starting = blocks ? null : operation;
     if (context == null) {
       return;
     }
-    operation.id = context.rounds().incrementAndGet();
+    long round = context.rounds().incrementAndGet();
+    operation.id = round;
     operation.envelope = new Envelope(context.id(), Event.ANY, Event.ANY);
-    int members = context.members().size();
+    int size = context.members().size();
     CountDownLatch answer =
         link.ask(
             ticket ->
-                new Event.Joined(
-                    ticket,
-                    context.id(),
-                    operation.id,
-                    members,
-                    context.index(),
-                    plan,
-                    operation.place));
+                new Event.Joined(ticket, context.id(), round, size, context.index(), plan, place));
     if (blocks) {
       await(operation, answer);
     }
@@ -364,10 +351,8 @@ final class Verifier implements Observer {
     boolean epoch = refusal.errorClass() == ErrorClass.RMA_SYNC;
     if (epoch || refusal.errorClass() == ErrorClass.RMA_RANGE) {
       String deed = "calls " + refusal.operation() + ", but " + refusal.reason();
-      link.accuse(
-          Mistake.of(
-              epoch ? Mistake.Kind.EPOCH : Mistake.Kind.OUTSIDE,
-              new Mistake.Side(Notices.rank(), deed, CallSite.line())));
+      Mistake.Side side = new Mistake.Side(Notices.rank(), deed, CallSite.line());
+      link.accuse(epoch ? Mistake.Kind.EPOCH : Mistake.Kind.OUTSIDE, side);
     }
   }
 

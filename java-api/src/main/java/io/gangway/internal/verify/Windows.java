@@ -44,9 +44,7 @@ final class Windows {
   void settle(Handle window, int target, boolean remotely) {
     Map<Integer, List<Buffers.Loan>> byTarget = loans.getOrDefault(window, new HashMap<>());
     for (int each : target == Event.ANY ? List.copyOf(byTarget.keySet()) : List.of(target)) {
-      List<Buffers.Loan> ended = byTarget.getOrDefault(each, List.of());
-      ledger.buffers.requireUnchanged(ended);
-      ledger.buffers.end(ended);
+      ledger.buffers.end(byTarget.getOrDefault(each, List.of()), true);
       byTarget.remove(each);
     }
     if (byTarget.isEmpty()) {

@@ -22,17 +22,16 @@ public final class Channel {
   /** The address of its sequence numbers, which the shim keeps. 0 without a trace. */
   final long counters = Recorder.ON ? Counters.of(this, id) : 0;
 
-  private static final class Counters {
+  /** Frees a channel's counters once the channel is unreachable. */
+  private record Counters(long address) implements Runnable {
     private static final Cleaner CLEANER = Cleaner.create();
 
     static long of(Channel channel, int id) {
       long address = TraceCalls.newChannel(id);
-      CLEANER.register(channel, new Release(address));
+      CLEANER.register(channel, new Counters(address));
       return address;
     }
-  }
 
-  private record Release(long address) implements Runnable {
     @Override
     public void run() {
       TraceCalls.freeChannel(address);

@@ -11,7 +11,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** This rank's recording, from its start to its end. */
@@ -26,7 +26,7 @@ public final class Recorder {
 
   private final TraceFile file;
   private final Sampler sampler;
-  private final AtomicInteger threads = new AtomicInteger();
+  private final AtomicLong threads = new AtomicLong();
   private final Track main;
   private final ThreadLocal<Track> others = ThreadLocal.withInitial(this::newTrack);
 
@@ -98,8 +98,8 @@ public final class Recorder {
   }
 
   private Track newTrack() {
-    int id = threads.get() < LAST_THREAD ? threads.incrementAndGet() : LAST_THREAD;
-    Track track = new Track(Math.min(id, LAST_THREAD), file.definitions);
+    int id = (int) Math.min(threads.incrementAndGet(), LAST_THREAD);
+    Track track = new Track(id, file.definitions);
     if (id < LAST_THREAD) {
       file.definitions.thread(id, track.thread.getName());
       sampler.follow(track);

@@ -18,8 +18,6 @@ final class Ring {
   final int capacity;
   final int countAt;
 
-  private final int end;
-  private int next;
   private long count;
 
   /** Lays a ring out, and describes it at {@code entry}, as the file's header does. */
@@ -28,25 +26,21 @@ final class Ring {
     this.start = start;
     capacity = bytes / RECORD_BYTES;
     countAt = entry + 16;
-    end = start + capacity * RECORD_BYTES;
-    next = start;
     memory.putLong(entry, start).putLong(entry + 8, capacity);
   }
 
   void add(long time, long head, long third, long fourth, long value, long last) {
-    ByteBuffer to = memory;
-    int at = next;
+    int at = offsetOf(count);
     // The count that gave this slot away comes first. On x86 neither fence is an instruction.
     VarHandle.storeStoreFence();
-    to.putLong(at, time);
-    to.putLong(at + HEAD, head);
-    to.putLong(at + 16, third);
-    to.putLong(at + 24, fourth);
-    to.putLong(at + VALUE, value);
-    to.putLong(at + SEQUENCE, last);
-    next = at + RECORD_BYTES == end ? start : at + RECORD_BYTES;
+    memory.putLong(at, time);
+    memory.putLong(at + HEAD, head);
+    memory.putLong(at + 16, third);
+    memory.putLong(at + 24, fourth);
+    memory.putLong(at + VALUE, value);
+    memory.putLong(at + SEQUENCE, last);
     VarHandle.releaseFence();
-    to.putLong(countAt, ++count);
+    memory.putLong(countAt, ++count);
   }
 
   /** Where the record with this number lies. */

@@ -12,10 +12,10 @@ final class Sampler implements Runnable {
   /** Each thread that is followed costs two system calls a period. */
   private static final int MOST_THREADS = 8;
 
+  final List<Followed> followed = new CopyOnWriteArrayList<>();
+
   private final TraceFile file;
   private final long period;
-  private final StackSampler stacks;
-  private final List<Followed> followed = new CopyOnWriteArrayList<>();
   private final List<GarbageCollectorMXBean> collectors = Surroundings.COLLECTORS;
   private final long[] collectedMillis;
   private final long[] usage = new long[UsageCalls.WORDS];
@@ -23,12 +23,22 @@ final class Sampler implements Runnable {
   private long collectorsReadAt = System.nanoTime();
   private volatile boolean finished;
 
-  private record Followed(Track track, long files) {}
+  /** A thread that this and the {@link StackSampler} look at. */
+  static final class Followed {
+    final Track track;
+    private final long files = UsageCalls.open();
+
+    /** When the last call began that has been given its site. */
+    long placed;
+
+    private Followed(Track track) {
+      this.track = track;
+    }
+  }
 
   Sampler(TraceFile file, long period) {
     this.file = file;
     this.period = period;
-    stacks = new StackSampler(this, period);
     collectedMillis = new long[collectors.size()];
     for (int i = 0; i < collectedMillis.length; i++) {
       collectedMillis[i] = collectors.get(i).getCollectionTime();
@@ -38,15 +48,14 @@ final class Sampler implements Runnable {
   void start() {
     sample();
     Host.daemon("gangway-sampler", this).start();
-    stacks.start();
+    Host.daemon("gangway-stacks", new StackSampler(this, period)).start();
   }
 
   /** Samples the calling thread from now on, if there is room. */
   void follow(Track track) {
     boolean engine = track.thread.getName().equals("gangway-progress");
     if (followed.size() < MOST_THREADS && !engine && !Host.isVirtual(Thread.currentThread())) {
-      followed.add(new Followed(track, UsageCalls.open()));
-      stacks.follow(track);
+      followed.add(new Followed(track));
     }
   }
 
@@ -64,8 +73,7 @@ final class Sampler implements Runnable {
     while (!finished) {
       // An interrupt would turn every later pause into a spin.
       boolean unused = Thread.interrupted();
-      // The ranks of a host share a clock, so on this grid a job loses their time once, not in
-      // turn.
+      // A host's ranks share a clock, so on this grid a job loses their time once, not in turn.
       LockSupport.parkNanos(period - Math.floorMod(System.nanoTime(), period));
       sample();
     }

@@ -1,9 +1,8 @@
 package io.gangway.internal.trace;
 
 import io.gangway.bridge.StackCalls;
-import io.gangway.internal.report.Host;
+import io.gangway.internal.trace.Sampler.Followed;
 import java.util.SplittableRandom;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -20,30 +19,10 @@ final class StackSampler implements Runnable {
 
   private final Sampler sampler;
   private final long period;
-  private final CopyOnWriteArrayList<Followed> followed = new CopyOnWriteArrayList<>();
-
-  private static final class Followed {
-    final Track track;
-
-    /** When the last call began that has been given its site. */
-    long placed;
-
-    Followed(Track track) {
-      this.track = track;
-    }
-  }
 
   StackSampler(Sampler sampler, long samplerPeriod) {
     this.sampler = sampler;
     period = PERIODS * samplerPeriod;
-  }
-
-  void start() {
-    Host.daemon("gangway-stacks", this).start();
-  }
-
-  void follow(Track track) {
-    followed.add(new Followed(track));
   }
 
   @Override
@@ -54,11 +33,9 @@ final class StackSampler implements Runnable {
       boolean unused = Thread.interrupted();
       LockSupport.parkNanos(rest + untilTurn(System.nanoTime() + rest, period));
       long began = System.nanoTime();
-      for (Followed thread : followed) {
+      for (Followed thread : sampler.followed) {
         if (thread.track.thread.isAlive()) {
           sample(thread);
-        } else {
-          followed.remove(thread);
         }
       }
       // The JVM wakes a waiting thread every millisecond, which a rank with one core pays for.

@@ -82,9 +82,7 @@ final class TraceFile {
     definitions.property("mode", settings.mode().name().toLowerCase(Locale.ROOT));
   }
 
-  /**
-   * As in {@code 20260131T093000Z}. A formatter would take longer to load than the file to make.
-   */
+  /** As in {@code 20260131T093000Z}. A formatter loads more slowly than the file is made. */
   static String stamp(long wallNanos) {
     LocalDateTime at = LocalDateTime.ofEpochSecond(wallNanos / 1_000_000_000, 0, ZoneOffset.UTC);
     int day = (at.getYear() * 100 + at.getMonthValue()) * 100 + at.getDayOfMonth();
@@ -110,15 +108,8 @@ final class TraceFile {
     return mapped.order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Makes the file a trace, once everything that tells its run is in it. */
+  /** Makes the file a trace, with what tells one launch's files from another's with no message. */
   void publish(ProgressMode progress) {
-    describeLaunch(progress);
-    VarHandle.releaseFence();
-    memory.put(0, "GANGWAYT".getBytes(US_ASCII));
-  }
-
-  /** This tells one launch's files from another's without a message between ranks. */
-  private void describeLaunch(ProgressMode progress) {
     definitions.property("progress", progress.name().toLowerCase(Locale.ROOT));
     definitions.property("library", Vendor.load().toString());
     definitions.property("java", Surroundings.JAVA);
@@ -134,6 +125,8 @@ final class TraceFile {
     if (Surroundings.LAUNCHER != null) {
       definitions.property("launcher", Surroundings.LAUNCHER);
     }
+    VarHandle.releaseFence();
+    memory.put(0, "GANGWAYT".getBytes(US_ASCII));
   }
 
   long address() {

@@ -14,29 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Most names are constants, and a channel is one object.
 public final class Track {
-  // What a call can post.
-  public static final int SEND = 2;
-  public static final int RECEIVE = 3;
-  public static final int PROBE = 4;
-  public static final int COLLECTIVE = 5;
-
-  /** With what is posted: it is part of the open call. */
-  public static final int INSIDE = Format.INSIDE;
-
-  /**
-   * With what is posted: the call began at {@link #mark} and ends now, and the operation goes on.
-   */
-  public static final int STARTED = Format.OUTLIVES | Format.ENDS;
-
-  /** With a send that has {@link #STARTED}: it is complete already. */
-  public static final int COMPLETES = Format.COMPLETES;
-
-  /** With what is posted: the call began at {@link #beginProbe}. */
-  public static final int TESTED = Format.TESTED;
-
-  /** With a wait: one of its requests is enough. */
-  public static final int ANY = Format.ANY;
-
   // The layout of gw_track in recording.h.
   private static final int BYTES = 128;
   private static final int DEPTH = 4;
@@ -105,11 +82,13 @@ public final class Track {
   /**
    * Begins a call with an operation, or adds one to the open call.
    *
-   * @return for what has {@link #STARTED}, its row of the totals above the id of its open request
+   * @return for what has {@link Format#STARTED}, its row of the totals above the id of its open
+   *     request
    */
   public long post(int what, String operation, Channel channel, int peer, int tag, long bytes) {
     int type = (byte) what;
-    Recent function = (type == SEND ? sent : type == RECEIVE ? received : other).of(operation);
+    Recent recent = type == Format.SEND ? sent : type == Format.RECEIVE ? received : other;
+    Recent function = recent.of(operation);
     return TraceCalls.enter(
         address,
         what | (bytes >= function.synchronousFrom ? Format.SYNCHRONOUS : 0),
@@ -150,8 +129,8 @@ public final class Track {
 
   /** Posts the receive of a message that a probe has claimed, and returns its request. */
   public int match(boolean inProbe, Channel channel, int peer, int tag, long bytes) {
-    int what = RECEIVE | Format.CLAIMED | Format.OUTLIVES | (inProbe ? INSIDE : Format.ENDS);
-    return (int) post(what, "MPI_Improbe", channel, peer, tag, bytes);
+    int flags = Format.CLAIMED | Format.OUTLIVES | (inProbe ? Format.INSIDE : Format.ENDS);
+    return (int) post(Format.RECEIVE | flags, "MPI_Improbe", channel, peer, tag, bytes);
   }
 
   /** Takes back the sequence number of a failed send to a rank. */

@@ -3,6 +3,7 @@ package io.gangway.internal.tracing;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.trace.Channel;
+import io.gangway.internal.trace.Format;
 import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.Track;
 import java.util.Objects;
@@ -12,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenCall {
   private static final ThreadLocal<OpenCall> OTHERS = new ThreadLocal<>();
 
-  // The thread that starts the recording mostly makes all calls, and constants spare it the
-  // look-up.
+  // The thread that starts the recording mostly makes all calls. Constants spare it the look-up.
   private static final Thread FIRST_THREAD = Thread.currentThread();
   private static final OpenCall FIRST = new OpenCall();
 
@@ -102,7 +102,7 @@ final class OpenCall {
   void postCollective(String function) {
     collective = false;
     Channel on = Objects.requireNonNull(collectiveChannel);
-    track.post(Track.COLLECTIVE, function, on, root, 0, collectiveBytes);
+    track.post(Format.COLLECTIVE, function, on, root, 0, collectiveBytes);
   }
 
   Channel channel() {
@@ -110,6 +110,6 @@ final class OpenCall {
   }
 
   void postProbe() {
-    track.post(Track.PROBE | (tests ? Track.TESTED : 0), operation, channel(), source, tag, 0);
+    track.post(Format.PROBE | (tests ? Format.TESTED : 0), operation, channel(), source, tag, 0);
   }
 }

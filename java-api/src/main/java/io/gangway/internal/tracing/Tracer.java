@@ -17,6 +17,7 @@ import io.gangway.internal.core.Payload;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.trace.Channel;
+import io.gangway.internal.trace.Format;
 import io.gangway.internal.trace.Recorder;
 import io.gangway.internal.trace.TraceSettings;
 import io.gangway.internal.trace.Track;
@@ -72,7 +73,7 @@ public final class Tracer implements Observer {
       ((CommHandle) comm).checkSend(function, to, tag);
       Channel on = call.begin(function, comm, to, Caller.NONE);
       call.sendTag = tag;
-      call.track.post(Track.SEND, function, on, to, tag, data.bytes());
+      call.track.post(Format.SEND, function, on, to, tag, data.bytes());
     }
   }
 
@@ -84,7 +85,7 @@ public final class Tracer implements Observer {
       Channel on = call.begin(function, comm, Caller.NONE, from);
       call.tag = tag;
       call.room = room.bytes();
-      call.track.post(Track.RECEIVE, function, on, from, tag, call.room);
+      call.track.post(Format.RECEIVE, function, on, from, tag, call.room);
     }
   }
 
@@ -185,7 +186,7 @@ public final class Tracer implements Observer {
       call.track.beginTest(function);
     } else {
       int name = call.track.nameOf(function);
-      call.allRecorded = beginWait(call.track, name, requests, any ? Track.ANY : 0);
+      call.allRecorded = beginWait(call.track, name, requests, any ? Format.ANY : 0);
     }
     call.depth = 1;
   }
@@ -200,7 +201,7 @@ public final class Tracer implements Observer {
         if (!request.isDone()) {
           track.await(name, flags, request.traceId, request.bytes);
           allRecorded &= request.traceId != 0;
-          flags |= Track.INSIDE;
+          flags |= Format.INSIDE;
         }
       }
     } catch (RuntimeException e) {
@@ -301,12 +302,12 @@ public final class Tracer implements Observer {
     int what = postedBy(request);
     if (what != 0 && request.communicator instanceof CommHandle comm) {
       int tag = request.tag;
-      if (what == Track.COLLECTIVE) {
+      if (what == Format.COLLECTIVE) {
         Channels.plan(request, comm);
         tag = 0;
       }
       // Most short sends are complete as they start, and so need no second report.
-      what |= Track.STARTED | (what == Track.SEND && !request.isListed() ? Track.COMPLETES : 0);
+      what |= Format.STARTED | (what == Format.SEND && !request.isListed() ? Format.COMPLETES : 0);
       Channel on = Channels.of(comm);
       long posted = track.post(what, request.operation, on, request.peer, tag, request.bytes);
       request.traceId = (int) posted;
@@ -319,12 +320,12 @@ public final class Tracer implements Observer {
   /** What the trace knows a request as, or 0 if it has no peer. */
   private static int postedBy(RequestState request) {
     if (request.kind == RequestState.Kind.SEND) {
-      return Track.SEND;
+      return Format.SEND;
     } else if (request.kind == RequestState.Kind.RECEIVE) {
-      return Track.RECEIVE;
+      return Format.RECEIVE;
     }
     boolean collective = request.kind == RequestState.Kind.OTHER && request.tag == Caller.NONE;
-    return collective ? Track.COLLECTIVE : 0;
+    return collective ? Format.COLLECTIVE : 0;
   }
 
   /** A matched probe counts as the receive of its message, since it fixes which that gets. */

@@ -11,7 +11,7 @@ import java.util.Random;
 /**
  * A job that shows which algorithm an allreduce used: sums that are made in another order round
  * differently, and the maximum of 0.0 and -0.0 depends on which comes first. It prints {@code
- * name=value} lines.
+ * name=value} lines. It stands in the package of the probe to reach {@link Exercise}.
  */
 public final class Witness {
   /** Sizes below, at both ends of, and above the range from 2 KiB to below 4 KiB. */

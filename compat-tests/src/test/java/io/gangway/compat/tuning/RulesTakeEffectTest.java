@@ -1,4 +1,4 @@
-package io.gangway.cli.tune.rules;
+package io.gangway.compat.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -6,6 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.gangway.cli.tune.probe.Collective;
 import io.gangway.cli.tune.probe.Witness;
 import io.gangway.cli.tune.result.ProfileFiles;
+import io.gangway.cli.tune.rules.Algorithm;
+import io.gangway.cli.tune.rules.Dialect;
+import io.gangway.cli.tune.rules.Rule;
+import io.gangway.cli.tune.rules.Site;
 import io.gangway.junit.JobBuilder;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiLauncher;
@@ -18,7 +22,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,15 +33,6 @@ class RulesTakeEffectTest {
   private static final int UNTIL = Witness.SIZES[3];
 
   @TempDir private Path folder;
-
-  static Stream<MpiLauncher> onePerFamily() {
-    return Stream.of(Family.values())
-        .flatMap(
-            family ->
-                MpiLauncher.all().stream()
-                    .filter(l -> l.family() == family && !l.name().startsWith("intel"))
-                    .limit(1));
-  }
 
   private static JobResult run(JobBuilder job, int ranks, String task) {
     return job.jvmArgs("-XX:TieredStopAtLevel=1")
@@ -71,9 +65,9 @@ class RulesTakeEffectTest {
     List<Rule> rules = new ArrayList<>();
     for (Collective collective : Collective.values()) {
       Algorithm algorithm;
-      if (dialect instanceof OpenMpiDialect) {
+      if (site.library().startsWith("Open MPI")) {
         algorithm = new Algorithm(collective, "linear", "1", 0);
-      } else if (dialect instanceof IntelDialect) {
+      } else if (site.library().startsWith("Intel")) {
         algorithm = dialect.algorithms(collective).get(0);
         if (collective == Collective.ALLREDUCE) {
           // It cannot keep its default at some sizes, but preset 1 rounds as that does.
@@ -144,7 +138,7 @@ class RulesTakeEffectTest {
   }
 
   @ParameterizedTest
-  @MethodSource("onePerFamily")
+  @MethodSource("io.gangway.junit.MpiLauncher#all")
   void aProfileSaysWhenItsRulesDoNotApply(MpiLauncher launcher) throws IOException {
     boolean openMpi = launcher.family() == Family.OPEN_MPI;
     String variable =
@@ -159,12 +153,11 @@ class RulesTakeEffectTest {
 
     JobResult other = run(tuned(launcher, foreign), 2, "nothing");
 
+    boolean hasVariable = !openMpi && !launcher.name().startsWith("intel");
+    String why = hasVariable ? "only from the environment" : "has no control variable";
     assertThat(other.stderr())
         .contains("the profile was made for Other MPI 1.0", "did not take: the rules are for Other")
-        .containsPattern(
-            openMpi
-                ? "knomial_1 did not take"
-                : "knomial_1 did not take.*only from the environment");
+        .containsPattern("knomial_1 did not take.*" + why);
 
     Site site = site(other, 4);
     Path profile = write(site, rules(site));

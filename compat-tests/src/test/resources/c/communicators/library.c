@@ -79,17 +79,18 @@ NATIVE(jlong, lastRank, jboolean fortran) {
   return NUMBER(Group, group);
 }
 
-/* Types of C's own. The last three have large-count constructors where the library does. */
-NATIVE(jlong, datatype, jboolean fortran, jint which) {
 #if MPI_VERSION >= 4
 #define WIDEST(function) function##_c
-  typedef MPI_Count number;
-  typedef MPI_Count offset;
+typedef MPI_Count number;
+typedef MPI_Count offset;
 #else
 #define WIDEST(function) function
-  typedef int number;
-  typedef MPI_Aint offset;
+typedef int number;
+typedef MPI_Aint offset;
 #endif
+
+/* Types of C's own. The last three have large-count constructors where the library does. */
+NATIVE(jlong, datatype, jboolean fortran, jint which) {
   MPI_Datatype types[] = {MPI_UNSIGNED_LONG, MPI_LONG_DOUBLE, MPI_DATATYPE_NULL};
   MPI_Datatype *type = &types[which < 2 ? which : 2];
   if (which == 2) {
@@ -104,6 +105,18 @@ NATIVE(jlong, datatype, jboolean fortran, jint which) {
      (int[]){MPI_DISTRIBUTE_DFLT_DARG, 2}, (int[]){2, 3}, MPI_ORDER_C, MPI_SHORT, type);
   }
   return NUMBER(Type, *type);
+}
+
+/* One byte, at a displacement that only a large-count constructor can take. */
+NATIVE(jlong, farByte, jboolean oneLength) {
+  MPI_Datatype type;
+  const number far[] = {(number)(1LL << 31)};
+  if (oneLength) {
+    WIDEST(MPI_Type_create_indexed_block)(1, 1, far, MPI_BYTE, &type);
+  } else {
+    WIDEST(MPI_Type_indexed)(1, (number[]){1}, far, MPI_BYTE, &type);
+  }
+  return (jlong)(intptr_t)type;
 }
 
 static void append_digits(void *in, void *inOut, int *count,

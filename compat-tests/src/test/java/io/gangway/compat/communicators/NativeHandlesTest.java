@@ -6,6 +6,7 @@ import static io.gangway.NativeHandles.toC;
 import static io.gangway.NativeHandles.toFortran;
 import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.gangway.ArrayOrder;
 import io.gangway.Communicator;
@@ -62,6 +63,8 @@ class NativeHandlesTest {
   private static native long lastRank(boolean fortran);
 
   private static native long datatype(boolean fortran, int which);
+
+  private static native long farByte(boolean oneLength);
 
   private static native long appending(boolean fortran);
 
@@ -198,6 +201,15 @@ class NativeHandlesTest {
       }
     }
     expected.forEach(Datatype::close);
+  }
+
+  @MpiTest
+  void aDisplacementPastAnIntIsRefused() {
+    assumeTrue(Mpi.library().supports(Feature.LARGE_COUNTS), "no constructor takes one");
+    for (boolean oneLength : new boolean[] {false, true}) {
+      long handle = call(() -> farByte(oneLength));
+      assertRefused(ErrorClass.COUNT, "past an int", () -> fromC(Datatype.class, handle));
+    }
   }
 
   @MpiTest

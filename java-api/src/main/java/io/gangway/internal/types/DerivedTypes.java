@@ -78,7 +78,7 @@ public final class DerivedTypes {
     int blocks = places.length;
     requireOneEach(combiner, oneLength ? blocks : lengths.length, blocks);
     requireLengths(combiner, TypeRecipe.widen(lengths));
-    int[] items = inBytes ? new int[0] : Arrays.stream(places).mapToInt(at -> (int) at).toArray();
+    int[] items = inBytes ? new int[0] : Arrays.stream(places).mapToInt(Math::toIntExact).toArray();
     long[] integers = join(new int[] {blocks}, lengths, items);
     long unit = inBytes ? 1 : item.extent();
     IntFunction<Part> block =

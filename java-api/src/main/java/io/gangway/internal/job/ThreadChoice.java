@@ -2,6 +2,7 @@ package io.gangway.internal.job;
 
 import io.gangway.ThreadLevel;
 import io.gangway.bridge.LayerCalls;
+import io.gangway.bridge.load.OpenMpiComponents;
 import io.gangway.internal.quirks.Networks;
 import io.gangway.internal.quirks.Quirk;
 import io.gangway.internal.report.Notices;
@@ -30,11 +31,12 @@ public final class ThreadChoice {
 
   /** The level to ask the library for. */
   public ThreadLevel toAsk(@Nullable Networks networks) {
+    // On a UCX without threads, Open MPI would answer MULTIPLE by giving up that layer.
     boolean raise =
         wanted == ThreadLevel.SERIALIZED
             && networks != null
             && networks.needsMultiple()
-            && networks.ucxTakesThreads();
+            && OpenMpiComponents.ucxTakesThreads();
     return raise ? ThreadLevel.MULTIPLE : wanted;
   }
 

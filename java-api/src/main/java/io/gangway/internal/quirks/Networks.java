@@ -29,11 +29,6 @@ public final class Networks {
     return mayUseUcxForMessages() || mayUseUcxForWindows() || oneThreadHelper() != null;
   }
 
-  /** If not, Open MPI would answer {@code MPI_THREAD_MULTIPLE} by giving up its UCX layer. */
-  public boolean ucxTakesThreads() {
-    return site.ucxTakesThreads();
-  }
-
   /** Whether the UCX layer may carry the messages, in a version that makes it for one thread. */
   public boolean mayUseUcxForMessages() {
     return Quirk.UCX_IS_MADE_FOR_ONE_THREAD.affects(library)

@@ -17,8 +17,6 @@ interface Site {
   /** Whether the library has a component, such as {@code pml_ucx}. */
   boolean has(String component);
 
-  boolean ucxTakesThreads();
-
   Rdma rdma();
 
   /** Whether the launcher says that all ranks are on this host. */

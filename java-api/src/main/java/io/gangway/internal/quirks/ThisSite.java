@@ -8,7 +8,6 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,17 +37,14 @@ final class ThisSite implements Site {
     // Open MPI has these two names for the list. Its first file counts most.
     String listed = fromEnvironment("mca_base_param_files");
     listed = listed != null ? listed : fromEnvironment("mca_param_files");
-    List<File> files = new ArrayList<>();
     if (listed == null) {
-      files.add(new File(NativeEnvironment.get("HOME"), ".openmpi/mca-params.conf"));
-      files.add(new File(etc, "openmpi-mca-params.conf"));
+      read(new File(etc, "openmpi-mca-params.conf"), defaults);
+      read(new File(NativeEnvironment.get("HOME"), ".openmpi/mca-params.conf"), defaults);
     } else {
-      for (String name : listed.replace(':', ',').split(",", -1)) {
-        files.add(new File(name));
+      String[] files = listed.replace(':', ',').split(",", -1);
+      for (int i = files.length - 1; i >= 0; i--) {
+        read(new File(files[i]), defaults);
       }
-    }
-    for (int i = files.size() - 1; i >= 0; i--) {
-      read(files.get(i), defaults);
     }
   }
 
@@ -61,11 +57,6 @@ final class ThisSite implements Site {
   @Override
   public boolean has(String component) {
     return OpenMpiComponents.has(component);
-  }
-
-  @Override
-  public boolean ucxTakesThreads() {
-    return OpenMpiComponents.ucxTakesThreads();
   }
 
   @Override

@@ -34,11 +34,6 @@ class NetworksTest {
     }
 
     @Override
-    public boolean ucxTakesThreads() {
-      return true;
-    }
-
-    @Override
     public boolean holdsWholeJob() {
       return words.contains("one-host");
     }

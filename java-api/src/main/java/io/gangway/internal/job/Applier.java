@@ -83,7 +83,9 @@ sealed class Applier permits Trial {
   final void apply() {
     List<Wish> suitable = new ArrayList<>();
     for (Wish wish : wishes.values()) {
-      if (isForeignRules(wish.setting)) {
+      boolean namesRules = profile.hasRules() && VariableQuirks.namesRulesFile(wish.setting.name());
+      // The MPICH family aborts on a rules file that names an algorithm which it lacks.
+      if (namesRules && isForeign(wish.setting)) {
         wish.refusal = "the rules are for " + profile.library();
       } else {
         suitable.add(wish);
@@ -99,9 +101,7 @@ sealed class Applier permits Trial {
     }
     applied = true;
     for (Wish wish : suitable) {
-      if (!wish.resolve()
-          && (wish.lacksFile
-              || !(isForAnotherLibrary() && profile.settings().contains(wish.setting)))) {
+      if (!wish.resolve() && (wish.lacksFile || !isForeign(wish.setting))) {
         throw refusal(wish.setting.origin() + ": " + wish.refusal);
       }
     }
@@ -109,12 +109,8 @@ sealed class Applier permits Trial {
     verify();
   }
 
-  /** The MPICH family aborts on a rules file that names an algorithm which it lacks. */
-  private boolean isForeignRules(Setting setting) {
-    return profile.hasRules()
-        && VariableQuirks.namesRulesFile(setting.name())
-        && isForAnotherLibrary()
-        && profile.settings().contains(setting);
+  private boolean isForeign(Setting setting) {
+    return isForAnotherLibrary() && profile.settings().contains(setting);
   }
 
   private boolean isForAnotherLibrary() {

@@ -92,7 +92,7 @@ public final class Startup {
     CollectiveCheck.configure();
     Crowding.configure();
     Debugging.configure();
-    StartupSettings.beforeLoad(Settings.text("profile"), variables);
+    StartupSettings.beforeLoad(variables);
     Vendor library = Vendor.load(Settings.text("libmpi"));
     attempted = true;
     Recorder.prepare();

@@ -23,7 +23,8 @@ public final class StartupSettings {
   private StartupSettings() {}
 
   /** Called before the library is loaded, unless something has loaded it already. */
-  static void beforeLoad(@Nullable String profile, Map<String, String> variables) {
+  static void beforeLoad(Map<String, String> variables) {
+    String profile = Settings.text("profile");
     String trial = System.getenv(TrialProtocol.VARIABLE);
     if (trial != null || profile != null || !variables.isEmpty()) {
       applier = Applier.of(trial, profile, variables);
@@ -43,7 +44,7 @@ public final class StartupSettings {
     boolean first = !read;
     try {
       if (first) {
-        beforeLoad(Settings.text("profile"), Map.of());
+        beforeLoad(Map.of());
       }
       Vendor.load();
       if (first && applier != null) {

@@ -17,8 +17,7 @@ import java.util.regex.Pattern;
  * @param origin where it was typed, such as {@code job.properties:7}, for messages
  */
 public record Setting(String name, String value, String origin) {
-  static final String ENVIRONMENT = "env.";
-
+  private static final String ENVIRONMENT = "env.";
   private static final String MVAPICH2 = "MV2_";
 
   /** Linux refuses longer environment strings, so no longer value reaches a C job. */

@@ -88,6 +88,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   /** The one object that stands for this in the API, once it has been needed. */
   public volatile @Nullable Object facade;
 
+  /** Makes and lists a predefined type. */
   private TypeHandle(String name, Category category, TypeMap map) {
     super(ErrorClass.TYPE);
     this.name = name;
@@ -97,6 +98,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     this.contents = TypeRecipe.NAMED;
     this.reducesPlainly = category != Category.INTEGER || (map.size > 2 && !name.contains("UINT"));
     this.plainCategory = reducesPlainly && map.gapless ? 1 << category.ordinal() : 0;
+    PREDEFINED.put(name, this);
   }
 
   /** Wraps a committed derived type. */
@@ -112,19 +114,13 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   }
 
   private static TypeHandle basic(String name, Category category, int bytes, int partBytes) {
-    return predefine(name, category, new TypeMap(name, bytes, partBytes));
+    return new TypeHandle(name, category, new TypeMap(name, bytes, partBytes));
   }
 
   private static TypeHandle pair(String name, TypeHandle value) {
     long location = Math.max(value.size(), Integer.BYTES);
     List<TypeMap.Part> parts = List.of(value.map.run(0, 1), INT.map.run(location, 1));
-    return predefine(name, Category.PAIR, new TypeMap(parts, 0, 2 * location));
-  }
-
-  private static TypeHandle predefine(String name, Category category, TypeMap map) {
-    TypeHandle type = new TypeHandle(name, category, map);
-    PREDEFINED.put(name, type);
-    return type;
+    return new TypeHandle(name, Category.PAIR, new TypeMap(parts, 0, 2 * location));
   }
 
   /** Gives the predefined types the loaded library's handles. */

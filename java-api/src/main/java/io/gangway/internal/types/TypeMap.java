@@ -92,7 +92,7 @@ public final class TypeMap {
       long offset = bounded(part.offset);
       if (part.count > 0 && map.size > 0) {
         filled.add(part);
-        joined &= part.map.isOneRun(part.count, part.stride);
+        joined &= map.solid && (part.count == 1 || part.stride == map.size);
         joined &= bytes == 0 || offset + map.first == high;
         bytes = bounded(bytes + times(part.count, map.size));
         count += part.count * map.elements;
@@ -186,10 +186,6 @@ public final class TypeMap {
       Objects.requireNonNull(memory)
           .copy(toBlock, inMemory + offset, Objects.requireNonNull(block), inBlock + offset, bytes);
     }
-  }
-
-  private boolean isOneRun(long count, long stride) {
-    return solid && (count == 1 || stride == size);
   }
 
   private void walkItems(long at, long stride, long skip, long position, long bytes, Runs runs) {

@@ -12,7 +12,7 @@ public record TypeSignature(long hash, long scale) {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   /** The signature of {@code count} items. */
-  public static TypeSignature of(TypeMap map, long count) {
+  private static TypeSignature of(TypeMap map, long count) {
     TypeSignature item = EMPTY;
     if (!map.basicName.isEmpty()) {
       item = new TypeSignature(map.basicName.hashCode(), MULTIPLIER);

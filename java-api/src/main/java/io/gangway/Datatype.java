@@ -19,7 +19,6 @@ import java.util.List;
  * MPI_Type_commit}) through {@link Data#as}, and is freed by {@link #close} or when MPI finishes.
  */
 public final class Datatype implements AutoCloseable {
-
   /** Uninterpreted bytes ({@code MPI_BYTE}): the type of a plain {@code ByteBuffer}. */
   public static final Datatype BYTE = of(TypeHandle.BYTE);
 

@@ -78,7 +78,6 @@ public final class Packer {
   /** Packs or unpacks from a position on, and returns the position after the items. */
   private long convert(boolean packs, Span items, Span packed, long position) {
     String operation = (packs ? "MPI_Pack" : "MPI_Unpack") + (comm == null ? "_external" : "");
-
     try (Call call = Call.openLocal(operation)) {
       (packs ? packed : items).requireWritable(operation);
       if (packed.type.size() != 1 || !packed.type.map.gapless || packed.memory.granularity() != 1) {

@@ -26,31 +26,18 @@ public final class OpHandle extends Handle {
   private static final List<OpHandle> PREDEFINED = new ArrayList<>();
 
   public static final OpHandle SUM = predefine("MPI_SUM", INTEGER, FLOATING, COMPLEX);
-
   public static final OpHandle PRODUCT = predefine("MPI_PROD", INTEGER, FLOATING, COMPLEX);
-
   public static final OpHandle MIN = predefine("MPI_MIN", INTEGER, FLOATING);
-
   public static final OpHandle MAX = predefine("MPI_MAX", INTEGER, FLOATING);
-
   public static final OpHandle LOGICAL_AND = predefine("MPI_LAND", INTEGER, BOOLEAN);
-
   public static final OpHandle LOGICAL_OR = predefine("MPI_LOR", INTEGER, BOOLEAN);
-
   public static final OpHandle LOGICAL_XOR = predefine("MPI_LXOR", INTEGER, BOOLEAN);
-
   public static final OpHandle BITWISE_AND = predefine("MPI_BAND", INTEGER, UNTYPED);
-
   public static final OpHandle BITWISE_OR = predefine("MPI_BOR", INTEGER, UNTYPED);
-
   public static final OpHandle BITWISE_XOR = predefine("MPI_BXOR", INTEGER, UNTYPED);
-
   public static final OpHandle MIN_LOCATION = predefine("MPI_MINLOC", PAIR);
-
   public static final OpHandle MAX_LOCATION = predefine("MPI_MAXLOC", PAIR);
-
   public static final OpHandle REPLACE = predefine("MPI_REPLACE");
-
   public static final OpHandle NO_OP = predefine("MPI_NO_OP");
 
   /** The categories of an operation of native code's, which alone knows the types that suit it. */

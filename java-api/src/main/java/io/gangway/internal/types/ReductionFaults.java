@@ -11,7 +11,6 @@ import java.util.Map;
 
 /** Finds the built-in operations that the library gets wrong, by trying them. */
 public final class ReductionFaults {
-
   /** Enough to reach a library's vector instructions. */
   private static final int PROBE_BYTES = 256;
 

@@ -27,45 +27,26 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   private static final Map<String, TypeHandle> PREDEFINED = new HashMap<>();
 
   public static final TypeHandle BYTE = basic("MPI_BYTE", Category.UNTYPED, 1, 1);
-
   public static final TypeHandle PACKED = basic("MPI_PACKED", Category.PACKED, 1, 1);
-
   public static final TypeHandle BOOLEAN = basic("MPI_C_BOOL", Category.BOOLEAN, 1, 1);
-
   public static final TypeHandle INT8 = basic("MPI_INT8_T", Category.INTEGER, 1, 1);
-
   public static final TypeHandle CHAR = basic("MPI_UINT16_T", Category.INTEGER, 2, 2);
-
   public static final TypeHandle SHORT = basic("MPI_INT16_T", Category.INTEGER, 2, 2);
-
   public static final TypeHandle INT = basic("MPI_INT32_T", Category.INTEGER, 4, 4);
-
   public static final TypeHandle LONG = basic("MPI_INT64_T", Category.INTEGER, 8, 8);
-
   public static final TypeHandle UINT8 = basic("MPI_UINT8_T", Category.INTEGER, 1, 1);
-
   public static final TypeHandle UINT32 = basic("MPI_UINT32_T", Category.INTEGER, 4, 4);
-
   public static final TypeHandle UINT64 = basic("MPI_UINT64_T", Category.INTEGER, 8, 8);
-
   public static final TypeHandle FLOAT = basic("MPI_FLOAT", Category.FLOATING, 4, 4);
-
   public static final TypeHandle DOUBLE = basic("MPI_DOUBLE", Category.FLOATING, 8, 8);
-
   public static final TypeHandle FLOAT_COMPLEX =
       basic("MPI_C_FLOAT_COMPLEX", Category.COMPLEX, 8, 4);
-
   public static final TypeHandle DOUBLE_COMPLEX =
       basic("MPI_C_DOUBLE_COMPLEX", Category.COMPLEX, 16, 8);
-
   public static final TypeHandle SHORT_INT = pair("MPI_SHORT_INT", SHORT);
-
   public static final TypeHandle INT_INT = pair("MPI_2INT", INT);
-
   public static final TypeHandle LONG_INT = pair("MPI_LONG_INT", LONG);
-
   public static final TypeHandle FLOAT_INT = pair("MPI_FLOAT_INT", FLOAT);
-
   public static final TypeHandle DOUBLE_INT = pair("MPI_DOUBLE_INT", DOUBLE);
 
   public final Category category;

@@ -174,7 +174,6 @@ public final class TypeMap {
 
   /** What a lambda would capture, kept in one object so that staging allocates nothing. */
   private static final class Mirror implements Runs {
-
     private boolean toBlock;
     private @Nullable Memory memory;
     private @Nullable Block block;

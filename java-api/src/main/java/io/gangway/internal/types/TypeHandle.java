@@ -27,45 +27,26 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   private static final Map<String, TypeHandle> PREDEFINED = new HashMap<>();
 
   public static final TypeHandle BYTE = basic("MPI_BYTE", Category.UNTYPED, 1, 1);
-
   public static final TypeHandle PACKED = basic("MPI_PACKED", Category.PACKED, 1, 1);
-
   public static final TypeHandle BOOLEAN = basic("MPI_C_BOOL", Category.BOOLEAN, 1, 1);
-
   public static final TypeHandle INT8 = basic("MPI_INT8_T", Category.INTEGER, 1, 1);
-
   public static final TypeHandle CHAR = basic("MPI_UINT16_T", Category.INTEGER, 2, 2);
-
   public static final TypeHandle SHORT = basic("MPI_INT16_T", Category.INTEGER, 2, 2);
-
   public static final TypeHandle INT = basic("MPI_INT32_T", Category.INTEGER, 4, 4);
-
   public static final TypeHandle LONG = basic("MPI_INT64_T", Category.INTEGER, 8, 8);
-
   public static final TypeHandle UINT8 = basic("MPI_UINT8_T", Category.INTEGER, 1, 1);
-
   public static final TypeHandle UINT32 = basic("MPI_UINT32_T", Category.INTEGER, 4, 4);
-
   public static final TypeHandle UINT64 = basic("MPI_UINT64_T", Category.INTEGER, 8, 8);
-
   public static final TypeHandle FLOAT = basic("MPI_FLOAT", Category.FLOATING, 4, 4);
-
   public static final TypeHandle DOUBLE = basic("MPI_DOUBLE", Category.FLOATING, 8, 8);
-
   public static final TypeHandle FLOAT_COMPLEX =
       basic("MPI_C_FLOAT_COMPLEX", Category.COMPLEX, 8, 4);
-
   public static final TypeHandle DOUBLE_COMPLEX =
       basic("MPI_C_DOUBLE_COMPLEX", Category.COMPLEX, 16, 8);
-
   public static final TypeHandle SHORT_INT = pair("MPI_SHORT_INT", SHORT);
-
   public static final TypeHandle INT_INT = pair("MPI_2INT", INT);
-
   public static final TypeHandle LONG_INT = pair("MPI_LONG_INT", LONG);
-
   public static final TypeHandle FLOAT_INT = pair("MPI_FLOAT_INT", FLOAT);
-
   public static final TypeHandle DOUBLE_INT = pair("MPI_DOUBLE_INT", DOUBLE);
 
   public final Category category;
@@ -88,6 +69,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   /** The one object that stands for this in the API, once it has been needed. */
   public volatile @Nullable Object facade;
 
+  /** Makes and lists a predefined type. */
   private TypeHandle(String name, Category category, TypeMap map) {
     super(ErrorClass.TYPE);
     this.name = name;
@@ -97,6 +79,7 @@ public final class TypeHandle extends Handle implements AutoCloseable {
     this.contents = TypeRecipe.NAMED;
     this.reducesPlainly = category != Category.INTEGER || (map.size > 2 && !name.contains("UINT"));
     this.plainCategory = reducesPlainly && map.gapless ? 1 << category.ordinal() : 0;
+    PREDEFINED.put(name, this);
   }
 
   /** Wraps a committed derived type. */
@@ -112,19 +95,13 @@ public final class TypeHandle extends Handle implements AutoCloseable {
   }
 
   private static TypeHandle basic(String name, Category category, int bytes, int partBytes) {
-    return predefine(name, category, new TypeMap(name, bytes, partBytes));
+    return new TypeHandle(name, category, new TypeMap(name, bytes, partBytes));
   }
 
   private static TypeHandle pair(String name, TypeHandle value) {
     long location = Math.max(value.size(), Integer.BYTES);
     List<TypeMap.Part> parts = List.of(value.map.run(0, 1), INT.map.run(location, 1));
-    return predefine(name, Category.PAIR, new TypeMap(parts, 0, 2 * location));
-  }
-
-  private static TypeHandle predefine(String name, Category category, TypeMap map) {
-    TypeHandle type = new TypeHandle(name, category, map);
-    PREDEFINED.put(name, type);
-    return type;
+    return new TypeHandle(name, Category.PAIR, new TypeMap(parts, 0, 2 * location));
   }
 
   /** Gives the predefined types the loaded library's handles. */

@@ -4,6 +4,7 @@ import io.gangway.Codec;
 import io.gangway.ErrorClass;
 import io.gangway.JavaSerialization;
 import io.gangway.MpiException;
+import io.gangway.Status;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.report.Errors;
@@ -19,14 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a codec within its size limit, and explains its failures. */
 public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T> {
-  private static final byte[] SAMPLE = {};
   private static final int SMALL_BYTES = 4096;
 
   private final Codec codec;
   private final Class<?> type;
 
   public CodecFormat(String operation, Codec codec, Class<?> type) {
-    super(operation, SAMPLE);
+    super(operation, BYTES);
     this.codec = codec;
     this.type = type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
   }
@@ -64,21 +64,17 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
 
   /** Like {@link #receive}, and leaves the object encoded. */
   public byte[] receiveBytes(MessageHandle message) {
-    byte[] bytes = roomFor(message);
-    message.receive(Span.of(bytes));
-    return bytes;
-  }
-
-  /** An array for the message. If there can be none, this discards the message and throws. */
-  private byte[] roomFor(MessageHandle message) {
-    long bytes = message.status().byteSize();
+    byte[] bytes;
     try {
-      admit(message.status().source(), ArrayKind.BYTE, bytes);
-      return (byte[]) ArrayKind.BYTE.allocate(operation, bytes);
+      Status status = message.status();
+      admit(status.source(), ArrayKind.BYTE, status.byteSize());
+      bytes = (byte[]) ArrayKind.BYTE.allocate(operation, status.byteSize());
     } catch (RuntimeException | OutOfMemoryError e) {
       SizedReceives.discard(message);
       throw e;
     }
+    message.receive(Span.of(bytes));
+    return bytes;
   }
 
   @Override

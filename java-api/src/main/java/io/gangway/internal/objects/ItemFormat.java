@@ -1,7 +1,6 @@
 package io.gangway.internal.objects;
 
 import io.gangway.ErrorClass;
-import io.gangway.MpiException;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.types.ArrayKind;
 import java.lang.invoke.MethodHandle;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * cannot travel is refused only on use, when a collective can tell the other ranks.
  */
 final class ItemFormat<E> extends ValueFormat<List<E>> {
-  private static final byte[] SAMPLE = {};
-
   private record Known(Shape shape, int checksum, String itemName) {}
 
   private static final ClassValue<Known> KNOWN =
@@ -34,10 +31,10 @@ final class ItemFormat<E> extends ValueFormat<List<E>> {
         }
       };
 
-  private final Class<?> type;
+  final Class<?> type;
 
   ItemFormat(String operation, Class<?> type) {
-    super(operation, SAMPLE);
+    super(operation, BYTES);
     this.type = type;
   }
 
@@ -81,7 +78,7 @@ final class ItemFormat<E> extends ValueFormat<List<E>> {
 
   private void write(Known known, Object[] values, ByteBuffer out) {
     try {
-      Pieces.putAll(known.shape, known.itemName, out.putInt(known.checksum), values);
+      Pieces.allTo(known.shape, known.itemName, out.putInt(known.checksum), values);
     } catch (Throwable e) {
       throw cannotEncode(e);
     }
@@ -120,17 +117,9 @@ final class ItemFormat<E> extends ValueFormat<List<E>> {
     } catch (Error e) {
       throw e;
     } catch (Throwable e) {
-      throw cannotDecode(source, e);
+      String why = e instanceof BufferUnderflowException ? "its size is wrong" : e.toString();
+      String what = "cannot decode the " + type.getSimpleName() + " data from rank " + source;
+      throw Errors.refuse(operation, ErrorClass.CONVERSION, what + ": " + why, e);
     }
-  }
-
-  private MpiException cannotDecode(int source, Throwable cause) {
-    String why = cause instanceof BufferUnderflowException ? "its size is wrong" : cause.toString();
-    String reason = "cannot decode the %s data from rank %s: %s";
-    return Errors.refuse(
-        operation,
-        ErrorClass.CONVERSION,
-        reason.formatted(type.getSimpleName(), source, why),
-        cause);
   }
 }

@@ -4,6 +4,7 @@ import io.gangway.internal.memory.ArrayBytes;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
+import java.lang.reflect.Method;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Pieces {
   private Pieces() {}
 
-  static MethodHandle named(String name, Class<?>... parameters) {
-    try {
-      return MethodHandles.lookup().unreflect(Pieces.class.getDeclaredMethod(name, parameters));
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(name, e);
+  /** The step of this name, with its first arguments fixed. No two steps share a name. */
+  static MethodHandle named(String name, Object... first) throws ReflectiveOperationException {
+    for (Method step : Pieces.class.getDeclaredMethods()) {
+      if (step.getName().equals(name)) {
+        return MethodHandles.insertArguments(MethodHandles.lookup().unreflect(step), 0, first);
+      }
     }
+    throw new LinkageError(name);
   }
 
   static Object present(String name, @Nullable Object value) {
@@ -35,7 +38,7 @@ final class Pieces {
     return first + second;
   }
 
-  static long sizeOf(String text) {
+  static long sizeOfString(String text) {
     return Integer.BYTES + (long) Character.BYTES * text.length();
   }
 
@@ -54,61 +57,59 @@ final class Pieces {
     return bytes;
   }
 
-  static void put(ByteBuffer out, boolean value) {
+  static void booleanTo(ByteBuffer out, boolean value) {
     out.put((byte) (value ? 1 : 0));
   }
 
-  static void put(ByteBuffer out, byte value) {
+  static void byteTo(ByteBuffer out, byte value) {
     out.put(value);
   }
 
-  static void put(ByteBuffer out, char value) {
+  static void charTo(ByteBuffer out, char value) {
     out.putChar(value);
   }
 
-  static void put(ByteBuffer out, short value) {
+  static void shortTo(ByteBuffer out, short value) {
     out.putShort(value);
   }
 
-  static void put(ByteBuffer out, int value) {
+  static void intTo(ByteBuffer out, int value) {
     out.putInt(value);
   }
 
-  static void put(ByteBuffer out, long value) {
+  static void longTo(ByteBuffer out, long value) {
     out.putLong(value);
   }
 
-  static void put(ByteBuffer out, float value) {
+  static void floatTo(ByteBuffer out, float value) {
     out.putFloat(value);
   }
 
-  static void put(ByteBuffer out, double value) {
+  static void doubleTo(ByteBuffer out, double value) {
     out.putDouble(value);
   }
 
   @SuppressWarnings("EnumOrdinal") // The receiver checks that it has the same constants.
-  static void put(ByteBuffer out, Enum<?> value) {
+  static void constantTo(ByteBuffer out, Enum<?> value) {
     out.putInt(value.ordinal());
   }
 
-  /**
-   * Unlike UTF-8, the chars themselves need no pass to find their size, and any string survives.
-   */
-  static void put(ByteBuffer out, String text) {
+  /** Unlike UTF-8, plain chars need no pass to find their size, and any string survives. */
+  static void stringTo(ByteBuffer out, String text) {
     out.putInt(text.length());
     for (int i = 0; i < text.length(); i++) {
       out.putChar(text.charAt(i));
     }
   }
 
-  static void putPrimitives(int width, ByteBuffer out, Object array) {
+  static void primitivesTo(int width, ByteBuffer out, Object array) {
     int length = Array.getLength(array);
     out.putInt(length);
     ArrayBytes.put(out, array);
     out.position(out.position() + length * width);
   }
 
-  static void putAll(Shape each, String name, ByteBuffer out, Object[] values) throws Throwable {
+  static void allTo(Shape each, String name, ByteBuffer out, Object[] values) throws Throwable {
     out.putInt(values.length);
     for (Object value : values) {
       each.writer().invokeExact(out, present(name, value));

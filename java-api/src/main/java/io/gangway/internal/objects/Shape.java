@@ -1,12 +1,12 @@
 package io.gangway.internal.objects;
 
+import static io.gangway.internal.objects.Pieces.named;
 import static java.lang.invoke.MethodHandles.collectArguments;
 import static java.lang.invoke.MethodHandles.constant;
 import static java.lang.invoke.MethodHandles.dropArguments;
 import static java.lang.invoke.MethodHandles.filterArguments;
 import static java.lang.invoke.MethodHandles.filterReturnValue;
 import static java.lang.invoke.MethodHandles.foldArguments;
-import static java.lang.invoke.MethodHandles.insertArguments;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.gangway.internal.types.ArrayKind;
@@ -58,25 +58,23 @@ record Shape(
 
   /** The name is the path to the value, for errors, and the outer records are those on the path. */
   private static Shape of(Class<?> type, String name, List<Class<?>> outer) {
-    if (type.isPrimitive()) {
-      MethodHandle writer = Pieces.named("put", ByteBuffer.class, type);
-      MethodHandle reader = Pieces.named(type.getName() + "From", ByteBuffer.class);
-      return fixed(type.getName(), width(type), writer, reader);
-    } else if (type == String.class) {
-      return ofString();
-    } else if (type.isEnum()) {
-      return ofEnum(type);
-    } else if (type.isArray()) {
-      return ofArray(type.getComponentType(), name, outer).as(type);
-    } else if (!type.isRecord()) {
-      String reason = "%s is a %s, and only primitives, strings, enums, records and arrays travel";
-      throw new Unfit(reason.formatted(name, type.getTypeName()) + " without the object calls");
-    }
     try {
-      return ofRecord(type, name, outer);
+      if (type.isPrimitive()) {
+        return fixed(type.getName(), width(type), named(type + "To"), named(type + "From"));
+      } else if (type == String.class) {
+        return varying("String", named("sizeOfString"), named("stringTo"), named("stringFrom"));
+      } else if (type.isEnum()) {
+        return ofEnum(type).as(type);
+      } else if (type.isArray()) {
+        return ofArray(type.getComponentType(), name, outer).as(type);
+      } else if (type.isRecord()) {
+        return ofRecord(type, name, outer);
+      }
     } catch (ReflectiveOperationException | InaccessibleObjectException e) {
       throw new Unfit(name + " is out of reach; open its package to Gangway: " + e.getMessage());
     }
+    String reason = "%s is a %s, and only primitives, strings, enums, records and arrays travel";
+    throw new Unfit(reason.formatted(name, type.getTypeName()) + " without the object calls");
   }
 
   private static int width(Class<?> primitive) {
@@ -88,55 +86,39 @@ record Shape(
     return new Shape(text, bytes, true, sizer, writer, reader);
   }
 
-  private static Shape ofString() {
-    return new Shape(
-        "String",
-        Integer.BYTES,
-        false,
-        Pieces.named("sizeOf", String.class),
-        Pieces.named("put", ByteBuffer.class, String.class),
-        Pieces.named("stringFrom", ByteBuffer.class));
+  /** The shape of values that start with their length. */
+  private static Shape varying(
+      String text, MethodHandle sizer, MethodHandle writer, MethodHandle reader) {
+    return new Shape(text, Integer.BYTES, false, sizer, writer, reader);
   }
 
-  private static Shape ofEnum(Class<?> type) {
+  private static Shape ofEnum(Class<?> type) throws ReflectiveOperationException {
     Object[] constants = type.getEnumConstants();
     String names =
         Arrays.stream(constants)
             .map(each -> ((Enum<?>) each).name())
             .collect(Collectors.joining(",", type.getSimpleName() + "{", "}"));
-    MethodHandle writer = Pieces.named("put", ByteBuffer.class, Enum.class);
-    MethodHandle reader = Pieces.named("constantFrom", Object[].class, ByteBuffer.class);
-    return fixed(names, Integer.BYTES, writer, reader.bindTo(constants)).as(type);
+    return fixed(
+        names, Integer.BYTES, named("constantTo"), named("constantFrom").bindTo(constants));
   }
 
-  private static Shape ofArray(Class<?> element, String name, List<Class<?>> outer) {
+  private static Shape ofArray(Class<?> element, String name, List<Class<?>> outer)
+      throws ReflectiveOperationException {
     if (element.isPrimitive()) {
       int width = width(element);
-      MethodHandle reader =
-          Pieces.named("primitivesFrom", Class.class, int.class, ByteBuffer.class);
-      MethodHandle writer =
-          Pieces.named("putPrimitives", int.class, ByteBuffer.class, Object.class);
-      return new Shape(
+      return varying(
           element + "[]",
-          Integer.BYTES,
-          false,
-          insertArguments(Pieces.named("sizeOfPrimitives", int.class, Object.class), 0, width),
-          insertArguments(writer, 0, width),
-          insertArguments(reader, 0, element, width));
+          named("sizeOfPrimitives", width),
+          named("primitivesTo", width),
+          named("primitivesFrom", element, width));
     }
     Shape each = of(element, name + "[]", outer).as(Object.class);
     String place = "an element of " + name;
-    MethodHandle sizer = Pieces.named("sizeOfAll", Shape.class, String.class, Object[].class);
-    MethodHandle writer =
-        Pieces.named("putAll", Shape.class, String.class, ByteBuffer.class, Object[].class);
-    MethodHandle reader = Pieces.named("allFrom", Shape.class, Class.class, ByteBuffer.class);
-    return new Shape(
+    return varying(
         each.description + "[]",
-        Integer.BYTES,
-        false,
-        insertArguments(sizer, 0, each, place),
-        insertArguments(writer, 0, each, place),
-        insertArguments(reader, 0, each, element));
+        named("sizeOfAll", each, place),
+        named("allTo", each, place),
+        named("allFrom", each, element));
   }
 
   private static Shape ofRecord(Class<?> type, String name, List<Class<?>> outer)
@@ -157,7 +139,7 @@ record Shape(
     MethodHandle reader = dropArguments(construct, components.length, ByteBuffer.class);
     MethodHandle writer = MethodHandles.empty(methodType(void.class, ByteBuffer.class, type));
     MethodHandle sizer = MethodHandles.empty(methodType(long.class, type));
-    MethodHandle sum = Pieces.named("sum", long.class, long.class);
+    MethodHandle sum = named("sum");
     String[] described = new String[components.length];
     long least = 0;
     boolean fixed = true;
@@ -179,15 +161,14 @@ record Shape(
   }
 
   /** Reads the field itself, since an accessor may copy or compute. It refuses null. */
-  private static MethodHandle getter(Field field, String name) throws IllegalAccessException {
+  private static MethodHandle getter(Field field, String name) throws ReflectiveOperationException {
     field.setAccessible(true);
     MethodHandle getter = MethodHandles.lookup().unreflectGetter(field);
     Class<?> type = field.getType();
     if (type.isPrimitive()) {
       return getter;
     }
-    MethodHandle present = Pieces.named("present", String.class, Object.class).bindTo(name);
-    return filterReturnValue(getter, present.asType(methodType(type, type)));
+    return filterReturnValue(getter, named("present", name).asType(methodType(type, type)));
   }
 
   private Shape as(Class<?> type) {

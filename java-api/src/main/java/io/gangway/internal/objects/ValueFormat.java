@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * and subclasses convert others. Do not hold the gate: those may run the user's code.
  */
 public class ValueFormat<T extends @Nullable Object> {
+  /** The sample for values that travel as bytes. */
+  static final byte[] BYTES = {};
+
   final String operation;
   private final @Nullable Object sample;
 
@@ -22,7 +25,7 @@ public class ValueFormat<T extends @Nullable Object> {
 
   /** Strings travel as UTF-8, with no terminator. */
   public static ValueFormat<String> ofText(String operation) {
-    return new ValueFormat<>(operation, new byte[0]) {
+    return new ValueFormat<>(operation, BYTES) {
       @Override
       byte[] pack(@Nullable String text) {
         if (text == null) {

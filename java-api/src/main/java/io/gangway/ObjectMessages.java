@@ -132,7 +132,7 @@ public sealed interface ObjectMessages permits Communicator {
    * operator throws, every rank throws.
    */
   default <T extends @Nullable Object> T allReduceObjects(T value, BinaryOperator<T> operator) {
-    return this.<T>objects("allReduceObjects").allReduce(value, operator);
+    return this.<T>objects("allReduceObjects").allReduce(value, operator, false);
   }
 
   /**
@@ -151,6 +151,6 @@ public sealed interface ObjectMessages permits Communicator {
    * operator throws, every rank throws.
    */
   default <T extends @Nullable Object> T treeAllReduceObjects(T value, BinaryOperator<T> operator) {
-    return this.<T>objects("treeAllReduceObjects").treeAllReduce(value, operator);
+    return this.<T>objects("treeAllReduceObjects").allReduce(value, operator, true);
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * size in bytes below. The arrays travel as bytes, so ranks that disagree on their type still agree
  * on the counts, and find out safely.
  */
-final class Bundle implements AutoCloseable {
+final class Bundle extends Parcel {
   private static final int KIND_SHIFT = 56;
   private static final long SIZE_MASK = (1L << KIND_SHIFT) - 1;
 
@@ -35,19 +35,16 @@ final class Bundle implements AutoCloseable {
 
   final long[] headers;
   final BlockTable blocks;
-  final Span data;
-  private final String operation;
-  private final Parcel parcel;
 
   /** Room for the parts that these headers announce. */
   Bundle(String operation, long... headers) {
-    this.operation = operation;
+    this(operation, headers, layOut(headers), headers.length - 1);
+  }
+
+  private Bundle(String operation, long[] headers, BlockTable blocks, int last) {
+    super(operation, last < 0 ? 0 : blocks.displacement(last) + blocks.count(last));
     this.headers = headers;
-    blocks = layOut(headers);
-    int last = headers.length - 1;
-    long end = last < 0 ? 0 : blocks.displacement(last) + blocks.count(last);
-    parcel = new Parcel(operation, end);
-    data = parcel.data;
+    this.blocks = blocks;
   }
 
   /** Where the announced parts lie, in bytes. Parts of one kind have no gaps between them. */
@@ -119,7 +116,7 @@ final class Bundle implements AutoCloseable {
 
   /** A view of a part, which must not be used once this is closed. */
   ByteBuffer buffer(int index) {
-    return parcel.buffer(blocks.displacement(index), blocks.count(index));
+    return buffer(blocks.displacement(index), blocks.count(index));
   }
 
   Object array(int index) {
@@ -135,11 +132,6 @@ final class Bundle implements AutoCloseable {
   }
 
   private void copy(boolean in, int index, Span array) {
-    array.memory.copy(in, 0, parcel.block, blocks.displacement(index), array.bytes);
-  }
-
-  @Override
-  public void close() {
-    parcel.close();
+    array.memory.copy(in, 0, block, blocks.displacement(index), array.bytes);
   }
 }

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class ItemCall<E> {
   private final String operation;
   private final CommHandle comm;
-  private final Class<?> type;
   private final ItemFormat<E> format;
 
   /** The type is that of one item. */
   public ItemCall(String operation, CommHandle comm, Class<?> type) {
     this.operation = operation;
     this.comm = comm;
-    this.type = type;
     this.format = new ItemFormat<>(operation, type);
   }
 
@@ -46,7 +45,7 @@ public final class ItemCall<E> {
 
   @SuppressWarnings("unchecked") // The type is E's.
   public E[] arrayOf(List<E> items) {
-    return items.toArray((E[]) Array.newInstance(type, 0));
+    return items.toArray((E[]) Array.newInstance(format.type, 0));
   }
 
   public void send(@Nullable List<E> items, int destination, int tag) {
@@ -66,8 +65,7 @@ public final class ItemCall<E> {
     comm.checkSend(operation, destination, tag);
     Bundle.Encoder encoder = format.pack(items);
     if (Observation.VERIFIES) {
-      // The verifier watches a send's memory until the program awaits it, when a block is long
-      // gone.
+      // The verifier watches a send's memory until it is awaited, when a block is long gone.
       byte[] bytes = new byte[(int) encoder.bytes()];
       encoder.writer().accept(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()));
       return new Copy(Span.of(bytes), null);
@@ -145,7 +143,7 @@ public final class ItemCall<E> {
   }
 
   public E allReduce(E item, BinaryOperator<E> operator) {
-    return collective().treeAllReduce(alone(item), onLists(operator)).get(0);
+    return collective().allReduce(alone(item), onLists(operator), true).get(0);
   }
 
   private BinaryOperator<List<E>> onLists(BinaryOperator<E> operator) {
@@ -166,10 +164,9 @@ public final class ItemCall<E> {
     List<E> all = new ArrayList<>(format.present(items));
     int each = all.size() / comm.peers;
     int extra = all.size() % comm.peers;
+    IntUnaryOperator start = peer -> peer * each + Math.min(peer, extra);
     return IntStream.range(0, comm.peers)
-        .mapToObj(
-            i ->
-                all.subList(i * each + Math.min(i, extra), (i + 1) * each + Math.min(i + 1, extra)))
+        .mapToObj(peer -> all.subList(start.applyAsInt(peer), start.applyAsInt(peer + 1)))
         .toList();
   }
 

@@ -14,10 +14,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Bytes of native memory that are borrowed from the pool. */
-final class Parcel implements AutoCloseable {
+class Parcel implements AutoCloseable {
   final Block block;
   final Span data;
-  private final String operation;
+  final String operation;
 
   Parcel(String operation, long bytes) {
     this.operation = operation;

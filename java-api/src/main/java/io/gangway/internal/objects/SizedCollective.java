@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -63,27 +64,26 @@ public final class SizedCollective<T extends @Nullable Object> {
     boolean isRoot = comm.isRoot(operation, root);
     try (Bundle out = root >= 0 ? pack(value) : new Bundle(operation)) {
       if (comm.inter) {
-        try (Bundle in = exchange(out, peer -> peer == root ? 0 : NOTHING)) {
-          return unpackAll(in, isRoot);
-        }
+        return exchange(out, peer -> peer == root ? 0 : NOTHING, peer -> isRoot);
       }
       // Every rank needs the sizes, since a total past 2 GiB changes the call on MPI 3.1.
       long[] headers = allHeaders(out);
       try (Bundle in = isRoot ? new Bundle(operation, headers) : new Bundle(operation)) {
         plain.gather(out.data, in.data, isRoot ? in.blocks : Bundle.layOut(headers), root);
-        return unpackAll(in, isRoot);
+        return unpack(in, peer -> isRoot);
       }
     }
   }
 
   public List<T> allGather(T value) {
-    try (Bundle out = pack(value);
-        Bundle in =
-            comm.inter ? exchange(out, peer -> 0) : new Bundle(operation, allHeaders(out))) {
-      if (!comm.inter) {
-        plain.allGather(out.data, in.data, in.blocks);
+    try (Bundle out = pack(value)) {
+      if (comm.inter) {
+        return exchange(out, peer -> 0, peer -> true);
       }
-      return unpackAll(in, true);
+      try (Bundle in = new Bundle(operation, allHeaders(out))) {
+        plain.allGather(out.data, in.data, in.blocks);
+        return unpack(in, peer -> true);
+      }
     }
   }
 
@@ -93,10 +93,8 @@ public final class SizedCollective<T extends @Nullable Object> {
     boolean isRoot = comm.isRoot(operation, root);
     try (Bundle out = isRoot ? packEach(values, comm.peers) : new Bundle(operation)) {
       if (comm.inter) {
-        try (Bundle in = exchange(out, peer -> isRoot ? peer : NOTHING)) {
-          throwOwnFailure();
-          return root >= 0 ? in.unpack(root, root, format) : null;
-        }
+        List<T> own = exchange(out, peer -> isRoot ? peer : NOTHING, peer -> peer == root);
+        return own.isEmpty() ? null : own.get(0);
       }
       long[] headers = isRoot ? out.headers : new long[comm.peers];
       plain.broadcast(Span.of(headers), root);
@@ -109,9 +107,8 @@ public final class SizedCollective<T extends @Nullable Object> {
   }
 
   public List<T> allToAll(List<? extends T> values) {
-    try (Bundle out = packEach(values, comm.peers);
-        Bundle in = exchange(out, peer -> peer)) {
-      return unpackAll(in, true);
+    try (Bundle out = packEach(values, comm.peers)) {
+      return exchange(out, peer -> peer, peer -> true);
     }
   }
 
@@ -156,12 +153,19 @@ public final class SizedCollective<T extends @Nullable Object> {
     return child < comm.rank() ? operator.apply(other, held) : operator.apply(held, other);
   }
 
-  public T allReduce(T value, BinaryOperator<T> operator) {
-    return everywhere(value, operator, false);
-  }
-
-  public T treeAllReduce(T value, BinaryOperator<T> operator) {
-    return everywhere(value, operator, true);
+  /** The result of {@link #reduce} or {@link #treeReduce} on every rank. */
+  public T allReduce(T value, BinaryOperator<T> operator, boolean asTree) {
+    if (comm.inter) {
+      return fold(allGather(value), operator);
+    }
+    T result = null;
+    try {
+      result = asTree ? treeReduce(value, operator, 0) : reduce(value, operator, 0);
+    } catch (Throwable e) {
+      // The other ranks are waiting for the broadcast.
+      failure = e;
+    }
+    return broadcast(result, 0);
   }
 
   /** Makes this rank's parts. If that throws, the collective that follows tells the others. */
@@ -179,20 +183,6 @@ public final class SizedCollective<T extends @Nullable Object> {
     }
   }
 
-  private T everywhere(T value, BinaryOperator<T> operator, boolean asTree) {
-    if (comm.inter) {
-      return fold(allGather(value), operator);
-    }
-    T result = null;
-    try {
-      result = asTree ? treeReduce(value, operator, 0) : reduce(value, operator, 0);
-    } catch (Throwable e) {
-      // The other ranks are waiting for the broadcast.
-      failure = e;
-    }
-    return broadcast(result, 0);
-  }
-
   private T fold(List<T> values, BinaryOperator<T> operator) {
     T result = values.get(0);
     for (T next : values.subList(1, values.size())) {
@@ -208,10 +198,11 @@ public final class SizedCollective<T extends @Nullable Object> {
   }
 
   /**
-   * Sends each peer the part that {@code partFor} names, if any. This is {@code MPI_Alltoallw},
-   * which takes any sizes on any library although no rank knows them all.
+   * Sends each peer the part that {@code partFor} names, if any, and returns the values of the
+   * senders. This is {@code MPI_Alltoallw}, which takes any sizes on any library although no rank
+   * knows them all.
    */
-  private Bundle exchange(Bundle out, IntUnaryOperator partFor) {
+  private List<T> exchange(Bundle out, IntUnaryOperator partFor, IntPredicate senders) {
     long[] sentHeaders = new long[comm.peers];
     Span[] sent = new Span[comm.peers];
     for (int peer = 0; peer < comm.peers; peer++) {
@@ -221,15 +212,11 @@ public final class SizedCollective<T extends @Nullable Object> {
     }
     long[] headers = new long[comm.peers];
     plain.allToAll(Span.of(sentHeaders), Span.of(headers));
-    Bundle in = new Bundle(operation, headers);
-    try {
+    try (Bundle in = new Bundle(operation, headers)) {
       Span[] received = new Span[comm.peers];
       Arrays.setAll(received, in::part);
       plain.allToAll(sent, received);
-      return in;
-    } catch (RuntimeException e) {
-      in.close();
-      throw e;
+      return unpack(in, senders);
     }
   }
 
@@ -252,11 +239,13 @@ public final class SizedCollective<T extends @Nullable Object> {
     return Bundle.ofFailure(operation, parts, failure);
   }
 
-  private List<T> unpackAll(Bundle in, boolean receives) {
+  private List<T> unpack(Bundle in, IntPredicate senders) {
     throwOwnFailure();
     List<T> values = new ArrayList<>();
-    for (int peer = 0; receives && peer < comm.peers; peer++) {
-      values.add(in.unpack(peer, peer, format));
+    for (int peer = 0; peer < comm.peers; peer++) {
+      if (senders.test(peer)) {
+        values.add(in.unpack(peer, peer, format));
+      }
     }
     return values;
   }

@@ -55,7 +55,7 @@ public final class SizedReceives {
    * buffer that is too short, so all of it goes to memory outside the heap.
    */
   public static void discard(MessageHandle message) {
-    try (Bundle bin = new Bundle("MPI_Mrecv", message.status().byteSize())) {
+    try (Parcel bin = new Parcel("MPI_Mrecv", message.status().byteSize())) {
       message.receive(bin.data);
     }
   }

@@ -25,6 +25,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,13 +112,12 @@ public final class RankExecutor extends AbstractExecutorService {
    */
   public static <E extends Exception> void run(
       Communicator comm, Initializer initializer, Body<E> body) throws E {
-    start(
-        comm,
+    Callable<?> first =
         () -> {
           Objects.requireNonNull(initializer, "the initializer is null").run();
           return true;
-        },
-        body);
+        };
+    start(comm, first, body);
   }
 
   private static <E extends Exception> void start(
@@ -232,7 +232,7 @@ public final class RankExecutor extends AbstractExecutorService {
    */
   public <T extends @Nullable Object, R extends @Nullable Object> Stream<R> map(
       Mapper<T, R> function, Iterable<? extends T> inputs, int chunkSize, int maxInFlight) {
-    return results(function, inputs, new MapResults.Plan(true, chunkSize, maxInFlight));
+    return results(function, inputs, true, chunkSize, maxInFlight);
   }
 
   /** Like {@link #map(Mapper, Iterable)}, and gives the results as they arrive. */
@@ -250,18 +250,21 @@ public final class RankExecutor extends AbstractExecutorService {
   /** Like {@link #map(Mapper, Iterable, int, int)}, and gives the results as they arrive. */
   public <T extends @Nullable Object, R extends @Nullable Object> Stream<R> mapUnordered(
       Mapper<T, R> function, Iterable<? extends T> inputs, int chunkSize, int maxInFlight) {
-    return results(function, inputs, new MapResults.Plan(false, chunkSize, maxInFlight));
+    return results(function, inputs, false, chunkSize, maxInFlight);
   }
 
   private <T extends @Nullable Object, R extends @Nullable Object> Stream<R> results(
-      Mapper<T, R> function, Iterable<? extends T> inputs, MapResults.Plan plan) {
+      Mapper<T, R> function,
+      Iterable<? extends T> inputs,
+      boolean ordered,
+      int chunkSize,
+      int maxInFlight) {
     Objects.requireNonNull(function, "the function is null");
-    return MapResults.<T, R>stream(
-        inputs,
-        plan,
+    Function<List<T>, CompletableFuture<List<R>>> submit =
         chunk ->
             TaskFuture.<List<R>>start(
-                remotely(new Chunk<T, R>(function, chunk), function), agents, Runnable::run));
+                remotely(new Chunk<T, R>(function, chunk), function), agents, Runnable::run);
+    return new MapResults<T, R>(inputs, ordered, chunkSize, maxInFlight, submit).stream();
   }
 
   /** Like {@link #execute(Runnable)}, and makes a lambda serializable. */

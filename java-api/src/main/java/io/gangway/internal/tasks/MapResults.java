@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -27,28 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The results of a map. The thread that reads them also cuts the inputs into tasks. */
 public final class MapResults<T extends @Nullable Object, R extends @Nullable Object>
-    implements Spliterator<R> {
-  /**
-   * How a map is run.
-   *
-   * @param maxInFlight the most tasks that have been submitted and whose results are not yet taken
-   */
-  public record Plan(boolean ordered, int chunkSize, int maxInFlight) {
-    public Plan {
-      requirePositive("chunkSize", chunkSize);
-      requirePositive("maxInFlight", maxInFlight);
-    }
-
-    private static void requirePositive(String name, int value) {
-      if (value < 1) {
-        throw Errors.refuse(
-            OPERATION, ErrorClass.ARGUMENT, name + " must be positive, not " + value);
-      }
-    }
-  }
-
+    extends Spliterators.AbstractSpliterator<R> {
   private final Iterator<? extends T> inputs;
-  private final Plan plan;
+  private final int chunkSize;
+  private final int maxInFlight;
   private final Function<List<T>, CompletableFuture<List<R>>> submit;
   private final Set<Future<List<R>>> inFlight = ConcurrentHashMap.newKeySet();
 
@@ -58,22 +41,30 @@ public final class MapResults<T extends @Nullable Object, R extends @Nullable Ob
   private Iterator<R> taken = Collections.emptyIterator();
   private volatile boolean stopped;
 
-  private MapResults(
-      Iterator<? extends T> inputs,
-      Plan plan,
+  /** A task is in flight from when it is submitted until its results are taken. */
+  public MapResults(
+      Iterable<? extends T> inputs,
+      boolean ordered,
+      int chunkSize,
+      int maxInFlight,
       Function<List<T>, CompletableFuture<List<R>>> submit) {
-    this.inputs = inputs;
-    this.plan = plan;
+    super(Long.MAX_VALUE, ordered ? ORDERED : 0);
+    this.chunkSize = positive("chunkSize", chunkSize);
+    this.maxInFlight = positive("maxInFlight", maxInFlight);
+    this.inputs = inputs.iterator();
     this.submit = submit;
   }
 
+  private static int positive(String name, int value) {
+    if (value < 1) {
+      throw Errors.refuse(OPERATION, ErrorClass.ARGUMENT, name + " must be positive, not " + value);
+    }
+    return value;
+  }
+
   /** A lazy stream of what the submitted chunks give. Closing it cancels them. */
-  public static <T extends @Nullable Object, R extends @Nullable Object> Stream<R> stream(
-      Iterable<? extends T> inputs,
-      Plan plan,
-      Function<List<T>, CompletableFuture<List<R>>> submit) {
-    MapResults<T, R> results = new MapResults<T, R>(inputs.iterator(), plan, submit);
-    return StreamSupport.stream(results, false).onClose(results::stop);
+  public Stream<R> stream() {
+    return StreamSupport.stream(this, false).onClose(this::stop);
   }
 
   @Override
@@ -96,14 +87,14 @@ public final class MapResults<T extends @Nullable Object, R extends @Nullable Ob
 
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only runs its action.
   private void fill() {
-    while (!stopped && inFlight.size() < plan.maxInFlight && inputs.hasNext()) {
+    while (!stopped && inFlight.size() < maxInFlight && inputs.hasNext()) {
       List<T> chunk = new ArrayList<>();
-      while (chunk.size() < plan.chunkSize && inputs.hasNext()) {
+      while (chunk.size() < chunkSize && inputs.hasNext()) {
         chunk.add(inputs.next());
       }
       CompletableFuture<List<R>> task = submit.apply(chunk);
       inFlight.add(task);
-      if (plan.ordered) {
+      if (hasCharacteristics(ORDERED)) {
         due.add(task);
       } else {
         task.whenComplete((results, failure) -> due.add(task));
@@ -134,18 +125,9 @@ public final class MapResults<T extends @Nullable Object, R extends @Nullable Ob
     inFlight.forEach(task -> task.cancel(true));
   }
 
+  /** A split would read ahead of the bound on tasks in flight. */
   @Override
   public @Nullable Spliterator<R> trySplit() {
     return null;
-  }
-
-  @Override
-  public long estimateSize() {
-    return Long.MAX_VALUE;
-  }
-
-  @Override
-  public int characteristics() {
-    return plan.ordered ? ORDERED : 0;
   }
 }

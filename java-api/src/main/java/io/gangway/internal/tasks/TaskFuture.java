@@ -26,7 +26,7 @@ public final class TaskFuture<T extends @Nullable Object> extends CompletableFut
           protected void set(T result) {
             super.set(result);
             if (!isCancelled()) {
-              completer.execute(() -> succeed(result));
+              completer.execute(() -> TaskFuture.super.complete(result));
             }
           }
 
@@ -46,10 +46,6 @@ public final class TaskFuture<T extends @Nullable Object> extends CompletableFut
     TaskFuture<T> future = new TaskFuture<T>(call, completer);
     agents.execute(future);
     return future;
-  }
-
-  private void succeed(T result) {
-    super.complete(result);
   }
 
   private void fail(Throwable thrown) {

@@ -58,6 +58,7 @@ public final class TaskLink {
   private static final long LOOK_EVERY_MILLIS = 10;
 
   private static final byte[] NOTHING = {};
+  private static final Outcome DONE = new Outcome(NOTHING, null);
 
   private static final ObjectInputFilter LISTS =
       ObjectInputFilter.Config.createFilter("java.util.ArrayList;java.util.Collections$*");
@@ -138,12 +139,6 @@ public final class TaskLink {
     }
   }
 
-  private Throwable thrown(int rank, byte[] encoded, byte[] standIn) {
-    Throwable thrown = original(rank, encoded, STAND_INS.unpack(rank, standIn));
-    thrown.addSuppressed(Values.maker().thrownOn(rank));
-    return thrown;
-  }
-
   private Outcome delegate(byte[] task, int rank, int tag) {
     send(Span.of(task), rank, tag);
     MessageHandle reply = awaitReply(rank);
@@ -172,19 +167,21 @@ public final class TaskLink {
   }
 
   /** The task's own exception if it can be decoded, and else its stand-in. */
-  private Throwable original(int rank, byte[] encoded, RemoteTaskException standIn) {
+  private Throwable thrown(int rank, byte[] encoded, byte[] standIn) {
+    Throwable thrown = STAND_INS.unpack(rank, standIn);
     try {
-      Object decoded = encoded.length == 0 ? null : objects.unpack(rank, encoded);
-      if (decoded instanceof Throwable thrown
-          && (thrown instanceof Exception || thrown instanceof Error)) {
+      if (encoded.length > 0
+          && objects.unpack(rank, encoded) instanceof Throwable original
+          && (original instanceof Exception || original instanceof Error)) {
         // Not every codec carries the trace.
-        thrown.setStackTrace(standIn.getStackTrace());
-        return thrown;
+        original.setStackTrace(thrown.getStackTrace());
+        thrown = original;
       }
     } catch (MpiException e) {
-      standIn.addSuppressed(e);
+      thrown.addSuppressed(e);
     }
-    return standIn;
+    thrown.addSuppressed(Values.maker().thrownOn(rank));
+    return thrown;
   }
 
   /** Ends {@link #serve} on all other ranks, which must be idle. */
@@ -201,9 +198,7 @@ public final class TaskLink {
         Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-task", work));
     try {
       Outcome ready =
-          initializer == null
-              ? new Outcome(NOTHING, null)
-              : thread.submit(() -> initialize(initializer)).get();
+          initializer == null ? DONE : thread.submit(() -> initialize(initializer)).get();
       while (true) {
         MessageHandle order = awaitOrder();
         int tag = order.status().tag();
@@ -272,7 +267,7 @@ public final class TaskLink {
   private Outcome initialize(Callable<?> initializer) {
     try {
       initializer.call();
-      return new Outcome(NOTHING, null);
+      return DONE;
     } catch (Throwable e) {
       return failure(e);
     }

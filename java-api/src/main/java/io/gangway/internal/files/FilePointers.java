@@ -32,8 +32,8 @@ public final class FilePointers {
 
   private final FileHandle file;
   private View view = new View(0, TypeHandle.BYTE, TypeHandle.BYTE, NATIVE);
-  private long elementBytes = 1;
   private long lastOffset = LAST_BYTE;
+  long elementBytes = 1;
 
   /** Whether the view is one run of bytes. */
   boolean gapless = true;
@@ -104,11 +104,10 @@ public final class FilePointers {
   }
 
   private void note(View next) {
-    TypeHandle element = next.elementType();
     TypeHandle pattern = next.fileType();
     view = next;
     file.steps.reset();
-    elementBytes = element.size();
+    elementBytes = next.elementType().size();
     gapless = pattern.map.gapless && pattern.map.first == 0;
     converts = next.representation().equals(PORTABLE);
     long perPattern = pattern.size() / elementBytes;
@@ -180,27 +179,29 @@ public final class FilePointers {
     }
   }
 
+  /** Throws unless the file is open and allows the use of that pointer, or of offsets. */
+  void requireUsable(String operation, boolean shared) {
+    file.live(operation);
+    if (shared) {
+      file.steps.requireKnown(operation);
+    } else {
+      file.requireSeekable(operation);
+    }
+  }
+
   public long position(boolean shared) {
     String operation = shared ? "MPI_File_get_position_shared" : "MPI_File_get_position";
     long position =
         file.ask(
             operation,
             (handle, out) -> {
-              if (shared) {
-                file.steps.requireKnown(operation);
-              } else {
-                file.requireSeekable(operation);
-              }
+              requireUsable(operation, shared);
               return FileCalls.position(handle, shared, out);
             });
     if (shared && position < 0) {
       throw file.steps.lostPointer(operation);
     }
     return position;
-  }
-
-  long elementBytes() {
-    return elementBytes;
   }
 
   /** Moves this rank's pointer to the end of some bytes that start at an element. */

@@ -49,8 +49,7 @@ public final class FileTransfers {
 
   public Status run(FileAccess kind, boolean writes, long offset, Span data) {
     String operation = kind.function(writes);
-    Caller caller = Gate.enter(operation);
-    try {
+    try (Caller unused = Gate.enter(operation)) {
       admit(operation, kind, writes, offset, data);
       if (file.steps.needsPieces(kind, data.bytes)) {
         return file.steps.inPieces(operation, data, piece -> run(kind, writes, offset, piece));
@@ -61,8 +60,6 @@ public final class FileTransfers {
         file.pointers.seekPast(transfer.start, status.byteSize());
       }
       return status;
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -194,12 +191,7 @@ public final class FileTransfers {
 
   /** Throws unless the file allows this access. */
   private void admit(String operation, FileAccess kind, boolean writes, long offset, Span data) {
-    file.live(operation);
-    if (kind.usesSharedPointer()) {
-      file.steps.requireKnown(operation);
-    } else {
-      file.requireSeekable(operation);
-    }
+    file.pointers.requireUsable(operation, kind.usesSharedPointer());
     file.requireMode(operation, writes);
     if (!writes) {
       data.requireWritable(operation);

@@ -64,7 +64,7 @@ final class SharedSteps {
 
   Status inPieces(String operation, Span data, Function<Span, Status> access) {
     long item = data.type.size();
-    long element = file.pointers.elementBytes();
+    long element = file.pointers.elementBytes;
     // The fewest items that are whole elements of the view.
     long unit = element / BigInteger.valueOf(item).gcd(BigInteger.valueOf(element)).longValue();
     long most = (LIMIT - 1) / item / unit * unit;
@@ -89,7 +89,7 @@ final class SharedSteps {
 
   /** Judges the pointer after an ordered access, given where it was and this rank's part. */
   void check(long before, long bytes) {
-    long element = file.pointers.elementBytes();
+    long element = file.pointers.elementBytes;
     long after =
         file.ask(
             "MPI_File_get_position_shared", (handle, out) -> FileCalls.position(handle, true, out));

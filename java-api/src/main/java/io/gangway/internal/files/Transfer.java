@@ -30,13 +30,13 @@ final class Transfer {
   }
 
   final FileAccess kind;
-  final boolean writes;
   final long bytes;
 
   /** The element at which this starts, unless it is at the shared pointer or a blocking write. */
   final long start;
 
   private final FileHandle file;
+  private final boolean writes;
   private final Span given;
 
   /** What the library moves: the program's data, or its bytes in the file's representation. */

@@ -125,8 +125,7 @@ public final class WindowAtomics {
   public static void compareAndSwap(
       WindowHandle window, Span origin, Span expected, Span result, int rank, long at) {
     String operation = "MPI_Compare_and_swap";
-    Caller caller = Gate.enter(operation);
-    try {
+    try (Caller unused = Gate.enter(operation)) {
       requireSingle(operation, expected, result);
       requireSingle(operation, origin, result);
       long type = result.type.live(operation);
@@ -168,8 +167,6 @@ public final class WindowAtomics {
       window.pending.add(rank, expected, expectedStage, false);
       WindowTransfers.started(
           operation, -code, window, rank, origin, originStage, result, resultStage);
-    } finally {
-      Gate.leave(caller);
     }
   }
 

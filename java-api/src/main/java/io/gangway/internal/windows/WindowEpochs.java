@@ -119,8 +119,7 @@ public final class WindowEpochs {
     boolean locking =
         step == Step.LOCK_SHARED || step == Step.LOCK_EXCLUSIVE || step == Step.UNLOCK;
     int rank = (int) peers;
-    Caller caller = Gate.enter(operation);
-    try {
+    try (Caller caller = Gate.enter(operation)) {
       long win = window.live(operation);
       if (locking && !window.isReal(operation, rank)) {
         return;
@@ -144,8 +143,6 @@ public final class WindowEpochs {
       }
       Errors.check(code, operation);
       taken(step, rank, mark);
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -262,16 +259,13 @@ public final class WindowEpochs {
   }
 
   public boolean test(String operation) {
-    Caller caller = Gate.enter(operation);
-    try {
+    try (Caller unused = Gate.enter(operation)) {
       long win = window.live(operation);
       if (!posted) {
         throw wrong(operation, "post() has not been called, or its epoch has ended");
       }
       posted = Errors.result(WindowCalls.test(win), operation) == 0;
       return !posted;
-    } finally {
-      Gate.leave(caller);
     }
   }
 
@@ -283,11 +277,8 @@ public final class WindowEpochs {
     try {
       for (long since = System.nanoTime(); !test(operation); ) {
         Backoff.rest(since, Waiter.FOREVER);
-        Gate.enter(operation);
-        try {
+        try (Caller unused = Gate.enter(operation)) {
           Backoff.watch(since);
-        } finally {
-          Gate.leave(caller);
         }
       }
     } finally {

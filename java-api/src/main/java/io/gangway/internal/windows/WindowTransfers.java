@@ -69,8 +69,7 @@ public final class WindowTransfers {
       long targetCount) {
     String operation = kind.function;
     boolean gets = kind.fetches;
-    Caller caller = Gate.enter(operation);
-    try {
+    try (Caller unused = Gate.enter(operation)) {
       if (gets) {
         local.requireWritable(operation);
       }
@@ -86,9 +85,8 @@ public final class WindowTransfers {
       }
       if (Observation.VERIFIES) {
         Touch.Mode reads = kind.hasRequest() ? Touch.Mode.BRIEF_READ : Touch.Mode.READ;
-        Touch touch =
-            touch(
-                gets ? reads : Touch.Mode.WRITE, window, displacement, targetType, targetCount, "");
+        Touch.Mode mode = gets ? reads : Touch.Mode.WRITE;
+        Touch touch = touch(mode, window, displacement, targetType, targetCount, "");
         Span none = Span.empty();
         Observation.observer()
             .accessing(operation, window, rank, touch, gets ? none : local, gets ? local : none);
@@ -108,8 +106,6 @@ public final class WindowTransfers {
       return gets
           ? started(operation, outcome, window, rank, Span.empty(), null, local, stage)
           : started(operation, outcome, window, rank, local, stage, Span.empty(), null);
-    } finally {
-      Gate.leave(caller);
     }
   }
 

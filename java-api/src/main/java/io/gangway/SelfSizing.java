@@ -95,6 +95,8 @@ public sealed interface SelfSizing permits Communicator {
 
   /** Sends each rank its array, and returns the array from each ({@code MPI_Alltoallw}). */
   default <A> List<A> allToAllArrays(List<A> parts) {
-    return this.<A>arrays("allToAllArrays", parts.isEmpty() ? null : parts.get(0)).allToAll(parts);
+    // A null list must fail inside the collective, where the other ranks learn of it.
+    A sample = parts == null || parts.isEmpty() ? null : parts.get(0);
+    return this.<A>arrays("allToAllArrays", sample).allToAll(parts);
   }
 }

@@ -12,12 +12,14 @@ import static io.gangway.compat.objects.Samples.assertInStep;
 import static io.gangway.compat.objects.Samples.perRank;
 import static io.gangway.compat.support.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.gangway.Communicator;
 import io.gangway.Data;
 import io.gangway.ErrorClass;
 import io.gangway.Message;
 import io.gangway.Mpi;
+import io.gangway.MpiException;
 import io.gangway.Request;
 import io.gangway.compat.support.CCompiler;
 import io.gangway.junit.AlsoOnUcx;
@@ -228,6 +230,23 @@ class SelfSizingTest {
     assertRefused(
         first ? ErrorClass.BUFFER : ErrorClass.OTHER, "null", () -> world.broadcastString(null, 0));
     assertRefused(ErrorClass.ROOT, "no rank 2", () -> world.gatherArrays(own, 2));
+    assertInStep(world);
+  }
+
+  @MpiTest
+  @SuppressWarnings("NullAway") // The null is the bad input.
+  void soDoesOneRanksNullList(Communicator world) {
+    boolean first = world.rank() == 0;
+    List<int[]> parts = first ? null : List.of(new int[1], new int[1]);
+    Class<?> expected = first ? NullPointerException.class : MpiException.class;
+    assertThatThrownBy(() -> world.allToAllArrays(parts)).isInstanceOf(expected);
+    assertThatThrownBy(() -> world.scatterArrays(parts, 0)).isInstanceOf(expected);
+    assertThatThrownBy(() -> world.allToAllObjects(parts)).isInstanceOf(expected);
+    assertThatThrownBy(
+            () ->
+                world.allToAllRows(
+                    int[][].class, first ? null : List.of(new int[0][], new int[0][])))
+        .isInstanceOf(expected);
     assertInStep(world);
   }
 }

@@ -28,11 +28,14 @@ SHIM(void, useTable, jlong handles, jlong room) {
   outcomes = PTR(room);
 }
 
-/* Polls one slot. Returns the number of outcomes that this wrote, or the negated error code. */
-static inline int test_one(int slot, int polls, gw_outcome *outcome) {
+/*
+ * Polls one slot, and counts the polls that fail. Returns the number of outcomes that this wrote,
+ * or the negated error code.
+ */
+static inline int test_one(int slot, int *polls, gw_outcome *outcome) {
   jlong handle = labs(table[slot]);
   if (handle >= GW_BATCH_MARK) {
-    int finished = gw_batch_test(PTR(handle - GW_BATCH_MARK), polls);
+    int finished = gw_batch_test(PTR(handle - GW_BATCH_MARK), *polls);
     *outcome = (gw_outcome){.verdict = gw_verdict(slot, 0, 0, MPI_SUCCESS)};
     table[slot] = finished > 0 ? 0 : table[slot];
     return finished;
@@ -42,8 +45,8 @@ static inline int test_one(int slot, int polls, gw_outcome *outcome) {
   int done = 0;
   int error = MPI_SUCCESS;
   do {
-    error = gw_test(&request, polls, &done, &status);
-  } while (error == MPI_SUCCESS && !done && gw_poll_again(&polls));
+    error = gw_test(&request, *polls, &done, &status);
+  } while (error == MPI_SUCCESS && !done && gw_poll_again(polls));
   /* An error that leaves the request running is the library's, and not this operation's. */
   if (!done && request != MPI_REQUEST_NULL) {
     return -error;
@@ -87,7 +90,7 @@ static int may_list(int from, int count, int polls) {
   return lists;
 }
 
-static int test_range(int from, int count, int polls, gw_outcome *results) {
+static int test_range(int from, int count, int polls) {
   int lists = may_list(from, count, polls);
   int listed = 0;
   int done = 0;
@@ -100,22 +103,28 @@ static int test_range(int from, int count, int polls, gw_outcome *results) {
         list.requests[listed++] = REQUEST(table[slot]);
       } else if (table[slot] != 0) {
         alone = 1;
-        done += test_one(slot, 1, &results[done]) > 0;
+        done += test_one(slot, &(int){1}, &outcomes[done]) > 0;
       }
     }
     if (listed > 0) {
-      done = sum(done, test_list(listed, alone ? 1 : polls, results + done));
+      done = sum(done, test_list(listed, alone ? 1 : polls, outcomes + done));
     }
   } while (alone && done == 0 && gw_poll_again(&polls));
   return done;
 }
 
-SHIM(jint, test, jint from, jint count, jint focus, jint polls) {
-  if (focus < 0) {
-    return test_range(from, count, polls, outcomes);
+/* The library frees each request while it is still in the cache, and later ones are on their way.
+ */
+static int test_in_turn(int from, int count, int polls) {
+  int done = 0;
+  for (int more = 1; done < count && more > 0; done = sum(done, more)) {
+    more = test_one(from + done, &polls, &outcomes[done]);
   }
-  int done = test_one(focus, polls, outcomes);
-  return count == 0 || done < 0 ? done : sum(done, test_range(from, count, 1, outcomes + done));
+  return done;
+}
+
+SHIM(jint, test, jint from, jint count, jboolean inTurn, jint polls) {
+  return inTurn ? test_in_turn(from, count, polls) : test_range(from, count, polls);
 }
 
 SHIM(jlong, startStanding, jlong quiet) {

@@ -8,13 +8,14 @@ public final class RequestCalls {
   public static native void useTable(long handles, long outcomes);
 
   /**
-   * Polls the table's slot {@code focus} until it is complete, and then the range once ({@code
-   * MPI_Test}, {@code MPI_Testsome}). With a focus of -1 it polls the range until something is
-   * complete. Empty slots hold 0, and a negated handle is tested by itself.
+   * Polls a range of the table. In turn, it polls each slot until that is complete ({@code
+   * MPI_Test}), and stops at the first that is not; none may be empty. Otherwise it polls all until
+   * some are complete ({@code MPI_Testsome}). Empty slots hold 0, and a negated handle is tested by
+   * itself.
    *
    * @return how many slots it has cleared and written outcomes for, or the negated error code
    */
-  public static native int test(int from, int count, int focus, int polls);
+  public static native int test(int from, int count, boolean inTurn, int polls);
 
   /**
    * Posts a receive that never matches, on a new communicator, whose handle it writes. Returns the

@@ -23,14 +23,18 @@ import io.gangway.Request;
 import io.gangway.RequestBatch;
 import io.gangway.RequestScope;
 import io.gangway.SendMode;
+import io.gangway.compat.support.OnePerFamily;
 import io.gangway.compat.support.Signals;
 import io.gangway.junit.AlsoOnUcx;
 import io.gangway.junit.MpiTest;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 
 /** Waiting for, testing, cancelling and dropping requests. */
 @AlsoOnUcx
@@ -69,6 +73,42 @@ class RequestTest {
     assertThat(Request.testAll(requests)).isTrue();
     assertThat(got).containsExactly(10, 11, 12, 13);
     assertThat(requests[3].await().tag()).isEqualTo(3);
+  }
+
+  @MpiTest(ranks = 1)
+  void awaitAllTakesAnyChoiceOfRequestsInAnyOrder(Communicator world) {
+    Random random = new Random(11);
+    for (int count : new int[] {1, 2, 5, 40, 40, 40, 1500}) {
+      int[] got = new int[count];
+      Request[] requests = receives(world, got);
+      List<Request> chosen = new ArrayList<>();
+      int[] expected = new int[count];
+      for (int tag = 0; tag < count; tag++) {
+        if (count > 1000 || random.nextInt(5) > 0) {
+          expected[tag] = 10 + tag;
+          chosen.addAll(Collections.nCopies(1 + random.nextInt(8) / 7, requests[tag]));
+          send(world, tag);
+        }
+      }
+      Collections.shuffle(chosen.subList(0, random.nextInt(chosen.size() / 4 + 1)), random);
+      Request.awaitAll(chosen);
+      assertThat(got).isEqualTo(expected);
+      assertThat(requests).allMatch(request -> request.isDone() == chosen.contains(request));
+      Arrays.stream(requests).forEach(Request::cancel);
+      Request.awaitAll(requests);
+    }
+  }
+
+  @MpiTest(environment = "GANGWAY_PROGRESS=manual", libraries = OnePerFamily.class)
+  void testAllCompletesTheRequestsBehindAnOpenOne(Mpi mpi) {
+    Communicator world = mpi.self();
+    int[] got = new int[2];
+    Request[] requests = receives(world, got);
+    send(world, 1);
+    until(() -> !Request.testAll(requests) && requests[1].isDone());
+    send(world, 0);
+    until(() -> Request.testAll(requests));
+    assertThat(got).containsExactly(10, 11);
   }
 
   @MpiTest(ranks = 1)

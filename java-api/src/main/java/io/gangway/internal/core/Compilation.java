@@ -17,7 +17,7 @@ public final class Compilation {
           "messages/Receives.start",
           "messages/Receives.post",
           "core/Completion.all",
-          "core/Completion.lastPending",
+          "core/Completion.pending",
           "core/Waiter.await",
           "core/Waiter.takeTurn",
           "core/Waiter.drive",

@@ -6,9 +6,6 @@ import java.util.Objects;
 
 /** Waiting for and testing one, any, some or all requests. A time-out of 0 polls once. */
 public final class Completion {
-  /** How often a wait for all goes to the shim before it becomes a long wait. */
-  private static final int QUICK_ROUNDS = 4;
-
   private Completion() {}
 
   /** Whether the request finished in time. */
@@ -68,8 +65,8 @@ public final class Completion {
   /** Whether all finished in time. It hands no outcome to the program. */
   public static boolean untilAllDone(
       List<RequestState> requests, long timeoutNanos, boolean interruptible) {
-    int last = lastPending(requests, requests.size() - 1);
-    if (last < 0) {
+    int first = pending(requests, 0);
+    if (first == requests.size()) {
       if (Observation.ON && timeoutNanos != 0 && !requests.isEmpty()) {
         Observation.observer().awaitedNothing("MPI_Waitall");
       }
@@ -82,7 +79,7 @@ public final class Completion {
     boolean done = false;
     try {
       done =
-          testAll(caller, requests, last, timeoutNanos, interruptible)
+          testAll(caller, requests, first, timeoutNanos, interruptible)
               || (timeoutNanos != 0
                   && caller.waiter.await(requests, true, timeoutNanos, interruptible));
       return done;
@@ -91,7 +88,7 @@ public final class Completion {
     }
   }
 
-  /** Polling one request is much cheaper than polling a list, and the last tends to finish last. */
+  /** Polling one request is much cheaper than polling a list, and they tend to finish in order. */
   private static boolean testAll(
       Caller caller,
       List<RequestState> requests,
@@ -99,32 +96,37 @@ public final class Completion {
       long timeoutNanos,
       boolean interruptible) {
     String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
-    int last = from;
+    int size = requests.size();
     if (!Gate.lockWithin(caller, operation, 0, false)) {
-      return lastPending(requests, last) < 0;
+      return pending(requests, from) == size;
     }
     try {
+      int polls = polls(timeoutNanos);
       // Finishing MPI has completed or failed every request.
-      last = lastPending(requests, last);
-      for (int round = 0; last >= 0 && round < QUICK_ROUNDS; round++) {
+      for (int next = pending(requests, from); next < size; next = pending(requests, next)) {
         Gate.admitToWait(caller, operation, interruptible);
-        RequestState focus = requests.get(last);
-        OpenRequests.test(requests, focus, polls(timeoutNanos));
-        if (!focus.isDone()) {
+        next = OpenRequests.testInTurn(requests, next, polls);
+        if (next < 0) {
+          if (timeoutNanos == 0) {
+            // No long wait follows, and the open request may depend on a later one.
+            OpenRequests.test(requests, polls);
+          }
           return false;
         }
-        last = lastPending(requests, last);
+        // Only the long wait watches the clock.
+        polls = timeoutNanos == Waiter.FOREVER ? polls : Math.min(polls, 1);
       }
-      return last < 0;
+      return true;
     } finally {
       Gate.leave(caller);
     }
   }
 
-  private static int lastPending(List<RequestState> requests, int from) {
+  /** The index of the first unfinished request from this one on, or else the size. */
+  private static int pending(List<RequestState> requests, int from) {
     int index = from;
-    while (index >= 0 && requests.get(index).isDone()) {
-      index--;
+    while (index < requests.size() && requests.get(index).isDone()) {
+      index++;
     }
     return index;
   }
@@ -174,7 +176,7 @@ public final class Completion {
       while (found.length == 0
           && anyOpen
           && caller.waiter.await(requests, false, timeoutNanos, true)) {
-        anyOpen = lastPending(requests, requests.size() - 1) >= 0;
+        anyOpen = pending(requests, 0) < requests.size();
         try (Caller unused = Gate.lock(operation)) {
           found = caller.waiter.finder.take(requests, most, true);
         }
@@ -200,9 +202,9 @@ public final class Completion {
         }
         found = finder.take(requests, most, true);
       }
-      if (found.length == 0 && lastPending(requests, requests.size() - 1) >= 0) {
+      if (found.length == 0 && pending(requests, 0) < requests.size()) {
         Gate.admitToWait(caller, operation, true);
-        OpenRequests.test(requests, null, polls(timeoutNanos));
+        OpenRequests.test(requests, polls(timeoutNanos));
         found = finder.take(requests, most, true);
       }
       return found;

@@ -40,12 +40,12 @@ public final class OpenRequests {
 
   @SuppressWarnings("ReferenceEquality") // The question is whether the table has moved.
   private static int testInShim(
-      LongBuffer handles, LongBuffer outcomes, int from, int count, int focus, int polls) {
+      LongBuffer handles, LongBuffer outcomes, int from, int count, boolean inTurn, int polls) {
     if (handles != shared) {
       RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
       shared = handles;
     }
-    return RequestCalls.test(from, count, focus, polls);
+    return RequestCalls.test(from, count, inTurn, polls);
   }
 
   public static void alsoPoll(Source source) {
@@ -162,32 +162,51 @@ public final class OpenRequests {
 
   /** Tests every request of the library's once. */
   public static void sweep() {
-    TABLE.sweep(RequestTable.NO_FOCUS, 1);
+    TABLE.sweep(1);
   }
 
   /** Polls one unfinished request. */
   public static void test(RequestState request, int polls) {
     if (request.slot != RequestState.UNLISTED) {
-      TABLE.test(request, polls);
+      TABLE.testInTurn(request.slot, 1, polls);
       runChore();
     } else if (request instanceof JoinedRequest joined) {
-      test(joined.parts, null, 1);
+      test(joined.parts, 1);
     } else {
       poll(1);
     }
   }
 
   /**
-   * Tests some requests, at a cost that follows their number.
-   *
-   * @param focus the one to poll until it has finished, or null to poll until any has
+   * Polls an unfinished request of the list, and in the same crossing those after it that were
+   * started right after it. Returns the index that follows them, or -1 if one is still open.
    */
-  static void test(List<RequestState> requests, @Nullable RequestState focus, int polls) {
-    if (TABLE.isShortFor(requests.size()) && probeCount() == 0) {
-      if (focus != null && focus.slot == RequestState.UNLISTED) {
-        test(focus, 1);
+  static int testInTurn(List<RequestState> requests, int from, int polls) {
+    RequestState lead = requests.get(from);
+    int slot = lead.slot;
+    int next = from + 1;
+    if (slot == RequestState.UNLISTED) {
+      test(lead, 1);
+      return lead.isDone() ? next : -1;
+    }
+    int count = 1;
+    for (int size = requests.size(); next < size && count < RequestTable.PIECE; next++) {
+      RequestState request = requests.get(next);
+      if (request.slot == slot + count) {
+        count++;
+      } else if (!request.isDone()) {
+        break;
       }
-      TABLE.sweep(focus == null ? RequestTable.NO_FOCUS : focus.slot, polls);
+    }
+    boolean done = TABLE.testInTurn(slot, count, polls);
+    runChore();
+    return done ? next : -1;
+  }
+
+  /** Polls some requests until any has finished, at a cost that follows their number. */
+  static void test(List<RequestState> requests, int polls) {
+    if (TABLE.isShortFor(requests.size()) && probeCount() == 0) {
+      TABLE.sweep(polls);
       runChore();
       return;
     }

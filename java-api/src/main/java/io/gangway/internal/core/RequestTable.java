@@ -17,17 +17,16 @@ final class RequestTable {
   /** The library's side of the table. */
   interface Tester {
     /**
-     * Polls the slot {@code focus} until it is complete, and then the range once. Without a focus
-     * it polls the range until something is complete. Clears the handles of those, and returns how
-     * many outcomes it has written, or the negated error code.
+     * Polls each slot of the range in turn until one stays open, or else all until some are
+     * complete. Clears the handles of those, and returns how many outcomes it has written, or the
+     * negated error code.
      */
-    int test(LongBuffer handles, LongBuffer outcomes, int from, int count, int focus, int polls);
+    int test(
+        LongBuffer handles, LongBuffer outcomes, int from, int count, boolean inTurn, int polls);
   }
 
   /** The most slots in one range, as in {@code requests.c}. */
   static final int PIECE = 1024;
-
-  static final int NO_FOCUS = -1;
 
   /** A table up to this long is always polled whole. */
   private static final int SHORT = 256;
@@ -41,7 +40,7 @@ final class RequestTable {
   private static final long REQUEST_BYTES = 4096;
 
   private final Tester tester;
-  private final LongBuffer outcomes = NativeMemory.longs((PIECE + 1) * Outcomes.WORDS);
+  private final LongBuffer outcomes = NativeMemory.longs(PIECE * Outcomes.WORDS);
   private LongBuffer handles = NativeMemory.longs(PIECE);
   private @Nullable RequestState[] requests = new RequestState[PIECE];
 
@@ -138,8 +137,11 @@ final class RequestTable {
     return false;
   }
 
-  int test(RequestState request, int polls) {
-    return test(0, 0, request.slot, polls);
+  /** Polls each of these listed requests in turn, and tells whether all have finished. */
+  boolean testInTurn(int from, int count, int polls) {
+    // Outcomes left by a throw come first, and would be miscounted as these.
+    boolean fresh = unread == written;
+    return test(from, count, true, polls) == count && fresh;
   }
 
   /** Whether testing the whole table is about as cheap as testing this many requests. */
@@ -147,12 +149,12 @@ final class RequestTable {
     return end - first <= 2L * count + TAIL;
   }
 
-  /** Polls the focus until it is complete, or else all until one is, and tests each once. */
-  int sweep(int focus, int polls) {
+  /** Polls all until one is complete, and tests each at least once. */
+  int sweep(int polls) {
     int from = first;
-    int done = test(from, PIECE, focus, focus == NO_FOCUS ? polls / (1 + (end - from) / 8) : polls);
+    int done = test(from, PIECE, false, polls / (1 + (end - from) / 8));
     for (from += PIECE; from < end; from += PIECE) {
-      done += test(from, PIECE, NO_FOCUS, 1);
+      done += test(from, PIECE, false, 1);
     }
     return done;
   }
@@ -163,13 +165,13 @@ final class RequestTable {
    */
   int poll(int polls) {
     if (end - first <= SHORT) {
-      return size == 0 ? 0 : sweep(NO_FOCUS, polls);
+      return size == 0 ? 0 : sweep(polls);
     }
-    int newest = test(end - TAIL, TAIL, NO_FOCUS, 1);
-    int found = follow(test(Math.max(first, near - NEAR), 2 * NEAR, NO_FOCUS, 1));
+    int newest = test(end - TAIL, TAIL, false, 1);
+    int found = follow(test(Math.max(first, near - NEAR), 2 * NEAR, false, 1));
     if (found == 0 || ++rounds % 16 == 0) {
       far = far >= end ? first : Math.max(first, far);
-      int others = test(far, PIECE, NO_FOCUS, 1);
+      int others = test(far, PIECE, false, 1);
       far += PIECE;
       found += found == 0 ? follow(others) : others;
     }
@@ -183,10 +185,10 @@ final class RequestTable {
     return done;
   }
 
-  private int test(int from, int most, int focus, int polls) {
+  private int test(int from, int most, boolean inTurn, int polls) {
     int count = Math.max(0, Math.min(most, end - from));
-    if (unread == written && (count > 0 || focus != NO_FOCUS) && !settling) {
-      int done = tester.test(handles, outcomes, from, count, focus, polls);
+    if (unread == written && count > 0 && !settling) {
+      int done = tester.test(handles, outcomes, from, count, inTurn, polls);
       written = (int) Errors.result(done, "MPI_Test") * Outcomes.WORDS;
       unread = 0;
     }
@@ -239,7 +241,7 @@ final class RequestTable {
    * charges a fence for each store into an array that has survived a collection.
    */
   private void tidy(int wanted) {
-    sweep(NO_FOCUS, 1);
+    sweep(1);
     int capacity = Math.max(PIECE, 2 * (settling ? end : size) + wanted);
     RequestState[] fresh = new RequestState[capacity];
     LongBuffer room = capacity <= handles.capacity() ? handles : NativeMemory.longs(2 * capacity);

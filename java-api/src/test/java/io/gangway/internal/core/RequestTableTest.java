@@ -26,12 +26,17 @@ class RequestTableTest {
 
     @Override
     public int test(
-        LongBuffer newHandles, LongBuffer newOutcomes, int from, int count, int focus, int polls) {
+        LongBuffer newHandles,
+        LongBuffer newOutcomes,
+        int from,
+        int count,
+        boolean inTurn,
+        int polls) {
       handles = newHandles;
       outcomes = newOutcomes;
       assertTrue(count <= RequestTable.PIECE, "the shim has no room for so long a range");
-      int done = focus == RequestTable.NO_FOCUS ? 0 : report(focus, 0);
-      for (int slot = from; slot < from + count; slot++) {
+      int done = 0;
+      for (int slot = from; slot < from + count && (!inTurn || done == slot - from); slot++) {
         done += report(slot, done);
       }
       return done;
@@ -73,10 +78,21 @@ class RequestTableTest {
   void testingOneRequestLeavesTheOthersOpen() {
     start(3);
     library.complete.addAll(List.of(1L, 2L));
-    assertEquals(1, table.test(started.get(2L), 1));
+    assertTrue(table.testInTurn(started.get(2L).slot, 1, 1));
     assertEquals(2, started.get(2L).status().byteSize());
     assertEquals(List.of(started.get(1L), started.get(3L)), table.snapshot());
     assertEquals(3, table.handle(started.get(3L)));
+  }
+
+  @Test
+  void testingInTurnStopsAtTheFirstOpenRequest() {
+    start(4);
+    library.complete.addAll(List.of(1L, 2L, 4L));
+    assertFalse(table.testInTurn(0, 4, 1));
+    assertEquals(List.of(started.get(3L), started.get(4L)), table.snapshot());
+    library.complete.add(3L);
+    assertTrue(table.testInTurn(2, 2, 1));
+    started.forEach((handle, request) -> assertEquals(handle, request.collect().byteSize()));
   }
 
   @Test
@@ -105,13 +121,13 @@ class RequestTableTest {
         }
         case 4 -> table.poll(1);
         default -> {
-          table.sweep(RequestTable.NO_FOCUS, 1);
+          table.sweep(1);
           assertEquals(Set.of(), library.complete, "step " + step);
         }
       }
       assertEquals(running.size() + library.complete.size(), table.size(), "step " + step);
     }
-    table.sweep(RequestTable.NO_FOCUS, 1);
+    table.sweep(1);
     assertTrue(released.size() > 10_000 && running.size() > 100, "the walk reaches large tables");
     started.forEach(
         (handle, request) -> {
@@ -203,7 +219,7 @@ class RequestTableTest {
     assertThrows(OutOfMemoryError.class, () -> table.poll(1));
     assertThrows(OutOfMemoryError.class, () -> table.reserve(5 * RequestTable.PIECE));
     assertFalse(started.get(2L).isDone());
-    table.test(started.get(3L), 1);
+    assertFalse(table.testInTurn(started.get(2L).slot, 2, 1), "it has polled none of its own");
     started.forEach((handle, request) -> assertEquals(handle, request.collect().byteSize()));
     assertEquals(0, table.size());
   }

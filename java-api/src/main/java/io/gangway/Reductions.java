@@ -9,7 +9,6 @@ import static io.gangway.internal.collectives.CollectiveRunner.IN_PLACE;
 import io.gangway.internal.collectives.AllReduces;
 import io.gangway.internal.collectives.CommCollectives;
 import io.gangway.internal.collectives.Scalars;
-import io.gangway.internal.communicators.CommHandle;
 
 /**
  * A {@link Communicator}'s operations that combine all ranks' data, item by item. The rules of
@@ -18,10 +17,6 @@ import io.gangway.internal.communicators.CommHandle;
 public sealed interface Reductions permits Communicator {
   private static CommCollectives blocking(Reductions self) {
     return ((Communicator) self).blocking;
-  }
-
-  private static CommHandle comm(Reductions self) {
-    return ((Communicator) self).comm;
   }
 
   private static CommCollectives async(Reductions self) {
@@ -53,7 +48,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines the inputs into every rank's result ({@code MPI_Allreduce}). */
   default void allReduce(Data input, Data result, Op op) {
-    AllReduces.run(comm(this), blocking(this), input.span, result.span, op.op);
+    AllReduces.run(blocking(this), input.span, result.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Data, Op)} ({@code MPI_Iallreduce}). */
@@ -63,7 +58,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines every rank's data, replacing it ({@code MPI_Allreduce} with {@code MPI_IN_PLACE}). */
   default void allReduce(Data data, Op op) {
-    AllReduces.run(comm(this), blocking(this), IN_PLACE, data.span, op.op);
+    AllReduces.run(blocking(this), IN_PLACE, data.span, op.op);
   }
 
   /** Starts {@link #allReduce(Data, Op)} ({@code MPI_Iallreduce}). */
@@ -165,16 +160,16 @@ public sealed interface Reductions permits Communicator {
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default int allReduce(int value, Op op) {
-    return Scalars.allReduce(comm(this), blocking(this), value, op.op);
+    return Scalars.allReduce(blocking(this), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default long allReduce(long value, Op op) {
-    return Scalars.allReduce(comm(this), blocking(this), value, op.op);
+    return Scalars.allReduce(blocking(this), value, op.op);
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */
   default double allReduce(double value, Op op) {
-    return Scalars.allReduce(comm(this), blocking(this), value, op.op);
+    return Scalars.allReduce(blocking(this), value, op.op);
   }
 }

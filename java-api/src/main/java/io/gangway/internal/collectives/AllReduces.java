@@ -7,7 +7,6 @@ import io.gangway.bridge.CollectiveCalls;
 import io.gangway.bridge.Constants;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Caller;
-import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Observation;
 import io.gangway.internal.memory.Block;
@@ -21,22 +20,14 @@ import java.lang.ref.Reference;
 public final class AllReduces {
   private static final String OPERATION = "MPI_Allreduce";
 
-  /** The first call comes after MPI has started, which fixes all of these. */
-  private static final boolean NEEDS_NO_MORE =
-      !CollectiveCheck.on && !Observation.VERIFIES && !Gate.isMultiple() && !Crowding.isPolled();
-
   private AllReduces() {}
 
-  /**
-   * The input may be {@link CollectiveRunner#IN_PLACE}.
-   *
-   * @param general the communicator's blocking collectives, for all that has no short path
-   */
-  public static void run(
-      CommHandle comm, CommCollectives general, Span input, Span result, OpHandle op) {
+  /** The input may be {@link CollectiveRunner#IN_PLACE}. */
+  public static void run(CommCollectives blocking, Span input, Span result, OpHandle op) {
+    CommHandle comm = blocking.comm;
     boolean inPlace = input.equals(IN_PLACE);
     boolean usual =
-        NEEDS_NO_MORE
+        CollectiveRunner.HAS_SHORT_PATHS
             && result.writable
             && result.bytes > 0
             && (inPlace || (input.bytes == result.bytes && input.type.equals(result.type)))
@@ -46,10 +37,10 @@ public final class AllReduces {
     long from = inPlace ? Constants.IN_PLACE : addressIfApart(input, result);
     if (usual && from != 0 && result.address != 0) {
       callLibrary(comm, input, from, result, result.address, op);
-    } else if (usual && result.copiedWhole && (inPlace || isOtherShortArray(input, result))) {
+    } else if (usual && result.copiedWhole && (inPlace || input.copiedWhole)) {
       callOnCopies(comm, input, result, op);
     } else {
-      general.everywhere(CollectiveKind.ALLREDUCE, input, result, op);
+      blocking.everywhere(CollectiveKind.ALLREDUCE, input, result, op);
     }
   }
 
@@ -59,10 +50,7 @@ public final class AllReduces {
     return Math.abs(address - result.address) >= result.bytes ? address : 0;
   }
 
-  private static boolean isOtherShortArray(Span input, Span result) {
-    return input.copiedWhole && !Staging.mayOverlap(input, result);
-  }
-
+  /** Copies never overlap. The runner could make them too, but would take some 10 ns longer. */
   private static void callOnCopies(CommHandle comm, Span input, Span result, OpHandle op) {
     try (Caller unused = Gate.enter(OPERATION)) {
       Block out = Staging.stageWhole(result, input.equals(IN_PLACE));

@@ -41,6 +41,10 @@ public class CollectiveRunner {
   /** Stands for the root of a collective that has none. */
   static final int NO_ROOT = Caller.NONE;
 
+  /** The first use comes with a communicator, when the start of MPI has fixed all of these. */
+  static final boolean HAS_SHORT_PATHS =
+      !CollectiveCheck.on && !Observation.VERIFIES && !Gate.isMultiple() && !Crowding.isPolled();
+
   final Form form;
   final CommHandle comm;
 
@@ -79,20 +83,17 @@ public class CollectiveRunner {
   }
 
   private static boolean isPlain(Span out, Span in, @Nullable OpHandle op) {
-    return isPlain(out)
+    return HAS_SHORT_PATHS
+        && isPlain(out)
         && isPlain(in)
         && in.writable
-        && !Gate.isMultiple()
-        && !Crowding.isPolled()
         && (op == null || op.isPredefined())
         && (out.address + out.bytes <= in.address || in.address + in.bytes <= out.address);
   }
 
   /** The general path finds a buffer's address, so the first call with it always goes there. */
   private static boolean isPlain(Span data) {
-    return data.address == 0
-        ? !isReal(data)
-        : data.bytes > 0 && data.type.isPredefined() && data.type.map.gapless;
+    return data.address == 0 ? !isReal(data) : data.plainType != 0;
   }
 
   /**

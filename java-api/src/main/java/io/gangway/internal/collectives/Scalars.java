@@ -1,6 +1,5 @@
 package io.gangway.internal.collectives;
 
-import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.memory.NativeMemory;
 import io.gangway.internal.types.OpHandle;
 import io.gangway.internal.types.Span;
@@ -25,25 +24,24 @@ public final class Scalars {
     return Wrapping.buffer(room).slice(offset, type.size()).as(type);
   }
 
-  public static int allReduce(CommHandle comm, CommCollectives general, int value, OpHandle op) {
+  public static int allReduce(CommCollectives blocking, int value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putInt(0, value);
-    AllReduces.run(comm, general, mine.intInput, mine.intResult, op);
+    AllReduces.run(blocking, mine.intInput, mine.intResult, op);
     return mine.room.getInt(RESULT);
   }
 
-  public static long allReduce(CommHandle comm, CommCollectives general, long value, OpHandle op) {
+  public static long allReduce(CommCollectives blocking, long value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putLong(0, value);
-    AllReduces.run(comm, general, mine.longInput, mine.longResult, op);
+    AllReduces.run(blocking, mine.longInput, mine.longResult, op);
     return mine.room.getLong(RESULT);
   }
 
-  public static double allReduce(
-      CommHandle comm, CommCollectives general, double value, OpHandle op) {
+  public static double allReduce(CommCollectives blocking, double value, OpHandle op) {
     Scalars mine = CURRENT.get();
     mine.room.putDouble(0, value);
-    AllReduces.run(comm, general, mine.doubleInput, mine.doubleResult, op);
+    AllReduces.run(blocking, mine.doubleInput, mine.doubleResult, op);
     return mine.room.getDouble(RESULT);
   }
 }

@@ -183,6 +183,33 @@ class FullHeapTest {
   }
 
   @SmallHeapTest
+  void aCollectiveThatRunsOutOfMemoryLosesNoData(Communicator world, Path folder) throws Exception {
+    int[] first = {world.rank() == 1 ? 1 : 0};
+    Data data = Data.of(first);
+    // The first use of this call allocates.
+    world.broadcastAsync(Data.of(new int[1]), 1).await();
+    whileFull(world, folder, () -> tryToBroadcast(world, data));
+
+    List<Integer> arrived = new ArrayList<>();
+    int[] next = {world.rank() == 1 ? 2 : 0};
+    do {
+      world.broadcastAsync(Data.of(next), 1).await();
+      arrived.add(next[0]);
+    } while (next[0] != 2);
+    world.barrier();
+    arrived.add(first[0]);
+    assertThat(arrived).contains(1, 2);
+  }
+
+  private static void tryToBroadcast(Communicator world, Data data) {
+    try {
+      world.broadcastAsync(data, 1);
+    } catch (OutOfMemoryError expected) {
+      // The broadcast has either not begun, or goes on.
+    }
+  }
+
+  @SmallHeapTest
   void futuresComplete(Communicator world, Path folder) throws Exception {
     if (world.rank() == 1) {
       whileFull(world, folder, () -> sendNumbers(world));

@@ -13,6 +13,7 @@ import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.RequestState.Kind;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
@@ -175,15 +176,27 @@ public class CollectiveRunner {
       out.type.retain();
       in.type.retain();
       Block inStage = null;
-      JavaReduction lambda;
+      JavaReduction lambda = null;
+      RequestState request = null;
+      long bytes = isReal(out) ? out.bytes : in.bytes;
+      long written;
       try {
         inStage = stage(in, pinIn, fill);
+        written = inStage == null ? 0 : kind.written(comm, in, inCount);
         lambda = JavaReduction.begin(op, reduced, operation);
+        if (!blocking) {
+          Held held =
+              new Held(
+                  comm, out, outStage, outBlocks, in, inStage, inBlocks, fill, written, lambda);
+          request = request(operation, held, root, bytes);
+        }
       } catch (RuntimeException | Error e) {
         release(comm, out, outStage, in, inStage);
+        if (lambda != null) {
+          lambda.end();
+        }
         throw e;
       }
-      long bytes = isReal(out) ? out.bytes : in.bytes;
       int holds = blocking ? beginBlocking(caller, operation, root, bytes) : 0;
       long result =
           CollectiveCalls.call(
@@ -202,13 +215,10 @@ public class CollectiveRunner {
               opHandle,
               root == NO_ROOT ? 0 : Ranks.nativeRank(root),
               handle);
-      long written = inStage == null ? 0 : kind.written(comm, in, inCount);
-      if (blocking) {
+      if (request == null) {
         Gate.endBlocking(caller, holds);
       } else if (result >= 0) {
-        Held held =
-            new Held(comm, out, outStage, outBlocks, in, inStage, inBlocks, fill, written, lambda);
-        return started(operation, result, held, root, bytes);
+        return started(request, result);
       }
       RuntimeException thrown = lambda == null ? null : lambda.end();
       if (result >= 0 && thrown == null) {
@@ -251,11 +261,16 @@ public class CollectiveRunner {
     }
   }
 
-  /** What {@link #run} returns for the library's request. */
-  final Object started(String operation, long handle, Attachment held, int root, long bytes) {
-    RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
-    request.address(comm, root < 0 ? NO_ROOT : root, Caller.NONE, bytes);
+  /** Make this before the library starts, or a full heap would lose what it has started. */
+  final RequestState request(String operation, Attachment held, int root, long bytes) {
+    int peer = root < 0 ? NO_ROOT : root;
+    RequestState request = new RequestState(operation, Kind.OTHER, comm, peer, Caller.NONE, bytes);
     request.attachment = held;
+    return request;
+  }
+
+  /** What {@link #run} returns for the library's request. */
+  final Object started(RequestState request, long handle) {
     return form == Form.ASYNC
         ? OpenRequests.started(request, handle)
         : new PersistentHandle(request, handle);

@@ -9,6 +9,7 @@ import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Call;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.Observation;
+import io.gangway.internal.core.RequestState;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.memory.NativeMemory;
@@ -92,10 +93,11 @@ final class TypedExchange implements Attachment {
         succeeded(0);
         return null;
       }
-      long request = Errors.result(exchange.getAsLong(), operation);
-      started = true;
       long bytes = sent.stream().mapToLong(part -> part.bytes).sum();
-      return runner.started(operation, request, this, CollectiveRunner.NO_ROOT, bytes);
+      RequestState request = runner.request(operation, this, CollectiveRunner.NO_ROOT, bytes);
+      long handle = Errors.result(exchange.getAsLong(), operation);
+      started = true;
+      return runner.started(request, handle);
     }
   }
 

@@ -79,7 +79,8 @@ public sealed interface Constructors permits Communicator {
 
   /** Like {@link #splitShared()}, ordered by key and then by rank ({@code MPI_Comm_split_type}). */
   default Communicator splitShared(int key, Map<String, String> hints) {
-    return part("MPI_Comm_split_type", splitByType("MPI_COMM_TYPE_SHARED", key, hints));
+    int shared = Constants.number("MPI_COMM_TYPE_SHARED");
+    return part("MPI_Comm_split_type", splitByType(shared, key, hints));
   }
 
   /**
@@ -87,7 +88,7 @@ public sealed interface Constructors permits Communicator {
    * with {@code MPI_UNDEFINED}).
    */
   default void splitSharedWithout() {
-    splitByType("MPI_UNDEFINED", 0, Map.of());
+    splitByType(Constants.UNDEFINED, 0, Map.of());
   }
 
   /**
@@ -213,11 +214,6 @@ public sealed interface Constructors permits Communicator {
     }
   }
 
-  /** Splits by the type that the header defines under this name. */
-  private Optional<Communicator> splitByType(String type, int key, Map<String, String> hints) {
-    return splitByType(Constants.number(type), key, hints);
-  }
-
   private Optional<Communicator> splitByType(int by, int key, Map<String, String> hints) {
     try (Call call = Call.open("MPI_Comm_split_type")) {
       long comm = self().comm.handle;
@@ -229,7 +225,7 @@ public sealed interface Constructors permits Communicator {
   private Optional<Communicator> splitHardware(String type, int key, Map<String, String> hints) {
     Vendor.load().require(Feature.HARDWARE_SPLITS, "MPI_Comm_split_type");
     self().comm.requireIntra("MPI_Comm_split_type");
-    return splitByType(type, key, hints);
+    return splitByType(Constants.number(type), key, hints);
   }
 
   /** The outcome of a split for a rank that asked for a part. */

@@ -45,20 +45,16 @@ public final class Members {
   static Members of(int[] worldRanks) {
     Members members = new Members(worldRanks.length);
     for (int member = 0; member < worldRanks.length; member++) {
-      members.note(member, worldRanks[member]);
+      if (worldRanks[member] != UNKNOWN) {
+        members.note(member, worldRanks[member]);
+      }
     }
     return members;
   }
 
   /** Some of these members, with what is known of them. */
   public Members select(int[] members) {
-    Members chosen = new Members(members.length);
-    for (int i = 0; i < members.length; i++) {
-      if (isKnown(members[i])) {
-        chosen.note(i, ranks[members[i]]);
-      }
-    }
-    return chosen;
+    return of(Arrays.stream(members).map(this::known).toArray());
   }
 
   boolean isKnown(int member) {

@@ -13,7 +13,6 @@ import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.PersistentHandle;
 import io.gangway.internal.core.RequestState;
-import io.gangway.internal.core.RequestState.Kind;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
@@ -177,59 +176,51 @@ public class CollectiveRunner {
       in.type.retain();
       Block inStage = null;
       JavaReduction lambda = null;
-      RequestState request = null;
-      long bytes = isReal(out) ? out.bytes : in.bytes;
-      long written;
+      boolean goesOn = false;
       try {
         inStage = stage(in, pinIn, fill);
-        written = inStage == null ? 0 : kind.written(comm, in, inCount);
         lambda = JavaReduction.begin(op, reduced, operation);
-        if (!blocking) {
-          Held held =
+        long written = inStage == null ? 0 : kind.written(comm, in, inCount);
+        long bytes = isReal(out) ? out.bytes : in.bytes;
+        RequestState request = blocking ? null : request(operation, root, bytes);
+        if (request != null) {
+          request.attachment =
               new Held(
                   comm, out, outStage, outBlocks, in, inStage, inBlocks, fill, written, lambda);
-          request = request(operation, held, root, bytes);
         }
-      } catch (RuntimeException | Error e) {
-        release(comm, out, outStage, in, inStage);
-        if (lambda != null) {
-          lambda.end();
+        int holds = blocking ? beginBlocking(caller, operation, root, bytes) : 0;
+        long result =
+            CollectiveCalls.call(
+                kind.ordinal(),
+                form.code() | (wide ? CollectiveCalls.WIDE : 0),
+                pinOut ? out.memory.owner() : null,
+                address(out, pinOut, outStage, wide ? null : outBlocks),
+                outItems,
+                lambda == null ? outType : lambda.typeHandle,
+                outTable,
+                pinIn ? in.memory.owner() : null,
+                address(in, pinIn, inStage, wide ? null : inBlocks),
+                inItems,
+                lambda == null ? inType : lambda.typeHandle,
+                inTable,
+                opHandle,
+                root == NO_ROOT ? 0 : Ranks.nativeRank(root),
+                handle);
+        if (blocking) {
+          Gate.endBlocking(caller, holds);
         }
-        throw e;
+        Errors.result(result, operation);
+        if (request != null) {
+          goesOn = true;
+          return started(request, result);
+        }
+        deliver(in, inStage, inBlocks, written, lambda);
+        return null;
+      } finally {
+        if (!goesOn) {
+          release(comm, out, outStage, in, inStage, lambda);
+        }
       }
-      int holds = blocking ? beginBlocking(caller, operation, root, bytes) : 0;
-      long result =
-          CollectiveCalls.call(
-              kind.ordinal(),
-              form.code() | (wide ? CollectiveCalls.WIDE : 0),
-              pinOut ? out.memory.owner() : null,
-              address(out, pinOut, outStage, wide ? null : outBlocks),
-              outItems,
-              lambda == null ? outType : lambda.typeHandle,
-              outTable,
-              pinIn ? in.memory.owner() : null,
-              address(in, pinIn, inStage, wide ? null : inBlocks),
-              inItems,
-              lambda == null ? inType : lambda.typeHandle,
-              inTable,
-              opHandle,
-              root == NO_ROOT ? 0 : Ranks.nativeRank(root),
-              handle);
-      if (request == null) {
-        Gate.endBlocking(caller, holds);
-      } else if (result >= 0) {
-        return started(request, result);
-      }
-      RuntimeException thrown = lambda == null ? null : lambda.end();
-      if (result >= 0 && thrown == null) {
-        copyBack(in, inStage, inBlocks, written);
-      }
-      release(comm, out, outStage, in, inStage);
-      Errors.result(result, operation);
-      if (thrown != null) {
-        throw thrown;
-      }
-      return null;
     } finally {
       Gate.leave(caller);
       Reference.reachabilityFence(out);
@@ -262,11 +253,9 @@ public class CollectiveRunner {
   }
 
   /** Make this before the library starts, or a full heap would lose what it has started. */
-  final RequestState request(String operation, Attachment held, int root, long bytes) {
+  final RequestState request(String operation, int root, long bytes) {
     int peer = root < 0 ? NO_ROOT : root;
-    RequestState request = new RequestState(operation, Kind.OTHER, comm, peer, Caller.NONE, bytes);
-    request.attachment = held;
-    return request;
+    return new RequestState(operation, RequestState.Kind.OTHER, comm, peer, Caller.NONE, bytes);
   }
 
   /** What {@link #run} returns for the library's request. */
@@ -298,8 +287,17 @@ public class CollectiveRunner {
     return (pinned ? data.offset : Staging.address(data, stage)) + shift;
   }
 
-  private static void copyBack(
-      Span in, @Nullable Block stage, @Nullable BlockTable blocks, long written) {
+  /** Copies the result back, unless the lambda has thrown. */
+  private static void deliver(
+      Span in,
+      @Nullable Block stage,
+      @Nullable BlockTable blocks,
+      long written,
+      @Nullable JavaReduction lambda) {
+    RuntimeException thrown = lambda == null ? null : lambda.takeFailure();
+    if (thrown != null) {
+      throw thrown;
+    }
     if (stage != null && blocks == null) {
       Staging.copyOut(in, stage, 0, written * in.type.size());
     } else if (stage != null && blocks != null) {
@@ -310,7 +308,15 @@ public class CollectiveRunner {
   }
 
   private static void release(
-      CommHandle comm, Span out, @Nullable Block outStage, Span in, @Nullable Block inStage) {
+      CommHandle comm,
+      Span out,
+      @Nullable Block outStage,
+      Span in,
+      @Nullable Block inStage,
+      @Nullable JavaReduction lambda) {
+    if (lambda != null) {
+      lambda.end();
+    }
     Staging.finish(out, outStage, 0);
     Staging.finish(in, inStage, 0);
     comm.release();
@@ -343,19 +349,12 @@ public class CollectiveRunner {
 
     @Override
     public void succeeded(long received) {
-      RuntimeException thrown = lambda == null ? null : lambda.takeFailure();
-      if (thrown != null) {
-        throw thrown;
-      }
-      copyBack(in, inStage, inBlocks, written);
+      deliver(in, inStage, inBlocks, written, lambda);
     }
 
     @Override
     public void release() {
-      CollectiveRunner.release(comm, out, outStage, in, inStage);
-      if (lambda != null) {
-        lambda.end();
-      }
+      CollectiveRunner.release(comm, out, outStage, in, inStage, lambda);
     }
   }
 }

@@ -94,7 +94,8 @@ final class TypedExchange implements Attachment {
         return null;
       }
       long bytes = sent.stream().mapToLong(part -> part.bytes).sum();
-      RequestState request = runner.request(operation, this, CollectiveRunner.NO_ROOT, bytes);
+      RequestState request = runner.request(operation, CollectiveRunner.NO_ROOT, bytes);
+      request.attachment = this;
       long handle = Errors.result(exchange.getAsLong(), operation);
       started = true;
       return runner.started(request, handle);

@@ -41,6 +41,10 @@ public class CollectiveRunner {
   /** Stands for the root of a collective that has none. */
   static final int NO_ROOT = Caller.NONE;
 
+  /** The first use comes with a communicator, when the start of MPI has fixed all of these. */
+  static final boolean HAS_SHORT_PATHS =
+      !CollectiveCheck.on && !Observation.VERIFIES && !Gate.isMultiple() && !Crowding.isPolled();
+
   final Form form;
   final CommHandle comm;
 
@@ -79,20 +83,17 @@ public class CollectiveRunner {
   }
 
   private static boolean isPlain(Span out, Span in, @Nullable OpHandle op) {
-    return isPlain(out)
+    return HAS_SHORT_PATHS
+        && isPlain(out)
         && isPlain(in)
         && in.writable
-        && !Gate.isMultiple()
-        && !Crowding.isPolled()
         && (op == null || op.isPredefined())
         && (out.address + out.bytes <= in.address || in.address + in.bytes <= out.address);
   }
 
   /** The general path finds a buffer's address, so the first call with it always goes there. */
   private static boolean isPlain(Span data) {
-    return data.address == 0
-        ? !isReal(data)
-        : data.bytes > 0 && data.type.isPredefined() && data.type.map.gapless;
+    return data.address == 0 ? !isReal(data) : data.plainType != 0;
   }
 
   /**
@@ -174,51 +175,52 @@ public class CollectiveRunner {
       out.type.retain();
       in.type.retain();
       Block inStage = null;
-      JavaReduction lambda;
+      JavaReduction lambda = null;
+      boolean goesOn = false;
       try {
         inStage = stage(in, pinIn, fill);
         lambda = JavaReduction.begin(op, reduced, operation);
-      } catch (RuntimeException | Error e) {
-        release(comm, out, outStage, in, inStage);
-        throw e;
+        long written = inStage == null ? 0 : kind.written(comm, in, inCount);
+        long bytes = isReal(out) ? out.bytes : in.bytes;
+        RequestState request = blocking ? null : request(operation, root, bytes);
+        if (request != null) {
+          request.attachment =
+              new Held(
+                  comm, out, outStage, outBlocks, in, inStage, inBlocks, fill, written, lambda);
+        }
+        int holds = blocking ? beginBlocking(caller, operation, root, bytes) : 0;
+        long result =
+            CollectiveCalls.call(
+                kind.ordinal(),
+                form.code() | (wide ? CollectiveCalls.WIDE : 0),
+                pinOut ? out.memory.owner() : null,
+                address(out, pinOut, outStage, wide ? null : outBlocks),
+                outItems,
+                lambda == null ? outType : lambda.typeHandle,
+                outTable,
+                pinIn ? in.memory.owner() : null,
+                address(in, pinIn, inStage, wide ? null : inBlocks),
+                inItems,
+                lambda == null ? inType : lambda.typeHandle,
+                inTable,
+                opHandle,
+                root == NO_ROOT ? 0 : Ranks.nativeRank(root),
+                handle);
+        if (blocking) {
+          Gate.endBlocking(caller, holds);
+        }
+        Errors.result(result, operation);
+        if (request != null) {
+          goesOn = true;
+          return started(request, result);
+        }
+        deliver(in, inStage, inBlocks, written, lambda);
+        return null;
+      } finally {
+        if (!goesOn) {
+          release(comm, out, outStage, in, inStage, lambda);
+        }
       }
-      long bytes = isReal(out) ? out.bytes : in.bytes;
-      int holds = blocking ? beginBlocking(caller, operation, root, bytes) : 0;
-      long result =
-          CollectiveCalls.call(
-              kind.ordinal(),
-              form.code() | (wide ? CollectiveCalls.WIDE : 0),
-              pinOut ? out.memory.owner() : null,
-              address(out, pinOut, outStage, wide ? null : outBlocks),
-              outItems,
-              lambda == null ? outType : lambda.typeHandle,
-              outTable,
-              pinIn ? in.memory.owner() : null,
-              address(in, pinIn, inStage, wide ? null : inBlocks),
-              inItems,
-              lambda == null ? inType : lambda.typeHandle,
-              inTable,
-              opHandle,
-              root == NO_ROOT ? 0 : Ranks.nativeRank(root),
-              handle);
-      long written = inStage == null ? 0 : kind.written(comm, in, inCount);
-      if (blocking) {
-        Gate.endBlocking(caller, holds);
-      } else if (result >= 0) {
-        Held held =
-            new Held(comm, out, outStage, outBlocks, in, inStage, inBlocks, fill, written, lambda);
-        return started(operation, result, held, root, bytes);
-      }
-      RuntimeException thrown = lambda == null ? null : lambda.end();
-      if (result >= 0 && thrown == null) {
-        copyBack(in, inStage, inBlocks, written);
-      }
-      release(comm, out, outStage, in, inStage);
-      Errors.result(result, operation);
-      if (thrown != null) {
-        throw thrown;
-      }
-      return null;
     } finally {
       Gate.leave(caller);
       Reference.reachabilityFence(out);
@@ -250,11 +252,14 @@ public class CollectiveRunner {
     }
   }
 
+  /** Make this before the library starts, or a full heap would lose what it has started. */
+  final RequestState request(String operation, int root, long bytes) {
+    int peer = root < 0 ? NO_ROOT : root;
+    return new RequestState(operation, RequestState.Kind.OTHER, comm, peer, Caller.NONE, bytes);
+  }
+
   /** What {@link #run} returns for the library's request. */
-  final Object started(String operation, long handle, Attachment held, int root, long bytes) {
-    RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
-    request.address(comm, root < 0 ? NO_ROOT : root, Caller.NONE, bytes);
-    request.attachment = held;
+  final Object started(RequestState request, long handle) {
     return form == Form.ASYNC
         ? OpenRequests.started(request, handle)
         : new PersistentHandle(request, handle);
@@ -282,8 +287,17 @@ public class CollectiveRunner {
     return (pinned ? data.offset : Staging.address(data, stage)) + shift;
   }
 
-  private static void copyBack(
-      Span in, @Nullable Block stage, @Nullable BlockTable blocks, long written) {
+  /** Copies the result back, unless the lambda has thrown. */
+  private static void deliver(
+      Span in,
+      @Nullable Block stage,
+      @Nullable BlockTable blocks,
+      long written,
+      @Nullable JavaReduction lambda) {
+    RuntimeException thrown = lambda == null ? null : lambda.takeFailure();
+    if (thrown != null) {
+      throw thrown;
+    }
     if (stage != null && blocks == null) {
       Staging.copyOut(in, stage, 0, written * in.type.size());
     } else if (stage != null && blocks != null) {
@@ -294,7 +308,15 @@ public class CollectiveRunner {
   }
 
   private static void release(
-      CommHandle comm, Span out, @Nullable Block outStage, Span in, @Nullable Block inStage) {
+      CommHandle comm,
+      Span out,
+      @Nullable Block outStage,
+      Span in,
+      @Nullable Block inStage,
+      @Nullable JavaReduction lambda) {
+    if (lambda != null) {
+      lambda.end();
+    }
     Staging.finish(out, outStage, 0);
     Staging.finish(in, inStage, 0);
     comm.release();
@@ -327,19 +349,12 @@ public class CollectiveRunner {
 
     @Override
     public void succeeded(long received) {
-      RuntimeException thrown = lambda == null ? null : lambda.takeFailure();
-      if (thrown != null) {
-        throw thrown;
-      }
-      copyBack(in, inStage, inBlocks, written);
+      deliver(in, inStage, inBlocks, written, lambda);
     }
 
     @Override
     public void release() {
-      CollectiveRunner.release(comm, out, outStage, in, inStage);
-      if (lambda != null) {
-        lambda.end();
-      }
+      CollectiveRunner.release(comm, out, outStage, in, inStage, lambda);
     }
   }
 }

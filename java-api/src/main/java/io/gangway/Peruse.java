@@ -166,9 +166,7 @@ public final class Peruse {
             if (last != OPEN_END) {
               return;
             }
-            // An interrupt would turn every later pause into a spin.
-            boolean unused = Thread.interrupted();
-            LockSupport.parkNanos(PAUSE_NANOS);
+            Host.pause(PAUSE_NANOS);
           }
         }
       } catch (RuntimeException | Error e) {

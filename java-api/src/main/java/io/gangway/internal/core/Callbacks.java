@@ -1,5 +1,6 @@
 package io.gangway.internal.core;
 
+import io.gangway.internal.report.Host;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -111,7 +112,7 @@ public final class Callbacks {
         submit(entry);
         throw e;
       }
-      pause(RETRY_NANOS);
+      Host.pause(RETRY_NANOS);
       submit(entry);
     } finally {
       synchronized (this) {
@@ -159,7 +160,7 @@ public final class Callbacks {
       try {
         watchQueue();
       } catch (OutOfMemoryError e) {
-        pause(RETRY_NANOS);
+        Host.pause(RETRY_NANOS);
       }
     }
   }
@@ -193,7 +194,7 @@ public final class Callbacks {
       if (starts) {
         startWorker();
       }
-      pause(rest);
+      Host.pause(rest);
     }
   }
 
@@ -201,19 +202,13 @@ public final class Callbacks {
     try {
       start(new Worker(), "gangway-callback");
     } catch (OutOfMemoryError e) {
-      pause(RETRY_NANOS);
+      Host.pause(RETRY_NANOS);
       synchronized (this) {
         workers--;
         summoned = false;
         summon();
       }
     }
-  }
-
-  private static void pause(long nanos) {
-    // An interrupt would turn every later pause into a spin.
-    boolean unused = Thread.interrupted();
-    LockSupport.parkNanos(nanos);
   }
 
   private final class Worker implements Runnable {
@@ -271,7 +266,7 @@ public final class Callbacks {
             return false;
           }
         }
-        pause(left);
+        Host.pause(left);
       }
     }
   }

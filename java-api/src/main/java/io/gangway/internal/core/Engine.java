@@ -1,6 +1,7 @@
 package io.gangway.internal.core;
 
 import io.gangway.bridge.SystemCalls;
+import io.gangway.internal.report.Host;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -79,9 +80,7 @@ public final class Engine implements Runnable {
       }
       slept = pause > 0;
       if (slept) {
-        // An interrupt would turn every later pause into a spin.
-        boolean unused = Thread.interrupted();
-        LockSupport.parkNanos(pause);
+        Host.pause(pause);
         Activity.wakeOnStir(null);
       } else if (Gate.isWanted() || Gate.isAnyoneAway()) {
         Thread.yield();

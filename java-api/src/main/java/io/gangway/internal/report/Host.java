@@ -3,6 +3,7 @@ package io.gangway.internal.report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 
 /** The machine that this rank runs on. */
 public final class Host {
@@ -27,5 +28,11 @@ public final class Host {
     Thread thread = new Thread(work, name);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** Parks such a thread. An interrupt is dropped, since it would turn every pause into a spin. */
+  public static void pause(long nanos) {
+    boolean unused = Thread.interrupted();
+    LockSupport.parkNanos(nanos);
   }
 }

@@ -5,7 +5,6 @@ import io.gangway.internal.report.Host;
 import java.lang.management.GarbageCollectorMXBean;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.LockSupport;
 
 /** The thread that writes the sample ring: CPU time, page faults and collections. */
 final class Sampler implements Runnable {
@@ -71,10 +70,8 @@ final class Sampler implements Runnable {
   @Override
   public void run() {
     while (!finished) {
-      // An interrupt would turn every later pause into a spin.
-      boolean unused = Thread.interrupted();
       // A host's ranks share a clock, so on this grid a job loses their time once, not in turn.
-      LockSupport.parkNanos(period - Math.floorMod(System.nanoTime(), period));
+      Host.pause(period - Math.floorMod(System.nanoTime(), period));
       sample();
     }
   }

@@ -1,9 +1,9 @@
 package io.gangway.internal.trace;
 
 import io.gangway.bridge.StackCalls;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.trace.Sampler.Followed;
 import java.util.SplittableRandom;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The thread that notes which of the program's methods the threads run between their MPI calls, and
@@ -29,9 +29,7 @@ final class StackSampler implements Runnable {
   public void run() {
     long rest = 0;
     while (!sampler.isFinished()) {
-      // An interrupt would turn every later pause into a spin.
-      boolean unused = Thread.interrupted();
-      LockSupport.parkNanos(rest + untilTurn(System.nanoTime() + rest, period));
+      Host.pause(rest + untilTurn(System.nanoTime() + rest, period));
       long began = System.nanoTime();
       for (Followed thread : sampler.followed) {
         if (thread.track.thread.isAlive()) {

@@ -7,6 +7,7 @@ import io.gangway.internal.judge.Event;
 import io.gangway.internal.judge.Event.Need;
 import io.gangway.internal.judge.Event.Wait;
 import io.gangway.internal.judge.Link;
+import io.gangway.internal.report.Host;
 import io.gangway.internal.report.Notices;
 import io.gangway.internal.settings.Debugging;
 import java.lang.management.ManagementFactory;
@@ -19,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,9 +57,7 @@ final class Stillness implements Runnable {
   @Override
   public void run() {
     for (long round = 1; link.isHeard(); round++) {
-      // An interrupt would turn every later pause into a spin.
-      boolean unused = Thread.interrupted();
-      LockSupport.parkNanos(FLUSH_NANOS);
+      Host.pause(FLUSH_NANOS);
       try {
         if (round % FLUSHES_PER_LOOK == 0) {
           look();

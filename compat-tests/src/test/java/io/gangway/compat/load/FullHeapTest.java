@@ -8,13 +8,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.gangway.Buffers;
 import io.gangway.Communicator;
 import io.gangway.Data;
+import io.gangway.Datatype;
+import io.gangway.FileMode;
 import io.gangway.Op;
+import io.gangway.ParallelFile;
 import io.gangway.PersistentRequest;
 import io.gangway.Request;
 import io.gangway.RequestBatch;
 import io.gangway.SendMode;
 import io.gangway.Status;
+import io.gangway.Window;
+import io.gangway.WindowBounds;
 import io.gangway.compat.support.OneLibrary;
+import io.gangway.compat.support.OnePerFamily;
 import io.gangway.junit.JobResult;
 import io.gangway.junit.MpiTest;
 import java.io.IOException;
@@ -144,7 +150,10 @@ class FullHeapTest {
     assertEngineLives(world);
   }
 
-  @SmallHeapTest
+  /** The property gets it a job of its own, in which no request has yet finished. */
+  @MpiTest(
+      jvmArgs = {SMALL_HEAP, "-Dunused=true"},
+      libraries = OneLibrary.class)
   void sendsBatchesAndCollectivesComplete(Communicator world, Path folder) throws Exception {
     int[] got = new int[3];
     int[] sum = {world.rank() + 1};
@@ -207,6 +216,74 @@ class FullHeapTest {
     } catch (OutOfMemoryError expected) {
       // The broadcast has either not begun, or goes on.
     }
+  }
+
+  @SmallHeapTest
+  void anAccessThatRunsOutOfMemoryHasNotBegun(Communicator world, Path folder) throws Exception {
+    Window window = Window.allocate(world, Datatype.INT, 1, WindowBounds.SAME);
+    Data one = Data.of(new int[] {1});
+    int rank = world.rank();
+    List<Runnable> forms =
+        List.of(
+            () -> window.accumulateAsync(one, rank, 0, Op.SUM),
+            () -> window.accumulate(one, rank, 0, Op.SUM));
+    window.lockAll();
+    window.put(Data.of(new int[1]), rank, 0);
+    window.flush(rank);
+    // The first use of these calls allocates, and leaves blocks in the pool for the later ones.
+    IntStream.range(0, 8).forEach(unused -> forms.get(0).run());
+    forms.get(1).run();
+    window.flush(rank);
+    int[] begun = {9};
+    whileFull(
+        world,
+        folder,
+        () -> begun[0] += runWhilePossible(forms.get(1)) + runWhilePossible(forms.get(0)));
+
+    int[] sum = new int[1];
+    window.flush(rank);
+    window.get(Data.of(sum), rank, 0);
+    window.unlockAll();
+    window.free();
+    assertThat(sum).isEqualTo(begun);
+  }
+
+  /** Returns how often the call succeeded, of a few tries. */
+  private static int runWhilePossible(Runnable call) {
+    int count = 0;
+    try {
+      for (; count < 4; count++) {
+        call.run();
+      }
+    } catch (OutOfMemoryError expected) {
+    }
+    return count;
+  }
+
+  @MpiTest(jvmArgs = SMALL_HEAP, libraries = OnePerFamily.class)
+  void aCollectiveWriteEndsAndLetsItsFileClose(Communicator world, Path folder) throws Exception {
+    Path path = folder.resolve("numbers");
+    ParallelFile file = ParallelFile.open(world, path, FileMode.CREATE, FileMode.WRITE);
+    Data own = Data.of(new byte[] {(byte) (world.rank() + 1)});
+    // The first use of this call allocates.
+    file.writeAtAllAsync(2 + world.rank(), own).await();
+    Request write;
+    if (world.rank() == 1) {
+      List<Request> open = new ArrayList<>();
+      whileFull(world, folder, () -> open.add(file.writeAtAllAsync(1, own)));
+      write = open.get(0);
+    } else {
+      write = file.writeAtAllAsync(0, own);
+      whileFull(world, folder, () -> {});
+    }
+    assertThat(write.toFuture().handle((status, failure) -> failure))
+        .succeedsWithin(PATIENCE)
+        .satisfiesAnyOf(
+            failure -> assertThat(failure).isNull(),
+            failure ->
+                assertThat((Throwable) failure).hasRootCauseInstanceOf(OutOfMemoryError.class));
+    file.close();
+    assertThat(path).hasBinaryContent(new byte[] {1, 2, 1, 2});
   }
 
   @SmallHeapTest

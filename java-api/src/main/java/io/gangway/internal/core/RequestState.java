@@ -20,6 +20,11 @@ public class RequestState {
   private static final RuntimeException NO_MEMORY =
       Errors.refuse("MPI_Test", ErrorClass.NO_MEMORY, "the heap was full as the request ended");
 
+  static {
+    // The first use of a class allocates, and a request that has left the table must be published.
+    VarHandle.releaseFence();
+  }
+
   /** Which parts of MPI's status mean something, and whether the operation can be cancelled. */
   public enum Kind {
     SEND,

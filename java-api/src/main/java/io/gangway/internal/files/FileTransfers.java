@@ -34,6 +34,8 @@ public final class FileTransfers {
   private static final Executor WORKER =
       Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-files", work));
 
+  private static final long RETRY_NANOS = 50_000_000;
+
   private final FileHandle file;
   private final Set<RequestState> open = new HashSet<>();
 
@@ -67,6 +69,7 @@ public final class FileTransfers {
     String operation = kind.function(writes).replace("File_", "File_i");
     try (Call unused = Call.open(operation)) {
       admit(operation, kind, writes, offset, data);
+      OpenRequests.admit(0);
       RequestState request = new RequestState(operation, RequestState.Kind.SIZED);
       request.bytes = data.bytes;
       if (kind.usesSharedPointer()) {
@@ -86,28 +89,48 @@ public final class FileTransfers {
     if (transfer.kind.usesOwnPointer()) {
       file.pointers.seekPast(transfer.start, transfer.bytes);
     }
-    open.add(request);
     Supplier<Status> access =
         () ->
             transfer.complete(request.operation, FileCalls::access, FileAccess.AT, transfer.start);
+    Runnable task = () -> finishDespiteFullHeap(request, access);
+    open.add(request);
     // Inside callNative the caller keeps the gate, so it could never wait for the thread.
-    if (Engine.isRunning() && Caller.current().holds() == 1) {
-      WORKER.execute(() -> finish(request, access));
-    } else {
+    if (!Engine.isRunning() || Caller.current().holds() > 1) {
+      finish(request, access);
+      return;
+    }
+    try {
+      WORKER.execute(task);
+    } catch (OutOfMemoryError e) {
       finish(request, access);
     }
   }
 
-  private void startCollective(RequestState request, Transfer transfer) {
-    long started = transfer.pass(FileCalls::start, transfer.kind, transfer.start);
-    if (started < 0) {
-      transfer.finish(request.operation, started);
+  /** Nobody could wait again for an access that the thread had dropped. */
+  private void finishDespiteFullHeap(RequestState request, Supplier<Status> access) {
+    while (!request.isDone()) {
+      try {
+        finish(request, access);
+      } catch (OutOfMemoryError e) {
+        Host.pause(RETRY_NANOS);
+      }
     }
+  }
+
+  private void startCollective(RequestState request, Transfer transfer) {
     // The library's request is hidden behind the program's, whose failure can name the file.
     RequestState inner = new RequestState(request.operation, RequestState.Kind.SIZED);
     inner.bytes = request.bytes;
-    inner.follower = done -> finish(request, () -> deliver(done, transfer));
+    // These are made now, since the heap may be full by the time that they are needed.
+    Supplier<Status> outcome = () -> deliver(inner, transfer);
+    inner.follower = done -> finish(request, outcome);
+    Transfer.Shim start = FileCalls::start;
     open.add(request);
+    long started = transfer.pass(start, transfer.kind, transfer.start);
+    if (started < 0) {
+      open.remove(request);
+      transfer.finish(request.operation, started);
+    }
     OpenRequests.add(inner, started);
   }
 
@@ -123,7 +146,7 @@ public final class FileTransfers {
 
   /** Runs the access under the gate, and finishes its request with the outcome. */
   private void finish(RequestState request, Supplier<Status> access) {
-    try (Call unused = Call.openAnytime(request.operation)) {
+    try (Caller unused = Gate.lock(request.operation)) {
       try {
         request.succeed(access.get());
       } catch (RuntimeException | Error e) {

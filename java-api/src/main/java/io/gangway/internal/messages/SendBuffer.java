@@ -154,10 +154,10 @@ public final class SendBuffer {
 
   private RequestState startFlush(String operation) {
     RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
-    long started = Errors.result(SendBufferCalls.startFlush(level, handle), operation);
-    OpenRequests.add(request, started);
-    flushes.add(request);
     request.follower = this::flushed;
+    OpenRequests.reserve(1);
+    OpenRequests.add(request, Errors.result(SendBufferCalls.startFlush(level, handle), operation));
+    flushes.add(request);
     return request;
   }
 

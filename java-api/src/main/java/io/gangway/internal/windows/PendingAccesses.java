@@ -30,7 +30,7 @@ final class PendingAccesses {
   private final int[] lengths;
 
   /** The targets that have had entries since all were last complete. */
-  private final BitSet accessed = new BitSet();
+  private final BitSet accessed;
 
   private long serial;
 
@@ -46,6 +46,7 @@ final class PendingAccesses {
   PendingAccesses(int ranks) {
     queues = new ArrayList<>(Collections.nCopies(ranks, List.of()));
     lengths = new int[ranks];
+    accessed = new BitSet(ranks);
   }
 
   /** Names the accesses so far, since other threads may add more during a synchronisation. */
@@ -85,6 +86,11 @@ final class PendingAccesses {
       accessed.set(target);
     }
     entry.serial = ++serial;
+  }
+
+  /** The library has refused the latest access, whose staged result so holds nothing. */
+  void dropLatestResult(int target) {
+    queues.get(target).get(lengths[target] - 1).receives = false;
   }
 
   /** The accesses to a target up to a {@link #mark} have completed here. */

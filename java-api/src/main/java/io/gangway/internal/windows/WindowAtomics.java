@@ -109,11 +109,12 @@ public final class WindowAtomics {
       long to = kind.fetches ? Staging.address(old, oldStage) : 0;
       int which = kind.ordinal();
       long win = window.handle;
+      RequestState request =
+          WindowTransfers.keep(kind, window, rank, source, sourceStage, old, oldStage);
       long outcome =
           WindowCalls.access(
               which, from, count, type, to, oldCount, oldType, rank, at, items, there, how, win);
-      return WindowTransfers.started(
-          operation, outcome, window, rank, source, sourceStage, old, oldStage);
+      return WindowTransfers.started(operation, outcome, window, rank, request, oldStage);
     } finally {
       if (separation != null) {
         separation.types.forEach(TypeHandle::close);
@@ -157,6 +158,9 @@ public final class WindowAtomics {
       long value = Staging.address(origin, originStage);
       long awaited = Staging.address(expected, expectedStage);
       long old = Staging.address(result, resultStage);
+      window.pending.add(rank, expected, expectedStage, false);
+      window.pending.add(rank, origin, originStage, false);
+      window.pending.add(rank, result, resultStage, true);
       int code = 0;
       if (faulty && rank == window.rank) {
         long target = window.addresses.getOrDefault(rank, 0L) + at * window.regions.units[rank];
@@ -164,9 +168,7 @@ public final class WindowAtomics {
       } else {
         code = WindowCalls.compareAndSwap(value, awaited, old, type, rank, at, window.handle);
       }
-      window.pending.add(rank, expected, expectedStage, false);
-      WindowTransfers.started(
-          operation, -code, window, rank, origin, originStage, result, resultStage);
+      WindowTransfers.started(operation, -code, window, rank, null, resultStage);
     }
   }
 

@@ -20,6 +20,7 @@ import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts and gets. Those without a request allocate nothing. */
@@ -37,6 +38,7 @@ public final class WindowTransfers {
           && (!gets || local.writable)
           && window.regions.holds(rank, displacement, local.bytes)
           && window.epochs.hasBegun(rank)) {
+        window.pending.add(rank, local, null, gets);
         Errors.check(
             WindowCalls.move(
                 gets,
@@ -47,7 +49,6 @@ public final class WindowTransfers {
                 displacement,
                 window.handle),
             operation);
-        window.pending.add(rank, local, null, gets);
         Activity.stir();
       } else {
         AccessKind kind = gets ? AccessKind.GET : AccessKind.PUT;
@@ -100,12 +101,14 @@ public final class WindowTransfers {
       Block stage = Staging.stageMessage(local, !gets);
       long at = Staging.address(local, stage);
       long win = window.handle;
+      RequestState request =
+          gets
+              ? keep(kind, window, rank, Span.empty(), null, local, stage)
+              : keep(kind, window, rank, local, stage, Span.empty(), null);
       long outcome =
           WindowCalls.access(
               kind.ordinal(), at, count, type, 0, 0, 0, rank, displacement, items, there, 0, win);
-      return gets
-          ? started(operation, outcome, window, rank, Span.empty(), null, local, stage)
-          : started(operation, outcome, window, rank, local, stage, Span.empty(), null);
+      return started(operation, outcome, window, rank, request, gets ? stage : null);
     }
   }
 
@@ -157,32 +160,24 @@ public final class WindowTransfers {
   }
 
   /**
-   * Keeps an access's memory until it completes, and returns its request if it has one.
-   *
-   * @param outcome the request's handle, or 0, or the negated error code
+   * Keeps an access's memory until it completes, and returns its request if it is to have one. This
+   * allocates, and so comes before the library starts.
    */
-  static @Nullable RequestState started(
-      String operation,
-      long outcome,
+  static @Nullable RequestState keep(
+      AccessKind kind,
       WindowHandle window,
       int rank,
       Span source,
       @Nullable Block sourceStage,
       Span result,
       @Nullable Block resultStage) {
-    if (outcome < 0) {
-      Staging.finish(source, sourceStage, 0);
-      Staging.finish(result, resultStage, 0);
-      throw Errors.fromCode((int) -outcome, operation);
-    }
-    window.epochs.accessed();
-    if (outcome == 0) {
+    if (!kind.hasRequest()) {
       window.pending.add(rank, source, sourceStage, false);
       window.pending.add(rank, result, resultStage, true);
-      Activity.stir();
       return null;
     }
-    RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
+    OpenRequests.admit(0);
+    RequestState request = new RequestState(kind.function, RequestState.Kind.OTHER);
     request.bytes = Math.max(source.bytes, result.bytes);
     request.attachment =
         new Attachment() {
@@ -201,6 +196,35 @@ public final class WindowTransfers {
           }
         };
     window.epochs.openRequests++;
+    return request;
+  }
+
+  /**
+   * Takes the library's answer to an access that {@link #keep} has prepared, and returns the
+   * request.
+   *
+   * @param outcome the request's handle, or 0, or the negated error code
+   */
+  static @Nullable RequestState started(
+      String operation,
+      long outcome,
+      WindowHandle window,
+      int rank,
+      @Nullable RequestState request,
+      @Nullable Block resultStage) {
+    if (outcome < 0) {
+      if (request != null) {
+        Objects.requireNonNull(request.attachment).release();
+      } else if (resultStage != null) {
+        window.pending.dropLatestResult(rank);
+      }
+      throw Errors.fromCode((int) -outcome, operation);
+    }
+    window.epochs.accessed();
+    if (request == null) {
+      Activity.stir();
+      return null;
+    }
     OpenRequests.started(request, outcome);
     if (Quirk.ACCESS_REQUESTS_NEED_A_FLUSH.applies()) {
       window.epochs.flush(true, rank);

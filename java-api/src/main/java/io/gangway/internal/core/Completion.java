@@ -27,12 +27,10 @@ public final class Completion {
       return true;
     }
     Caller caller = Caller.current();
-    // Filling the list costs a fence, which a short wait can do without.
-    List<RequestState> one = reports ? caller.waiter.listOf(request) : List.of();
     String operation = timeoutNanos == 0 ? "MPI_Test" : "MPI_Wait";
     Observer observer = Observation.observer();
     if (reports) {
-      observer.awaiting(operation, one, false, timeoutNanos);
+      observer.awaiting(operation, caller.waiter.listOf(request), false, timeoutNanos);
     }
     try {
       // A longer wait for the gate is the Waiter's business.
@@ -52,7 +50,7 @@ public final class Completion {
                   caller.waiter.listOf(request), true, timeoutNanos, interruptible));
     } finally {
       if (reports) {
-        observer.awaited(one, request.isDone());
+        observer.awaited(request.isDone());
       }
     }
   }
@@ -84,7 +82,7 @@ public final class Completion {
                   && caller.waiter.await(requests, true, timeoutNanos, interruptible));
       return done;
     } finally {
-      observer.awaited(requests, done);
+      observer.awaited(done);
     }
   }
 
@@ -183,7 +181,7 @@ public final class Completion {
       }
       return found;
     } finally {
-      observer.awaited(requests, false);
+      observer.awaited(false);
     }
   }
 

@@ -48,7 +48,7 @@ public interface Observer {
   default void awaiting(
       String operation, List<RequestState> requests, boolean any, long timeoutNanos) {}
 
-  default void awaited(List<RequestState> requests, boolean allDone) {}
+  default void awaited(boolean allDone) {}
 
   /** A wait has returned at once, because its requests had finished. */
   default void awaitedNothing(String operation) {}

@@ -232,7 +232,7 @@ public final class Tracer implements Observer {
   }
 
   @Override
-  public void awaited(List<RequestState> requests, boolean allDone) {
+  public void awaited(boolean allDone) {
     OpenCall call = OpenCall.current();
     if (call.endsNested()) {
       return;

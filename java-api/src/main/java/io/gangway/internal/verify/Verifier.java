@@ -163,7 +163,7 @@ final class Verifier implements Observer {
   }
 
   @Override
-  public synchronized void awaited(List<RequestState> requests, boolean allDone) {
+  public synchronized void awaited(boolean allDone) {
     if (--depth == 0) {
       awaited = List.of();
     }

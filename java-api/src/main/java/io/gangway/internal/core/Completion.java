@@ -6,6 +6,13 @@ import java.util.Objects;
 
 /** Waiting for and testing one, any, some or all requests. A time-out of 0 polls once. */
 public final class Completion {
+  /**
+   * After this many crossings a list counts as scattered. A wait for all then takes what has
+   * arrived in one sweep, and leaves the waiting to the long wait, which heeds the clock and
+   * interrupts.
+   */
+  private static final int QUICK_RUNS = 8;
+
   private Completion() {}
 
   /** Whether the request finished in time. */
@@ -100,6 +107,7 @@ public final class Completion {
     }
     try {
       int polls = polls(timeoutNanos);
+      int runs = 0;
       // Finishing MPI has completed or failed every request.
       for (int next = pending(requests, from); next < size; next = pending(requests, next)) {
         Gate.admitToWait(caller, operation, interruptible);
@@ -111,8 +119,10 @@ public final class Completion {
           }
           return false;
         }
-        // Only the long wait watches the clock.
-        polls = timeoutNanos == Waiter.FOREVER ? polls : Math.min(polls, 1);
+        if (++runs == QUICK_RUNS) {
+          polls = Math.min(polls, 1);
+          OpenRequests.test(requests, polls);
+        }
       }
       return true;
     } finally {

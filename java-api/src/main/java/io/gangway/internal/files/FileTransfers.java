@@ -86,13 +86,13 @@ public final class FileTransfers {
   }
 
   private void startIndependent(RequestState request, Transfer transfer) {
-    if (transfer.kind.usesOwnPointer()) {
-      file.pointers.seekPast(transfer.start, transfer.bytes);
-    }
     Supplier<Status> access =
         () ->
             transfer.complete(request.operation, FileCalls::access, FileAccess.AT, transfer.start);
     Runnable task = () -> finishDespiteFullHeap(request, access);
+    if (transfer.kind.usesOwnPointer()) {
+      file.pointers.seekPast(transfer.start, transfer.bytes);
+    }
     open.add(request);
     // Inside callNative the caller keeps the gate, so it could never wait for the thread.
     if (!Engine.isRunning() || Caller.current().holds() > 1) {

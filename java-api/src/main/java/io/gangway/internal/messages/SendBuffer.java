@@ -52,7 +52,8 @@ public final class SendBuffer {
   private final Block block;
 
   /** MPICH's requests read the buffer's state until they finish, so it must stay attached. */
-  private final List<RequestState> flushes = new ArrayList<>();
+  @SuppressWarnings("NonApiType") // It is asked to make room.
+  private final ArrayList<RequestState> flushes = new ArrayList<>();
 
   private SendBuffer(Call call, @Nullable Handle owner, int bytes) {
     level = levelOf(owner);
@@ -155,6 +156,7 @@ public final class SendBuffer {
   private RequestState startFlush(String operation) {
     RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
     request.follower = this::flushed;
+    flushes.ensureCapacity(flushes.size() + 1);
     OpenRequests.reserve(1);
     OpenRequests.add(request, Errors.result(SendBufferCalls.startFlush(level, handle), operation));
     flushes.add(request);

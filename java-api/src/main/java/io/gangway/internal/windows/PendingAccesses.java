@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class PendingAccesses {
   private static final int NONE = -1;
 
+  /** The most pieces of local memory in one access, which a compare-and-swap has. */
+  private static final int MOST_PIECES = 3;
+
   private static final class Entry {
     Span data = Span.empty();
     @Nullable Block stage;
@@ -68,16 +71,25 @@ final class PendingAccesses {
     }
   }
 
-  private void enqueue(int target, Span data, @Nullable Block stage, boolean receives) {
+  /** Makes sure that adding the memory of one access allocates nothing. */
+  void reserve(int target) {
+    reserve(target, MOST_PIECES);
+  }
+
+  private void reserve(int target, int entries) {
     if (queues.get(target).isEmpty()) {
       queues.set(target, new ArrayList<>());
     }
+    while (queues.get(target).size() < lengths[target] + entries) {
+      queues.get(target).add(new Entry());
+    }
+  }
+
+  private void enqueue(int target, Span data, @Nullable Block stage, boolean receives) {
+    reserve(target, 1);
     List<Entry> queue = queues.get(target);
     Entry entry = lengths[target] == 0 ? null : queue.get(lengths[target] - 1);
     if (entry == null || entry.data != data || entry.stage != null || stage != null) {
-      if (lengths[target] == queue.size()) {
-        queue.add(new Entry());
-      }
       entry = queue.get(lengths[target]++);
       queued++;
       entry.data = data;
@@ -86,11 +98,6 @@ final class PendingAccesses {
       accessed.set(target);
     }
     entry.serial = ++serial;
-  }
-
-  /** The library has refused the latest access, whose staged result so holds nothing. */
-  void dropLatestResult(int target) {
-    queues.get(target).get(lengths[target] - 1).receives = false;
   }
 
   /** The accesses to a target up to a {@link #mark} have completed here. */

@@ -103,18 +103,18 @@ public final class WindowAtomics {
         oldType = kind.fetches ? separation.reorder(old.type, oldCount) : 0;
         items = count = oldCount = 1;
       }
+      AccessRequest request = WindowTransfers.prepare(kind, window, rank);
       Block sourceStage = stageSource(source, old);
       Block oldStage = kind.fetches ? Staging.stageIfNeeded(old, false) : null;
       long from = Staging.address(source, sourceStage);
       long to = kind.fetches ? Staging.address(old, oldStage) : 0;
       int which = kind.ordinal();
       long win = window.handle;
-      RequestState request =
-          WindowTransfers.keep(kind, window, rank, source, sourceStage, old, oldStage);
       long outcome =
           WindowCalls.access(
               which, from, count, type, to, oldCount, oldType, rank, at, items, there, how, win);
-      return WindowTransfers.started(operation, outcome, window, rank, request, oldStage);
+      return WindowTransfers.started(
+          operation, outcome, window, rank, request, source, sourceStage, old, oldStage);
     } finally {
       if (separation != null) {
         separation.types.forEach(TypeHandle::close);
@@ -152,15 +152,13 @@ public final class WindowAtomics {
         Observation.observer().accessing(operation, window, rank, touch, origin, result);
       }
       expected.memory.requireOpen();
+      window.pending.reserve(rank);
       Block originStage = stageSource(origin, result);
       Block expectedStage = stageSource(expected, result);
       Block resultStage = Staging.stageIfNeeded(result, false);
       long value = Staging.address(origin, originStage);
       long awaited = Staging.address(expected, expectedStage);
       long old = Staging.address(result, resultStage);
-      window.pending.add(rank, expected, expectedStage, false);
-      window.pending.add(rank, origin, originStage, false);
-      window.pending.add(rank, result, resultStage, true);
       int code = 0;
       if (faulty && rank == window.rank) {
         long target = window.addresses.getOrDefault(rank, 0L) + at * window.regions.units[rank];
@@ -168,7 +166,9 @@ public final class WindowAtomics {
       } else {
         code = WindowCalls.compareAndSwap(value, awaited, old, type, rank, at, window.handle);
       }
-      WindowTransfers.started(operation, -code, window, rank, null, resultStage);
+      window.pending.add(rank, expected, expectedStage, false);
+      WindowTransfers.started(
+          operation, -code, window, rank, null, origin, originStage, result, resultStage);
     }
   }
 

@@ -4,7 +4,6 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.bridge.WindowCalls;
 import io.gangway.internal.core.Activity;
-import io.gangway.internal.core.Attachment;
 import io.gangway.internal.core.Caller;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Handle;
@@ -20,7 +19,6 @@ import io.gangway.internal.types.Span;
 import io.gangway.internal.types.Staging;
 import io.gangway.internal.types.TypeHandle;
 import io.gangway.internal.types.WireType;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts and gets. Those without a request allocate nothing. */
@@ -38,6 +36,7 @@ public final class WindowTransfers {
           && (!gets || local.writable)
           && window.regions.holds(rank, displacement, local.bytes)
           && window.epochs.hasBegun(rank)) {
+        // This may allocate, and does no harm if the library then refuses the access.
         window.pending.add(rank, local, null, gets);
         Errors.check(
             WindowCalls.move(
@@ -98,17 +97,16 @@ public final class WindowTransfers {
       int items = huge ? 1 : (int) targetCount;
       long type = WireType.of(local, operation);
       int count = local.wireCount;
+      AccessRequest request = prepare(kind, window, rank);
       Block stage = Staging.stageMessage(local, !gets);
       long at = Staging.address(local, stage);
       long win = window.handle;
-      RequestState request =
-          gets
-              ? keep(kind, window, rank, Span.empty(), null, local, stage)
-              : keep(kind, window, rank, local, stage, Span.empty(), null);
       long outcome =
           WindowCalls.access(
               kind.ordinal(), at, count, type, 0, 0, 0, rank, displacement, items, there, 0, win);
-      return started(operation, outcome, window, rank, request, gets ? stage : null);
+      return gets
+          ? started(operation, outcome, window, rank, request, Span.empty(), null, local, stage)
+          : started(operation, outcome, window, rank, request, local, stage, Span.empty(), null);
     }
   }
 
@@ -160,48 +158,20 @@ public final class WindowTransfers {
   }
 
   /**
-   * Keeps an access's memory until it completes, and returns its request if it is to have one. This
-   * allocates, and so comes before the library starts.
+   * Allocates all that {@link #started} needs, so that a full heap cannot lose an access. Returns
+   * its request, if it is to have one.
    */
-  static @Nullable RequestState keep(
-      AccessKind kind,
-      WindowHandle window,
-      int rank,
-      Span source,
-      @Nullable Block sourceStage,
-      Span result,
-      @Nullable Block resultStage) {
+  static @Nullable AccessRequest prepare(AccessKind kind, WindowHandle window, int rank) {
     if (!kind.hasRequest()) {
-      window.pending.add(rank, source, sourceStage, false);
-      window.pending.add(rank, result, resultStage, true);
+      window.pending.reserve(rank);
       return null;
     }
     OpenRequests.admit(0);
-    RequestState request = new RequestState(kind.function, RequestState.Kind.OTHER);
-    request.bytes = Math.max(source.bytes, result.bytes);
-    request.attachment =
-        new Attachment() {
-          @Override
-          public void succeeded(long received) {
-            if (resultStage != null) {
-              Staging.copyOut(result, resultStage, 0, result.bytes);
-            }
-          }
-
-          @Override
-          public void release() {
-            Staging.finish(source, sourceStage, 0);
-            Staging.finish(result, resultStage, 0);
-            window.epochs.openRequests--;
-          }
-        };
-    window.epochs.openRequests++;
-    return request;
+    return new AccessRequest(kind.function, window.epochs);
   }
 
   /**
-   * Takes the library's answer to an access that {@link #keep} has prepared, and returns the
-   * request.
+   * Keeps an access's memory until it completes, and returns its request.
    *
    * @param outcome the request's handle, or 0, or the negated error code
    */
@@ -210,21 +180,24 @@ public final class WindowTransfers {
       long outcome,
       WindowHandle window,
       int rank,
-      @Nullable RequestState request,
+      @Nullable AccessRequest request,
+      Span source,
+      @Nullable Block sourceStage,
+      Span result,
       @Nullable Block resultStage) {
     if (outcome < 0) {
-      if (request != null) {
-        Objects.requireNonNull(request.attachment).release();
-      } else if (resultStage != null) {
-        window.pending.dropLatestResult(rank);
-      }
+      Staging.finish(source, sourceStage, 0);
+      Staging.finish(result, resultStage, 0);
       throw Errors.fromCode((int) -outcome, operation);
     }
     window.epochs.accessed();
     if (request == null) {
+      window.pending.add(rank, source, sourceStage, false);
+      window.pending.add(rank, result, resultStage, true);
       Activity.stir();
       return null;
     }
+    request.keep(source, sourceStage, result, resultStage);
     OpenRequests.started(request, outcome);
     if (Quirk.ACCESS_REQUESTS_NEED_A_FLUSH.applies()) {
       window.epochs.flush(true, rank);

@@ -24,6 +24,7 @@ enum {
   LONGEST_NAP_NANOS = 250000,
   BEHIND_ENGINE_NANOS = 25000,
   PEER_NAP_NANOS = 500000,
+  LINGER_INTERVAL_NANOS = 8000000,
   /* By how much idle bursts differ. */
   JITTER_NANOS = 2000,
   /* What cold caches cost after a short sleep, and which part of a longer one they add to that. */
@@ -147,12 +148,13 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
   int64_t since = nanos(CLOCK_MONOTONIC);
   int64_t now = since;
   int64_t moving_until = since;
+  int64_t lingered = since - LINGER_INTERVAL_NANOS;
   int done = 0;
   int error = MPI_SUCCESS;
   /* After an error that leaves the request running, the library may still use its memory. */
   while (!done && (error == MPI_SUCCESS || *request != MPI_REQUEST_NULL)) {
     int64_t waited = now - since;
-    int spins = waited < SPIN_NANOS || now < moving_until + PEER_NAP_NANOS;
+    int spins = waited < SPIN_NANOS || now < moving_until || now < lingered + PEER_NAP_NANOS;
     int64_t nap = spins ? 0 : in_step(waited / NAP_DIVISOR, now);
     if (share_gate) {
       gw_gate_pass(nap);
@@ -173,6 +175,7 @@ int gw_wait(MPI_Request *request, int polls, int share_gate, MPI_Status *status)
     if (work > 0) {
       int64_t left = moving_until > now ? moving_until - now : 0;
       moving_until = now + least(left + PATIENCE * work, MOST_PATIENCE_NANOS);
+      lingered = now - lingered >= LINGER_INTERVAL_NANOS ? now : lingered;
     }
   }
   return error;

@@ -34,8 +34,8 @@ import org.junit.jupiter.api.Tag;
 /** Rank 0 waits for rank 1, which is late, and must leave its core free meanwhile. */
 @Tag("slow")
 class LongWaitTest {
-  /** Well above what a sleeping wait needs, and well below what a spinning one takes. */
-  static final int MOST_PERCENT = 25;
+  /** A spinning wait takes 100. A sleeping one can take 30 where sleeps and yields are costly. */
+  static final int MOST_PERCENT = 50;
 
   /** If the short wait looks busy, the long one decides, since its fixed costs weigh less. */
   private static final int[] LATE_MILLIS = {200, 1_200};

@@ -20,6 +20,11 @@ public final class Backoff {
   /** A wait that sees data move outlasts one nap of its peer's, or they would nap in turns. */
   private static final long PEER_NAP_NANOS = 500_000;
 
+  /**
+   * It does so only once in this time, since a noisy machine makes idle polls look like movement.
+   */
+  private static final long LINGER_INTERVAL_NANOS = 8_000_000;
+
   /** A wait this short does not look for movement. */
   private static final long SHORT_NANOS = 200_000;
 
@@ -31,6 +36,7 @@ public final class Backoff {
   private static final long CONTENDED_YIELD_NANOS = 500_000;
 
   private static volatile long contendedAt = System.nanoTime();
+  private static volatile long lingeredAt = System.nanoTime() - LINGER_INTERVAL_NANOS;
 
   /** Whether the thread is out of work, and polls for nothing else. */
   boolean idle;
@@ -121,7 +127,15 @@ public final class Backoff {
   }
 
   private static boolean isMoving(long now) {
-    return Poller.isMoving(now - PEER_NAP_NANOS);
+    return spins(Poller.isMoving(now), now);
+  }
+
+  /** Whether a long wait stays awake, given whether data seems to move. */
+  static boolean spins(boolean moving, long now) {
+    if (moving && now - lingeredAt >= LINGER_INTERVAL_NANOS) {
+      lingeredAt = now;
+    }
+    return moving || now - lingeredAt < PEER_NAP_NANOS;
   }
 
   /** How long to sleep after waiting for so long; 0 means not at all. */

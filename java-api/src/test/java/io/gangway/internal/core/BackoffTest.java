@@ -25,6 +25,20 @@ class BackoffTest {
   }
 
   @Test
+  void movementOutlastsAPeersNapButNoiseCannotKeepAWaitAwake() {
+    long start = System.nanoTime() + 8_000_000;
+    assertThat(Backoff.spins(true, start)).isTrue();
+    assertThat(Backoff.spins(false, start + 400_000)).isTrue();
+    int awakePercent = 0;
+    for (int step = 1; step <= 100; step++) {
+      long now = start + step * 400_000L;
+      assertThat(Backoff.spins(true, now)).isTrue();
+      awakePercent += Backoff.spins(false, now + 200_000) ? 1 : 0;
+    }
+    assertThat(awakePercent).isEqualTo(5);
+  }
+
+  @Test
   void theNapsOfAnIdleThreadKeepTheirLength() {
     assertThat(Backoff.inStep(10_000_000, 123_456)).isEqualTo(10_000_000);
   }

@@ -29,9 +29,6 @@ public final class Callbacks {
   /** How long the queue stands still before it gets a further worker. */
   private static final long PATIENCE_NANOS = 5_000_000;
 
-  /** The pause after a lack of memory, since every attempt costs a full collection. */
-  private static final long RETRY_NANOS = 50_000_000;
-
   private final ThreadFactory factory;
   private final BooleanSupplier gateIsWanted;
   private final long keepAliveNanos;
@@ -112,7 +109,7 @@ public final class Callbacks {
         submit(entry);
         throw e;
       }
-      Host.pause(RETRY_NANOS);
+      Host.pauseForMemory();
       submit(entry);
     } finally {
       synchronized (this) {
@@ -160,7 +157,7 @@ public final class Callbacks {
       try {
         watchQueue();
       } catch (OutOfMemoryError e) {
-        Host.pause(RETRY_NANOS);
+        Host.pauseForMemory();
       }
     }
   }
@@ -202,7 +199,7 @@ public final class Callbacks {
     try {
       start(new Worker(), "gangway-callback");
     } catch (OutOfMemoryError e) {
-      Host.pause(RETRY_NANOS);
+      Host.pauseForMemory();
       synchronized (this) {
         workers--;
         summoned = false;

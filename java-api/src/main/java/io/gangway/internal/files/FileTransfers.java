@@ -34,8 +34,6 @@ public final class FileTransfers {
   private static final Executor WORKER =
       Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-files", work));
 
-  private static final long RETRY_NANOS = 50_000_000;
-
   private final FileHandle file;
   private final Set<RequestState> open = new HashSet<>();
 
@@ -112,7 +110,7 @@ public final class FileTransfers {
       try {
         finish(request, access);
       } catch (OutOfMemoryError e) {
-        Host.pause(RETRY_NANOS);
+        Host.pauseForMemory();
       }
     }
   }

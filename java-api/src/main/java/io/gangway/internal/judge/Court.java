@@ -14,7 +14,6 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
@@ -32,9 +31,6 @@ public final class Court implements Verdicts {
   static final long END = -4;
 
   static final int PATIENCE_MILLIS = 2000;
-
-  /** The pause before another try at what a full heap has prevented. */
-  static final long SHORTAGE_NANOS = 10_000_000;
 
   private final int size;
   private final ServerSocket door;
@@ -122,7 +118,7 @@ public final class Court implements Verdicts {
           judge.resign("its judge failed with " + failure);
           return;
         } catch (OutOfMemoryError e) {
-          LockSupport.parkNanos(SHORTAGE_NANOS);
+          Host.pauseForMemory();
         }
       }
     }

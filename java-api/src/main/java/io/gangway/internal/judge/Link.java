@@ -75,7 +75,7 @@ public final class Link {
       while (true) {
         long reply = in.readLong();
         while (!heed(reply, whenUnheard)) {
-          LockSupport.parkNanos(Court.SHORTAGE_NANOS);
+          Host.pauseForMemory();
         }
       }
     } catch (IOException gone) {

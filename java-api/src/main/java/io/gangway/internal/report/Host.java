@@ -7,6 +7,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The machine that this rank runs on. */
 public final class Host {
+  private static final long RETRY_NANOS = 50_000_000;
+
   private Host() {}
 
   /** Its name, known without MPI or a name server; empty if the kernel does not tell. */
@@ -34,5 +36,10 @@ public final class Host {
   public static void pause(long nanos) {
     boolean unused = Thread.interrupted();
     LockSupport.parkNanos(nanos);
+  }
+
+  /** Pauses such a thread before it tries again, since each try costs a full collection. */
+  public static void pauseForMemory() {
+    pause(RETRY_NANOS);
   }
 }

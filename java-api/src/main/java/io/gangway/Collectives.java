@@ -1,6 +1,5 @@
 package io.gangway;
 
-import static io.gangway.Request.request;
 import static io.gangway.internal.collectives.CollectiveRunner.IN_PLACE;
 
 import io.gangway.internal.collectives.CommCollectives;
@@ -29,7 +28,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #barrier()} ({@code MPI_Ibarrier}). */
   default Request barrierAsync() {
-    return request(async(this).barrier());
+    return new Request(async(this).barrier());
   }
 
   /** Copies the root's data to every rank ({@code MPI_Bcast}). */
@@ -39,7 +38,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #broadcast(Data, int)} ({@code MPI_Ibcast}). */
   default Request broadcastAsync(Data data, int root) {
-    return request(async(this).broadcast(data.span, root));
+    return new Request(async(this).broadcast(data.span, root));
   }
 
   /** Collects every rank's part in the root's whole ({@code MPI_Gather}). */
@@ -49,7 +48,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #gather(Data, Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data part, Data whole, int root) {
-    return request(async(this).gather(part.span, whole.span, null, root));
+    return new Request(async(this).gather(part.span, whole.span, null, root));
   }
 
   /**
@@ -62,7 +61,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #gather(Data, int)} ({@code MPI_Igather}). */
   default Request gatherAsync(Data data, int root) {
-    return request(async(this).gather(IN_PLACE, data.span, null, root));
+    return new Request(async(this).gather(IN_PLACE, data.span, null, root));
   }
 
   /** Gathers parts of different sizes ({@code MPI_Gatherv}). */
@@ -72,7 +71,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #gather(Data, Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data part, Data whole, Blocks blocks, int root) {
-    return request(async(this).gather(part.span, whole.span, blocks.table, root));
+    return new Request(async(this).gather(part.span, whole.span, blocks.table, root));
   }
 
   /** Gathers parts of different sizes in place ({@code MPI_Gatherv} with {@code MPI_IN_PLACE}). */
@@ -82,7 +81,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #gather(Data, Blocks, int)} ({@code MPI_Igatherv}). */
   default Request gatherAsync(Data data, Blocks blocks, int root) {
-    return request(async(this).gather(IN_PLACE, data.span, blocks.table, root));
+    return new Request(async(this).gather(IN_PLACE, data.span, blocks.table, root));
   }
 
   /** Gives every rank its part of the root's whole ({@code MPI_Scatter}). */
@@ -92,7 +91,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #scatter(Data, Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data whole, Data part, int root) {
-    return request(async(this).scatter(whole.span, null, part.span, root));
+    return new Request(async(this).scatter(whole.span, null, part.span, root));
   }
 
   /**
@@ -105,7 +104,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #scatter(Data, int)} ({@code MPI_Iscatter}). */
   default Request scatterAsync(Data data, int root) {
-    return request(async(this).scatter(data.span, null, IN_PLACE, root));
+    return new Request(async(this).scatter(data.span, null, IN_PLACE, root));
   }
 
   /** Scatters parts of different sizes ({@code MPI_Scatterv}). */
@@ -115,7 +114,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #scatter(Data, Blocks, Data, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data whole, Blocks blocks, Data part, int root) {
-    return request(async(this).scatter(whole.span, blocks.table, part.span, root));
+    return new Request(async(this).scatter(whole.span, blocks.table, part.span, root));
   }
 
   /**
@@ -127,7 +126,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #scatter(Data, Blocks, int)} ({@code MPI_Iscatterv}). */
   default Request scatterAsync(Data data, Blocks blocks, int root) {
-    return request(async(this).scatter(data.span, blocks.table, IN_PLACE, root));
+    return new Request(async(this).scatter(data.span, blocks.table, IN_PLACE, root));
   }
 
   /** Collects every rank's part in every rank's whole ({@code MPI_Allgather}). */
@@ -137,7 +136,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allGather(Data, Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data part, Data whole) {
-    return request(async(this).allGather(part.span, whole.span, null));
+    return new Request(async(this).allGather(part.span, whole.span, null));
   }
 
   /**
@@ -150,7 +149,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allGather(Data)} ({@code MPI_Iallgather}). */
   default Request allGatherAsync(Data whole) {
-    return request(async(this).allGather(IN_PLACE, whole.span, null));
+    return new Request(async(this).allGather(IN_PLACE, whole.span, null));
   }
 
   /** Gathers parts of different sizes on every rank ({@code MPI_Allgatherv}). */
@@ -160,7 +159,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allGather(Data, Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data part, Data whole, Blocks blocks) {
-    return request(async(this).allGather(part.span, whole.span, blocks.table));
+    return new Request(async(this).allGather(part.span, whole.span, blocks.table));
   }
 
   /**
@@ -173,7 +172,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allGather(Data, Blocks)} ({@code MPI_Iallgatherv}). */
   default Request allGatherAsync(Data whole, Blocks blocks) {
-    return request(async(this).allGather(IN_PLACE, whole.span, blocks.table));
+    return new Request(async(this).allGather(IN_PLACE, whole.span, blocks.table));
   }
 
   /** Sends each rank its part, and receives a part from each ({@code MPI_Alltoall}). */
@@ -183,7 +182,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allToAll(Data, Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data send, Data receive) {
-    return request(async(this).allToAll(send.span, receive.span));
+    return new Request(async(this).allToAll(send.span, receive.span));
   }
 
   /**
@@ -195,7 +194,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allToAll(Data)} ({@code MPI_Ialltoall}). */
   default Request allToAllAsync(Data data) {
-    return request(async(this).allToAll(IN_PLACE, data.span));
+    return new Request(async(this).allToAll(IN_PLACE, data.span));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Alltoallv}). */
@@ -205,7 +204,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allToAll(Data, Blocks, Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    return request(
+    return new Request(
         async(this).allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
 
@@ -219,7 +218,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allToAll(Data, Blocks)} ({@code MPI_Ialltoallv}). */
   default Request allToAllAsync(Data data, Blocks blocks) {
-    return request(async(this).allToAll(IN_PLACE, blocks.table, data.span, blocks.table));
+    return new Request(async(this).allToAll(IN_PLACE, blocks.table, data.span, blocks.table));
   }
 
   /**
@@ -232,7 +231,7 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allToAll(Data[], Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] send, Data[] receive) {
-    return request(async(this).allToAll(Data.spans(send), Data.spans(receive)));
+    return new Request(async(this).allToAll(Data.spans(send), Data.spans(receive)));
   }
 
   /**
@@ -245,6 +244,6 @@ public sealed interface Collectives permits Communicator {
 
   /** Starts {@link #allToAll(Data[])} ({@code MPI_Ialltoallw}). */
   default Request allToAllAsync(Data[] parts) {
-    return request(async(this).allToAll(null, Data.spans(parts)));
+    return new Request(async(this).allToAll(null, Data.spans(parts)));
   }
 }

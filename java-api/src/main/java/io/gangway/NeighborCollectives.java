@@ -1,7 +1,5 @@
 package io.gangway;
 
-import static io.gangway.PersistentRequest.persistent;
-import static io.gangway.Request.request;
 import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLGATHER;
 import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLGATHERV;
 import static io.gangway.internal.collectives.CollectiveKind.NEIGHBOR_ALLTOALL;
@@ -56,12 +54,13 @@ public sealed interface NeighborCollectives permits Communicator {
 
   /** Starts {@link #neighborAllGather(Data, Data)} ({@code MPI_Ineighbor_allgather}). */
   default Request neighborAllGatherAsync(Data part, Data whole) {
-    return request(around(NEIGHBOR_ALLGATHER, Form.ASYNC).allGather(part.span, whole.span));
+    return new Request(around(NEIGHBOR_ALLGATHER, Form.ASYNC).allGather(part.span, whole.span));
   }
 
   /** Prepares {@link #neighborAllGather(Data, Data)} ({@code MPI_Neighbor_allgather_init}). */
   default PersistentRequest neighborAllGatherInit(Data part, Data whole) {
-    return persistent(around(NEIGHBOR_ALLGATHER, Form.PERSISTENT).allGather(part.span, whole.span));
+    return new PersistentRequest(
+        around(NEIGHBOR_ALLGATHER, Form.PERSISTENT).allGather(part.span, whole.span));
   }
 
   /** Gathers parts of different sizes from the sources ({@code MPI_Neighbor_allgatherv}). */
@@ -71,7 +70,7 @@ public sealed interface NeighborCollectives permits Communicator {
 
   /** Starts {@link #neighborAllGather(Data, Data, Blocks)} ({@code MPI_Ineighbor_allgatherv}). */
   default Request neighborAllGatherAsync(Data part, Data whole, Blocks blocks) {
-    return request(
+    return new Request(
         around(NEIGHBOR_ALLGATHERV, Form.ASYNC).allGather(part.span, whole.span, blocks.table));
   }
 
@@ -79,7 +78,7 @@ public sealed interface NeighborCollectives permits Communicator {
    * Prepares {@link #neighborAllGather(Data, Data, Blocks)} ({@code MPI_Neighbor_allgatherv_init}).
    */
   default PersistentRequest neighborAllGatherInit(Data part, Data whole, Blocks blocks) {
-    return persistent(
+    return new PersistentRequest(
         around(NEIGHBOR_ALLGATHERV, Form.PERSISTENT)
             .allGather(part.span, whole.span, blocks.table));
   }
@@ -94,12 +93,13 @@ public sealed interface NeighborCollectives permits Communicator {
 
   /** Starts {@link #neighborAllToAll(Data, Data)} ({@code MPI_Ineighbor_alltoall}). */
   default Request neighborAllToAllAsync(Data send, Data receive) {
-    return request(around(NEIGHBOR_ALLTOALL, Form.ASYNC).allToAll(send.span, receive.span));
+    return new Request(around(NEIGHBOR_ALLTOALL, Form.ASYNC).allToAll(send.span, receive.span));
   }
 
   /** Prepares {@link #neighborAllToAll(Data, Data)} ({@code MPI_Neighbor_alltoall_init}). */
   default PersistentRequest neighborAllToAllInit(Data send, Data receive) {
-    return persistent(around(NEIGHBOR_ALLTOALL, Form.PERSISTENT).allToAll(send.span, receive.span));
+    return new PersistentRequest(
+        around(NEIGHBOR_ALLTOALL, Form.PERSISTENT).allToAll(send.span, receive.span));
   }
 
   /** Exchanges parts of different sizes ({@code MPI_Neighbor_alltoallv}). */
@@ -113,7 +113,7 @@ public sealed interface NeighborCollectives permits Communicator {
    */
   default Request neighborAllToAllAsync(
       Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    return request(
+    return new Request(
         around(NEIGHBOR_ALLTOALLV, Form.ASYNC)
             .allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
@@ -124,7 +124,7 @@ public sealed interface NeighborCollectives permits Communicator {
    */
   default PersistentRequest neighborAllToAllInit(
       Data send, Blocks sendBlocks, Data receive, Blocks receiveBlocks) {
-    return persistent(
+    return new PersistentRequest(
         around(NEIGHBOR_ALLTOALLV, Form.PERSISTENT)
             .allToAll(send.span, sendBlocks.table, receive.span, receiveBlocks.table));
   }
@@ -136,13 +136,13 @@ public sealed interface NeighborCollectives permits Communicator {
 
   /** Starts {@link #neighborAllToAll(Data[], Data[])} ({@code MPI_Ineighbor_alltoallw}). */
   default Request neighborAllToAllAsync(Data[] send, Data[] receive) {
-    return request(
+    return new Request(
         around(NEIGHBOR_ALLTOALLW, Form.ASYNC).allToAll(Data.spans(send), Data.spans(receive)));
   }
 
   /** Prepares {@link #neighborAllToAll(Data[], Data[])} ({@code MPI_Neighbor_alltoallw_init}). */
   default PersistentRequest neighborAllToAllInit(Data[] send, Data[] receive) {
-    return persistent(
+    return new PersistentRequest(
         around(NEIGHBOR_ALLTOALLW, Form.PERSISTENT)
             .allToAll(Data.spans(send), Data.spans(receive)));
   }

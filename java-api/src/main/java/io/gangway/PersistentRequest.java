@@ -18,8 +18,8 @@ public class PersistentRequest implements AutoCloseable {
   }
 
   /** Wraps what a collective returns in its persistent form. */
-  static PersistentRequest persistent(@Nullable Object prepared) {
-    return new PersistentRequest((PersistentHandle) Objects.requireNonNull(prepared));
+  PersistentRequest(@Nullable Object prepared) {
+    this((PersistentHandle) Objects.requireNonNull(prepared));
   }
 
   static PersistentHandle[] handles(PersistentRequest[] operations) {
@@ -40,10 +40,13 @@ public class PersistentRequest implements AutoCloseable {
    * If one is refused, none starts.
    */
   public static Request[] startAll(PersistentRequest... operations) {
-    RequestState[] started = PersistentHandle.startAll(handles(operations));
-    Request[] requests = new Request[started.length];
+    return PersistentHandle.startAll(handles(operations), PersistentRequest::wrap);
+  }
+
+  private static Request[] wrap(RequestState[] states) {
+    Request[] requests = new Request[states.length];
     for (int i = 0; i < requests.length; i++) {
-      requests[i] = new Request(started[i]);
+      requests[i] = new Request(states[i]);
     }
     return requests;
   }

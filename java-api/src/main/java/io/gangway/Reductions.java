@@ -1,6 +1,5 @@
 package io.gangway;
 
-import static io.gangway.Request.request;
 import static io.gangway.internal.collectives.CollectiveKind.ALLREDUCE;
 import static io.gangway.internal.collectives.CollectiveKind.EXSCAN;
 import static io.gangway.internal.collectives.CollectiveKind.SCAN;
@@ -30,7 +29,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #reduce(Data, Data, Op, int)} ({@code MPI_Ireduce}). */
   default Request reduceAsync(Data input, Data result, Op op, int root) {
-    return request(async(this).reduce(input.span, result.span, op.op, root));
+    return new Request(async(this).reduce(input.span, result.span, op.op, root));
   }
 
   /**
@@ -43,7 +42,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #reduce(Data, Op, int)} ({@code MPI_Ireduce}). */
   default Request reduceAsync(Data data, Op op, int root) {
-    return request(async(this).reduce(IN_PLACE, data.span, op.op, root));
+    return new Request(async(this).reduce(IN_PLACE, data.span, op.op, root));
   }
 
   /** Combines the inputs into every rank's result ({@code MPI_Allreduce}). */
@@ -53,7 +52,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #allReduce(Data, Data, Op)} ({@code MPI_Iallreduce}). */
   default Request allReduceAsync(Data input, Data result, Op op) {
-    return request(async(this).everywhere(ALLREDUCE, input.span, result.span, op.op));
+    return new Request(async(this).everywhere(ALLREDUCE, input.span, result.span, op.op));
   }
 
   /** Combines every rank's data, replacing it ({@code MPI_Allreduce} with {@code MPI_IN_PLACE}). */
@@ -63,7 +62,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #allReduce(Data, Op)} ({@code MPI_Iallreduce}). */
   default Request allReduceAsync(Data data, Op op) {
-    return request(async(this).everywhere(ALLREDUCE, IN_PLACE, data.span, op.op));
+    return new Request(async(this).everywhere(ALLREDUCE, IN_PLACE, data.span, op.op));
   }
 
   /** Combines the inputs, and gives each rank an equal part ({@code MPI_Reduce_scatter_block}). */
@@ -73,7 +72,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #reduceScatter(Data, Data, Op)} ({@code MPI_Ireduce_scatter_block}). */
   default Request reduceScatterAsync(Data input, Data result, Op op) {
-    return request(async(this).reduceScatter(input.span, null, result.span, op.op));
+    return new Request(async(this).reduceScatter(input.span, null, result.span, op.op));
   }
 
   /**
@@ -86,7 +85,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #reduceScatter(Data, Op)} ({@code MPI_Ireduce_scatter_block}). */
   default Request reduceScatterAsync(Data data, Op op) {
-    return request(async(this).reduceScatter(IN_PLACE, null, data.span, op.op));
+    return new Request(async(this).reduceScatter(IN_PLACE, null, data.span, op.op));
   }
 
   /**
@@ -99,7 +98,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #reduceScatter(Data, Blocks, Data, Op)} ({@code MPI_Ireduce_scatter}). */
   default Request reduceScatterAsync(Data input, Blocks blocks, Data result, Op op) {
-    return request(async(this).reduceScatter(input.span, blocks.table, result.span, op.op));
+    return new Request(async(this).reduceScatter(input.span, blocks.table, result.span, op.op));
   }
 
   /**
@@ -112,7 +111,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #reduceScatter(Data, Blocks, Op)} ({@code MPI_Ireduce_scatter}). */
   default Request reduceScatterAsync(Data data, Blocks blocks, Op op) {
-    return request(async(this).reduceScatter(IN_PLACE, blocks.table, data.span, op.op));
+    return new Request(async(this).reduceScatter(IN_PLACE, blocks.table, data.span, op.op));
   }
 
   /** Combines the inputs of the ranks up to and including this one ({@code MPI_Scan}). */
@@ -122,7 +121,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #scan(Data, Data, Op)} ({@code MPI_Iscan}). */
   default Request scanAsync(Data input, Data result, Op op) {
-    return request(async(this).everywhere(SCAN, input.span, result.span, op.op));
+    return new Request(async(this).everywhere(SCAN, input.span, result.span, op.op));
   }
 
   /** Scans in place ({@code MPI_Scan} with {@code MPI_IN_PLACE}). */
@@ -132,7 +131,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #scan(Data, Op)} ({@code MPI_Iscan}). */
   default Request scanAsync(Data data, Op op) {
-    return request(async(this).everywhere(SCAN, IN_PLACE, data.span, op.op));
+    return new Request(async(this).everywhere(SCAN, IN_PLACE, data.span, op.op));
   }
 
   /**
@@ -145,7 +144,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #exclusiveScan(Data, Data, Op)} ({@code MPI_Iexscan}). */
   default Request exclusiveScanAsync(Data input, Data result, Op op) {
-    return request(async(this).everywhere(EXSCAN, input.span, result.span, op.op));
+    return new Request(async(this).everywhere(EXSCAN, input.span, result.span, op.op));
   }
 
   /** Scans exclusively in place ({@code MPI_Exscan} with {@code MPI_IN_PLACE}). */
@@ -155,7 +154,7 @@ public sealed interface Reductions permits Communicator {
 
   /** Starts {@link #exclusiveScan(Data, Op)} ({@code MPI_Iexscan}). */
   default Request exclusiveScanAsync(Data data, Op op) {
-    return request(async(this).everywhere(EXSCAN, IN_PLACE, data.span, op.op));
+    return new Request(async(this).everywhere(EXSCAN, IN_PLACE, data.span, op.op));
   }
 
   /** Combines one number from each rank, and returns the result on all ({@code MPI_Allreduce}). */

@@ -1,6 +1,6 @@
 package io.gangway;
 
-import static io.gangway.Request.request;
+import static java.util.Objects.requireNonNull;
 
 import io.gangway.internal.windows.AccessKind;
 import io.gangway.internal.windows.WindowAtomics;
@@ -45,7 +45,9 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #putAsync(Data, int, long)}, with the target's layout. */
   default Request putAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount) {
-    return request(move(AccessKind.PUT_ASYNC, origin, rank, displacement, targetType, targetCount));
+    return new Request(
+        requireNonNull(
+            move(AccessKind.PUT_ASYNC, origin, rank, displacement, targetType, targetCount)));
   }
 
   /** Reads from a rank's memory ({@code MPI_Get}). */
@@ -69,7 +71,9 @@ public sealed interface RemoteAccess permits Window {
   /** Like {@link #getAsync(Data, int, long)}, with the target's layout. */
   default Request getAsync(
       Data result, int rank, long displacement, Datatype targetType, long targetCount) {
-    return request(move(AccessKind.GET_ASYNC, result, rank, displacement, targetType, targetCount));
+    return new Request(
+        requireNonNull(
+            move(AccessKind.GET_ASYNC, result, rank, displacement, targetType, targetCount)));
   }
 
   /**
@@ -99,8 +103,9 @@ public sealed interface RemoteAccess permits Window {
   default Request accumulateAsync(
       Data origin, int rank, long displacement, Datatype targetType, long targetCount, Op op) {
     AccessKind kind = AccessKind.ACCUMULATE_ASYNC;
-    return request(
-        combine(kind, origin, Data.empty(), rank, displacement, targetType, targetCount, op));
+    return new Request(
+        requireNonNull(
+            combine(kind, origin, Data.empty(), rank, displacement, targetType, targetCount, op)));
   }
 
   /**
@@ -143,7 +148,9 @@ public sealed interface RemoteAccess permits Window {
       long targetCount,
       Op op) {
     AccessKind kind = AccessKind.GET_ACCUMULATE_ASYNC;
-    return request(combine(kind, origin, result, rank, displacement, targetType, targetCount, op));
+    return new Request(
+        requireNonNull(
+            combine(kind, origin, result, rank, displacement, targetType, targetCount, op)));
   }
 
   /** Like {@link #getAccumulate}, but quicker, for one item ({@code MPI_Fetch_and_op}). */

@@ -30,9 +30,12 @@ public class Request {
     this.state = state;
   }
 
-  /** Wraps what a collective or an access returns in its asynchronous form. */
-  static Request request(@Nullable Object started) {
-    return new Request((RequestState) Objects.requireNonNull(started));
+  /**
+   * Wraps what a collective returns in its asynchronous form. Start the operation in the argument:
+   * Java allocates the object first, so a full heap cannot lose what has started.
+   */
+  Request(@Nullable Object started) {
+    this((RequestState) Objects.requireNonNull(started));
   }
 
   /** Waits until the operation has finished ({@code MPI_Wait}), and throws if it failed. */

@@ -21,11 +21,11 @@ public final class Completion {
   }
 
   /** Waits for a part of a call that the observer knows of, and spares it a second report. */
-  public static void awaitPart(RequestState request, boolean interruptible) {
-    await(request, Waiter.FOREVER, interruptible, false);
+  public static void awaitPart(RequestState request) {
+    await(request, Waiter.FOREVER, true, false);
   }
 
-  private static boolean await(
+  static boolean await(
       RequestState request, long timeoutNanos, boolean interruptible, boolean reports) {
     if (request.isDone()) {
       if (reports && timeoutNanos != 0) {

@@ -107,7 +107,7 @@ public final class Engine implements Runnable {
       return true;
     }
     // The program's own calls move data, but complete nobody else's requests.
-    if (Waiter.anyWaiting() || RequestFuture.anyPending()) {
+    if (Waiter.anyWaiting() || OpenRequests.anyFutures()) {
       Gate.lock(caller, "the library for pending futures and virtual threads");
       return true;
     }
@@ -134,7 +134,7 @@ public final class Engine implements Runnable {
       if (urged) {
         urged = false;
         pace.urged(now);
-      } else if (calls > MANY_CALLS && !Waiter.anyWaiting() && !RequestFuture.anyPending()) {
+      } else if (calls > MANY_CALLS && !Waiter.anyWaiting() && !OpenRequests.anyFutures()) {
         // The movement is the program's own, and following it would only take its core.
         return pace.interval();
       }

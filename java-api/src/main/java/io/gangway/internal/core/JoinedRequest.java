@@ -4,39 +4,44 @@ import io.gangway.ErrorClass;
 import io.gangway.MpiException;
 import io.gangway.internal.report.Statuses;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request for several operations, which finishes when they all have. */
-public final class JoinedRequest extends RequestState {
+public final class JoinedRequest extends RequestState implements Consumer<RequestState> {
   final List<RequestState> parts;
-
   private int open;
   private @Nullable RuntimeException firstFailure;
 
-  private JoinedRequest(String operation, List<RequestState> parts) {
+  /** The parts need not have started until {@link #join}. */
+  public JoinedRequest(String operation, List<RequestState> parts) {
     super(operation, Kind.OTHER);
     this.parts = parts;
     open = parts.size();
   }
 
-  /** Takes over requests that the program has not seen. */
   public static RequestState of(String operation, List<RequestState> parts) {
-    try (Call unused = Call.openAnytime(operation)) {
-      JoinedRequest joined = new JoinedRequest(operation, parts);
-      for (RequestState part : parts) {
+    return new JoinedRequest(operation, parts).join();
+  }
+
+  /** Takes over the parts, which the program has not seen. */
+  public RequestState join() {
+    try (Caller unused = Gate.lock(operation)) {
+      for (int i = 0; i < parts.size(); i++) {
+        RequestState part = parts.get(i);
         part.collected = true;
         if (part.isDone()) {
           part.markCollected();
-          joined.partFinished(part);
+          accept(part);
         } else {
-          part.follower = joined::partFinished;
+          part.follower = this;
         }
       }
       if (parts.isEmpty()) {
-        joined.succeed(Statuses.EMPTY);
+        succeed(Statuses.EMPTY);
       }
-      Scope.capture(joined);
-      return joined;
+      Scope.capture(this);
+      return this;
     }
   }
 
@@ -50,7 +55,9 @@ public final class JoinedRequest extends RequestState {
     parts.forEach(RequestState::withdrawIfReceive);
   }
 
-  private void partFinished(RequestState part) {
+  /** A part has finished. */
+  @Override
+  public void accept(RequestState part) {
     RuntimeException cause = firstFailure == null ? part.failure() : firstFailure;
     firstFailure = cause;
     open--;

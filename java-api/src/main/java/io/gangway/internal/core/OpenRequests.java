@@ -7,6 +7,7 @@ import io.gangway.internal.report.Errors;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that polling can finish: the library's requests, and probes. Hold the gate. */
@@ -23,6 +24,12 @@ public final class OpenRequests {
     /** Unlike the other methods, this is safe without the gate, though its answer may be stale. */
     @Nullable RequestState oldest();
   }
+
+  /**
+   * How many futures wait for their requests. It is here so that a program without futures never
+   * loads the JDK's classes for them. Reading it needs no gate.
+   */
+  public static final AtomicInteger FUTURES = new AtomicInteger();
 
   /** A transfer this long is worth waking the engine for. */
   private static final long URGENT_BYTES = 8 << 20;
@@ -78,7 +85,11 @@ public final class OpenRequests {
 
   /** Whether something would stall if a thread polled only its own request. */
   public static boolean othersNeedPolls() {
-    return probeCount() > 0 || RequestFuture.anyPending();
+    return probeCount() > 0 || anyFutures();
+  }
+
+  static boolean anyFutures() {
+    return FUTURES.get() > 0;
   }
 
   public static List<RequestState> snapshot() {
@@ -101,7 +112,7 @@ public final class OpenRequests {
   /** Makes room for a request that the program will get, before the library starts it. */
   public static void admit(long stagedBytes) {
     TABLE.admit(stagedBytes);
-    Scope.reserve();
+    Scope.reserve(1);
     Observation.observer().starting();
   }
 

@@ -1,6 +1,7 @@
 package io.gangway.internal.core;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,11 @@ public final class OtherThreads {
   private static @Nullable Thread found;
 
   private OtherThreads() {}
+
+  /** Starts the classes that {@link #exist} uses. */
+  static void prepare() {
+    Objects.requireNonNull(Callbacks.POOL);
+  }
 
   static boolean exist() {
     Thread self = Thread.currentThread();

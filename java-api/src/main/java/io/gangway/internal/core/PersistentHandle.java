@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -126,21 +127,27 @@ public class PersistentHandle extends Handle {
     return started(request, handle == 0 ? 0 : RequestCalls.start(handle));
   }
 
-  public static RequestState[] startAll(PersistentHandle[] operations) {
+  public static <T> T startAll(PersistentHandle[] operations, Function<RequestState[], T> wrap) {
     try (Caller unused = Gate.enter("MPI_Startall")) {
       for (PersistentHandle operation : operations) {
         operation.live("MPI_Startall");
       }
-      return startEach(operations);
+      return startEach(operations, wrap);
     }
   }
 
-  /** Starts them, even if they have been closed. */
-  public static RequestState[] startEach(PersistentHandle[] operations) {
+  /**
+   * Starts them, even if they have been closed.
+   *
+   * @param wrap makes the result before any starts, so that a full heap cannot lose them
+   */
+  public static <T> T startEach(PersistentHandle[] operations, Function<RequestState[], T> wrap) {
     long batch = ++batches;
     RequestState[] requests = new RequestState[operations.length];
     OpenRequests.admit(0);
     OpenRequests.reserve(operations.length);
+    // The result may be a request too.
+    Scope.reserve(operations.length + 1);
     Block handles = BlockPool.take((long) operations.length * Long.BYTES);
     try {
       LongBuffer list = handles.longs;
@@ -155,17 +162,18 @@ public class PersistentHandle extends Handle {
         list.put(i, operation.handle);
         singly |= operation.renewsLate;
       }
+      T result = wrap.apply(requests);
       if (singly) {
         for (int i = 0; i < requests.length; i++) {
           operations[i].startAlone(requests[i]);
         }
-        return requests;
+        return result;
       }
       RequestCalls.startAll(operations.length, handles.address());
       for (int i = 0; i < requests.length; i++) {
         operations[i].started(requests[i], list.get(i));
       }
-      return requests;
+      return result;
     } finally {
       BlockPool.give(handles);
     }

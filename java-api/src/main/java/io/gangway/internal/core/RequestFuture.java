@@ -3,16 +3,12 @@ package io.gangway.internal.core;
 import io.gangway.MpiInterruptedException;
 import io.gangway.Status;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The future of one request. */
 public final class RequestFuture extends OutcomeFuture<Status> {
-  /** How many wait for their requests. Written under the gate. */
-  private static final AtomicInteger PENDING = new AtomicInteger();
-
   /** Made beforehand, since the heap may be full when the request finishes. */
   private final Link<Runnable> settler = Callbacks.POOL.prepare(this::takeOutcome);
 
@@ -39,7 +35,7 @@ public final class RequestFuture extends OutcomeFuture<Status> {
           // Nothing depends on it yet, so no callback runs here.
           future.takeOutcome();
         } else if (first) {
-          PENDING.incrementAndGet();
+          OpenRequests.FUTURES.incrementAndGet();
           Activity.stir();
         }
       }
@@ -48,17 +44,9 @@ public final class RequestFuture extends OutcomeFuture<Status> {
     }
   }
 
-  public static int pending() {
-    return PENDING.get();
-  }
-
-  static boolean anyPending() {
-    return PENDING.get() > 0;
-  }
-
   /** Called under the gate, where no callback may run. */
   void requestFinished() {
-    PENDING.decrementAndGet();
+    OpenRequests.FUTURES.decrementAndGet();
     if (!Thread.currentThread().equals(joiner) && !(isDone() && request.isCancelled())) {
       Callbacks.POOL.submit(settler);
     }

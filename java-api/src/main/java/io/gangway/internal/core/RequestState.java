@@ -9,6 +9,7 @@ import io.gangway.internal.report.Ranks;
 import io.gangway.internal.report.Statuses;
 import java.lang.invoke.VarHandle;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,11 @@ public class RequestState {
       Errors.refuse("MPI_Test", ErrorClass.NO_MEMORY, "the heap was full as the request ended");
 
   static {
-    // The first use of a class allocates, and a request that has left the table must be published.
+    // Starting a class allocates, and is never tried again. A full heap must not stop what waits
+    // for a request or publishes it, so their classes start before the first one does.
     VarHandle.releaseFence();
+    Objects.requireNonNull(Statuses.EMPTY);
+    OtherThreads.prepare();
   }
 
   /** Which parts of MPI's status mean something, and whether the operation can be cancelled. */
@@ -244,7 +248,7 @@ public class RequestState {
     } catch (RuntimeException e) {
       noteFailure(e);
     } catch (VirtualMachineError e) {
-      // The message is whole. Only a pooled block or a record of the trace is lost.
+      // The message is whole. Only a record of the trace is lost.
     }
     publish();
   }
@@ -339,8 +343,28 @@ public class RequestState {
 
   /** Waits until this has finished, whatever interrupts come, and collects it. */
   public final Status awaitUninterruptibly() {
-    Completion.await(this, Waiter.FOREVER, false);
+    awaitEnd(Observation.ON);
     return collect();
+  }
+
+  /**
+   * MPI is using the caller's memory, so neither an interrupt nor a full heap ends this wait.
+   *
+   * @param reports false for a part of a call that the observer knows of
+   */
+  public final void awaitEnd(boolean reports) {
+    do {
+      try {
+        Completion.await(this, Waiter.FOREVER, false, reports);
+      } catch (OutOfMemoryError e) {
+        // A first long wait loads classes, which polling alone does not.
+        try (Caller unused = Gate.lock(operation)) {
+          if (!done) {
+            OpenRequests.test(this, Waiter.POLLS);
+          }
+        }
+      }
+    } while (!isDone());
   }
 
   @Override

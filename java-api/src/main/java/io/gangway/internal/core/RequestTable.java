@@ -42,10 +42,10 @@ final class RequestTable {
   private final Tester tester;
   private final LongBuffer outcomes = NativeMemory.longs(PIECE * Outcomes.WORDS);
   private LongBuffer handles = NativeMemory.longs(PIECE);
-  private @Nullable RequestState[] requests = new RequestState[PIECE];
+  private @Nullable RequestState[] requests = {};
 
   /** The length of that array, which a blocking call so need not touch. */
-  private int slots = PIECE;
+  private int slots;
 
   private int first;
   private int end;
@@ -241,6 +241,10 @@ final class RequestTable {
    * charges a fence for each store into an array that has survived a collection.
    */
   private void tidy(int wanted) {
+    if (slots == 0) {
+      // The first native call allocates, which must not fail once a request is open.
+      tester.test(handles, outcomes, 0, 0, true, 1);
+    }
     sweep(1);
     int capacity = Math.max(PIECE, 2 * (settling ? end : size) + wanted);
     RequestState[] fresh = new RequestState[capacity];

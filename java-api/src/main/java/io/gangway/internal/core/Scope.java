@@ -18,8 +18,7 @@ public final class Scope {
   private final Thread owner = Thread.currentThread();
   private final @Nullable Scope outer = INNERMOST.get();
 
-  @SuppressWarnings("NonApiType") // It is asked to make room.
-  private final ArrayList<RequestState> requests = new ArrayList<>();
+  private final ReservingList<RequestState> requests = new ReservingList<>();
 
   /** The receives of objects, which end only once they are decoded. */
   private final List<OutcomeFuture<?>> futures = new ArrayList<>();
@@ -33,15 +32,15 @@ public final class Scope {
     OPEN.incrementAndGet();
   }
 
-  /** Makes sure that {@link #capture} cannot fail. */
-  static void reserve() {
+  /** Makes sure that {@link #capture} cannot fail for this many. */
+  public static void reserve(int count) {
     Scope scope = current();
     if (scope != null) {
       if (scope.requests.size() >= scope.sweepAt) {
         scope.requests.removeIf(old -> old.isDone() && (old.collected || old.failure() == null));
         scope.sweepAt = Math.max(scope.sweepAt, 2 * scope.requests.size());
       }
-      scope.requests.ensureCapacity(scope.requests.size() + 1);
+      scope.requests.reserve(count);
     }
   }
 

@@ -66,20 +66,28 @@ public final class BlockPool {
 
   @SuppressWarnings("ReferenceEquality") // Skipping an unchanged reference skips G1's barrier.
   private static void push(Block block) {
-    if (keptBytes + block.capacity > KEPT_BYTES && !makeRoom(block.capacity)) {
-      MemoryCalls.free(block.allocation);
-      return;
-    }
     int sizeClass = sizeClass(block.capacity);
     int depth = DEPTHS[sizeClass];
-    if (depth == FREE[sizeClass].length) {
-      FREE[sizeClass] = Arrays.copyOf(FREE[sizeClass], 2 * depth);
+    if ((keptBytes + block.capacity > KEPT_BYTES && !makeRoom(block.capacity))
+        || (depth == FREE[sizeClass].length && !deepen(sizeClass))) {
+      MemoryCalls.free(block.allocation);
+      return;
     }
     if (FREE[sizeClass][depth] != block) {
       FREE[sizeClass][depth] = block;
     }
     DEPTHS[sizeClass]++;
     keptBytes += block.capacity;
+  }
+
+  /** Returns false if the heap is full. The block's operation has ended, and must not throw. */
+  private static boolean deepen(int sizeClass) {
+    try {
+      FREE[sizeClass] = Arrays.copyOf(FREE[sizeClass], 2 * DEPTHS[sizeClass]);
+      return true;
+    } catch (OutOfMemoryError e) {
+      return false;
+    }
   }
 
   /** Frees blocks of other sizes, the largest first, since the program has moved on from them. */

@@ -27,7 +27,6 @@ public sealed class BatchHandle extends Handle permits NativeBatch {
   private static final Set<BatchHandle> OPEN = new HashSet<>();
 
   final PersistentHandle[] members;
-  private RequestState[] parts = {};
   private @Nullable RequestState latest;
 
   BatchHandle(PersistentHandle[] members) {
@@ -76,8 +75,9 @@ public sealed class BatchHandle extends Handle permits NativeBatch {
         throw broken();
       }
     }
-    parts = PersistentHandle.startEach(members);
-    return JoinedRequest.of(OPERATION, List.of(parts));
+    return PersistentHandle.startEach(
+            members, parts -> new JoinedRequest(OPERATION, List.of(parts)))
+        .join();
   }
 
   static MpiException broken() {
@@ -98,7 +98,7 @@ public sealed class BatchHandle extends Handle permits NativeBatch {
 
   /** The status of a member after a start that succeeded. */
   Status statusOf(int member) {
-    return parts[member].status();
+    return Objects.requireNonNull(latest).parts().get(member).status();
   }
 
   public void close() {

@@ -11,6 +11,7 @@ import io.gangway.internal.core.Observation;
 import io.gangway.internal.core.Observer;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.ReservingList;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.core.Watchdog;
 import io.gangway.internal.memory.Block;
@@ -45,8 +46,7 @@ public final class CopiedSends {
   private static final Runnable TICK = CopiedSends::tick;
 
   /** The sends that were open at the last tick or have started since. Guarded by the gate. */
-  @SuppressWarnings("NonApiType") // It is asked to make room.
-  private static final ArrayList<Send> OPEN = new ArrayList<>();
+  private static final ReservingList<Send> OPEN = new ReservingList<>();
 
   private static long ticks;
   private static long tickedAt = System.nanoTime();
@@ -85,10 +85,11 @@ public final class CopiedSends {
     try {
       RequestState pending;
       try (Caller caller = Gate.enter(SEND)) {
+        Send send = prepare(Sends.spare(caller));
         pending = Sends.startHalf(caller, SEND, comm, copy, peer, tag, false, MODE);
         handOver(block, pending);
-        if (pending instanceof MessageRequest request) {
-          watch(new Send(request));
+        if (pending != null) {
+          watch(send);
         }
       }
       if (pending != null) {
@@ -110,8 +111,7 @@ public final class CopiedSends {
       CommHandle comm, Span copy, @Nullable Block block, int peer, int tag) {
     MessageRequest request = Sends.request(comm, copy, peer, tag, SendMode.STANDARD);
     try (Caller unused = Gate.enter(request.operation)) {
-      Send send = new Send(request);
-      OPEN.ensureCapacity(OPEN.size() + 1);
+      Send send = prepare(request);
       Sends.start(request, comm, copy, SendMode.STANDARD, MODE);
       handOver(block, request);
       if (!request.isDone()) {
@@ -133,6 +133,12 @@ public final class CopiedSends {
     }
   }
 
+  /** Allocates all that {@link #watch} needs, before the send starts. */
+  private static Send prepare(MessageRequest request) {
+    OPEN.reserve(1);
+    return new Send(request);
+  }
+
   private static void watch(Send send) {
     OPEN.add(send);
     OpenRequests.withEachPoll(TICK);
@@ -148,8 +154,7 @@ public final class CopiedSends {
     tickedAt = now;
     ticks++;
     try {
-      OPEN.removeIf(send -> send.current.isDone());
-      long held = OPEN.stream().mapToLong(Send::heldBytes).sum();
+      long held = dropFinished();
       for (int i = 0; i < OPEN.size() && held < MOST_BYTES; i++) {
         Send send = OPEN.get(i);
         if (!send.request.isDone() && ticks - send.began > PATIENCE_TICKS) {
@@ -161,6 +166,26 @@ public final class CopiedSends {
       // The poll is some other operation's, and the next tick tries again.
     }
     OpenRequests.withEachPoll(OPEN.isEmpty() ? null : TICK);
+  }
+
+  /**
+   * Returns the bytes that heirs hold. It uses no stream, since a class that fails to start on a
+   * full heap is lost to the program too.
+   */
+  private static long dropFinished() {
+    long held = 0;
+    int open = 0;
+    for (int i = 0; i < OPEN.size(); i++) {
+      Send send = OPEN.get(i);
+      if (!send.current.isDone()) {
+        OPEN.set(open++, send);
+        held += send.heldBytes();
+      }
+    }
+    while (OPEN.size() > open) {
+      OPEN.remove(OPEN.size() - 1);
+    }
+    return held;
   }
 
   /** Sends that the program was told had finished get no time limit. */

@@ -8,7 +8,6 @@ import io.gangway.Status;
 import io.gangway.bridge.PointToPointCalls;
 import io.gangway.internal.communicators.CommHandle;
 import io.gangway.internal.core.Caller;
-import io.gangway.internal.core.Completion;
 import io.gangway.internal.core.Crowding;
 import io.gangway.internal.core.Gate;
 import io.gangway.internal.core.Observation;
@@ -89,7 +88,7 @@ public final class Exchanges {
       Reference.reachabilityFence(in);
     }
     if (receive != null) {
-      Completion.awaitPart(receive, false);
+      receive.awaitEnd(false);
     }
     if (send != null) {
       Sends.await(caller, send);

@@ -136,7 +136,11 @@ public final class Receives {
       return posted == null ? null : awaitPending(caller, posted);
     }
     caller.spareReceive = pending;
-    return pending.status();
+    try {
+      return pending.status();
+    } catch (OutOfMemoryError e) {
+      throw Statuses.NO_ROOM;
+    }
   }
 
   /** Posts the receive of a blocking call that has so far only probed. Hold the gate. */
@@ -163,7 +167,11 @@ public final class Receives {
       throw OverrunGuard.tooLong(operation, data);
     }
     comm.countReceived(Outcomes.source(envelope), bytes);
-    return data.status(envelope, bytes);
+    try {
+      return data.status(envelope, bytes);
+    } catch (OutOfMemoryError e) {
+      throw Statuses.NO_ROOM;
+    }
   }
 
   /** Receives the message that a probe has just seen. */
@@ -184,12 +192,14 @@ public final class Receives {
   /** Waits for a blocking receive. An interrupt withdraws it, unless a message came first. */
   static void awaitOrWithdraw(RequestState request) {
     try {
-      Completion.awaitPart(request, true);
+      Completion.awaitPart(request);
     } catch (MpiException | OutOfMemoryError e) {
       try (Caller unused = Gate.lock(request.operation)) {
         request.withdrawIfReceive();
+      } catch (OutOfMemoryError again) {
+        // The receive stays posted, so only its message can end the call.
       }
-      Completion.awaitPart(request, false);
+      request.awaitEnd(false);
       if (request.isCancelled()) {
         throw e;
       }

@@ -13,13 +13,13 @@ import io.gangway.internal.core.Engine;
 import io.gangway.internal.core.Handle;
 import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.RequestState;
+import io.gangway.internal.core.ReservingList;
 import io.gangway.internal.core.Scope;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.memory.Block;
 import io.gangway.internal.memory.BlockPool;
 import io.gangway.internal.quirks.Vendor;
 import io.gangway.internal.report.Errors;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +52,7 @@ public final class SendBuffer {
   private final Block block;
 
   /** MPICH's requests read the buffer's state until they finish, so it must stay attached. */
-  @SuppressWarnings("NonApiType") // It is asked to make room.
-  private final ArrayList<RequestState> flushes = new ArrayList<>();
+  private final ReservingList<RequestState> flushes = new ReservingList<>();
 
   private SendBuffer(Call call, @Nullable Handle owner, int bytes) {
     level = levelOf(owner);
@@ -147,6 +146,7 @@ public final class SendBuffer {
       if (buffer == null) {
         return RequestState.finished(call.operation());
       }
+      Scope.reserve(1);
       RequestState request = buffer.startFlush(call.operation());
       Scope.capture(request);
       return request;
@@ -156,7 +156,7 @@ public final class SendBuffer {
   private RequestState startFlush(String operation) {
     RequestState request = new RequestState(operation, RequestState.Kind.OTHER);
     request.follower = this::flushed;
-    flushes.ensureCapacity(flushes.size() + 1);
+    flushes.reserve(1);
     OpenRequests.reserve(1);
     OpenRequests.add(request, Errors.result(SendBufferCalls.startFlush(level, handle), operation));
     flushes.add(request);

@@ -115,6 +115,12 @@ public final class Sends {
     }
   }
 
+  /** The request that this thread's next blocking send waits for, if it has to wait. */
+  static MessageRequest spare(Caller caller) {
+    reserve(caller);
+    return (MessageRequest) Objects.requireNonNull(caller.spareSend);
+  }
+
   private static @Nullable RequestState settle(
       Caller caller,
       String operation,

@@ -1,5 +1,7 @@
 package io.gangway.internal.report;
 
+import io.gangway.ErrorClass;
+import io.gangway.MpiException;
 import io.gangway.Status;
 
 /** The statuses that the layers hand to the program. */
@@ -11,6 +13,14 @@ public final class Statuses {
 
   public static final Status FROM_NO_RANK = of(Ranks.NO_RANK, Ranks.ANY_TAG, 0, 1);
   public static final Status CANCELLED = MAKER.cancelled();
+
+  /** Ends a blocking receive in place of an {@link OutOfMemoryError}, which invites a repeat. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It is for when no other can be made.
+  public static final MpiException NO_ROOM =
+      Errors.refuse(
+          "MPI_Recv",
+          ErrorClass.NO_MEMORY,
+          "the message has been received, but the heap is too full for its status");
 
   private Statuses() {}
 

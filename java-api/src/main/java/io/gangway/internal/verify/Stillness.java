@@ -1,7 +1,7 @@
 package io.gangway.internal.verify;
 
+import io.gangway.internal.core.OpenRequests;
 import io.gangway.internal.core.OtherThreads;
-import io.gangway.internal.core.RequestFuture;
 import io.gangway.internal.core.RequestState;
 import io.gangway.internal.judge.Event;
 import io.gangway.internal.judge.Event.Need;
@@ -97,7 +97,7 @@ final class Stillness implements Runnable {
     }
     hint(waits);
     List<RequestState> futures = ledger.withFutures();
-    if (futures.size() != RequestFuture.pending()) {
+    if (futures.size() != OpenRequests.FUTURES.get()) {
       return null;
     }
     for (RequestState request : futures) {

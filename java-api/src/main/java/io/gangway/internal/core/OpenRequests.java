@@ -34,25 +34,29 @@ public final class OpenRequests {
   /** A transfer this long is worth waking the engine for. */
   private static final long URGENT_BYTES = 8 << 20;
 
-  private static final RequestTable TABLE = new RequestTable(OpenRequests::testInShim);
+  private static final RequestTable TABLE = new RequestTable(new Shim());
   private static final List<RequestState> ABANDONED = new ArrayList<>();
 
   private static @Nullable Source probes;
   private static @Nullable Runnable chore;
 
-  /** Where the shim believes the table's handles to be. */
-  private static @Nullable LongBuffer shared;
-
   private OpenRequests() {}
 
-  @SuppressWarnings("ReferenceEquality") // The question is whether the table has moved.
-  private static int testInShim(
-      LongBuffer handles, LongBuffer outcomes, int from, int count, boolean inTurn, int polls) {
-    if (handles != shared) {
-      RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
-      shared = handles;
+  /** It is no lambda, since a JVM's first takes 10 ms to link, and the engine would pay at init. */
+  private static final class Shim implements RequestTable.Tester {
+    /** Where the shim believes the table's handles to be. */
+    private @Nullable LongBuffer shared;
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // The question is whether the table has moved.
+    public int test(
+        LongBuffer handles, LongBuffer outcomes, int from, int count, boolean inTurn, int polls) {
+      if (handles != shared) {
+        RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
+        shared = handles;
+      }
+      return RequestCalls.test(from, count, inTurn, polls);
     }
-    return RequestCalls.test(from, count, inTurn, polls);
   }
 
   public static void alsoPoll(Source source) {

@@ -146,5 +146,5 @@ SHIM(jint, endStanding, jlong standing, jlong quiet) {
 
 SHIM(jint, cancel, jlong handle) {
   MPI_Request request = REQUEST(handle);
-  return MPI_Cancel(&request);
+  return handle == 0 ? MPI_SUCCESS : MPI_Cancel(&request);
 }

@@ -53,7 +53,7 @@ public final class RequestCalls {
   /** {@code MPI_Startall}, on the batch at this address ({@code batches.c}). */
   public static native int startBatch(long batch);
 
-  /** {@code MPI_Cancel}. */
+  /** {@code MPI_Cancel}, unless the handle is 0. */
   public static native int cancel(long handle);
 
   /** {@code MPI_Request_free}. */

@@ -159,30 +159,51 @@ class TightHeapTest {
   }
 
   @TightTest
-  void aReceiveKeepsItsMessageOrSaysThatItHasCome(Communicator world) {
+  void theFirstMessageToAPeerOfANewCommunicator(Communicator world) {
+    Data data = Data.of(new int[1]);
+    try (Communicator reversed = world.split(0, -world.rank())) {
+      if (world.rank() == 0) {
+        send(world, data, 0);
+        Heap.squeeze(0, () -> send(reversed, data, 0));
+        send(reversed, data, LAST_TAG);
+      } else {
+        world.receive(data, 0, 0);
+        assertThat(reversed.receive(data, 1, Communicator.ANY_TAG).tag()).isZero();
+        assertThat(reversed.receive(data, 1, Communicator.ANY_TAG).tag()).isEqualTo(LAST_TAG);
+      }
+    }
+  }
+
+  private static void send(Communicator comm, Data data, int tag) {
+    comm.send(data, 1 - comm.rank(), tag);
+  }
+
+  @TightTest
+  void aReceiveWithNoRoomForItsStatusSaysThatItsMessageHasCome(Communicator world) {
+    int last = 5;
     if (world.rank() == 1) {
       // A new tag takes a new status.
-      IntStream.rangeClosed(1, 3).forEach(tag -> world.send(Data.of(new int[] {tag}), 0, tag));
+      IntStream.rangeClosed(0, last).forEach(tag -> world.send(Data.of(new int[] {tag}), 0, tag));
       return;
     }
     int[] got = new int[1];
     Data room = Data.of(got);
+    MpiException[] refusal = new MpiException[1];
     Runnable receive =
         () -> {
           try {
             kept = world.receive(room, 1, Communicator.ANY_TAG);
           } catch (MpiException e) {
-            kept = e;
+            refusal[0] = e;
           }
         };
     receive.run();
-    world.probe(1, 3);
-    Heap.squeeze(0, receive);
-    assertThat(got).containsExactly(2);
-    if (kept instanceof MpiException e) {
-      assertThat(e.errorClass()).isEqualTo(ErrorClass.NO_MEMORY);
-      assertThat(e).hasMessageContaining("has been received");
+    world.probe(1, last);
+    for (int tag = 1; tag <= last; tag++) {
+      Heap.squeeze(0, receive);
+      assertThat(got).containsExactly(tag);
     }
-    assertThat(world.receive(room, 1, Communicator.ANY_TAG).tag()).isEqualTo(3);
+    assertThat(refusal[0]).hasMessageContaining("has been received");
+    assertThat(refusal[0].errorClass()).isEqualTo(ErrorClass.NO_MEMORY);
   }
 }

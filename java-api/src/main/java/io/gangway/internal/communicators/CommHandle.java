@@ -296,7 +296,7 @@ public final class CommHandle extends Handle {
     Counters.received(worldRank(peer), bytes);
   }
 
-  /** A peer's rank in the world, or the world's size if it is from another job. Hold the gate. */
+  /** Whom a peer counts as: its rank in the world, or else the world's size. Hold the gate. */
   public int worldRank(int peer) {
     if (isWorld) {
       return peer;
@@ -313,6 +313,9 @@ public final class CommHandle extends Handle {
     try (Call call = Call.openAnytime("MPI_Group_translate_ranks")) {
       int found = addressed.worldRank(peer, LibraryDirectory.of(call, handle, inter));
       return found == Members.OUTSIDE ? Counters.peers() : found;
+    } catch (VirtualMachineError e) {
+      // The message has already gone or come, so only its count suffers.
+      return Counters.peers();
     }
   }
 

@@ -1,6 +1,7 @@
 package io.gangway.internal.core;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
@@ -30,13 +31,15 @@ public final class Counters {
 
   private Counters() {}
 
-  /** The first message comes after {@link #start}, and a constant spares each one two loads. */
+  /** A constant spares each message two loads. */
   private static final class Settled {
     static final long[] TRAFFIC = traffic;
   }
 
   public static void start(int worldSize) {
     traffic = new long[(worldSize + 1) * PER_PEER];
+    // Loading that class allocates, which must not fail after a message.
+    Objects.requireNonNull(Settled.TRAFFIC);
   }
 
   /** Forgets the messages so far. */

@@ -53,6 +53,8 @@ public final class OpenRequests {
         LongBuffer handles, LongBuffer outcomes, int from, int count, boolean inTurn, int polls) {
       if (handles != shared) {
         RequestCalls.useTable(MemoryCalls.addressOf(handles), MemoryCalls.addressOf(outcomes));
+        // Its first call allocates, and a full heap is one reason to cancel.
+        RequestCalls.cancel(0);
         shared = handles;
       }
       return RequestCalls.test(from, count, inTurn, polls);
@@ -149,11 +151,9 @@ public final class OpenRequests {
   }
 
   static void cancel(RequestState request) {
-    long handle = TABLE.handle(request);
-    if (handle != 0) {
-      Errors.check(RequestCalls.cancel(handle), "MPI_Cancel");
-      Activity.stir();
-    }
+    int error = RequestCalls.cancel(TABLE.handle(request));
+    Activity.stir();
+    Errors.check(error, "MPI_Cancel");
   }
 
   /** Fails a request that MPI has not completed. Its memory is kept, since MPI may yet use it. */

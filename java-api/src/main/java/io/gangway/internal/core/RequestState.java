@@ -329,10 +329,16 @@ public class RequestState {
 
   /** Hands a finished request's outcome to the program. */
   public final Status collect() {
+    check();
+    return status();
+  }
+
+  /** Like {@link #collect}, and makes no status. */
+  public final void check() {
     markCollected();
     RuntimeException cause = failure;
     if (cause == null) {
-      return status();
+      return;
     }
     if (cause.getClass() == MpiException.class) {
       // It was built on whichever thread happened to poll.
@@ -348,7 +354,8 @@ public class RequestState {
   }
 
   /**
-   * MPI is using the caller's memory, so neither an interrupt nor a full heap ends this wait.
+   * MPI is using the caller's memory, so no interrupt ends this wait. A full heap does so only if a
+   * poll itself needs memory, since the wait might otherwise never end.
    *
    * @param reports false for a part of a call that the observer knows of
    */

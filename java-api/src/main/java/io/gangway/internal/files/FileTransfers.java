@@ -70,13 +70,20 @@ public final class FileTransfers {
       OpenRequests.admit(0);
       RequestState request = new RequestState(operation, RequestState.Kind.SIZED);
       request.bytes = data.bytes;
-      if (kind.usesSharedPointer()) {
-        // The pointer must move before this returns, and only the access itself can move it.
-        finish(request, () -> run(kind, writes, offset, data));
-      } else if (kind.isCollective() && !Quirk.ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT.applies()) {
-        startCollective(request, new Transfer(file, operation, kind, writes, offset, data, false));
-      } else {
-        startIndependent(request, new Transfer(file, operation, kind, writes, offset, data, false));
+      try {
+        if (kind.usesSharedPointer()) {
+          // The pointer must move before this returns, and only the access itself can move it.
+          finish(request, () -> run(kind, writes, offset, data));
+        } else if (kind.isCollective() && !Quirk.ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT.applies()) {
+          startCollective(
+              request, new Transfer(file, operation, kind, writes, offset, data, false));
+        } else {
+          startIndependent(
+              request, new Transfer(file, operation, kind, writes, offset, data, false));
+        }
+      } catch (RuntimeException | Error e) {
+        open.remove(request);
+        throw e;
       }
       Scope.capture(request);
       return request;
@@ -88,10 +95,10 @@ public final class FileTransfers {
         () ->
             transfer.complete(request.operation, FileCalls::access, FileAccess.AT, transfer.start);
     Runnable task = () -> finishDespiteFullHeap(request, access);
+    open.add(request);
     if (transfer.kind.usesOwnPointer()) {
       file.pointers.seekPast(transfer.start, transfer.bytes);
     }
-    open.add(request);
     // Inside callNative the caller keeps the gate, so it could never wait for the thread.
     if (!Engine.isRunning() || Caller.current().holds() > 1) {
       finish(request, access);
@@ -126,7 +133,6 @@ public final class FileTransfers {
     open.add(request);
     long started = transfer.pass(start, transfer.kind, transfer.start);
     if (started < 0) {
-      open.remove(request);
       transfer.finish(request.operation, started);
     }
     OpenRequests.add(inner, started);

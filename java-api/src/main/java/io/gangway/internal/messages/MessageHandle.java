@@ -74,7 +74,15 @@ public final class MessageHandle {
   }
 
   public Status receive(Span data) {
-    return start("MPI_Mrecv", data).awaitUninterruptibly();
+    return Receives.status(fill(data));
+  }
+
+  /** Like {@link #receive}, and makes no status. */
+  public RequestState fill(Span data) {
+    RequestState request = start("MPI_Mrecv", data);
+    request.awaitEnd(Observation.ON);
+    request.check();
+    return request;
   }
 
   public RequestState receiveAsync(Span data) {

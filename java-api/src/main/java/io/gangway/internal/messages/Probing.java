@@ -32,7 +32,7 @@ public final class Probing {
       observer.failed(e);
       throw e;
     }
-    observer.returned(found == null ? null : found.status());
+    observer.returned(Observation.ON && found != null ? found.status() : null);
     return found;
   }
 

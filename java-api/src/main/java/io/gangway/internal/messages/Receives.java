@@ -136,8 +136,13 @@ public final class Receives {
       return posted == null ? null : awaitPending(caller, posted);
     }
     caller.spareReceive = pending;
+    return status(pending);
+  }
+
+  /** The status of a blocking receive that has its message. */
+  static Status status(RequestState received) {
     try {
-      return pending.status();
+      return received.status();
     } catch (OutOfMemoryError e) {
       throw Statuses.NO_ROOM;
     }
@@ -197,7 +202,7 @@ public final class Receives {
       try (Caller unused = Gate.lock(request.operation)) {
         request.withdrawIfReceive();
       } catch (OutOfMemoryError again) {
-        // The receive stays posted, so only its message can end the call.
+        // This comes after the cancelling, which needs no memory.
       }
       request.awaitEnd(false);
       if (request.isCancelled()) {

@@ -10,7 +10,6 @@ import io.gangway.internal.messages.MessageHandle;
 import io.gangway.internal.report.Errors;
 import io.gangway.internal.report.Ranks;
 import io.gangway.internal.types.ArrayKind;
-import io.gangway.internal.types.Span;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.NotSerializableException;
@@ -64,17 +63,15 @@ public final class CodecFormat<T extends @Nullable Object> extends ValueFormat<T
 
   /** Like {@link #receive}, and leaves the object encoded. */
   public byte[] receiveBytes(MessageHandle message) {
-    byte[] bytes;
     try {
       Status status = message.status();
       admit(status.source(), ArrayKind.BYTE, status.byteSize());
-      bytes = (byte[]) ArrayKind.BYTE.allocate(operation, status.byteSize());
+      ArrayKind.BYTE.length(operation, status.byteSize());
     } catch (RuntimeException | OutOfMemoryError e) {
       SizedReceives.discard(message);
       throw e;
     }
-    message.receive(Span.of(bytes));
-    return bytes;
+    return SizedReceives.array(operation, message, byte[].class);
   }
 
   @Override

@@ -93,7 +93,7 @@ public final class ItemCall<E> {
       return new ArrayList<>();
     }
     try (Parcel in = new Parcel(operation, status.byteSize())) {
-      message.receive(in.data);
+      message.fill(in.data);
       return format.read(status.source(), in.buffer(0, status.byteSize()));
     }
   }

@@ -39,15 +39,14 @@ public final class SizedReceives {
   /** Receives a claimed message as an array. One that is no such array can still be received. */
   public static <A> A array(String operation, MessageHandle message, Class<A> type) {
     ArrayKind kind = ArrayKind.ofType(operation, type);
-    Object array;
     try {
-      array = kind.allocate(operation, message.status().byteSize());
+      Object array = kind.allocate(operation, message.status().byteSize());
+      message.fill(kind.span(array));
+      return type.cast(array);
     } catch (OutOfMemoryError e) {
       discard(message);
       throw e;
     }
-    message.receive(kind.span(array));
-    return type.cast(array);
   }
 
   /**
@@ -56,7 +55,7 @@ public final class SizedReceives {
    */
   public static void discard(MessageHandle message) {
     try (Parcel bin = new Parcel("MPI_Mrecv", message.status().byteSize())) {
-      message.receive(bin.data);
+      message.fill(bin.data);
     }
   }
 }

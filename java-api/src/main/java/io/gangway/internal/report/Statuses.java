@@ -18,9 +18,13 @@ public final class Statuses {
   @SuppressWarnings("StaticAssignmentOfThrowable") // It is for when no other can be made.
   public static final MpiException NO_ROOM =
       Errors.refuse(
-          "MPI_Recv",
+          "receive",
           ErrorClass.NO_MEMORY,
           "the message has been received, but the heap is too full for its status");
+
+  static {
+    NO_ROOM.setStackTrace(new StackTraceElement[0]);
+  }
 
   private Statuses() {}
 

@@ -86,9 +86,10 @@ public final class WindowAtomics {
       }
       if (kind.hasRequest() && Quirk.ACCESS_REQUESTS_CRASH.applies()) {
         window.epochs.requirePassive(operation);
+        RequestState finished = kind.finished();
         accumulate(kind.plain(), window, origin, old, rank, at, targetType, targetCount, op);
         window.epochs.flush(true, rank);
-        return kind.finished();
+        return finished;
       }
       if (Observation.VERIFIES) {
         Touch.Mode mode = onlyReads ? Touch.Mode.ATOMIC_READ : Touch.Mode.ATOMIC_WRITE;

@@ -79,9 +79,10 @@ public final class WindowTransfers {
       }
       if (kind.hasRequest() && isRequestFaulty(local, targetType)) {
         window.epochs.requirePassive(operation);
+        RequestState finished = kind.finished();
         move(kind.plain(), window, local, rank, displacement, targetType, targetCount);
         window.epochs.flush(true, rank);
-        return kind.finished();
+        return finished;
       }
       if (Observation.VERIFIES) {
         Touch.Mode reads = kind.hasRequest() ? Touch.Mode.BRIEF_READ : Touch.Mode.READ;

@@ -14,26 +14,16 @@ import io.gangway.internal.core.RequestState;
 import io.gangway.internal.core.Scope;
 import io.gangway.internal.core.Waiter;
 import io.gangway.internal.quirks.Quirk;
-import io.gangway.internal.report.Host;
 import io.gangway.internal.types.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file's reads and writes: blocking, with a request, or split. Guarded by the gate. */
 public final class FileTransfers {
-  /**
-   * Turns blocking accesses into non-blocking ones. The libraries' own do not survive an error such
-   * as a full disk: Open MPI 4 crashes, and MPICH 4 and 5 never complete them.
-   */
-  private static final Executor WORKER =
-      Executors.newSingleThreadExecutor(work -> Host.daemon("gangway-files", work));
-
   private final FileHandle file;
   private final Set<RequestState> open = new HashSet<>();
 
@@ -94,7 +84,7 @@ public final class FileTransfers {
     Supplier<Status> access =
         () ->
             transfer.complete(request.operation, FileCalls::access, FileAccess.AT, transfer.start);
-    Runnable task = () -> finishDespiteFullHeap(request, access);
+    Runnable task = () -> finish(request, access);
     open.add(request);
     if (transfer.kind.usesOwnPointer()) {
       file.pointers.seekPast(transfer.start, transfer.bytes);
@@ -105,20 +95,9 @@ public final class FileTransfers {
       return;
     }
     try {
-      WORKER.execute(task);
+      FileWorker.submit(task);
     } catch (OutOfMemoryError e) {
       finish(request, access);
-    }
-  }
-
-  /** Nobody could wait again for an access that the thread had dropped. */
-  private void finishDespiteFullHeap(RequestState request, Supplier<Status> access) {
-    while (!request.isDone()) {
-      try {
-        finish(request, access);
-      } catch (OutOfMemoryError e) {
-        Host.pauseForMemory();
-      }
     }
   }
 
@@ -148,11 +127,15 @@ public final class FileTransfers {
     return transfer.finish(inner.operation, inner.status().byteSize());
   }
 
-  /** Runs the access under the gate, and finishes its request with the outcome. */
+  /**
+   * Runs the access under the gate, and finishes its request with the outcome, unless it has one.
+   */
   private void finish(RequestState request, Supplier<Status> access) {
     try (Caller unused = Gate.lock(request.operation)) {
       try {
-        request.succeed(access.get());
+        if (!request.isDone()) {
+          request.succeed(access.get());
+        }
       } catch (RuntimeException | Error e) {
         request.fail(e);
       }

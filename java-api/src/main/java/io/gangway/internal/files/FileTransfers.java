@@ -60,23 +60,29 @@ public final class FileTransfers {
       OpenRequests.admit(0);
       RequestState request = new RequestState(operation, RequestState.Kind.SIZED);
       request.bytes = data.bytes;
-      try {
-        if (kind.usesSharedPointer()) {
-          // The pointer must move before this returns, and only the access itself can move it.
-          finish(request, () -> run(kind, writes, offset, data));
-        } else if (kind.isCollective() && !Quirk.ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT.applies()) {
-          startCollective(
-              request, new Transfer(file, operation, kind, writes, offset, data, false));
-        } else {
-          startIndependent(
-              request, new Transfer(file, operation, kind, writes, offset, data, false));
-        }
-      } catch (RuntimeException | Error e) {
-        open.remove(request);
-        throw e;
+      if (kind.usesSharedPointer()) {
+        // The pointer must move before this returns, and only the access itself can move it.
+        finish(request, () -> run(kind, writes, offset, data));
+      } else {
+        launch(request, new Transfer(file, operation, kind, writes, offset, data, false));
       }
       Scope.capture(request);
       return request;
+    }
+  }
+
+  /** Lists the access as open, unless it fails to start. */
+  private void launch(RequestState request, Transfer transfer) {
+    try {
+      open.add(request);
+      if (transfer.kind.isCollective() && !Quirk.ASYNC_FILE_COLLECTIVES_ARE_INDEPENDENT.applies()) {
+        startCollective(request, transfer);
+      } else {
+        startIndependent(request, transfer);
+      }
+    } catch (RuntimeException | Error e) {
+      open.remove(request);
+      throw e;
     }
   }
 
@@ -85,7 +91,6 @@ public final class FileTransfers {
         () ->
             transfer.complete(request.operation, FileCalls::access, FileAccess.AT, transfer.start);
     Runnable task = () -> finish(request, access);
-    open.add(request);
     if (transfer.kind.usesOwnPointer()) {
       file.pointers.seekPast(transfer.start, transfer.bytes);
     }
@@ -109,7 +114,6 @@ public final class FileTransfers {
     Supplier<Status> outcome = () -> deliver(inner, transfer);
     inner.follower = done -> finish(request, outcome);
     Transfer.Shim start = FileCalls::start;
-    open.add(request);
     long started = transfer.pass(start, transfer.kind, transfer.start);
     if (started < 0) {
       transfer.finish(request.operation, started);
